@@ -1,0 +1,68 @@
+"""A fitted model, and the topic that best explains a document."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True, eq=False)
+class TopicModel:
+    """The last state of a Gibbs sampler."""
+
+    assignments: np.ndarray  # The topic of each token, in input order.
+    topic_term: csr_array  # Counts, topics x terms.
+    alpha: float | np.ndarray  # One value per topic if the priors were learned.
+    beta: float
+
+
+def main_topics(model: TopicModel, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """Return each document's likeliest topic, or -1 if the model has seen none of its terms.
+
+    A document is scored as drawn from one topic, chosen in proportion to its size and mixed
+    half and half with the corpus's term frequencies. The mixture keeps a long document's
+    side subjects from deciding, and leaves only the topics that hold one of its terms to score.
+    """
+    by_term = model.topic_term.tocsc()
+    topic_sizes = np.maximum(by_term.sum(axis=1), 1).astype(np.float64)
+    term_shares = np.repeat(by_term.sum(axis=0), np.diff(by_term.indptr)) / topic_sizes.sum()
+    gains = np.log1p(by_term.data / topic_sizes[by_term.indices] / term_shares)
+    return _best_topics(
+        np.ascontiguousarray(tokens, np.int32),
+        np.ascontiguousarray(offsets, np.int64),
+        by_term.indptr.astype(np.int64),
+        by_term.indices.astype(np.uint16),
+        gains.astype(np.float32),
+        np.log(topic_sizes).astype(np.float32),
+    )
+
+
+@njit(cache=True, nogil=True)
+def _best_topics(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    term_starts: np.ndarray,
+    topics: np.ndarray,
+    gains: np.ndarray,
+    log_sizes: np.ndarray,
+) -> np.ndarray:
+    best = np.empty(len(offsets) - 1, np.int32)
+    scores = np.empty(len(log_sizes), np.float32)
+    scores[:] = 0
+    for doc in range(len(best)):
+        terms = tokens[offsets[doc] : offsets[doc + 1]]
+        for term in terms:
+            for entry in range(term_starts[term], term_starts[term + 1]):
+                scores[topics[entry]] += gains[entry]
+        best[doc] = -1
+        best_score = 0.0
+        for term in terms:
+            for entry in range(term_starts[term], term_starts[term + 1]):
+                topic = topics[entry]
+                score = scores[topic] + log_sizes[topic]
+                if score > best_score:
+                    best_score = score
+                    best[doc] = topic
+                scores[topic] = 0
+    return best
