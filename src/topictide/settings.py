@@ -1,0 +1,197 @@
+"""The settings of a run: checked once, stored with it, and never changed."""
+
+import dataclasses
+import difflib
+import operator
+import os
+import re
+import zoneinfo
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from topictide.errors import TopictideError
+
+AUTO = "auto"
+MAX_TOPICS = 5_000  # the dendrogram needs memory for every pair of topics
+MINUTES_PER_DAY = 1440
+MINUTES = {"m": 1, "h": 60, "d": MINUTES_PER_DAY, "w": 7 * MINUTES_PER_DAY}
+MONTHS = {"mo": 1, "y": 12}
+SIMILARITIES = ("latent", "terms")
+
+_UNIT_SPELLINGS = {
+    "m": "m min mins minute minutes",
+    "h": "h hr hrs hour hours",
+    "d": "d day days",
+    "w": "w wk week weeks",
+    "mo": "mo month months",
+    "y": "y yr year years",
+}
+_UNITS = {word: unit for unit, words in _UNIT_SPELLINGS.items() for word in words.split()}
+
+
+class SettingError(TopictideError):
+    """A value that no run could take, which the command line reports as bad usage."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Everything that decides a run's results, apart from its posts."""
+
+    slot: str = AUTO
+    window: int = 3
+    topics: int | str = AUTO
+    iterations: int = 100
+    min_count: int = 2
+    seed: int = 0
+    timezone: str = "UTC"
+    grace: str = "0m"
+    stopwords: tuple[str, ...] = ()
+    similarity: str = "terms"
+
+    def updated(self, given: Mapping[str, Any]) -> "Settings":
+        """Return these settings with the given ones in their place. None means not given."""
+        return dataclasses.replace(self, **_checked(given))
+
+    def refuse_conflicts(self, given: Mapping[str, Any]) -> None:
+        for name, value in _checked(given).items():
+            stored = getattr(self, name)
+            if value != stored and (name, value) != ("slot", AUTO):
+                raise TopictideError(
+                    f"{flag(name)} {_shown(value)} conflicts with this run's {_shown(stored)}: "
+                    "leave it out, or use `topictide rebuild` to model the posts anew"
+                )
+
+    def __str__(self) -> str:
+        values = dataclasses.asdict(self).items()
+        return ", ".join(f"{flag(name)[2:]} {_shown(value)}" for name, value in values)
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def split_length(text: object) -> tuple[int, str]:
+    """Read a length of time such as `15m` or `2 weeks` as a count and a unit."""
+    match = re.fullmatch(r"(\d{0,6})\s*([A-Za-z]+)", str(text).strip())
+    # A capital M is a month to pandas users and a minute to others.
+    if not match or match[2] == "M" or match[2].lower() not in _UNITS:
+        raise ValueError("give a number and a unit, such as 15m, 1h, 1d, 1w, 1mo or 1y")
+    return int(match[1] or 1), _UNITS[match[2].lower()]
+
+
+def _in_largest_unit(amount: int, units: Mapping[str, int]) -> str:
+    unit = max((unit for unit in units if amount % units[unit] == 0), key=units.__getitem__)
+    return f"{amount // units[unit]}{unit}"
+
+
+def _slot(value: object) -> str:
+    if str(value).lower() == AUTO:
+        return AUTO
+    count, unit = split_length(value)
+    units = MONTHS if unit in MONTHS else MINUTES
+    amount = count * units[unit]
+    if not 0 < amount <= (1200 if unit in MONTHS else 36500 * MINUTES_PER_DAY):
+        raise ValueError("a slot is from 1m to 100y long")
+    if unit in MINUTES and MINUTES_PER_DAY % amount and amount % MINUTES_PER_DAY:
+        raise ValueError("a slot divides a day evenly, or is a whole number of days")
+    return _in_largest_unit(amount, units)
+
+
+def _grace(value: object) -> str:
+    count, unit = (0, "m") if str(value) == "0" else split_length(value)
+    if unit in MONTHS:
+        raise ValueError("give it in minutes, hours, days or weeks, such as 10m")
+    return _in_largest_unit(count * MINUTES[unit], MINUTES) if count else "0m"
+
+
+def whole_number(value: Any, low: int, high: int) -> int:
+    try:
+        number = int(value) if isinstance(value, str) else operator.index(value)
+    except (TypeError, ValueError):
+        number = low - 1
+    if isinstance(value, bool) or not low <= number <= high:
+        raise ValueError(f"give a whole number from {low} to {high:,}")
+    return number
+
+
+def _topics(value: object) -> int | str:
+    return AUTO if str(value).lower() == AUTO else whole_number(value, 1, MAX_TOPICS)
+
+
+def _timezone(value: object) -> str:
+    wanted = str(value).strip().replace(" ", "_").lower()
+    if wanted == "utc":
+        return "UTC"
+    # "localtime" differs from machine to machine, and a run has to travel.
+    names = {name.lower(): name for name in zoneinfo.available_timezones() - {"localtime"}}
+    if wanted not in names:
+        cities = [name for key, name in sorted(names.items()) if key.endswith(f"/{wanted}")]
+        close = cities or [names[key] for key in difflib.get_close_matches(wanted, names, 1)]
+        raise ValueError(f"give a zone's name, such as {(close or ['Europe/London'])[0]}")
+    return names[wanted]
+
+
+def _stopwords(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str | os.PathLike):
+        value = _words_in_file(Path(value))
+    if not isinstance(value, Iterable):
+        raise ValueError("give a file or a list of words")
+    return tuple(sorted({str(word).strip().lower() for word in value} - {""}))
+
+
+def _words_in_file(path: Path) -> list[str]:
+    from charset_normalizer import from_path
+
+    try:
+        text = from_path(path).best()
+    except OSError as error:
+        raise TopictideError(f"--stopwords {path}: {error.strerror}") from error
+    if text is None:
+        raise TopictideError(f"--stopwords {path}: not a text file; give one word a line")
+    return re.findall(r'[^\s,;"\ufeff]+', re.sub(r"(?m)^\s*#+\s.*", "", str(text)))
+
+
+def _one_of(value: object, choices: tuple[str, ...]) -> str:
+    if str(value).lower() not in choices:
+        raise ValueError(f"give one of {', '.join(choices)}")
+    return str(value).lower()
+
+
+_CHECKS: dict[str, Callable[[Any], Any]] = {
+    "slot": _slot,
+    "window": partial(whole_number, low=1, high=1000),
+    "topics": _topics,
+    "iterations": partial(whole_number, low=1, high=100_000),
+    "min_count": partial(whole_number, low=1, high=1_000_000),
+    "seed": partial(whole_number, low=0, high=2**63 - 1),
+    "timezone": _timezone,
+    "grace": _grace,
+    "stopwords": _stopwords,
+    "similarity": partial(_one_of, choices=SIMILARITIES),
+}
+
+
+def checked(name: str, value: Any, check: Callable[[Any], Any]) -> Any:
+    """Return `check(value)`, or raise an error that names the option."""
+    try:
+        return check(value)
+    except ValueError as error:
+        raise SettingError(f"{flag(name)} {value!r}: {error}") from None
+
+
+def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
+    for name in given.keys() - _CHECKS.keys():
+        raise SettingError(f"unknown option {name!r}: the settings are {', '.join(_CHECKS)}")
+    return {
+        name: checked(name, value, _CHECKS[name])
+        for name, value in given.items()
+        if value is not None
+    }
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, tuple):
+        return f"({len(value)} words)" if value else "(none added)"
+    return str(value)

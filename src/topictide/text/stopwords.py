@@ -1,0 +1,79 @@
+"""Stop words, decided post by post: one language's "was" is another's "war"."""
+
+import dataclasses
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+import polars as pl
+import stopwordsiso
+from scipy import sparse
+
+# The public lists hold topic words too; function words are nearly all short.
+_LONGEST_BORROWED_WORD = 5
+# A name can match a word or two of some list among so many, so these need more proof.
+_BORROWED_EVIDENCE = 3
+_FIRST_NON_LATIN = "\u0370"
+_ENGLISH = 0
+
+
+@dataclasses.dataclass(frozen=True)
+class _Lexicon:
+    words: pl.Series  # sorted; the arrays below have a row for each, and a last one for other words
+    always: np.ndarray  # dropped from any post
+    evidence: sparse.csr_array  # words x languages: the word shows that a post is in the language
+    member: np.ndarray  # words x languages: dropped from posts in the language
+    least_evidence: np.ndarray  # per language
+
+
+@cache
+def _lexicon() -> _Lexicon:
+    own = tomllib.loads(files(__package__).joinpath("function_words.toml").read_text("utf-8"))
+    always = set(own.pop("web")["always"].split())
+    evidence = [set(lists["always"].split()) for lists in own.values()]
+    members = [set(lists.get("shared", "").split()) for lists in own.values()]
+    always.update(*evidence)
+    no_evidence = evidence[_ENGLISH].union(*members)
+    for language in sorted(stopwordsiso.langs() - own.keys()):
+        listed = {w for w in stopwordsiso.stopwords(language) if len(w) <= _LONGEST_BORROWED_WORD}
+        always.update(word for word in listed if word[:1] >= _FIRST_NON_LATIN)
+        evidence.append({word for word in listed - no_evidence if len(word) > 1})
+        members.append(listed)
+    words = sorted(always.union(*members))
+    rows = {word: row for row, word in enumerate(words)}
+
+    def table(languages: list[set[str]]) -> np.ndarray:
+        found = np.zeros((len(words) + 1, len(languages)), bool)
+        for column, language in enumerate(languages):
+            found[[rows[word] for word in language], column] = True
+        return found
+
+    least = np.where(np.arange(len(members)) < len(own), 1, _BORROWED_EVIDENCE)
+    proof = sparse.csr_array(table(evidence), dtype=np.int16)
+    return _Lexicon(pl.Series(words), table([always])[:, 0], proof, table(members), least)
+
+
+def is_stopword(vocabulary: pl.Series, tokens: np.ndarray, texts: np.ndarray) -> np.ndarray:
+    """Mark the stop words among `tokens` (places in `vocabulary`), each from the given text."""
+    lexicon = _lexicon()
+    other = len(lexicon.words)
+    place = np.minimum(lexicon.words.search_sorted(vocabulary).to_numpy(), other - 1)
+    listed = (lexicon.words.gather(place) == vocabulary).to_numpy()
+    words = np.where(listed, place, other)[tokens]
+    stop = lexicon.always[words]
+    doubtful = np.flatnonzero(~stop & (words != other))
+    if not len(doubtful):
+        return stop
+
+    known = words != other
+    seen = sparse.csr_array(
+        (np.ones(known.sum(), bool), (texts[known], words[known])),
+        shape=(texts[-1] + 1, other + 1),
+    )
+    evidence = (seen.astype(np.int16) @ lexicon.evidence).toarray()
+    evidence[evidence < lexicon.least_evidence] = 0
+    # Related languages share their commonest words, so all that tie for the lead count.
+    spoken = (evidence == evidence.max(axis=1, keepdims=True)) & (evidence > evidence[:, :1])
+    stop[doubtful] = (spoken[texts[doubtful]] & lexicon.member[words[doubtful]]).any(axis=1)
+    return stop

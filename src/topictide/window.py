@@ -1,0 +1,102 @@
+"""One window's posts to its topics and themes, as a pure function."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from topictide import lda, text, themes
+from topictide.corpus import Corpus, SlotTerms, group_sums, top_columns
+from topictide.settings import Settings
+
+MAX_FITTED_DOCUMENTS = 100_000
+MAX_FITTED_TOKENS = 5_000_000
+TOP_TERMS = 20
+KEYWORDS = 10
+_ALPHA_SUM = 5.0
+_MAX_ALPHA = 0.1
+_BETA = 0.01
+_THEME_HEIGHT = {"terms": 0.7, "latent": 0.3}
+
+
+@dataclasses.dataclass(frozen=True)
+class WindowFit:
+    """A window's topics, numbered from the largest share of its posts down, and its themes."""
+
+    terms: list[str]  # the columns of `top_terms`
+    top_terms: sparse.csr_array  # topics x terms: token counts, largest first
+    window_share: np.ndarray  # per topic
+    linkage: np.ndarray
+    theme_of_topic: np.ndarray
+    topic_of_document: np.ndarray  # for the documents of the last slot; -1 for none
+
+    @property
+    def theme_of_document(self) -> np.ndarray:
+        return np.append(self.theme_of_topic, -1)[self.topic_of_document]
+
+    @property
+    def n_themes(self) -> int:
+        return int(self.theme_of_topic.max(initial=-1)) + 1
+
+    def theme_terms(self) -> sparse.csr_array:
+        return top_columns(group_sums(self.top_terms, self.theme_of_topic, self.n_themes), KEYWORDS)
+
+
+def auto_topics(documents: int) -> int:
+    return int(np.clip(round(np.sqrt(documents)), 1, 1000))
+
+
+def fit_window(slots: Sequence[SlotTerms], slot: int, settings: Settings) -> WindowFit:
+    """Model the window that ends with the slot starting at the instant `slot`."""
+    corpus, place = text.distinct(text.join([terms.corpus for terms in slots]))
+    copies = np.bincount(place, np.concatenate([terms.copies for terms in slots]))
+    corpus = _without_rare_terms(corpus, copies, settings.min_count)
+    fitted = _fitted_documents(corpus)
+    n_topics = settings.topics if isinstance(settings.topics, int) else auto_topics(len(fitted))
+    seed = [settings.seed, slot % 2**64]
+    model = lda.fit_topics(
+        fitted.tokens,
+        fitted.offsets,
+        len(corpus.vocabulary),
+        n_topics=n_topics,
+        alpha=min(_ALPHA_SUM / n_topics, _MAX_ALPHA),
+        beta=_BETA,
+        sweeps=settings.iterations,
+        seed=seed,
+    )
+    topics = lda.main_topics(model, corpus.tokens, corpus.offsets)
+
+    posts = np.bincount(topics + 1, copies, n_topics + 1)[1:]
+    ranked = np.argsort(-posts, kind="stable")
+    ranked = ranked[np.diff(model.topic_term.indptr)[ranked] > 0]
+    rank_of_topic = np.full(n_topics + 1, -1, np.int32)
+    rank_of_topic[ranked] = np.arange(len(ranked))
+    top_terms = top_columns(model.topic_term[ranked], TOP_TERMS)
+    used, columns = np.unique(top_terms.indices, return_inverse=True)
+    top_terms = sparse.csr_array(
+        (top_terms.data, columns, top_terms.indptr), (len(ranked), len(used))
+    )
+
+    similarity = themes.similarities(top_terms, settings.similarity, np.random.default_rng(seed))
+    linkage = themes.link(similarity)
+    return WindowFit(
+        terms=[corpus.vocabulary[term] for term in used.tolist()],
+        top_terms=top_terms,
+        window_share=posts[ranked] / copies.sum(),
+        linkage=linkage,
+        theme_of_topic=themes.cut(linkage, len(ranked), _THEME_HEIGHT[settings.similarity]),
+        topic_of_document=rank_of_topic[topics[place[len(place) - len(slots[-1].corpus) :]]],
+    )
+
+
+def _without_rare_terms(corpus: Corpus, copies: np.ndarray, min_count: int) -> Corpus:
+    seen = np.bincount(corpus.tokens, np.repeat(copies, corpus.lengths), len(corpus.vocabulary))
+    # A window too small to have any common term is modelled whole.
+    return corpus.keeping((seen >= min(min_count, seen.max(initial=0)))[corpus.tokens])
+
+
+def _fitted_documents(corpus: Corpus) -> Corpus:
+    corpus = corpus.select(np.flatnonzero(corpus.lengths))
+    affordable = len(corpus) * MAX_FITTED_TOKENS // max(len(corpus.tokens), 1)
+    return text.sample(corpus, min(MAX_FITTED_DOCUMENTS, affordable))
