@@ -1,0 +1,99 @@
+"""A cell of any type as text, as a list, or as a JSON value."""
+
+import datetime as dt
+import math
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from topictide.sources.base import MAX_NESTING, TOO_DEEP, RowError
+
+
+def plain(value: Any) -> Any:
+    """NumPy's values as Python's, and every spelling of a missing value as None."""
+    if value is None or type(value) in (str, int):
+        return value
+    kind = type(value).__name__
+    if kind in ("NAType", "NaTType"):
+        return None
+    if kind == "datetime64":
+        return value.astype("datetime64[us]").item()
+    if kind == "Period":
+        return value.start_time
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, float | Decimal) and not math.isfinite(value):
+        return None
+    return value
+
+
+def is_blank(value: Any) -> bool:
+    value = plain(value)
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def as_text(value: Any) -> str:
+    """Text that SQLite and JSON can hold. A missing value is "", and 7.0 is "7"."""
+    if type(value) is not str:
+        value = _spell(plain(value))
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return value.replace("\0", "") if "\0" in value else value
+
+
+def as_list(value: Any, keys: tuple[str, ...]) -> list[str]:
+    """The words in a list or in its spelling: `a, b` or `['a', 'b']`. Objects give one of `keys`."""
+    value = plain(value)
+    if isinstance(value, str):
+        if "{" in value:
+            return re.findall(rf"""["'](?:{"|".join(keys)})["']: *["']([^"']+)""", as_text(value))
+        pieces = re.split(r"""[\s|]+|[,;](?=[\s"'#]|http|[^/]*$)""", as_text(value))
+        return [word for piece in pieces if (word := piece.strip("[]\"',;"))]
+    items = value if isinstance(value, list | tuple) else [value]
+    named = (
+        next(filter(None, map(item.get, keys)), None) if isinstance(item, Mapping) else item
+        for item in items
+    )
+    return [word for item in named if isinstance(item, str) and (word := as_text(item).strip())]
+
+
+def as_json(value: Any, depth: int = 0) -> Any:
+    if depth > MAX_NESTING:
+        raise RowError(TOO_DEEP)
+    value = plain(value)
+    if value is None or isinstance(value, bool | int | float):
+        return value
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    if isinstance(value, Mapping):
+        return {as_text(key): as_json(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(item, depth + 1) for item in value]
+    return as_text(value)
+
+
+def _spell(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, dt.date | dt.time):
+        return value.isoformat()
+    if isinstance(value, Mapping | list | tuple):
+        return " ".join(_strings_in(as_json(value)))
+    return str(value)
+
+
+def _strings_in(value: Any) -> list[str]:
+    """The text of a list of paragraphs, or of an object such as {"rendered": "..."}."""
+    if isinstance(value, dict):
+        value = [value["text"]] if "text" in value else list(value.values())
+    if isinstance(value, list):
+        return [text for item in value for text in _strings_in(item)]
+    return [value] if isinstance(value, str) else []

@@ -1,0 +1,101 @@
+"""CSV and TSV as people save them: find the header and the delimiter, then name the cells."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+from topictide.sources.base import InputError, Record, logger, printable
+from topictide.sources.columns import Columns, find_columns, require_columns
+from topictide.sources.csv_rows import RowSplitter
+from topictide.sources.decoding import split_lines
+from topictide.sources.options import InputOptions
+
+_DELIMITERS = ",;\t|"
+_HEADER_LINES = 100
+_HEADER_CHARS = 100_000
+_SEP_LINE = re.compile(r'"?sep=([^\w" ])"?[,;\t]*', re.IGNORECASE)
+
+
+class _Header(NamedTuple):
+    row: int
+    names: list[str]
+    delimiter: str
+    padded: bool
+    columns: Columns
+
+
+def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
+    lines = split_lines(blocks)
+    head = list(islice(lines, _HEADER_LINES))
+    header = _find_header(head, options)
+    names = _distinct(header.names)
+    width = len(names)
+    require_columns(dict.fromkeys(names), options)
+    text_at = next((names.index(path[0]) for path in header.columns.text), width)
+    splitter = RowSplitter(header.delimiter, width, padded=header.padded)
+    rows = splitter.rows(chain(head[header.row - 1 :], lines), header.row)
+    _, header_cells = next(rows)
+    warned = False
+    for row, cells in rows:
+        if not any(map(str.strip, cells)):
+            continue
+        if cells == header_cells:
+            yield row, "repeats the header"
+            continue
+        if len(cells) > width and not _mend(cells, width, text_at, header.delimiter) and not warned:
+            warned = True
+            logger.warning(
+                "%s: line %d has more cells than the header, and the extra ones are ignored; "
+                "put quotes around text that holds %r",
+                *(printable(source), row, header.delimiter),
+            )
+        yield row, dict(zip_longest(names, cells[:width]))
+
+
+def _find_header(head: list[str], options: InputOptions) -> _Header:
+    """The first line that names a text and a time column, else the likeliest one."""
+    delimiters = "\t" if options.format == "tsv" else _DELIMITERS
+    candidates = []
+    for index, line in enumerate(head):
+        if declared := _SEP_LINE.fullmatch(line.strip(" ")):
+            delimiters = declared[1]
+            continue
+        for delimiter in sorted(delimiters, key=line.count, reverse=True):
+            padded = line.count(delimiter + " ") == line.count(delimiter) > 0
+            lines = (line[:_HEADER_CHARS] for line in head[index : index + 5])
+            _, cells = next(RowSplitter(delimiter, padded=padded).rows(lines, 1))
+            names = [cell.strip() for cell in cells]
+            if any(names):
+                header = _Header(index + 1, names, delimiter, padded, find_columns(names, options))
+                if header.columns.time and (header.columns.text or header.columns.title):
+                    return header
+                candidates.append(header)
+    if not candidates:
+        raise InputError("is empty")
+    return max(candidates, key=_likeness_to_header)
+
+
+def _likeness_to_header(header: _Header) -> tuple[bool, bool]:
+    columns = header.columns
+    several = sum(map(bool, header.names)) > 1
+    return several and bool(columns.time or columns.text or columns.id), several
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Number the repeats of a name, so that the first column keeps it."""
+    distinct: dict[str, None] = {}
+    for position, name in enumerate(names, 1):
+        distinct[f"{name} {position}".strip() if name in distinct else name] = None
+    return list(distinct)
+
+
+def _mend(cells: list[str], width: int, text_at: int, delimiter: str) -> bool:
+    """Rejoin a text that was typed with delimiters and no quotes. False if cells are left over."""
+    while len(cells) > width and not cells[-1].strip():
+        cells.pop()
+    pieces = slice(text_at, text_at + len(cells) - width + 1)
+    reads_on = all(piece.startswith(" ") for piece in cells[pieces][1:])
+    if text_at == width - 1 or (text_at < width and reads_on):
+        cells[pieces] = [delimiter.join(cells[pieces])]
+    return len(cells) == width

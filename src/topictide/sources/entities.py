@@ -1,0 +1,36 @@
+"""Hashtags and links in a post's text."""
+
+import re
+from functools import cache
+from typing import Any
+
+# Each pattern starts with a literal, which lets the engine skip ahead.
+_LINK = re.compile(r"""https?://[^\s<>"“”…]*[^\s<>"“”….,;:!?'’\]}](?![^\s<>"“”]*…)""")
+_HASHTAG = r"#(?<![\w&/=#]#)((?=[\d_]*+\w)\w+)"
+_ASCII_HASHTAG = re.compile(_HASHTAG, re.ASCII)
+
+
+def find_hashtags(text: str) -> tuple[str, ...]:
+    """Without "#", each once. Numbers (#1), entities (&#39;) and links' fragments are none."""
+    pattern = _ASCII_HASHTAG if text.isascii() else _unicode_hashtag()
+    tags = pattern.findall(text)
+    return tuple(dict.fromkeys(tags) if len(tags) > 1 else tags)
+
+
+def find_links(text: str) -> tuple[str, ...]:
+    """Each once, without the punctuation around it. A link cut off by "…" is none."""
+    links = _LINK.findall(text)
+    if ")" in text:
+        links = [_without_closing_bracket(link) for link in links]
+    return tuple(dict.fromkeys(links) if len(links) > 1 else links)
+
+
+def _without_closing_bracket(link: str) -> str:
+    return link.rstrip(").,!?") if link.count(")") > link.count("(") else link
+
+
+@cache
+def _unicode_hashtag() -> Any:
+    import regex  # its \w, unlike that of `re`, keeps combining marks with their word
+
+    return regex.compile(_HASHTAG)

@@ -1,0 +1,59 @@
+"""Records from memory: pandas and polars frames, and dicts."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from topictide.sources.base import InputError, Record
+from topictide.sources.cells import is_blank
+from topictide.sources.columns import find_columns
+from topictide.sources.options import InputOptions
+
+_BATCH_ROWS = 10_000
+
+
+def frame_records(source: object, options: InputOptions) -> Iterator[Record] | None:
+    """None if `source` is no frame. Whoever holds a frame has imported its library."""
+    pandas, polars = sys.modules.get("pandas"), sys.modules.get("polars")
+    if pandas and isinstance(source, pandas.DataFrame):
+        rows = _pandas_rows(source, options)
+    elif polars and isinstance(source, polars.DataFrame | polars.LazyFrame):
+        rows = _polars_rows(source, polars)
+    else:
+        return None
+    numbered = enumerate(rows, 1)
+    return ((row, fields) for row, fields in numbered if not all(map(is_blank, fields.values())))
+
+
+def dict_records(items: Iterable[object]) -> Iterator[Record]:
+    for row, item in enumerate(items, 1):
+        yield row, item if isinstance(item, Mapping) else f"not a dict but {type(item).__name__}"
+
+
+def _pandas_rows(frame: Any, options: InputOptions) -> Iterator[dict[str, Any]]:
+    columns = {}
+    for position, name in enumerate(frame.columns):
+        columns.setdefault(str(name), frame.iloc[:, position])
+    levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+    for level in levels:
+        if level.name is not None:
+            columns.setdefault(str(level.name), level)
+    for level in levels:
+        is_time = level.dtype.kind == "M" or level.inferred_type in ("period", "date")
+        if is_time and not find_columns(list(columns), options).time:
+            columns["time"] = level
+    for values in zip(*columns.values(), strict=True):
+        yield dict(zip(columns, values, strict=True))
+
+
+def _polars_rows(frame: Any, polars: Any) -> Iterator[dict[str, Any]]:
+    try:
+        if isinstance(frame, polars.LazyFrame):
+            batches = frame.collect_batches(chunk_size=_BATCH_ROWS)
+        else:
+            batches = frame.iter_slices(_BATCH_ROWS)
+        for batch in batches:
+            yield from batch.iter_rows(named=True)
+    except (polars.exceptions.PolarsError, OSError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"the frame can't be collected: {cause[:200]}") from error

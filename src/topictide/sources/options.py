@@ -1,0 +1,23 @@
+"""What the user says about the input."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    """Whatever is left as None is detected. Field names match in any case and may be dotted paths.
+
+    `earlier` holds the options of the run's earlier calls. They are soft defaults: each applies
+    only where this input has that column, or times in that format.
+    """
+
+    text_field: str | None = None
+    time_field: str | None = None
+    id_field: str | None = None
+    time_format: str | None = None
+    format: str | None = None
+    keep_field: tuple[str, ...] = ()
+    timezone: str = "UTC"  # of times without an offset
+    earlier: InputOptions | None = None

@@ -1,0 +1,71 @@
+"""The way in: any source, as posts."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any
+
+from topictide.errors import TopictideError
+from topictide.records import Post, Skipped
+from topictide.sources import files
+from topictide.sources.base import InputError, printable, quoted
+from topictide.sources.cells import as_text
+from topictide.sources.frames import dict_records, frame_records
+from topictide.sources.generic import to_posts
+from topictide.sources.options import InputOptions
+
+
+def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
+    """Stream one `Post` or `Skipped` for each record of a path, paths, a frame or dicts.
+
+    Paths are checked at once. Other faults of a whole input raise `TopictideError` while it is
+    read, some only at its end, so commit nothing before the iterator is spent.
+    """
+    if options.format is not None and options.format not in files.FORMATS:
+        known = ", ".join(files.FORMATS)
+        raise TopictideError(f"unknown --format {quoted(options.format)}; use one of {known}")
+    if isinstance(source, str | os.PathLike):
+        return _read_files([source], options)
+    if (records := frame_records(source, options)) is not None:
+        return _with_name("<frame>", to_posts(records, options, "<frame>"))
+    if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
+        raise TopictideError(
+            f"can't read posts from a {type(source).__name__}; "
+            "give a path, a list of paths, a pandas or polars frame, or a list of dicts"
+        )
+    items = iter(source)
+    first = list(islice(items, 1))
+    if first and isinstance(first[0], str | os.PathLike):
+        return _read_files([*first, *items], options)
+    records = dict_records(chain(first, items))
+    return _with_name("<records>", to_posts(records, options, "<records>"))
+
+
+def _read_files(given: list[Any], options: InputOptions) -> Iterator[Post | Skipped]:
+    if not all(isinstance(path, str | os.PathLike) for path in given):
+        raise TopictideError("the list mixes paths with other things; give paths or dicts")
+    paths = [os.fsdecode(path) for path in given]
+    for path in paths:
+        with _naming(path):
+            files.check_file(path)
+    return chain.from_iterable(_read_file(path, options) for path in paths)
+
+
+def _read_file(path: str, options: InputOptions) -> Iterator[Post | Skipped]:
+    with _naming(path):
+        yield from to_posts(files.read_records(path, options), options, as_text(path))
+
+
+def _with_name(name: str, items: Iterator[Post | Skipped]) -> Iterator[Post | Skipped]:
+    with _naming(name):
+        yield from items
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        shown = name if len(name) <= 300 else f"{name[:300]}..."
+        raise TopictideError(printable(f"{shown}: {error}")) from error.__cause__

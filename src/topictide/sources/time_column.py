@@ -1,0 +1,153 @@
+"""A column of times, whose day-month order is decided once for all its rows."""
+
+import datetime as dt
+import re
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from topictide.sources.base import InputError, RowError, logger, printable, quoted
+from topictide.sources.cells import as_text, plain
+from topictide.sources.options import InputOptions
+from topictide.sources.times import CLOCK, EPOCH, MICROSECOND, parse_formatted, parse_time
+
+_DAY = 86_400_000_000
+# Slots need room for calendar arithmetic, and year 1 is a placeholder in many exports.
+_EARLIEST = (dt.datetime(1000, 1, 1, tzinfo=dt.UTC) - EPOCH) // MICROSECOND
+# A reading is dropped once it fails this many more rows than another, so no typo decides.
+_DECISIVE_LEAD = 20
+_YEAR_LAST = re.compile(r"(?<!\d)\d\d? ?[-/. ] ?\d\d? ?[-/. ] ?\d\d")
+_DOTTED_DATE = re.compile(r"(?<!\d)\d\d?\. ?\d\d?\. ?\d\d")
+
+
+class Undecided(Exception):
+    """The time can be read in several ways, and the column hasn't yet shown which is right."""
+
+
+class TimeColumn:
+    """Reads times. Each way to read them competes on how many rows it fails."""
+
+    def __init__(self, options: InputOptions, source: str) -> None:
+        self._source = source
+        self._zone = dt.UTC if options.timezone == "UTC" else ZoneInfo(options.timezone)
+        self._latest = time.time_ns() // 1000 + _DAY
+        self._readings: dict[str, Callable[[str], int]] = {}
+        earlier_format = options.earlier.time_format if options.earlier else None
+        if options.time_format:
+            self._readings["given"] = partial(self._read_as_given, options.time_format)
+        else:
+            if earlier_format:
+                self._readings["earlier"] = partial(self._read_as_earlier, earlier_format)
+            self._readings["day"] = partial(parse_time, zone=self._zone, order="day")
+            self._readings["month"] = partial(parse_time, zone=self._zone, order="month")
+        self._has_format = bool(options.time_format or earlier_format)
+        self._failures = dict.fromkeys(self._readings, 0)
+        self._disputes: dict[str, tuple[int, str]] = {}
+
+    @property
+    def decided(self) -> bool:
+        return len(self._readings) == 1
+
+    def read(self, value: Any, row: int) -> int:
+        """Raises `Undecided` with the time as text, to be read again after `decide`."""
+        if type(value) is str and len(value) > 16 and value[10] in "T " and not self._has_format:
+            try:
+                moment = dt.datetime.fromisoformat(value)
+                if moment.tzinfo is None:
+                    moment = moment.replace(tzinfo=self._zone)
+                micros = (moment - EPOCH) // MICROSECOND
+                if _DAY < micros < self._latest:
+                    return micros
+            except ValueError:
+                pass
+        value = plain(value)
+        if value is None or value == "":
+            raise RowError("no time")
+        if isinstance(value, dt.date | dict | list):
+            micros = parse_time(value, self._zone)
+        elif text := as_text(value).strip():
+            micros = self._read_text(text, row)
+        else:
+            raise RowError("no time")
+        if micros == 0 or (abs(micros) < _DAY and micros == parse_time("1970", self._zone)):
+            raise RowError("time is epoch 0, a placeholder")
+        if micros > self._latest:
+            raise RowError(f"time {quoted(value)} is in the future")
+        if micros < _EARLIEST:
+            raise RowError(f"time {quoted(value)} is before the year 1000")
+        return micros
+
+    def decide(self) -> None:
+        """No more rows will come: keep the best reading, or ask."""
+        fewest = min(self._failures[name] for name in self._readings)
+        best = [name for name in self._readings if self._failures[name] == fewest]
+        if best == ["day", "month"] and self._disputes:
+            row, text = self._disputes.get("both") or self._disputes["one"]
+            if not _DOTTED_DATE.search(text):
+                day_first, month_first = _suggested_formats(text)
+                raise InputError(
+                    f"can't tell whether the day or the month comes first in {quoted(text)} "
+                    f"(row {row}); give --time-format '{day_first}' or '{month_first}'"
+                )
+            logger.warning(
+                "%s: dates such as %s are read day first; --time-format changes that",
+                *(printable(self._source), quoted(text)),
+            )
+        self._readings = {best[0]: self._readings[best[0]]}
+
+    def _read_text(self, text: str, row: int) -> int:
+        if not self._has_format and not _YEAR_LAST.search(text):
+            return parse_time(text, self._zone)
+        if self.decided:
+            return next(iter(self._readings.values()))(text)
+        times, errors = {}, []
+        for name, reading in self._readings.items():
+            try:
+                times[name] = reading(text)
+            except RowError as error:
+                self._failures[name] += 1
+                errors.append(error)
+        if not times:
+            raise errors[-1]
+        if not errors and len(set(times.values())) == 1:
+            return times.popitem()[1]
+        if times.get("day") != times.get("month"):
+            self._disputes.setdefault(
+                "both" if {"day", "month"} <= set(times) else "one", (row, text)
+            )
+        limit = min(self._failures[name] for name in self._readings) + _DECISIVE_LEAD
+        self._readings = {
+            name: reading
+            for name, reading in self._readings.items()
+            if self._failures[name] < limit
+        }
+        raise Undecided(text)
+
+    def _read_as_given(self, time_format: str, text: str) -> int:
+        """A format for the date alone, or with other seconds, still says which comes first."""
+        try:
+            return parse_formatted(text, time_format, self._zone)
+        except RowError:
+            clock = CLOCK.search(text)
+            date_format = re.sub(r"[ T,]*%[HI].*", "", time_format)
+            date = text[: clock.start()].rstrip(" T,") if clock else text
+            try:
+                day = dt.datetime.strptime(date, date_format).date()
+            except (ValueError, re.error):
+                raise RowError(f"time {quoted(text)} doesn't fit --time-format") from None
+            return parse_time(f"{day} {text[clock.start() :] if clock else ''}", self._zone)
+
+    def _read_as_earlier(self, time_format: str, text: str) -> int:
+        try:
+            return self._read_as_given(time_format, text)
+        except RowError:
+            return parse_time(text, self._zone)
+
+
+def _suggested_formats(text: str) -> tuple[str, str]:
+    """Formats for the date alone: the clock is read as usual."""
+    found = re.search(r"\d+([-/ ])\d+[-/ ](\d+)", text)
+    gap, year = (found[1], "%y" if len(found[2]) == 2 else "%Y") if found else ("/", "%Y")
+    return gap.join(("%d", "%m", year)), gap.join(("%m", "%d", year))
