@@ -9,6 +9,9 @@ from typing import Any
 
 from topictide.sources.base import MAX_NESTING, TOO_DEEP, RowError
 
+# What pandas, R, databases and spreadsheets write in an empty cell.
+MISSING_WORDS = frozenset(("", "nan", "NaN", "<NA>", "NA", "NULL", "\\N", "#N/A"))
+
 
 def plain(value: Any) -> Any:
     """NumPy's values as Python's, and every spelling of a missing value as None."""
@@ -19,8 +22,8 @@ def plain(value: Any) -> Any:
         return None
     if kind == "datetime64":
         return value.astype("datetime64[us]").item()
-    if kind == "Period":
-        return value.start_time
+    if kind in ("Timestamp", "Period"):
+        return getattr(value, "start_time", value).to_pydatetime(warn=False)
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float | Decimal) and not math.isfinite(value):
@@ -46,13 +49,16 @@ def as_text(value: Any) -> str:
 
 
 def as_list(value: Any, keys: tuple[str, ...]) -> list[str]:
-    """The words in a list or in its spelling: `a, b` or `['a', 'b']`. Objects give one of `keys`."""
+    """The words of a list, or of its spelling: `a, b`, `['a', 'b']`. An object gives a key."""
     value = plain(value)
     if isinstance(value, str):
-        if "{" in value:
-            return re.findall(rf"""["'](?:{"|".join(keys)})["']: *["']([^"']+)""", as_text(value))
-        pieces = re.split(r"""[\s|]+|[,;](?=[\s"'#]|http|[^/]*$)""", as_text(value))
-        return [word for piece in pieces if (word := piece.strip("[]\"',;"))]
+        text = as_text(value)
+        if "{" in text:
+            return re.findall(rf"""["'](?:{"|".join(keys)})["']: *["']([^"']+)""", text)
+        # A link may hold commas.
+        pieces = re.split(r"[\s|]+|[,;](?=.?http)" if "://" in text else r"[\s|,;]+", text)
+        words = (piece.strip("[]\"',;") for piece in pieces)
+        return [word for word in words if word not in MISSING_WORDS]
     items = value if isinstance(value, list | tuple) else [value]
     named = (
         next(filter(None, map(item.get, keys)), None) if isinstance(item, Mapping) else item

@@ -47,8 +47,8 @@ _USUAL_NAMES = {
     "links": ("links urls link url",),
     "images": ("images image_urls photos image image_url",),
     "repost_of": ("repost_of retweet_of retweet_id retweeted_status_id",),
-    "date": ("date created_date post_date tweet_date date_utc datum fecha day",),
-    "clock": ("time time_of_day clock created_time post_time tweet_time time_utc uhrzeit zeit",),
+    "date": ("date day datum fecha",),
+    "clock": ("time time_of_day clock time_utc uhrzeit zeit hora",),
     "year": ("year",),
     "month": ("month",),
     "day": ("day",),
@@ -85,6 +85,7 @@ def find_columns(keys: Sequence[Any], options: InputOptions) -> Columns:
         elif (name := getattr(earlier, f"{role}_field")) and (paths := _named_paths(keys, name)):
             # A nested field may yet be absent from the object that its path starts in.
             found[role] = paths if len(paths[0]) == 1 else paths + found[role]
+    found["date"], found["clock"] = _date_and_clock(found, by_name)
     found["title"] = [path for path in found["title"] if path not in found["text"]]
     kept = {name: _named_paths(keys, name) for name in (*earlier.keep_field, *options.keep_field)}
     return Columns(**found, kept=kept)
@@ -147,9 +148,26 @@ def _squashed(name: object) -> str:
 
 def _usual_paths(by_name: dict[str, Any], tiers: tuple[str, ...]) -> list[FieldPath]:
     for tier in tiers:
-        if paths := [(by_name[name],) for name in tier.replace("_", "").split() if name in by_name]:
-            return list(paths)
+        names = tier.replace("_", "").split()
+        paths: list[FieldPath] = [(by_name[name],) for name in names if name in by_name]
+        if paths:
+            return paths
     return []
+
+
+def _date_and_clock(
+    found: dict[str, list[FieldPath]], by_name: dict[str, Any]
+) -> tuple[list[FieldPath], list[FieldPath]]:
+    """The time column with its other half, such as `post_date` with `post_time`."""
+    chosen = found["time"][:1]
+    name = _squashed(chosen[0][0]) if chosen and len(chosen[0]) == 1 else ""
+    if "date" in name or chosen == found["date"][:1]:
+        clock = _usual_paths(by_name, (name.replace("date", "time"),)) if "date" in name else []
+        return chosen, clock or found["clock"]
+    if name.endswith("time") or chosen == found["clock"][:1]:
+        date = _usual_paths(by_name, (name.replace("time", "date"),)) if "time" in name else []
+        return date or found["date"], chosen
+    return [], found["clock"]
 
 
 def _matching_keys(keys: Iterable[Any], name: str) -> list[Any]:

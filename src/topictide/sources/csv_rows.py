@@ -2,24 +2,26 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 
 from topictide.sources.base import MAX_RECORD_CHARS
 
 
 class RowSplitter:
-    """Splits the rows of a table whose header has `width` cells."""
+    """Splits the rows of a table with `width` columns, whose times are in column `time_at`."""
 
-    def __init__(self, delimiter: str, width: int = 0, *, padded: bool = False) -> None:
+    def __init__(
+        self, delimiter: str, width: int = 0, time_at: int = 0, *, padded: bool = False
+    ) -> None:
         self.delimiter = delimiter
         self._width = width
+        self._time_at = time_at
         self._padded = padded  # spaces follow each delimiter
         start = rf"(?:^|{re.escape(delimiter)}){' *' if padded else ''}"
         end = rf'" *(?={re.escape(delimiter)}|$)|([^{re.escape(delimiter)}]*))'
         self._cell_patterns = [
             re.compile(rf'{start}(?:"((?:[^"]|"")*+){end}'),
-            re.compile(rf'{start}(?:"((?:\\"|(?!{re.escape(delimiter)}").)*?){end}'),
+            re.compile(rf'{start}(?:"((?>\\"|(?!{re.escape(delimiter)}").)*?){end}'),
         ]
 
     def rows(self, lines: Iterable[str], first_row: int) -> Iterator[tuple[int, list[str]]]:
@@ -36,7 +38,7 @@ class RowSplitter:
                 cells = next(reader, None)
                 if cells is None:
                     return
-                if len(taken) == 1 or not self._swallowed_rows(cells, taken):
+                if len(taken) == 1 or not self._swallowed_rows(taken):
                     yield row, cells
                     row += len(taken)
                     continue
@@ -55,14 +57,18 @@ class RowSplitter:
             [bare or re.sub(r'["\\]"', '"', inner) for inner, bare in pattern.findall(line)]
             for pattern in self._cell_patterns
         ]
-        # An empty first cell matches with no width, and the scan then goes on at the delimiter.
         return min(readings, key=lambda cells: abs(len(cells) - self._width))
 
-    def _swallowed_rows(self, cells: list[str], lines: list[str]) -> bool:
-        """Whether a cell of several lines is better explained by two stray quotes."""
-        if len(cells) == self._width:
-            return False
-        return all(len(self.split_line(line)) == self._width for line in lines if line)
+    def _swallowed_rows(self, lines: list[str]) -> bool:
+        """Whether two stray quotes made one cell of lines that each have their own time."""
+        first, last = self._shape_of_time(lines[0]), self._shape_of_time(lines[-1])
+        return first == last and "0" in first
+
+    def _shape_of_time(self, line: str) -> str:
+        cells = self.split_line(line)
+        if len(cells) < max(self._width, 2):
+            return ""
+        return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", cells[self._time_at]))
 
 
 class _LineFeed:
@@ -70,7 +76,7 @@ class _LineFeed:
 
     def __init__(self, lines: Iterator[str]) -> None:
         self._lines = lines
-        self._returned: deque[str] = deque()
+        self._returned: list[str] = []
         self._taken: list[str] = []
         self._size = 0
 
@@ -87,7 +93,7 @@ class _LineFeed:
     def __next__(self) -> str:
         if self._size > MAX_RECORD_CHARS:
             raise csv.Error("the quote is never closed")
-        line = self._returned.popleft() if self._returned else next(self._lines)
+        line = self._returned.pop() if self._returned else next(self._lines)
         self._taken.append(line)
         self._size += len(line) + 1
         return line + "\n"

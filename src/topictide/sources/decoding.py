@@ -17,8 +17,8 @@ from topictide.sources.base import (
 )
 
 _BLOCK_BYTES = 1 << 18
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_NOT_ASCII = re.compile(rb"[\x80-\xff][^\r\n]*[\r\n]?")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NOT_ASCII = re.compile(rb"[\x80-\xff]++(?:[^\r\n]{0,1000}[\x00-\x7f]{2})?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SAVE_AS = "save it as CSV or JSON Lines in UTF-8, plain or gzipped"
 _OTHER_FILES = {
@@ -91,17 +91,17 @@ def _refuse_other_files(head: bytes) -> None:
 def _encoding(block: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
-    # The sample ends with the first line that isn't ASCII, so that a damaged byte further down
+    # The sample ends within the first line that isn't ASCII, so that a damaged byte further down
     # spoils one character and not the file. An even length keeps UTF-16 whole.
     end = next(_NOT_ASCII.finditer(block)).end()
-    sample = block[: end - end % 2] if block[end - 1] in b"\r\n" else block[:end]
-    match = from_bytes(
-        sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    sample = block[: end - end % 2] if block[end - 1] < 0x80 else block[:end]
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    if not matches:
         raise InputError(f"is not text in a known encoding; {_SAVE_AS}")
-    if match.encoding == "cp1252":
+    # Not `best()`: it ranks by likeness to prose, and takes some emoji-laden UTF-8 for cp1252.
+    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
+    if encoding == "cp1252":
         logger.warning(
             "%s: read as Windows-1252; if letters look wrong, save it as UTF-8", printable(source)
         )
-    return match.encoding
+    return encoding

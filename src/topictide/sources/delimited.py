@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, starmap, zip_longest
 from typing import NamedTuple
 
 from topictide.sources.base import InputError, Record, logger, printable
@@ -29,11 +29,12 @@ def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> I
     lines = split_lines(blocks)
     head = list(islice(lines, _HEADER_LINES))
     header = _find_header(head, options)
-    names = _distinct(header.names)
+    names = header.names
     width = len(names)
     require_columns(dict.fromkeys(names), options)
     text_at = next((names.index(path[0]) for path in header.columns.text), width)
-    splitter = RowSplitter(header.delimiter, width, padded=header.padded)
+    time_at = names.index(header.columns.time[0][0])
+    splitter = RowSplitter(header.delimiter, width, time_at, padded=header.padded)
     rows = splitter.rows(chain(head[header.row - 1 :], lines), header.row)
     _, header_cells = next(rows)
     warned = False
@@ -43,7 +44,7 @@ def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> I
         if cells == header_cells:
             yield row, "repeats the header"
             continue
-        if len(cells) > width and not _mend(cells, width, text_at, header.delimiter) and not warned:
+        if len(cells) > width and not _mend(cells, width, text_at, header) and not warned:
             warned = True
             logger.warning(
                 "%s: line %d has more cells than the header, and the extra ones are ignored; "
@@ -65,8 +66,8 @@ def _find_header(head: list[str], options: InputOptions) -> _Header:
             padded = line.count(delimiter + " ") == line.count(delimiter) > 0
             lines = (line[:_HEADER_CHARS] for line in head[index : index + 5])
             _, cells = next(RowSplitter(delimiter, padded=padded).rows(lines, 1))
-            names = [cell.strip() for cell in cells]
-            if any(names):
+            names = _distinct([cell.strip() for cell in cells])
+            if any(map(str.strip, cells)):
                 header = _Header(index + 1, names, delimiter, padded, find_columns(names, options))
                 if header.columns.time and (header.columns.text or header.columns.title):
                     return header
@@ -78,7 +79,7 @@ def _find_header(head: list[str], options: InputOptions) -> _Header:
 
 def _likeness_to_header(header: _Header) -> tuple[bool, bool]:
     columns = header.columns
-    several = sum(map(bool, header.names)) > 1
+    several = sum(not name.isdigit() for name in header.names if name) > 1
     return several and bool(columns.time or columns.text or columns.id), several
 
 
@@ -86,16 +87,24 @@ def _distinct(names: list[str]) -> list[str]:
     """Number the repeats of a name, so that the first column keeps it."""
     distinct: dict[str, None] = {}
     for position, name in enumerate(names, 1):
-        distinct[f"{name} {position}".strip() if name in distinct else name] = None
+        while name in distinct:
+            name = f"{name} {position}".strip()
+        distinct[name] = None
     return list(distinct)
 
 
-def _mend(cells: list[str], width: int, text_at: int, delimiter: str) -> bool:
+def _mend(cells: list[str], width: int, text_at: int, header: _Header) -> bool:
     """Rejoin a text that was typed with delimiters and no quotes. False if cells are left over."""
     while len(cells) > width and not cells[-1].strip():
         cells.pop()
     pieces = slice(text_at, text_at + len(cells) - width + 1)
-    reads_on = all(piece.startswith(" ") for piece in cells[pieces][1:])
-    if text_at == width - 1 or (text_at < width and reads_on):
-        cells[pieces] = [delimiter.join(cells[pieces])]
+    if header.padded and text_at == width - 1:
+        cells[pieces] = [f"{header.delimiter} ".join(cells[pieces])]
+    elif text_at < width and all(starmap(_reads_on, pairwise(cells[pieces]))):
+        cells[pieces] = [header.delimiter.join(cells[pieces])]
     return len(cells) == width
+
+
+def _reads_on(before: str, after: str) -> bool:
+    """As in "wet, cold" and "1,000 homes"."""
+    return after.startswith(" ") or bool(before[-1:].isdigit() and re.match(r"\d{3}[ ,.]", after))

@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any
 
 # Each pattern starts with a literal, which lets the engine skip ahead.
-_LINK = re.compile(r"""https?://[^\s<>"“”…]*[^\s<>"“”….,;:!?'’\]}](?![^\s<>"“”]*…)""")
+_NOT_IN_LINK = r'\x00-\x20<>"\x7f-\xa0\u2000-\u200b\u2028\u2029\u3000-\u3002“”，'
+_LINK = re.compile(rf"https?://[^{_NOT_IN_LINK}]*[^{_NOT_IN_LINK}.,;:!?'’\]}}]")
 _HASHTAG = r"#(?<![\w&/=#]#)((?=[\d_]*+\w)\w+)"
 _ASCII_HASHTAG = re.compile(_HASHTAG, re.ASCII)
 
@@ -20,13 +21,14 @@ def find_hashtags(text: str) -> tuple[str, ...]:
 def find_links(text: str) -> tuple[str, ...]:
     """Each once, without the punctuation around it. A link cut off by "…" is none."""
     links = _LINK.findall(text)
-    if ")" in text:
-        links = [_without_closing_bracket(link) for link in links]
+    if ")" in text or "…" in text:
+        links = [_without_closing_bracket(link) for link in links if "…" not in link]
     return tuple(dict.fromkeys(links) if len(links) > 1 else links)
 
 
 def _without_closing_bracket(link: str) -> str:
-    return link.rstrip(").,!?") if link.count(")") > link.count("(") else link
+    is_unpaired = link.count(")") > link.count("(")
+    return link.rpartition(")")[0].rstrip(").,!?") if is_unpaired else link
 
 
 @cache

@@ -31,7 +31,7 @@ def dict_records(items: Iterable[object]) -> Iterator[Record]:
 
 
 def _pandas_rows(frame: Any, options: InputOptions) -> Iterator[dict[str, Any]]:
-    columns = {}
+    columns: dict[str, Any] = {}
     for position, name in enumerate(frame.columns):
         columns.setdefault(str(name), frame.iloc[:, position])
     levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]

@@ -1,56 +1,31 @@
 """Records of no known platform as posts, by the names of their fields."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from itertools import chain, islice
-from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from topictide.records import Post, Skipped
 from topictide.sources.base import InputError, Record, RowError
-from topictide.sources.cells import as_json, as_list, as_text, plain
-from topictide.sources.columns import (
-    Columns,
-    FieldPath,
-    RequiredFields,
-    find_columns,
-    first_value,
-    has_field,
-)
+from topictide.sources.cells import MISSING_WORDS, as_json, as_list, as_text
+from topictide.sources.columns import Columns, RequiredFields, first_value, has_field
 from topictide.sources.entities import find_hashtags, find_links
 from topictide.sources.ids import IdColumn
+from topictide.sources.layout import Fields, Layout, find_layout
 from topictide.sources.options import InputOptions
 from topictide.sources.time_column import TimeColumn, Undecided
-from topictide.sources.times import CLOCK
 from topictide.sources.waiting import WaitingLine
-
-Fields = Mapping[Any, Any]
-Getter = Callable[[Fields], Any]
 
 _HEAD_RECORDS = 1000  # text and time must show up within these
 _AUTHOR_KEYS = ("screen_name", "username", "handle", "acct", "name", "display_name", "id")
 _URL_KEYS = ("expanded_url", "media_url_https", "url", "href")
-_MIDNIGHT = re.compile(r"[T ]00:00(?::00(?:\.0+)?)?$")
-
-
-class _Layout(NamedTuple):
-    """How to read the records that have one set of keys."""
-
-    columns: Columns
-    id: Getter | None
-    time: Getter
-    text: Getter | None
-    title: Getter | None
-    author: Getter | None
-    has_extras: bool
 
 
 def to_posts(
     records: Iterator[Record], options: InputOptions, source: str
 ) -> Iterator[Post | Skipped]:
     """One item per record, in the records' order."""
-    layout_of = lru_cache(maxsize=1024)(lambda keys: _layout(find_columns(keys, options)))
+    layout_of = lru_cache(maxsize=1024)(partial(find_layout, options))
     required = RequiredFields(options)
     head = list(islice(records, _HEAD_RECORDS))
     ids = IdColumn(_inspect(head, required, layout_of), source)
@@ -87,7 +62,7 @@ def to_posts(
 
 
 def _inspect(
-    head: list[Record], required: RequiredFields, layout_of: Callable[[Any], _Layout]
+    head: list[Record], required: RequiredFields, layout_of: Callable[[Any], Layout]
 ) -> list[Any]:
     """Refuse an input whose first records can't be posts, and return their ids."""
     if not head:
@@ -108,67 +83,19 @@ def _inspect(
     return first_ids
 
 
-def _layout(columns: Columns) -> _Layout:
-    extras = (columns.hashtags, columns.links, columns.images, columns.repost_of, columns.kept)
-    return _Layout(
-        columns,
-        _getter(columns.id),
-        _time_getter(columns),
-        _getter(columns.text),
-        _getter(columns.title),
-        _getter(columns.author),
-        any(extras),
-    )
-
-
-def _getter(paths: list[FieldPath]) -> Getter | None:
-    if len(paths) == 1 and len(paths[0]) == 1:
-        return itemgetter(paths[0][0])
-    return (lambda fields: first_value(fields, paths)) if paths else None
-
-
-def _time_getter(columns: Columns) -> Getter:
-    """Joins a time that is spread over several columns."""
-    whole = _getter(columns.time) or (lambda fields: None)
-
-    def from_parts(fields: Fields) -> str:
-        parts = (columns.year, columns.month, columns.day, columns.clock)
-        year, month, day, clock = (as_text(first_value(fields, paths)) for paths in parts)
-        return f"{'-'.join(filter(None, (year, month, day)))} {clock}" if year else ""
-
-    def with_clock(fields: Fields) -> Any:
-        date, clock = first_value(fields, columns.date), first_value(fields, columns.clock)
-        clock_text = as_text(clock).strip()
-        if date is None or not CLOCK.fullmatch(clock_text):
-            # Beside a date, a column named "time" may hold the whole time.
-            is_whole = len(columns.time) > 1 and len(clock_text) >= 10
-            return clock if is_whole and columns.time[:1] == columns.date[:1] else whole(fields)
-        date_text = _MIDNIGHT.sub("", as_text(date).strip())
-        return date if CLOCK.search(date_text) else f"{date_text} {clock_text}"
-
-    if columns.time and columns.time == columns.year and columns.month:
-        return from_parts
-    if columns.date and columns.clock and columns.time[:1] in (columns.date[:1], columns.clock[:1]):
-        return with_clock
-    return whole
-
-
-def _post(fields: Fields, layout: _Layout, ids: IdColumn, source: str, row: int) -> Post:
+def _post(fields: Fields, layout: Layout, ids: IdColumn, source: str, row: int) -> Post:
     """The post without its time."""
-    _, get_id, _, get_text, get_title, get_author, _ = layout
-    text = as_text(get_text(fields)) if get_text else ""
-    post = Post(
-        ids.read(get_id(fields)) if get_id else "",
-        0,
-        "" if text.isspace() else text,
-        source=source,
-        row=row,
-    )
-    if get_title and (title := as_text(get_title(fields)).strip()):
+    text = as_text(layout.text(fields)) if layout.text else ""
+    if text.isspace() or (len(text) < 5 and text in MISSING_WORDS):
+        text = ""
+    post = Post(ids.read(layout.id(fields)) if layout.id else "", 0, text)
+    post.source = source
+    post.row = row
+    if layout.title and (title := as_text(layout.title(fields)).strip()) not in MISSING_WORDS:
         post.title = title
         text = f"{title} {text}"
-    if get_author:
-        author = get_author(fields)
+    if layout.author:
+        author = layout.author(fields)
         if isinstance(author, dict):
             author = next(filter(None, map(author.get, _AUTHOR_KEYS)), None)
         post.author = as_text(author).strip() or None
@@ -190,7 +117,8 @@ def _add_extras(post: Post, fields: Fields, columns: Columns, options: InputOpti
     if columns.images:
         post.images = tuple(as_list(first_value(fields, columns.images), _URL_KEYS))
     if columns.repost_of:
-        post.repost_of = as_text(plain(first_value(fields, columns.repost_of))).strip() or None
+        original = as_text(first_value(fields, columns.repost_of)).strip().removesuffix(".0")
+        post.repost_of = None if original in MISSING_WORDS else original
     post.fields = {
         name: as_json(first_value(fields, paths))
         for name, paths in columns.kept.items()

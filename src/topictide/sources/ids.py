@@ -8,12 +8,12 @@ from typing import Any
 
 from topictide.records import Post
 from topictide.sources.base import logger, printable, quoted
-from topictide.sources.cells import as_text, plain
+from topictide.sources.cells import MISSING_WORDS, as_text, plain
 
 _EXACT_DIGITS = 15  # all that a spreadsheet or a float is sure to keep
-_ROUNDED = re.compile(r"\d[.,]\d+[eE]\+?\d\d|\d[eE]\+\d\d|\d{17,}\.0+")
+_ROUNDED = re.compile(r"\d[.,]\d+[eE]\+?\d\d|\d[eE]\+\d\d")
 _WHOLE_NUMBER = re.compile(r"""(?:="|')?(\d+)(?:\.0|")?""")
-_NO_ID = frozenset(("", "NA", "N/A", "#N/A", "NaN", "nan", "None", "NULL", "null"))
+_NO_ID = MISSING_WORDS | {"N/A", "None", "null", "-"}
 
 
 class IdColumn:
@@ -37,7 +37,7 @@ class IdColumn:
         text = as_text(value).strip()
         if (
             _ROUNDED.fullmatch(text)
-            or (isinstance(value, float) and abs(value) >= 2**53)
+            or _was_large_float(value)
             or (self._zeroed and _is_long_number(text) and _ends_in_zeros(text))
         ):
             self._warn_of_rounding(value)
@@ -66,6 +66,12 @@ class IdColumn:
                 "posts get ids made from their content; store ids as text to keep them",
                 *(printable(self._source), quoted(value)),
             )
+
+
+def _was_large_float(value: Any) -> bool:
+    if isinstance(value, str) and re.fullmatch(r"\d{17,20}\.0", value):
+        return int(value[:-2]) == float(value)
+    return isinstance(value, float) and abs(value) >= 2**53
 
 
 def _is_long_number(text: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from topictide.sources import json_lines
 from topictide.sources.base import MAX_RECORD_CHARS, Record, logger, printable, record_too_long
+from topictide.sources.columns import find_columns
 from topictide.sources.options import InputOptions
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
@@ -20,32 +21,42 @@ _ENVELOPE = re.compile(
     re.IGNORECASE,
 )
 _ARRAY = re.compile(r"\s*\[\s*(?:[{\[\]]|null|$)")
+# Comments, and the fences around text copied from a web page.
+_REMARKS = re.compile(r"(?:\s*(?://|#|```).*)*+")
 _INDENTED_OBJECT = re.compile(r'\s*\{(?:[ \t]*|.*[,{\[])\n\s*"')
 _SECOND_LINE = re.compile(r"\S.*\n\s*\S")
 _NEXT_VALUE = re.compile(r"[^\s,]")
 # A quote that its line doesn't close is passed over, so that it spoils one record only.
-_TOKEN = re.compile(rf'{_STRING}|"(?:[^"\\\n]|\\.)*+\\?\Z|[\[\]{{}},]')
+_TOKEN = re.compile(rf'{_STRING}|"(?:[^"\\\n]|\\.)*+\\?\Z|\\.|[\[\]{{}},:]')
 
 
 def recognises(head: str) -> bool:
+    head = _REMARKS.sub("", head, count=1).lstrip()
     if _ARRAY.match(head) or _INDENTED_OBJECT.match(head):
         return True
-    return _ENVELOPE.match(head) is not None and not _SECOND_LINE.match(head.lstrip())
+    return _ENVELOPE.match(head) is not None and not _SECOND_LINE.match(head)
 
 
 def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
     cursor = _Cursor(iter(blocks))
-    cursor.peek()
-    if envelope := _ENVELOPE.match(cursor.text, cursor.position):
-        cursor.advance(envelope.end())
-        yield from _elements(cursor, source)
-        return
     while char := cursor.peek():
-        if char == "[":
+        envelope = _ENVELOPE.match(cursor.text, cursor.position)
+        if envelope and not _is_post(envelope.group(), options):
+            cursor.advance(envelope.end())
+            yield from _elements(cursor, source)
+            cursor.take_text(inside="{")
+        elif char == "[":
             cursor.advance(cursor.position + 1)
             yield from _elements(cursor, source)
         else:
             yield cursor.row, cursor.take_value()
+
+
+def _is_post(opening: str, options: InputOptions) -> bool:
+    """A post may have a list of its own, under a name that envelopes use."""
+    fields = json_lines.parse_object(opening + "]}")
+    columns = find_columns(list(fields) if isinstance(fields, dict) else [], options)
+    return bool(columns.text and columns.time)
 
 
 class _Cursor:
@@ -63,12 +74,17 @@ class _Cursor:
 
     def peek(self) -> str:
         """Move to the next value and return its first character, or "" at the end."""
-        while not (found := _NEXT_VALUE.search(self.text, self.position)):
-            self.advance(len(self.text))
-            if not self._read_more():
-                return ""
-        self.advance(found.start())
-        return found.group()
+        while True:
+            if not (found := _NEXT_VALUE.search(self.text, self.position)):
+                self.advance(len(self.text))
+                if not self._read_more():
+                    return ""
+                continue
+            self.advance(found.start())
+            remarks = _REMARKS.match(self.text, self.position)
+            if not (remarks and remarks.group()):
+                return found.group()
+            self.advance(remarks.end())
 
     def take_value(self) -> dict[str, Any] | str:
         with suppress(ValueError, RecursionError):
@@ -77,7 +93,11 @@ class _Cursor:
                 self.advance(end)
                 return value
         # The value is broken, or runs on into the next block.
-        while (stop := self._end_of_value()) is None:
+        return json_lines.parse_object(self.take_text())
+
+    def take_text(self, inside: str = "") -> str:
+        """Up to the end of the next value, or of the brackets that the cursor is `inside`."""
+        while (stop := self._end_of_value(list(inside))) is None:
             if len(self.text) - self.position > MAX_RECORD_CHARS:
                 raise record_too_long(self.row)
             if not self._read_more():
@@ -85,20 +105,23 @@ class _Cursor:
                 break
         text = self.text[self.position : stop]
         self.advance(stop)
-        return json_lines.parse_object(text)
+        return text
 
-    def _end_of_value(self) -> int | None:
-        depth = 0
+    def _end_of_value(self, brackets: list[str]) -> int | None:
+        previous = ""
         for token in _TOKEN.finditer(self.text, self.position):
             char = token.group()
+            if char == "{" and brackets == ["{"] and previous != ":":
+                return token.start()  # the next record begins, so this one lacks its "}"
             if char in ("[", "{"):
-                depth += 1
-            elif depth == 0 and char in (",", "]", "}"):
+                brackets.append(char)
+            elif not brackets and char in (",", "]", "}"):
                 return max(token.start(), self.position + 1)
             elif char in ("]", "}"):
-                depth -= 1
-                if depth == 0:
+                brackets.pop()
+                if not brackets:
                     return token.end()
+            previous = char
         return None
 
     def _read_more(self) -> bool:

@@ -9,17 +9,18 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from topictide.sources.base import InputError, RowError, logger, printable, quoted
-from topictide.sources.cells import as_text, plain
+from topictide.sources.cells import MISSING_WORDS, as_text, plain
 from topictide.sources.options import InputOptions
 from topictide.sources.times import CLOCK, EPOCH, MICROSECOND, parse_formatted, parse_time
 
 _DAY = 86_400_000_000
 # Slots need room for calendar arithmetic, and year 1 is a placeholder in many exports.
 _EARLIEST = (dt.datetime(1000, 1, 1, tzinfo=dt.UTC) - EPOCH) // MICROSECOND
-# A reading is dropped once it fails this many more rows than another, so no typo decides.
+# An order wins early once the other fails this many more rows, so that no typo decides.
 _DECISIVE_LEAD = 20
-_YEAR_LAST = re.compile(r"(?<!\d)\d\d? ?[-/. ] ?\d\d? ?[-/. ] ?\d\d")
+_YEAR_LAST = re.compile(r"(?<![\d/.:-])\d\d?\s*[-/.\s]\s*\d\d?\s*[-/.\s]\s*\d\d")
 _DOTTED_DATE = re.compile(r"(?<!\d)\d\d?\. ?\d\d?\. ?\d\d")
+_from_iso, _combine = dt.datetime.fromisoformat, dt.datetime.combine
 
 
 class Undecided(Exception):
@@ -33,6 +34,7 @@ class TimeColumn:
         self._source = source
         self._zone = dt.UTC if options.timezone == "UTC" else ZoneInfo(options.timezone)
         self._latest = time.time_ns() // 1000 + _DAY
+        self._latest_second = self._latest // 1_000_000
         self._readings: dict[str, Callable[[str], int]] = {}
         earlier_format = options.earlier.time_format if options.earlier else None
         if options.time_format:
@@ -54,20 +56,20 @@ class TimeColumn:
         """Raises `Undecided` with the time as text, to be read again after `decide`."""
         if type(value) is str and len(value) > 16 and value[10] in "T " and not self._has_format:
             try:
-                moment = dt.datetime.fromisoformat(value)
+                moment = _from_iso(value)
                 if moment.tzinfo is None:
-                    moment = moment.replace(tzinfo=self._zone)
-                micros = (moment - EPOCH) // MICROSECOND
-                if _DAY < micros < self._latest:
-                    return micros
+                    moment = _combine(moment, moment.time(), self._zone)
+                seconds = moment.timestamp()
+                if 86_400 < seconds < self._latest_second:
+                    return round(seconds * 1e6)  # a float holds microseconds until 2106
             except ValueError:
                 pass
+        elif type(value) is int and not self._has_format and 10**9 <= value < self._latest_second:
+            return value * 1_000_000
         value = plain(value)
-        if value is None or value == "":
-            raise RowError("no time")
         if isinstance(value, dt.date | dict | list):
             micros = parse_time(value, self._zone)
-        elif text := as_text(value).strip():
+        elif (text := as_text(value).strip()) not in MISSING_WORDS:
             micros = self._read_text(text, row)
         else:
             raise RowError("no time")
@@ -98,10 +100,10 @@ class TimeColumn:
         self._readings = {best[0]: self._readings[best[0]]}
 
     def _read_text(self, text: str, row: int) -> int:
-        if not self._has_format and not _YEAR_LAST.search(text):
+        if not self._has_format and not _YEAR_LAST.search(text[:100]):
             return parse_time(text, self._zone)
         if self.decided:
-            return next(iter(self._readings.values()))(text)
+            return self._read_as_decided(text)
         times, errors = {}, []
         for name, reading in self._readings.items():
             try:
@@ -117,13 +119,22 @@ class TimeColumn:
             self._disputes.setdefault(
                 "both" if {"day", "month"} <= set(times) else "one", (row, text)
             )
-        limit = min(self._failures[name] for name in self._readings) + _DECISIVE_LEAD
-        self._readings = {
-            name: reading
-            for name, reading in self._readings.items()
-            if self._failures[name] < limit
-        }
+        if self._has_clear_lead():
+            self.decide()
         raise Undecided(text)
+
+    def _has_clear_lead(self) -> bool:
+        return abs(self._failures["day"] - self._failures["month"]) >= _DECISIVE_LEAD
+
+    def _read_as_decided(self, text: str) -> int:
+        [(name, reading)] = self._readings.items()
+        try:
+            return reading(text)
+        except RowError:
+            if name not in ("day", "month"):
+                raise
+        parse_time(text, self._zone, "month" if name == "day" else "day")  # or else unreadable
+        raise RowError(f"time {quoted(text)} isn't {name} first like the rest of its column")
 
     def _read_as_given(self, time_format: str, text: str) -> int:
         """A format for the date alone, or with other seconds, still says which comes first."""

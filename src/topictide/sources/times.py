@@ -17,32 +17,41 @@ MICROSECOND = dt.timedelta(microseconds=1)
 _EXCEL_EPOCH = dt.datetime(1899, 12, 30)
 _EXCEL_DAYS = (10_000, 80_000)  # 1927 to 2119
 _ZONE_HOURS = {
-    **{"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2},
-    **{"MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3, "WAT": 1, "SAST": 2, "EAT": 3},
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-    **{"AKST": -9, "AKDT": -8, "HST": -10, "BRT": -3, "PKT": 5, "WIB": 7, "HKT": 8, "SGT": 8},
-    **{"JST": 9, "KST": 9, "AWST": 8, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11},
-    **{"NZST": 12, "NZDT": 13},
-}
+    "Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2,
+    "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3, "WAT": 1, "SAST": 2, "EAT": 3,
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+    "AKST": -9, "AKDT": -8, "HST": -10, "BRT": -3, "PKT": 5, "WIB": 7, "HKT": 8, "SGT": 8,
+    "JST": 9, "KST": 9, "AWST": 8, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11,
+    "NZST": 12, "NZDT": 13,
+}  # fmt: skip
 _ZONE_NAMES = {
     "ET": "America/New_York",
     "CT": "America/Chicago",
     "MT": "America/Denver",
     "PT": "America/Los_Angeles",
 }
+_MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
+_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,. ]\d{3}){3,}")
+_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d\d")
+# yyyymm, yyyymmdd, and with a clock only in centuries where no epoch time looks the same.
 _DIGITS_DATE = re.compile(
     r"((?:1[5-9]|20)\d\d)(\d\d)(\d\d)?(?:(?<=^(?:19|20).{6})(\d\d)(\d\d)(\d\d)?)?"
 )
+_DATE_WITH_OFFSET = re.compile(r"^(\d{4}-\d\d-\d\d)(Z|[+-]\d\d:\d\d)$")
 CLOCK = re.compile(
-    r"""(?<![\d:.+])
-    (?P<hour>\d\d?)
-    (?: (?: [:h] | (?<![^\sT]\d\d)(?<![^\sT\d]\d)(?<!^\d\d)(?<!^\d) \. ) (?P<minute>\d\d)
-        (?: [:.](?P<second>\d\d) (?:[.,](?P<fraction>\d+))? )? (?!\.?\d)
-      | (?=\ ?[ap]\.?m\b) )
-    (?: \ ?(?P<half>[ap])\.?\ ?m\b\.? )?
-    (?: \ ?(?P<zone>(?-i:[A-Z][A-Za-z]+/[A-Za-z_/]+)|(?-i:(?!JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)[A-Z]{1,5})|utc|gmt|z)\b )?
-    (?: \ ?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?(?!\d) (?:\ (?-i:[A-Z]{3,5})$)? )?
+    r"""
+    (?<![\d:.+]) (?P<hour>\d\d?)
+    (?: (?: [:h] | (?<=[ T]\d\d)\. | (?<=[ T]\d)\. )   # not the dots of a leading 13.10.18
+        (?P<minute>\d\d) (?: [:.](?P<second>\d\d) (?:[.,](?P<fraction>\d+))? )? (?!\.?\d)
+      | (?=\s?[ap]\.?m\b) )
+    (?: \s?(?P<half>[ap])\.?\s?m\b\.? )?
+    (?: \s?(?!jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun|on\b)
+        (?: uhr | (?P<zone>[a-z]+/[a-z_/]+|[a-z]{1,5}) ) \b )?
+    (?: \s?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?(?!\d) (?:\s[a-z]{3,5}$)? )?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -91,10 +100,14 @@ def _from_text(text: str, order: Order | None, zone: dt.tzinfo) -> dt.datetime:
         raise ValueError(text)
     # The apostrophe and ="..." keep a spreadsheet from reformatting a cell.
     text = " ".join(text.replace("−", "-").split()).strip("'\"=")
+    if _ROUNDED_NUMBER.fullmatch(text):
+        raise RowError(f"time {quoted(text)} was rounded by a spreadsheet")
+    if _GROUPED_NUMBER.fullmatch(text):
+        text = re.sub(r"\D", "", text)
     if _NUMBER.fullmatch(text):
         return _from_number(Decimal(text.replace(",", ".")))
     try:
-        return dt.datetime.fromisoformat(text)
+        return dt.datetime.fromisoformat(_DATE_WITH_OFFSET.sub(r"\1T00:00\2", text))
     except ValueError:
         return _from_words(text, order, zone)
 
@@ -130,7 +143,9 @@ def _from_words(text: str, order: Order | None, zone: dt.tzinfo) -> dt.datetime:
     if (hour, minute, second) > (24, 0, 0) or minute > 59 or second > 60:
         raise ValueError(text)
     microsecond = int((clock["fraction"] or "")[:6].ljust(6, "0"))
-    moment = _date(f"{text[: clock.start()].removesuffix('T')} {text[clock.end() :]}", order)
+    moment = _date(
+        f"{text[: clock.start()].removesuffix('T').removesuffix('t')} {text[clock.end() :]}", order
+    )
     moment += dt.timedelta(0, hour * 3600 + minute * 60 + second, microsecond)
     if clock["sign"]:
         offset = dt.timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
@@ -156,7 +171,7 @@ def _named_zone(name: str, moment: dt.datetime, zone: dt.tzinfo) -> dt.tzinfo:
 
 @lru_cache(maxsize=4096)
 def _date(text: str, order: Order | None) -> dt.datetime:
-    text = re.sub(r"(?i)\b(?:at|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b\.?|[,·@]", " ", text)
+    text = re.sub(r"(?i)\b(?:at|on|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b\.?|[,·@]", " ", text)
     text = " ".join(text.split()).strip(" -_")
     if numeric := _NUMERIC_DATE.fullmatch(text):
         first, second, third = map(int, numeric.groups())
@@ -168,14 +183,9 @@ def _date(text: str, order: Order | None) -> dt.datetime:
         return dt.datetime(_full_year(third), month, day)
     if parts := _YEAR_AND_MONTH.fullmatch(text):
         return dt.datetime(int(parts[1] or parts[4]), int(parts[2] or parts[3]), 1)
-    if len(text) == 8 and text.isdecimal():
-        return dt.datetime.fromisoformat(text)
+    if len(text) in (5, 8) and text.isdecimal():
+        return _from_number(Decimal(text)).replace(tzinfo=None)
     return _date_with_month_name(text)
-
-
-_MONTHS = (
-    "january february march april may june july august september october november december".split()
-)
 
 
 def _date_with_month_name(text: str) -> dt.datetime:
