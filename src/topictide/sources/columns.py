@@ -167,7 +167,7 @@ def _date_and_clock(
     if name.endswith("time") or chosen == found["clock"][:1]:
         date = _usual_paths(by_name, (name.replace("time", "date"),)) if "time" in name else []
         return date or found["date"], chosen
-    return [], found["clock"]
+    return (chosen if chosen != found["year"] else []), found["clock"]
 
 
 def _matching_keys(keys: Iterable[Any], name: str) -> list[Any]:

@@ -19,6 +19,7 @@ class RowSplitter:
         self._padded = padded  # spaces follow each delimiter
         start = rf"(?:^|{re.escape(delimiter)}){' *' if padded else ''}"
         end = rf'" *(?={re.escape(delimiter)}|$)|([^{re.escape(delimiter)}]*))'
+        # Cells quoted by the book, and cells whose inner quotes are bare or follow a backslash.
         self._cell_patterns = [
             re.compile(rf'{start}(?:"((?:[^"]|"")*+){end}'),
             re.compile(rf'{start}(?:"((?>\\"|(?!{re.escape(delimiter)}").)*?){end}'),
@@ -57,7 +58,7 @@ class RowSplitter:
             [bare or re.sub(r'["\\]"', '"', inner) for inner, bare in pattern.findall(line)]
             for pattern in self._cell_patterns
         ]
-        return min(readings, key=lambda cells: abs(len(cells) - self._width))
+        return min(reversed(readings), key=lambda cells: abs(len(cells) - self._width))
 
     def _swallowed_rows(self, lines: list[str]) -> bool:
         """Whether two stray quotes made one cell of lines that each have their own time."""

@@ -18,7 +18,7 @@ from topictide.sources.base import (
 
 _BLOCK_BYTES = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_NOT_ASCII = re.compile(rb"[\x80-\xff]++(?:[^\r\n]{0,1000}[\x00-\x7f]{2})?")
+_NOT_ASCII = re.compile(rb"[\x80-\xff]{1,1000}(?![\x80-\xbf])(?:[^\r\n]{0,1000}[\x00-\x7f]{2})?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SAVE_AS = "save it as CSV or JSON Lines in UTF-8, plain or gzipped"
 _OTHER_FILES = {
@@ -48,21 +48,24 @@ def read_bytes(path: str) -> Iterator[bytes]:
 
 def decode(blocks: Iterable[bytes], source: str) -> Iterator[str]:
     """Blocks of text with every line end as "\\n", and without NULs or a byte-order mark."""
-    decoder = None
+    encoding = decoder = None
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     for number, block in enumerate(blocks):
         if number == 0:
             _refuse_other_files(block)
         # ASCII says nothing about the encoding, and the first accent may be far down.
         if decoder is None and not block.isascii():
-            decoder = codecs.getincrementaldecoder(_encoding(block, source))("replace")
+            encoding = _encoding(block)
+            decoder = codecs.getincrementaldecoder(encoding)("replace")
         text = decoder.decode(block) if decoder else block.decode("ascii")
         if number == 0:
             text = text.lstrip("\ufeff")
-            head = text[:4096].rstrip("\0")
-            if len(_CONTROL.findall(head)) > 8 + len(head) // 20:
-                raise InputError(f"is not a text file; {_SAVE_AS}")
+            _refuse_binary(text[:4096].rstrip("\0"))
         yield newlines.decode(text.replace("\0", ""))
+    if encoding == "cp1252":
+        logger.warning(
+            "%s: read as Windows-1252; if letters look wrong, save it as UTF-8", printable(source)
+        )
     yield newlines.decode("", final=True)
 
 
@@ -88,7 +91,12 @@ def _refuse_other_files(head: bytes) -> None:
             raise InputError(f"is {kind}; {_SAVE_AS}")
 
 
-def _encoding(block: bytes, source: str) -> str:
+def _refuse_binary(head: str) -> None:
+    if len(_CONTROL.findall(head)) > 8 + len(head) // 20:
+        raise InputError(f"is not a text file; {_SAVE_AS}")
+
+
+def _encoding(block: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # The sample ends within the first line that isn't ASCII, so that a damaged byte further down
@@ -99,9 +107,4 @@ def _encoding(block: bytes, source: str) -> str:
     if not matches:
         raise InputError(f"is not text in a known encoding; {_SAVE_AS}")
     # Not `best()`: it ranks by likeness to prose, and takes some emoji-laden UTF-8 for cp1252.
-    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
-    if encoding == "cp1252":
-        logger.warning(
-            "%s: read as Windows-1252; if letters look wrong, save it as UTF-8", printable(source)
-        )
-    return encoding
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise, starmap, zip_longest
 from typing import NamedTuple
 
-from topictide.sources.base import InputError, Record, logger, printable
+from topictide.sources.base import InputError, Record, listed, logger, printable
 from topictide.sources.columns import Columns, find_columns, require_columns
 from topictide.sources.csv_rows import RowSplitter
 from topictide.sources.decoding import split_lines
@@ -14,6 +14,7 @@ from topictide.sources.options import InputOptions
 _DELIMITERS = ",;\t|"
 _HEADER_LINES = 100
 _HEADER_CHARS = 100_000
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+")
 _SEP_LINE = re.compile(r'"?sep=([^\w" ])"?[,;\t]*', re.IGNORECASE)
 
 
@@ -74,7 +75,13 @@ def _find_header(head: list[str], options: InputOptions) -> _Header:
                 candidates.append(header)
     if not candidates:
         raise InputError("is empty")
-    return max(candidates, key=_likeness_to_header)
+    header = max(candidates, key=_likeness_to_header)
+    if not header.columns.time and any(map(_DATE.match, header.names)):
+        raise InputError(
+            f"has no header row (line {header.row} holds {listed(header.names, 5)}); "
+            "add one that names the time and text columns, or see --text-field and --time-field"
+        )
+    return header
 
 
 def _likeness_to_header(header: _Header) -> tuple[bool, bool]:

@@ -40,7 +40,8 @@ def _pandas_rows(frame: Any, options: InputOptions) -> Iterator[dict[str, Any]]:
             columns.setdefault(str(level.name), level)
     for level in levels:
         is_time = level.dtype.kind == "M" or level.inferred_type in ("period", "date")
-        if is_time and not find_columns(list(columns), options).time:
+        found = find_columns(list(columns), options)
+        if is_time and found.time[:1] in ([], found.year, found.month, found.day):
             columns["time"] = level
     for values in zip(*columns.values(), strict=True):
         yield dict(zip(columns, values, strict=True))

@@ -10,7 +10,8 @@ from topictide.sources.base import MAX_RECORD_CHARS, Record, logger, printable, 
 from topictide.sources.columns import find_columns
 from topictide.sources.options import InputOptions
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_OPEN_STRING = r'"(?:[^"\\\n]++|\\.)*+'
+_STRING = _OPEN_STRING + '"'
 _SCALAR = rf"(?:{_STRING}|[\w.+-]++)"
 _FLAT_OBJECT = rf'\{{(?:{_STRING}|[^{{}}"])*+\}}'
 # An API's answer, such as {"status": "ok", "articles": [{...
@@ -21,20 +22,22 @@ _ENVELOPE = re.compile(
     re.IGNORECASE,
 )
 _ARRAY = re.compile(r"\s*\[\s*(?:[{\[\]]|null|$)")
+# The default of pandas' `to_json`: {"text": {"0": "...", "1": "..."}, "time": {...}}
+_BY_COLUMN = re.compile(rf'\{{\s*{_STRING}\s*:\s*\{{\s*"\d+"\s*:')
 # Comments, and the fences around text copied from a web page.
 _REMARKS = re.compile(r"(?:\s*(?://|#|```).*)*+")
 _INDENTED_OBJECT = re.compile(r'\s*\{(?:[ \t]*|.*[,{\[])\n\s*"')
 _SECOND_LINE = re.compile(r"\S.*\n\s*\S")
 _NEXT_VALUE = re.compile(r"[^\s,]")
 # A quote that its line doesn't close is passed over, so that it spoils one record only.
-_TOKEN = re.compile(rf'{_STRING}|"(?:[^"\\\n]|\\.)*+\\?\Z|\\.|[\[\]{{}},:]')
+_TOKEN = re.compile(rf"{_STRING}|{_OPEN_STRING}\\?\Z|\\.|[\[\]{{}},:]")
 
 
 def recognises(head: str) -> bool:
     head = _REMARKS.sub("", head, count=1).lstrip()
     if _ARRAY.match(head) or _INDENTED_OBJECT.match(head):
         return True
-    return _ENVELOPE.match(head) is not None and not _SECOND_LINE.match(head)
+    return bool(_ENVELOPE.match(head) or _BY_COLUMN.match(head)) and not _SECOND_LINE.match(head)
 
 
 def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
@@ -49,7 +52,20 @@ def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> I
             cursor.advance(cursor.position + 1)
             yield from _elements(cursor, source)
         else:
-            yield cursor.row, cursor.take_value()
+            row, value = cursor.row, cursor.take_value()
+            yield from ((row, record) for record in _rows_of(value))
+
+
+def _rows_of(value: dict[str, Any] | str) -> Iterator[dict[str, Any] | str]:
+    """The value itself, unless it is a table stored column by column."""
+    columns = value if isinstance(value, dict) else {}
+    index = next(iter(columns.values()), None)
+    labels = index.keys() if isinstance(index, dict) else {}.keys()
+    is_table = all(isinstance(cells, dict) and cells.keys() == labels for cells in columns.values())
+    if is_table and "".join(labels).isdecimal():
+        yield from ({name: cells[key] for name, cells in columns.items()} for key in labels)
+    else:
+        yield value
 
 
 def _is_post(opening: str, options: InputOptions) -> bool:

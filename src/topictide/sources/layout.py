@@ -15,7 +15,8 @@ from topictide.sources.times import CLOCK
 Fields = Mapping[Any, Any]
 Getter = Callable[[Fields], Any]
 
-_MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?$")
+_MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?(?=$|Z|[+-])")
+_NUMBER_WITH_CLOCK = re.compile(r"\d{9}|\d{5}[.,]\d+$")  # an epoch time, or Excel's
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,11 +72,16 @@ def _join_parts(columns: Columns, fields: Fields) -> str:
 def _join_date_and_clock(columns: Columns, fields: Fields) -> Any:
     date, clock = first_value(fields, columns.date), first_value(fields, columns.clock)
     clock_text = as_text(clock).strip()
-    if date is not None and CLOCK.fullmatch(clock_text):
-        date_text = _MIDNIGHT.sub("", as_text(date).strip())
-        return date if CLOCK.search(date_text) else f"{date_text} {clock_text}"
+    day, *offset = _MIDNIGHT.split(as_text(date).strip())
+    if _is_whole_time(day):
+        return date
+    if day and CLOCK.fullmatch(clock_text):
+        return " ".join((day, clock_text, *offset))
     # Beside a date, a column named "time" may hold the whole time.
-    is_whole = len(clock_text) >= 10 and (clock_text.isdecimal() or CLOCK.search(clock_text))
-    if is_whole and columns.clock[0] in columns.time:
+    if columns.clock[0] in columns.time and len(clock_text) >= 10 and _is_whole_time(clock_text):
         return clock
     return first_value(fields, columns.time)
+
+
+def _is_whole_time(text: str) -> bool:
+    return bool(_NUMBER_WITH_CLOCK.match(text) or CLOCK.search(text))

@@ -14,6 +14,7 @@ from topictide.sources.cells import as_text
 from topictide.sources.frames import dict_records, frame_records
 from topictide.sources.generic import to_posts
 from topictide.sources.options import InputOptions
+from topictide.sources.times import is_valid_format
 
 
 def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
@@ -25,6 +26,11 @@ def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
     if options.format is not None and options.format not in files.FORMATS:
         known = ", ".join(files.FORMATS)
         raise TopictideError(f"unknown --format {quoted(options.format)}; use one of {known}")
+    if options.time_format and not is_valid_format(options.time_format):
+        raise TopictideError(
+            f"--time-format {quoted(options.time_format)} isn't valid; "
+            "use strptime codes, such as '%d/%m/%Y %H:%M'"
+        )
     if isinstance(source, str | os.PathLike):
         return _read_files([source], options)
     if (records := frame_records(source, options)) is not None:

@@ -89,6 +89,14 @@ def parse_formatted(text: str, time_format: str, zone: dt.tzinfo) -> int:
         raise RowError(f"time {quoted(text)} doesn't fit --time-format") from None
 
 
+def is_valid_format(time_format: str) -> bool:
+    try:
+        dt.datetime.strptime("", "" if time_format == "%s" else time_format)
+    except (ValueError, re.error) as error:
+        return str(error).startswith("time data")  # a sound format, which "" doesn't fit
+    return True
+
+
 def _microseconds(moment: dt.datetime, zone: dt.tzinfo) -> int:
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=zone)
