@@ -17,6 +17,18 @@ class TopicModel:
     beta: float
 
 
+def checked_documents(
+    tokens: np.ndarray, offsets: np.ndarray, n_terms: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the arrays as the kernels need them, since those check no bounds."""
+    if len(tokens) and not 0 <= tokens.min() <= tokens.max() < n_terms:
+        raise ValueError(f"tokens must be term numbers below {n_terms}")
+    offsets = np.array(offsets, np.int64)
+    if offsets[:1].tolist() != [0] or offsets[-1] != len(tokens) or (np.diff(offsets) < 0).any():
+        raise ValueError(f"offsets must rise from 0 to the number of tokens, {len(tokens)}")
+    return np.require(tokens, np.int32, ["C", "W"]), offsets
+
+
 def main_topics(model: TopicModel, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """Return each document's likeliest topic, or -1 if the model has seen none of its terms.
 
@@ -29,8 +41,7 @@ def main_topics(model: TopicModel, tokens: np.ndarray, offsets: np.ndarray) -> n
     term_shares = np.repeat(by_term.sum(axis=0), np.diff(by_term.indptr)) / topic_sizes.sum()
     gains = np.log1p(by_term.data / topic_sizes[by_term.indices] / term_shares)
     return _best_topics(
-        np.ascontiguousarray(tokens, np.int32),
-        np.ascontiguousarray(offsets, np.int64),
+        *checked_documents(tokens, offsets, by_term.shape[1]),
         by_term.indptr.astype(np.int64),
         by_term.indices.astype(np.uint16),
         gains.astype(np.float32),

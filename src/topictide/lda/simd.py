@@ -1,0 +1,226 @@
+"""Vectors of 16 single-precision numbers, for use inside Numba kernels.
+
+Everything is generic LLVM IR, which each CPU lowers to the vectors it has. Sums are taken in a
+fixed order, so results do not depend on the vector width. A set of lanes is an integer with one
+bit per lane. Arrays must be contiguous and one-dimensional, and nothing checks bounds: pad them.
+
+Numba's cache does not notice edits to this file: delete `__pycache__` after one.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+
+_INT32 = ir.IntType(32)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_FLAGS = ir.VectorType(ir.IntType(1), LANES)
+_ZEROS = ir.Constant(_FLOATS, [0.0] * LANES)
+
+
+def padded(length: int) -> int:
+    """Round up to whole vectors."""
+    return -(-length // LANES) * LANES
+
+
+def aligned_zeros(length: int) -> np.ndarray:
+    """Return float32 zeros of which each vector fills one cache line rather than spanning two."""
+    spare = np.zeros(length + LANES, np.float32)
+    start = -spare.ctypes.data // spare.itemsize % LANES
+    return spare[start : start + length]
+
+
+class _Vector(types.Type):
+    pass
+
+
+_VECTOR = _Vector("Vector")
+
+
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: types.Type) -> None:
+        super().__init__(manager, numba_type, _FLOATS)
+
+
+class _Emitter:
+    """Writes the IR of one operation, whose arguments are known by their position."""
+
+    def __init__(self, context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> None:
+        self.context, self.ir, self.types, self.values = context, builder, signature.args, values
+
+    def cast(self, arg: int, to: types.Type) -> ir.Value:
+        return self.context.cast(self.ir, self.values[arg], self.types[arg], to)
+
+    def vector(self, arg: int) -> ir.Value:
+        """Return the argument as a vector, repeating it if it is a number."""
+        if self.types[arg] == _VECTOR:
+            return self.values[arg]
+        return self.repeat(self.cast(arg, types.float32))
+
+    def repeat(self, scalar: ir.Value) -> ir.Value:
+        blank = ir.Constant(ir.VectorType(scalar.type, LANES), ir.Undefined)
+        return self.shuffle(self.ir.insert_element(blank, scalar, _INT32(0)), blank, [0] * LANES)
+
+    def shuffle(self, left: ir.Value, right: ir.Value, lanes: list[int]) -> ir.Value:
+        order = ir.Constant(ir.VectorType(_INT32, len(lanes)), lanes)
+        return self.ir.shuffle_vector(left, right, order)
+
+    def data(self, array: int) -> ir.Value:
+        return self.context.make_array(self.types[array])(
+            self.context, self.ir, self.values[array]
+        ).data
+
+    def address(self, array: int) -> ir.Value:
+        """Point at the element of an array that the next argument gives."""
+        return self.ir.gep(self.data(array), [self.cast(array + 1, types.intp)])
+
+    def load(self, array: int) -> ir.Value:
+        dtype = self.types[array].dtype
+        loaded = ir.VectorType(self.context.get_data_type(dtype), LANES)
+        pointer = self.ir.bitcast(self.address(array), loaded.as_pointer())
+        return self.ir.load(pointer, align=dtype.bitwidth // 8)
+
+    def bits(self, flags: ir.Value) -> ir.Value:
+        return self.ir.zext(self.ir.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+    def call(self, name: str, returns: ir.Type, *args: ir.Value) -> ir.Value:
+        signature = ir.FunctionType(returns, [arg.type for arg in args])
+        return self.ir.call(cgutils.get_or_insert_function(self.ir.module, signature, name), args)
+
+
+def _operation(returns: types.Type) -> Callable[[Callable[[_Emitter], Any]], Any]:
+    """Turn a function that writes IR into one that kernels can call."""
+
+    def decorate(emit: Callable[[_Emitter], Any]) -> Any:
+        def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> Any:
+            given = signature.args[0]
+            values = cgutils.unpack_tuple(builder, values[0], len(given))
+            return emit(_Emitter(context, builder, returns(*given), values))
+
+        def typed(typing_context: Any, *args: types.Type) -> Any:
+            return returns(types.StarArgTuple.from_types(args)), generate
+
+        return intrinsic(typed)
+
+    return decorate
+
+
+@_operation(_VECTOR)
+def repeat(op: _Emitter) -> ir.Value:
+    """`repeat(number)`: that number in every lane."""
+    return op.vector(0)
+
+
+@_operation(_VECTOR)
+def load(op: _Emitter) -> ir.Value:
+    """`load(array, start)`: 16 elements of a float32 or float64 array."""
+    loaded = op.load(0)
+    return loaded if op.types[0].dtype == types.float32 else op.ir.fptrunc(loaded, _FLOATS)
+
+
+@_operation(types.none)
+def store(op: _Emitter) -> None:
+    """`store(array, start, vector)`, into a float32 array."""
+    op.ir.store(op.values[2], op.ir.bitcast(op.address(0), _FLOATS.as_pointer()), align=4)
+
+
+@_operation(_VECTOR)
+def gather(op: _Emitter) -> ir.Value:
+    """`gather(table, indices, start)`: `table[indices[start:start + 16]]`; float32 and uint16."""
+    wide = ir.VectorType(ir.IntType(64), LANES)
+    table, indices = op.data(0), op.ir.zext(op.load(1), wide)
+    pointers = ir.VectorType(table.type, LANES)
+    addresses = op.ir.gep(table, [indices], source_etype=ir.FloatType())
+    addresses.type = pointers  # llvmlite does not know that a vector of indices gives a vector.
+    every_lane = ir.Constant(_FLAGS, [1] * LANES)
+    name = f"llvm.masked.gather.v{LANES}f32.v{LANES}p0"
+    return op.call(name, _FLOATS, addresses, _INT32(4), every_lane, _ZEROS)
+
+
+@_operation(types.none)
+def prefetch(op: _Emitter) -> None:
+    """`prefetch(array, index)`: start bringing an element into the cache."""
+    read, keep_close, data = _INT32(0), _INT32(3), _INT32(1)
+    address = op.ir.bitcast(op.address(0), cgutils.voidptr_t)
+    op.call("llvm.prefetch.p0", ir.VoidType(), address, read, keep_close, data)
+
+
+@_operation(types.int64)
+def lanes_equal(op: _Emitter) -> ir.Value:
+    """`lanes_equal(array, start, integer)`: which of 16 integer elements have that value."""
+    wanted = op.repeat(op.cast(2, op.types[0].dtype))
+    return op.bits(op.ir.icmp_unsigned("==", op.load(0), wanted))
+
+
+@_operation(types.int64)
+def lanes_above(op: _Emitter) -> ir.Value:
+    """`lanes_above(vector, number)`."""
+    return op.bits(op.ir.fcmp_ordered(">", op.vector(0), op.vector(1)))
+
+
+@_operation(types.int64)
+def count_lanes(op: _Emitter) -> ir.Value:
+    """`count_lanes(lanes)`."""
+    return op.ir.ctpop(op.cast(0, types.int64))
+
+
+@_operation(types.int64)
+def first_lane(op: _Emitter) -> ir.Value:
+    """`first_lane(lanes)`, or 64 if there is none."""
+    return op.ir.cttz(op.cast(0, types.int64), cgutils.false_bit)
+
+
+@_operation(_VECTOR)
+def keep(op: _Emitter) -> ir.Value:
+    """`keep(vector or number, lanes)`: zero in the other lanes."""
+    return op.ir.select(op.ir.bitcast(op.cast(1, types.uint16), _FLAGS), op.vector(0), _ZEROS)
+
+
+@_operation(types.float32)
+def lane_value(op: _Emitter) -> ir.Value:
+    """`lane_value(vector, lane)`."""
+    return op.ir.extract_element(op.values[0], op.cast(1, types.int64))
+
+
+@_operation(types.float32)
+def total(op: _Emitter) -> ir.Value:
+    """`total(vector)`: the sum of the lanes."""
+    vector = op.values[0]
+    while (half := vector.type.count // 2) > 0:
+        low = op.shuffle(vector, vector, list(range(half)))
+        vector = op.ir.fadd(low, op.shuffle(vector, vector, list(range(half, 2 * half))))
+    return op.ir.extract_element(vector, _INT32(0))
+
+
+@_operation(_VECTOR)
+def running_total(op: _Emitter) -> ir.Value:
+    """`running_total(vector)`: in each lane, the sum of the lanes up to and including it."""
+    vector = op.values[0]
+    for shift in (1, 2, 4, 8):
+        shifted = op.shuffle(_ZEROS, vector, list(range(LANES - shift, 2 * LANES - shift)))
+        vector = op.ir.fadd(vector, shifted)
+    return vector
+
+
+def _define_arithmetic(symbol: Callable[..., Any], instruction: str) -> None:
+    apply = _operation(_VECTOR)(lambda op: getattr(op.ir, instruction)(op.vector(0), op.vector(1)))
+
+    @overload(symbol)
+    def on_vectors(left: Any, right: Any) -> Any:
+        def implementation(left: Any, right: Any) -> Any:
+            return apply(left, right)
+
+        return implementation if _VECTOR in (left, right) else None
+
+
+_define_arithmetic(operator.add, "fadd")
+_define_arithmetic(operator.sub, "fsub")
+_define_arithmetic(operator.mul, "fmul")
