@@ -1,5 +1,6 @@
 """On a corpus small enough to enumerate, each kernel's samples must follow the posterior."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from scipy.special import gammaln
 from scipy.stats import chi2
 
-from topictide.lda import long_documents, simd
+from topictide.lda import fit_topics, long_documents, simd
 from topictide.lda.counts import Counts, add_counts
 from topictide.lda.long_documents import LongDocumentSampler
 from topictide.lda.sampler import Conditions
@@ -20,26 +21,34 @@ FALSE_ALARM = 1e-4
 # `live` topics have the given priors and the rest next to none. That keeps the states few while
 # the topics lie in different lanes, blocks and vectors of blocks.
 CASES = {
-    "two topics": dict(docs=[[0, 0, 1], [], [1, 2], [2], [0]], live={0: 0.4, 1: 0.9}),
-    "topics far apart": dict(
-        docs=[[0, 1, 0], [1], [2]], live={1: 0.5, 7: 0.3, 17: 0.8, 273: 0.6}, n_topics=275
-    ),
-    "posts longer than a vector": dict(
-        docs=[[0] * 14 + [1] * 22, [1]], live={0: 3.0, 1: 5.0}, beta=4.0
-    ),
-    "counts of other partitions": dict(
-        docs=[[0, 1], [1, 2], [2]],
-        live={0: 0.5, 2: 0.7, 18: 0.4},
-        n_topics=19,
-        others=[(0, 0, 3), (0, 18, 1), (2, 2, 5)],
-    ),
+    "two topics": {"docs": [[0, 0, 1], [], [1, 2], [2], [0]], "live": {0: 0.4, 1: 0.9}},
+    "topics far apart": {
+        "docs": [[0, 1, 0], [1], [2]],
+        "live": {1: 0.5, 7: 0.3, 17: 0.8, 273: 0.6},
+        "n_topics": 275,
+    },
+    "posts longer than a vector": {
+        "docs": [[0] * 14 + [1] * 22, [1]],
+        "live": {0: 3.0, 1: 5.0},
+        "beta": 4.0,
+    },
+    "counts of other partitions": {
+        "docs": [[0, 1], [1, 2], [2]],
+        "live": {0: 0.5, 2: 0.7, 18: 0.4},
+        "n_topics": 19,
+        "others": [(0, 0, 3), (0, 18, 1), (2, 2, 5)],
+    },
     # Topics this large get slack in their bounds, so tokens go in batches and some are rejected.
-    "batches": dict(
-        docs=[[0, 1], [1, 2], [2, 2]], live={0: 0.5, 1: 0.7}, beta_sum=40, others=[(1, 0, 1)]
-    ),
-    "more documents than a group": dict(
-        docs=[[0, 1]] + [[]] * 15 + [[1, 2], [0]], live={0: 0.3, 1: 0.6, 2: 1.0}
-    ),
+    "batches": {
+        "docs": [[0, 1], [1, 2], [2, 2]],
+        "live": {0: 0.5, 1: 0.7},
+        "beta_sum": 40,
+        "others": [(1, 0, 1)],
+    },
+    "more documents than a group": {
+        "docs": [[0, 1]] + [[]] * 15 + [[1, 2], [0]],
+        "live": {0: 0.3, 1: 0.6, 2: 1.0},
+    },
 }
 
 
@@ -113,3 +122,11 @@ def test_rejection_corrects_even_very_loose_bounds(monkeypatch):
     monkeypatch.setattr(long_documents, "_SLACK_SHARE", 0.8)
     case = dict(CASES["batches"], beta_sum=4, others=[(0, 0, 9), (1, 1, 1)])
     assert p_value(LongDocumentSampler, **case) > FALSE_ALARM
+
+
+def test_a_kernel_compiled_for_one_width_draws_the_same_topics(monkeypatch):
+    tokens = np.random.default_rng(0).integers(50, size=2000, dtype=np.int32)
+    fit = partial(fit_topics, tokens, np.arange(0, 2001, 50), 50, alpha=0.1, beta=0.1, seed=[0])
+    general = fit(n_topics=30, sweeps=5)
+    monkeypatch.setattr(long_documents, "_UNROLL_FROM_TOKENS", 0)
+    assert np.array_equal(fit(n_topics=30, sweeps=5).assignments, general.assignments)

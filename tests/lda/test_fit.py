@@ -19,7 +19,7 @@ from topictide.lda.priors import Priors, learn_priors
 from topictide.lda.runners import on_threads
 
 N_TERMS = 200
-OPTIONS = dict(n_topics=5, alpha=0.1, beta=0.01, sweeps=100, seed=[0])
+OPTIONS = {"n_topics": 5, "alpha": 0.1, "beta": 0.01, "sweeps": 100, "seed": [0]}
 
 
 def flat(docs):
@@ -112,7 +112,7 @@ def forgetful_runner(partitions):
 @pytest.mark.parametrize("runner", [on_threads(2), forgetful_runner])
 def test_where_partitions_run_does_not_change_the_result(runner):
     docs, *_ = planted(60, 8)
-    options = OPTIONS | dict(sweeps=55, partitions=3, optimize_priors=True)
+    options = OPTIONS | {"sweeps": 55, "partitions": 3, "optimize_priors": True}
     here, there = (fit_topics(*docs, N_TERMS, **options, runner=r) for r in (None, runner))
     assert np.array_equal(here.assignments, there.assignments)
     assert np.array_equal(here.alpha, there.alpha)
@@ -139,7 +139,7 @@ def test_the_changes_that_partitions_report_add_up_to_the_model():
 def test_twenty_partitions_predict_as_well_as_one(n_topics):
     (tokens, offsets), *_ = planted(3000, 8)
     train, test = (tokens[:16_000], offsets[:2001]), (tokens[16_000:], offsets[:1001])
-    options = OPTIONS | dict(n_topics=n_topics, alpha=0.5 / n_topics)
+    options = OPTIONS | {"n_topics": n_topics, "alpha": 0.5 / n_topics}
     one, twenty = (
         FixedTopics(model.topic_term, model.alpha, model.beta).complete_documents(*test).perplexity
         for model in (fit_topics(*train, N_TERMS, **options, partitions=n) for n in (1, 20))

@@ -20,6 +20,9 @@ _GROUP = 16  # Documents sampled side by side, and so the most tokens in a batch
 # A bound allows for every topic losing this share of the smallest one, up to so many tokens.
 _SLACK_SHARE = 1 / 16
 _MAX_SLACK = 63
+# Compiling for one number of vectors takes a second, once, and saves a fifth of each sweep.
+_UNROLL_FROM_TOKENS = 200_000
+_UNROLL_UP_TO_VECTORS = 8
 
 
 class LongDocumentSampler:
@@ -47,7 +50,9 @@ class LongDocumentSampler:
         scratch = tuple(simd.aligned_zeros(rows * width) for rows in (_GROUP, _GROUP, _GROUP, 1))
         schedule = (self._terms.view(np.uint32), self._rows, self._room, self._group_starts)
         in_turn = topics[self._order]
-        _sweep(in_turn, schedule, term_topic, given, _SLACK_SHARE, seeds, scratch)
+        unroll = len(topics) >= _UNROLL_FROM_TOKENS and width <= _UNROLL_UP_TO_VECTORS * LANES
+        vectors = (0,) * (width // LANES if unroll else 0)
+        _sweep(in_turn, schedule, term_topic, given, _SLACK_SHARE, seeds, scratch, vectors)
         topics = np.empty_like(topics)
         topics[self._order] = in_turn
         return topics
@@ -76,6 +81,7 @@ def _sweep(
     slack_share: float,
     seeds: np.ndarray,
     scratch: tuple[np.ndarray, ...],
+    vectors: tuple[int, ...],
 ) -> None:
     terms, rows, room, starts = schedule
     n_topics, alpha, beta, beta_sum, _, sizes = given
@@ -84,7 +90,8 @@ def _sweep(
     doc_topic, running, ends, bounds = scratch
     # Unsigned indices spare Numba's test for negative ones.
     index, one = np.uint64, np.float32(1)
-    width = len(alpha)
+    # The length of a tuple is part of its type, and so a constant to the compiler.
+    width = len(vectors) * LANES if len(vectors) > 0 else len(alpha)
 
     def count(i: int, amount: np.float32) -> None:
         term_topic[index(terms[index(i)] * width + topics[index(i)])] += amount

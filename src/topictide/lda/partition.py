@@ -107,7 +107,7 @@ def _choose_kernel(
     lengths = np.diff(offsets)
     typical_length = (lengths * lengths).sum() / max(offsets[-1], 1)
     short_cost = 45 + 0.6 * typical_length + 0.005 * n_topics
-    long_cost = 20 + 0.12 * n_topics
+    long_cost = 12 + 0.25 * n_topics
     table_fits = (
         len(term_counts) * simd.padded(n_topics) <= _MAX_TABLE_CELLS
         and max(term_counts.max(initial=0), lengths.max(initial=0)) <= _MAX_EXACT_FLOAT

@@ -91,10 +91,6 @@ class _Emitter:
     def bits(self, flags: ir.Value) -> ir.Value:
         return self.ir.zext(self.ir.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
-    def call(self, name: str, returns: ir.Type, *args: ir.Value) -> ir.Value:
-        signature = ir.FunctionType(returns, [arg.type for arg in args])
-        return self.ir.call(cgutils.get_or_insert_function(self.ir.module, signature, name), args)
-
 
 def _operation(returns: types.Type) -> Callable[[Callable[[_Emitter], Any]], Any]:
     """Turn a function that writes IR into one that kernels can call."""
@@ -135,22 +131,21 @@ def store(op: _Emitter) -> None:
 @_operation(_VECTOR)
 def gather(op: _Emitter) -> ir.Value:
     """`gather(table, indices, start)`: `table[indices[start:start + 16]]`; float32 and uint16."""
-    wide = ir.VectorType(ir.IntType(64), LANES)
-    table, indices = op.data(0), op.ir.zext(op.load(1), wide)
-    pointers = ir.VectorType(table.type, LANES)
-    addresses = op.ir.gep(table, [indices], source_etype=ir.FloatType())
-    addresses.type = pointers  # llvmlite does not know that a vector of indices gives a vector.
-    every_lane = ir.Constant(_FLAGS, [1] * LANES)
-    name = f"llvm.masked.gather.v{LANES}f32.v{LANES}p0"
-    return op.call(name, _FLOATS, addresses, _INT32(4), every_lane, _ZEROS)
+    # Plain loads measured no slower than a gather instruction, which many CPUs lack.
+    table, indices, vector = op.data(0), op.address(1), _ZEROS
+    for lane in map(_INT32, range(LANES)):
+        index = op.ir.zext(op.ir.load(op.ir.gep(indices, [lane])), _INT32)
+        vector = op.ir.insert_element(vector, op.ir.load(op.ir.gep(table, [index])), lane)
+    return vector
 
 
 @_operation(types.none)
 def prefetch(op: _Emitter) -> None:
     """`prefetch(array, index)`: start bringing an element into the cache."""
     read, keep_close, data = _INT32(0), _INT32(3), _INT32(1)
-    address = op.ir.bitcast(op.address(0), cgutils.voidptr_t)
-    op.call("llvm.prefetch.p0", ir.VoidType(), address, read, keep_close, data)
+    args = [op.ir.bitcast(op.address(0), cgutils.voidptr_t), read, keep_close, data]
+    signature = ir.FunctionType(ir.VoidType(), [arg.type for arg in args])
+    op.ir.call(cgutils.get_or_insert_function(op.ir.module, signature, "llvm.prefetch.p0"), args)
 
 
 @_operation(types.int64)
@@ -222,5 +217,4 @@ def _define_arithmetic(symbol: Callable[..., Any], instruction: str) -> None:
 
 
 _define_arithmetic(operator.add, "fadd")
-_define_arithmetic(operator.sub, "fsub")
 _define_arithmetic(operator.mul, "fmul")
