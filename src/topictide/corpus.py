@@ -50,10 +50,21 @@ class Corpus:
 
 
 @dataclasses.dataclass(frozen=True)
+class Features:
+    """What a slot's terms say about stories: their stems, and the words inside hashtags."""
+
+    keys: np.ndarray  # int64, sorted: a hash that is the same in every slot
+    of_terms: sparse.csr_array  # terms x features
+    stem_of_term: np.ndarray  # the feature that stands for the whole term
+    name_votes: np.ndarray  # per feature; summed over slots, not negative for a name or a hashtag
+
+
+@dataclasses.dataclass(frozen=True)
 class SlotTerms:
     """A slot's posts as terms. Posts with the same sequence of terms are one document."""
 
     corpus: Corpus
+    features: Features
     document_of_post: np.ndarray
     text_of_post: np.ndarray  # numbers the distinct texts
 
@@ -61,31 +72,3 @@ class SlotTerms:
     def copies(self) -> np.ndarray:
         """The number of posts behind each document."""
         return np.bincount(self.document_of_post, minlength=len(self.corpus))
-
-
-def top_columns(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
-    """Keep each row's `count` largest values, stored largest first; ties go to the first column."""
-    sizes = np.diff(matrix.indptr)
-    rows = np.repeat(np.arange(matrix.shape[0]), sizes)
-    order = np.lexsort((matrix.indices, -matrix.data, rows))
-    order = order[np.arange(len(rows)) - matrix.indptr[rows] < count]
-    indptr = np.concatenate([[0], np.cumsum(np.minimum(sizes, count))])
-    return sparse.csr_array((matrix.data[order], matrix.indices[order], indptr), matrix.shape)
-
-
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    """Scale each row to length one. Empty rows stay empty."""
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    norms = np.sqrt(np.bincount(rows, matrix.data.astype(float) ** 2, matrix.shape[0]))
-    data = matrix.data / np.maximum(norms, 1e-30)[rows]
-    return sparse.csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
-
-
-def group_sums(matrix: sparse.csr_array, groups: np.ndarray, n_groups: int) -> sparse.csr_array:
-    """Add up the rows of each group. A row in group -1 belongs to none."""
-    members = np.flatnonzero(groups >= 0)
-    indicator = sparse.csr_array(
-        (np.ones(len(members), matrix.dtype), (groups[members], members)),
-        shape=(n_groups, matrix.shape[0]),
-    )
-    return indicator @ matrix

@@ -1,5 +1,7 @@
 """The plain data that passes between stages."""
 
+import dataclasses
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -33,3 +35,39 @@ class Skipped(msgspec.Struct, gc=False):
     source: str
     row: int
     reason: str
+
+
+@dataclasses.dataclass(frozen=True)
+class Account:
+    """What became of one call's records: `read = stored + already_stored + skipped`."""
+
+    read: int
+    stored: int
+    already_stored: int
+    skipped: int
+    late: int  # of those stored, the ones whose slot had closed
+
+
+@dataclasses.dataclass(frozen=True)
+class SlotPosts:
+    """The posts of one slot, by column, in (time, id) order."""
+
+    start: int
+    end: int
+    keys: Sequence[int]  # the store's own numbers for them
+    ids: Sequence[str]
+    texts: Sequence[str]
+    titles: Sequence[str | None]
+    authors: Sequence[str | None]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def full_texts(self) -> list[str]:
+        pairs = zip(self.titles, self.texts, strict=True)
+        return [f"{title}\n{text}" if title else text for title, text in pairs]
+
+
+# One slot's rows: for each table, its columns by name.
+SlotResult = dict[str, dict[str, Sequence[Any]]]

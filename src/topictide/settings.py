@@ -20,6 +20,7 @@ MINUTES = {"m": 1, "h": 60, "d": MINUTES_PER_DAY, "w": 7 * MINUTES_PER_DAY}
 MONTHS = {"mo": 1, "y": 12}
 SIMILARITIES = ("latent", "terms")
 
+_GRANULARITIES = {"broad": "0.5", "normal": "1", "fine": "2"}
 _UNIT_SPELLINGS = {
     "m": "m min mins minute minutes",
     "h": "h hr hrs hour hours",
@@ -49,6 +50,8 @@ class Settings:
     grace: str = "0m"
     stopwords: tuple[str, ...] = ()
     similarity: str = "terms"
+    partitions: int = 1
+    granularity: float = 1.0
 
     def updated(self, given: Mapping[str, Any]) -> "Settings":
         """Return these settings with the given ones in their place. None means not given."""
@@ -120,6 +123,16 @@ def _topics(value: object) -> int | str:
     return AUTO if str(value).lower() == AUTO else whole_number(value, 1, MAX_TOPICS)
 
 
+def _granularity(value: Any) -> float:
+    try:
+        number = float(_GRANULARITIES.get(str(value).lower(), str(value).replace(",", ".")))
+    except ValueError:
+        number = 0.0
+    if not 0.1 <= number <= 10:
+        raise ValueError("give broad, fine, or a number from 0.1 (broadest) to 10 (finest)")
+    return number
+
+
 def _timezone(value: object) -> str:
     wanted = str(value).strip().replace(" ", "_").lower()
     if wanted == "utc":
@@ -170,6 +183,8 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "grace": _grace,
     "stopwords": _stopwords,
     "similarity": partial(_one_of, choices=SIMILARITIES),
+    "partitions": partial(whole_number, low=1, high=1000),
+    "granularity": _granularity,
 }
 
 

@@ -1,5 +1,6 @@
 """Time to slot. Instants are microseconds since 1970 in UTC; a slot is named by its start."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -21,6 +22,18 @@ def to_datetime(instant: int, timezone: str) -> datetime:
     return (_EPOCH + timedelta(microseconds=instant)).astimezone(ZoneInfo(timezone))
 
 
+def parse(value: object, zone: str) -> int:
+    """Read a time that a user typed, or passed as a date or datetime. No offset means `zone`."""
+    text = str(value).strip().upper().replace("/", "-")
+    if re.fullmatch(r"\d{4}(-\d\d)?", text):
+        text = f"{text}-01-01"[:10]
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError("give a time such as 2014-08-04 or '2014-08-04 17:30'") from None
+    return to_instant(moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(zone)))
+
+
 def duration(length: str) -> int:
     """Return a length such as `15m` in microseconds; a month counts as a twelfth of a year."""
     count, unit = split_length(length)
@@ -36,6 +49,7 @@ class Calendar:
         self._timezone = timezone
         self._months = count * MONTHS.get(unit, 0)
         self._minutes = count * MINUTES.get(unit, 0)
+        self.earliest = self._instant_at(_EARLIEST)
 
     def bounds(self, instant: int) -> tuple[int, int]:
         """Return the start and end of the slot that holds `instant`."""
@@ -53,7 +67,7 @@ class Calendar:
     def before(self, slot: int, steps: int) -> int:
         """Return the start of the slot `steps` slots before this one."""
         for _ in range(steps):
-            if slot <= self._instant_at(_EARLIEST):
+            if slot <= self.earliest:
                 break
             slot = self.start(slot - 1)
         return slot

@@ -7,13 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from topictide import lda, text, themes
-from topictide.corpus import Corpus, SlotTerms, group_sums, top_columns
+from topictide.corpus import Corpus, SlotTerms
+from topictide.lda.runners import Runner
+from topictide.matrices import top_columns
 from topictide.settings import Settings
 
 MAX_FITTED_DOCUMENTS = 100_000
 MAX_FITTED_TOKENS = 5_000_000
 TOP_TERMS = 20
-KEYWORDS = 10
 _ALPHA_SUM = 5.0
 _MAX_ALPHA = 0.1
 _BETA = 0.01
@@ -39,16 +40,20 @@ class WindowFit:
     def n_themes(self) -> int:
         return int(self.theme_of_topic.max(initial=-1)) + 1
 
-    def theme_terms(self) -> sparse.csr_array:
-        return top_columns(group_sums(self.top_terms, self.theme_of_topic, self.n_themes), KEYWORDS)
-
 
 def auto_topics(documents: int) -> int:
-    return int(np.clip(round(np.sqrt(documents)), 1, 1000))
+    """Enough topics for a small story to get one, and four documents or more to each."""
+    root = np.sqrt(documents)
+    return int(np.clip(round(np.clip(documents / 4, root, 3 * root)), 1, 1000))
 
 
-def fit_window(slots: Sequence[SlotTerms], slot: int, settings: Settings) -> WindowFit:
-    """Model the window that ends with the slot starting at the instant `slot`."""
+def fit_window(
+    slots: Sequence[SlotTerms], slot: int, settings: Settings, runner: Runner | None = None
+) -> WindowFit:
+    """Model the window that ends with the slot starting at the instant `slot`.
+
+    `runner` says where the partitions of AD-LDA are sampled, which never changes the result.
+    """
     corpus, place = text.distinct(text.join([terms.corpus for terms in slots]))
     copies = np.bincount(place, np.concatenate([terms.copies for terms in slots]))
     corpus = _without_rare_terms(corpus, copies, settings.min_count)
@@ -64,6 +69,8 @@ def fit_window(slots: Sequence[SlotTerms], slot: int, settings: Settings) -> Win
         beta=_BETA,
         sweeps=settings.iterations,
         seed=seed,
+        partitions=settings.partitions,
+        runner=runner,
     )
     topics = lda.main_topics(model, corpus.tokens, corpus.offsets)
 

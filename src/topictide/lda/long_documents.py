@@ -146,7 +146,7 @@ def _sweep(
             while first < last:
                 if bounded < room[first]:
                     bounded = renew_bounds(topics[first])
-                batch = min(np.int64(room[first]), bounded)
+                batch = min(room[first], bounded)
                 for slot in range(batch):
                     count(first + slot, -one)
                 for slot in range(batch):

@@ -19,6 +19,8 @@ from topictide.lda.draws import two_uniforms
 from topictide.lda.sampler import Conditions
 from topictide.lda.simd import LANES
 
+_Index = int | np.int64
+
 _LOOK_AHEAD = 8  # Tokens between asking for a post's topics and reading them.
 _PLACE = np.dtype([("position", np.uint32), ("start", np.uint32), ("end", np.uint32)])
 
@@ -148,7 +150,7 @@ def _sweep(
 
 @njit(forceinline=True)
 def _weigh_post(
-    topics: np.ndarray, weights: np.ndarray, start: int, end: int, old: int
+    topics: np.ndarray, weights: np.ndarray, start: _Index, end: _Index, old: int
 ) -> tuple[Any, int]:
     """Of up to 16 tokens, return the weights of those not in `old`, and how many are in it."""
     inside = (1 << min(end - start, LANES)) - 1
@@ -165,7 +167,7 @@ def _pick(weights: Any, point: np.float32) -> int:
 
 @njit(forceinline=True)
 def _pick_in_lane(
-    topics: np.ndarray, weights: np.ndarray, start: int, end: int, old: int, point: np.float32
+    topics: np.ndarray, weights: np.ndarray, start: _Index, end: _Index, old: int, point: np.float32
 ) -> int:
     """A lane of a long post is the sum of every 16th token: choose among those."""
     for position in range(start, end, LANES):

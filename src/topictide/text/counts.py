@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from topictide.corpus import Corpus, SlotTerms
+from topictide.text.features import find_features
 from topictide.text.stopwords import is_stopword
-from topictide.text.words import split_words, to_terms
+from topictide.text.words import split_words, terms_of, to_terms
 
 MAX_TERMS_PER_POST = 2_000
 _MAX_CHARACTERS_PER_POST = 50_000  # more than enough to reach the cap on terms
@@ -19,10 +20,11 @@ def count_terms(texts: Sequence[str], stopwords: Sequence[str] = ()) -> SlotTerm
     """Turn one slot's texts into documents: one for each distinct sequence of terms."""
     places: dict[str, int] = {}
     text_of_post = np.array([places.setdefault(text, len(places)) for text in texts], np.int32)
-    extra = to_terms(split_words([" ".join(stopwords)]).explode()) if stopwords else None
-    corpus = join([_tokenize(batch, extra) for batch in _batches(list(places))])
-    corpus, document_of_text = distinct(corpus)
-    return SlotTerms(corpus, document_of_text[text_of_post], text_of_post)
+    unwanted = ["", *(terms_of(" ".join(stopwords)) if stopwords else [])]
+    batches = [_tokenize(batch, unwanted) for batch in _batches(list(places))]
+    corpus, document_of_text = distinct(join([corpus for corpus, _ in batches]))
+    features = find_features(corpus.vocabulary, pl.concat(words for _, words in batches), unwanted)
+    return SlotTerms(corpus, features, document_of_text[text_of_post], text_of_post)
 
 
 def _batches(texts: list[str]) -> list[list[str]]:
@@ -37,20 +39,24 @@ def _batches(texts: list[str]) -> list[list[str]]:
     return batches
 
 
-def _tokenize(texts: list[str], extra_stopwords: pl.Series | None) -> Corpus:
+def _tokenize(texts: list[str], unwanted: list[str]) -> tuple[Corpus, pl.DataFrame]:
+    """Return the texts' terms, and how often each was spelled in each way."""
     words = split_words(texts)
     text_of_token = np.repeat(np.arange(len(texts)), words.list.len().to_numpy())
-    spellings, tokens = _encode(words.explode().drop_nulls())
-    vocabulary, term_of_spelling = _encode(to_terms(spellings).fill_null(""))
-    tokens = term_of_spelling[tokens]
-    unwanted = vocabulary == ""
-    if extra_stopwords is not None:
-        unwanted |= vocabulary.is_in(extra_stopwords.drop_nulls().to_list())
-    keep = ~(unwanted.to_numpy()[tokens] | is_stopword(vocabulary, tokens, text_of_token))
+    spellings, spelled = _encode(words.explode().drop_nulls())
+    terms = to_terms(spellings)
+    vocabulary, term_of_spelling = _encode(terms)
+    tokens = term_of_spelling[spelled]
+    keep = ~vocabulary.is_in(unwanted).to_numpy()[tokens]
+    keep &= ~is_stopword(vocabulary, tokens, text_of_token)
     tokens, text_of_token = tokens[keep], text_of_token[keep]
     starts = np.searchsorted(text_of_token, np.arange(len(texts) + 1))
-    corpus = Corpus(vocabulary.to_list(), tokens, starts)
-    return corpus.keeping(np.arange(len(tokens)) - starts[text_of_token] < MAX_TERMS_PER_POST)
+    within_cap = np.arange(len(tokens)) - starts[text_of_token] < MAX_TERMS_PER_POST
+    uses = np.bincount(spelled[keep], minlength=len(spellings))
+    return (
+        Corpus(vocabulary.to_list(), tokens, starts).keeping(within_cap),
+        pl.DataFrame({"spelling": spellings, "term": terms, "uses": uses}),
+    )
 
 
 def _encode(words: pl.Series) -> tuple[pl.Series, np.ndarray]:

@@ -54,13 +54,21 @@ def _lexicon() -> _Lexicon:
     return _Lexicon(pl.Series(words), table([always])[:, 0], proof, table(members), least)
 
 
+def _rows(terms: pl.Series) -> np.ndarray:
+    words = _lexicon().words
+    place = np.minimum(words.search_sorted(terms).to_numpy(), len(words) - 1)
+    return np.where((words.gather(place) == terms).to_numpy(), place, len(words))
+
+
+def is_always_stopword(terms: pl.Series) -> np.ndarray:
+    return _lexicon().always[_rows(terms)]
+
+
 def is_stopword(vocabulary: pl.Series, tokens: np.ndarray, texts: np.ndarray) -> np.ndarray:
     """Mark the stop words among `tokens` (places in `vocabulary`), each from the given text."""
     lexicon = _lexicon()
     other = len(lexicon.words)
-    place = np.minimum(lexicon.words.search_sorted(vocabulary).to_numpy(), other - 1)
-    listed = (lexicon.words.gather(place) == vocabulary).to_numpy()
-    words = np.where(listed, place, other)[tokens]
+    words = _rows(vocabulary)[tokens]
     stop = lexicon.always[words]
     doubtful = np.flatnonzero(~stop & (words != other))
     if not len(doubtful):

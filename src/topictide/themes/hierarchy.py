@@ -6,7 +6,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from topictide import nmf
-from topictide.corpus import unit_rows
+from topictide.matrices import unit_rows
 
 LATENT_FACTORS = 30
 

@@ -1,0 +1,40 @@
+"""Row-wise helpers for sparse matrices."""
+
+import numpy as np
+from scipy import sparse
+
+
+def row_of_entries(matrix: sparse.csr_array) -> np.ndarray:
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """Return a matrix with the same entries and these values."""
+    return sparse.csr_array((values, matrix.indices.copy(), matrix.indptr), matrix.shape)
+
+
+def top_columns(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    """Keep each row's `count` largest values, stored largest first; ties go to the first column."""
+    sizes = np.diff(matrix.indptr)
+    rows = row_of_entries(matrix)
+    order = np.lexsort((matrix.indices, -matrix.data, rows))
+    order = order[np.arange(len(rows)) - matrix.indptr[rows] < count]
+    indptr = np.concatenate([[0], np.cumsum(np.minimum(sizes, count))])
+    return sparse.csr_array((matrix.data[order], matrix.indices[order], indptr), matrix.shape)
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Scale each row to length one. Empty rows stay empty."""
+    rows = row_of_entries(matrix)
+    norms = np.sqrt(np.bincount(rows, matrix.data.astype(float) ** 2, matrix.shape[0]))
+    return with_values(matrix, matrix.data / np.maximum(norms, 1e-30)[rows])
+
+
+def group_sums(matrix: sparse.csr_array, groups: np.ndarray, n_groups: int) -> sparse.csr_array:
+    """Add up the rows of each group. A row in group -1 belongs to none."""
+    members = np.flatnonzero(groups >= 0)
+    indicator = sparse.csr_array(
+        (np.ones(len(members), matrix.dtype), (groups[members], members)),
+        shape=(n_groups, matrix.shape[0]),
+    )
+    return indicator @ matrix

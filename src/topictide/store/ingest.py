@@ -1,0 +1,120 @@
+"""Store a call's records, and account for every one."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import Any
+
+from topictide.records import Account, Post, Skipped
+from topictide.store import meta
+from topictide.store.meta import to_json
+
+COLUMNS = (
+    "id, time, text, title, author, hashtags, links, images, repost_of, platform, fields, "
+    "source, row, late"
+)
+_VALUES = f"({COLUMNS}) VALUES ({', '.join('?' * 14)})"
+# Of records with one identity the first in this order is kept, whatever their order in the input.
+_PREFERENCE = "time, text, title, author, hashtags, links, images, repost_of, fields, source, row"
+_SAME_POST = (
+    "p.id = c.id AND p.platform = c.platform "
+    "AND iif(p.platform = '', p.time, 0) = iif(c.platform = '', c.time, 0)"
+)
+_CHANGED = "changed: a post with this id and other text is stored"
+
+
+def store_records(
+    connection: Connection, records: Iterable[Post | Skipped], closed_until: int | None
+) -> Account:
+    """Store the records. Posts before `closed_until` are late. Call it inside a transaction."""
+    first_new = connection.execute("SELECT coalesce(max(post), 0) + 1 FROM posts").fetchone()[0]
+    connection.execute(f"CREATE TEMP TABLE clashes AS SELECT {COLUMNS} FROM posts LIMIT 0")
+    connection.execute("CREATE TEMP TABLE refused (source, row, reason)")
+    kinds: dict[str, str] = meta.get(connection, "kept_fields", {})
+    execute = connection.cursor().execute
+    insert, set_aside = f"INSERT OR IGNORE INTO posts {_VALUES}", f"INSERT INTO clashes {_VALUES}"
+    read = 0
+    for record in records:
+        read += 1
+        if isinstance(record, Skipped):
+            execute(
+                "INSERT INTO refused VALUES (?, ?, ?)", (record.source, record.row, record.reason)
+            )
+            continue
+        row = _row(record, closed_until)
+        if not execute(insert, row).rowcount:
+            execute(set_aside, row)
+        if record.fields:
+            _note_kinds(kinds, record.fields)
+
+    _settle_clashes(connection, first_new)
+    skipped = execute("SELECT count(*) FROM refused").fetchone()[0]
+    execute(
+        "INSERT OR IGNORE INTO skipped "
+        "SELECT *, row_number() OVER (PARTITION BY source, row, reason) FROM refused"
+    )
+    stored, late = execute(
+        "SELECT count(*), coalesce(sum(late), 0) FROM posts WHERE post >= ?", (first_new,)
+    ).fetchone()
+    execute("DROP TABLE temp.clashes")
+    execute("DROP TABLE temp.refused")
+    if stored:
+        meta.put(connection, "kept_fields", kinds)
+    if stored > late:
+        meta.put(connection, "pending", True)
+    return Account(read, stored, read - stored - skipped, skipped, late)
+
+
+def _row(post: Post, closed_until: int | None) -> tuple[Any, ...]:
+    return (
+        post.id,
+        post.time,
+        post.text,
+        post.title,
+        post.author,
+        to_json(post.hashtags) if post.hashtags else None,
+        to_json(post.links) if post.links else None,
+        to_json(post.images) if post.images else None,
+        post.repost_of,
+        post.platform,
+        to_json(post.fields) if post.fields else None,
+        post.source,
+        post.row,
+        int(closed_until is not None and post.time < closed_until),
+    )
+
+
+def _settle_clashes(connection: Connection, first_new: int) -> None:
+    # Posts of this call that met a namesake join the others, and the preferred one goes back.
+    rivals = f"SELECT p.post FROM clashes c JOIN posts p ON {_SAME_POST} WHERE p.post >= ?"
+    connection.execute(
+        f"INSERT INTO clashes SELECT {COLUMNS} FROM posts WHERE post IN ({rivals})", (first_new,)
+    )
+    connection.execute(f"DELETE FROM posts WHERE post IN ({rivals})", (first_new,))
+    connection.execute(
+        f"INSERT OR IGNORE INTO posts ({COLUMNS}) SELECT * FROM clashes c "
+        f"WHERE NOT EXISTS (SELECT 1 FROM posts p WHERE {_SAME_POST}) ORDER BY {_PREFERENCE}"
+    )
+    connection.execute(
+        f"INSERT INTO refused SELECT c.source, c.row, ? FROM clashes c JOIN posts p ON {_SAME_POST} "
+        "WHERE p.text != c.text OR p.title IS NOT c.title",
+        (_CHANGED,),
+    )
+
+
+def _note_kinds(kinds: dict[str, str], fields: dict[str, Any]) -> None:
+    """Keep for each kept field the narrowest type that holds all its values so far."""
+    for name, value in fields.items():
+        kind, known = _kind(value), kinds.get(name, "null")
+        if known == "null":
+            kinds[name] = kind
+        elif kind not in (known, "null"):
+            kinds[name] = "float" if {kind, known} == {"int", "float"} else "str"
+
+
+def _kind(value: Any) -> str:
+    if value is None:
+        return "null"
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "list"
+    fits = isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**63)
+    return type(value).__name__ if fits else "str"

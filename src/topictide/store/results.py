@@ -1,0 +1,39 @@
+"""Write the results of one slot."""
+
+from collections.abc import Sequence
+from sqlite3 import Connection
+from typing import Any
+
+from topictide.records import SlotResult
+from topictide.store.meta import to_json
+from topictide.store.posts import BEGINNING
+
+_BY_SLOT = ("slots", "linkages", "topics", "themes", "timeline", "terms", "merges")
+
+
+def end_of_closed_slots(connection: Connection) -> int:
+    query = "SELECT slot_end FROM slots WHERE NOT partial ORDER BY slot DESC LIMIT 1"
+    return (connection.execute(query).fetchone() or (BEGINNING,))[0]
+
+
+def forget_from(connection: Connection, start: int) -> None:
+    """Drop the provisional results of the open slots, which are about to be fitted again."""
+    connection.execute(
+        "DELETE FROM assignments WHERE post IN (SELECT post FROM posts WHERE late = 0 AND time >= ?)",
+        (start,),
+    )
+    for table in _BY_SLOT:
+        connection.execute(f"DELETE FROM {table} WHERE slot >= ?", (start,))
+
+
+def write_slot(connection: Connection, result: SlotResult) -> None:
+    for table, columns in result.items():
+        names = ", ".join(columns)
+        connection.executemany(
+            f"INSERT INTO {table} ({names}) VALUES ({', '.join('?' * len(columns))})",
+            zip(*map(_storable, columns.values()), strict=True),
+        )
+
+
+def _storable(column: Sequence[Any]) -> Sequence[Any]:
+    return [to_json(value) for value in column] if column and type(column[0]) is list else column

@@ -1,0 +1,122 @@
+-- Times and slots are microseconds since 1970 in UTC. Lists and kept fields are JSON.
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- Input
+
+CREATE TABLE posts (
+    post INTEGER PRIMARY KEY,
+    id TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    title TEXT,
+    author TEXT,
+    hashtags TEXT,
+    links TEXT,
+    images TEXT,
+    repost_of TEXT,
+    platform TEXT NOT NULL,
+    fields TEXT,
+    source TEXT NOT NULL,
+    row INTEGER NOT NULL,
+    late INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX posts_identity ON posts (id, platform, iif(platform = '', time, 0));
+CREATE INDEX posts_order ON posts (late, time);
+
+CREATE TABLE skipped (
+    source TEXT NOT NULL,
+    row INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    copy INTEGER NOT NULL, -- one line can hold several records
+    PRIMARY KEY (source, row, reason, copy)
+) WITHOUT ROWID;
+
+-- Results
+
+CREATE TABLE slots (
+    slot INTEGER PRIMARY KEY,
+    slot_end INTEGER NOT NULL,
+    posts INTEGER NOT NULL,
+    texts INTEGER NOT NULL,
+    partial INTEGER NOT NULL
+);
+
+CREATE TABLE linkages (slot INTEGER PRIMARY KEY, linkage BLOB NOT NULL);
+
+CREATE TABLE assignments (
+    post INTEGER PRIMARY KEY REFERENCES posts,
+    slot INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    topic INTEGER,
+    theme INTEGER,
+    chain INTEGER,
+    score REAL
+);
+
+CREATE TABLE topics (
+    slot INTEGER NOT NULL,
+    topic INTEGER NOT NULL,
+    theme INTEGER NOT NULL,
+    rank INTEGER NOT NULL,
+    window_share REAL NOT NULL,
+    keywords TEXT NOT NULL,
+    counts TEXT NOT NULL, -- the tokens behind each keyword
+    PRIMARY KEY (slot, topic)
+) WITHOUT ROWID;
+
+CREATE TABLE themes (
+    slot INTEGER NOT NULL,
+    theme INTEGER NOT NULL,
+    chain INTEGER,
+    keywords TEXT NOT NULL,
+    PRIMARY KEY (slot, theme)
+) WITHOUT ROWID;
+
+CREATE TABLE timeline (
+    slot INTEGER NOT NULL,
+    chain INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    rank INTEGER NOT NULL,
+    posts INTEGER NOT NULL,
+    texts INTEGER NOT NULL,
+    authors INTEGER NOT NULL,
+    share REAL NOT NULL,
+    keywords TEXT NOT NULL,
+    headline TEXT NOT NULL,
+    example_id TEXT NOT NULL,
+    PRIMARY KEY (slot, chain)
+) WITHOUT ROWID;
+
+CREATE TABLE terms (
+    slot INTEGER NOT NULL,
+    chain INTEGER NOT NULL,
+    term TEXT NOT NULL,
+    weight REAL NOT NULL,
+    PRIMARY KEY (slot, chain, term)
+) WITHOUT ROWID;
+
+CREATE TABLE merges (
+    slot INTEGER NOT NULL,
+    chain INTEGER NOT NULL,
+    merged_into INTEGER NOT NULL,
+    PRIMARY KEY (slot, chain)
+) WITHOUT ROWID;
+
+-- The tracker, as it stood after the last closed slot
+
+CREATE TABLE tracker_features (
+    feature INTEGER PRIMARY KEY,
+    documents INTEGER NOT NULL,
+    chosen INTEGER NOT NULL,
+    named INTEGER NOT NULL
+);
+
+CREATE TABLE tracker_chains (
+    chain INTEGER PRIMARY KEY,
+    features BLOB NOT NULL,
+    counts BLOB NOT NULL,
+    documents REAL NOT NULL,
+    activity REAL NOT NULL,
+    course BLOB NOT NULL
+);

@@ -1,0 +1,153 @@
+"""One writing call: store its input, then model it."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from importlib.metadata import version
+from sqlite3 import Connection
+from typing import Any
+
+from topictide import pipeline, slots
+from topictide.errors import TopictideError
+from topictide.records import Account, Post, Skipped
+from topictide.settings import AUTO, Settings, checked, whole_number
+from topictide.sources import InputOptions, read_posts
+from topictide.store import ingest, meta, posts
+from topictide.store.database import Database, transaction
+
+INPUT_OPTIONS = ("text_field", "time_field", "id_field", "keep_field", "time_format", "format")
+_MAX_WORKERS = 1024
+
+Records = Iterable[Post | Skipped]
+
+
+class Listener:
+    """Hears how a call is going. The command line shows it; this one is silent."""
+
+    def reading(self, records: Records) -> Records:
+        return records
+
+    def created(self, settings: Settings) -> None:
+        pass
+
+    def modelling(self, done: int, total: int) -> None:
+        pass
+
+
+@dataclasses.dataclass(frozen=True)
+class _Call:
+    database: Database
+    given: Mapping[str, Any]  # the settings that the caller named
+    workers: int
+    listener: Listener
+
+    def create(self, base: Settings, records: Callable[[Connection, Settings], Records]) -> Account:
+        settings = base.updated(self.given)
+        with self.database.creating() as connection, transaction(connection):
+            read = self.listener.reading(records(connection, settings))
+            account = ingest.store_records(connection, read, None)
+            if not account.stored:
+                raise _nothing_stored(connection, account)
+            if settings.slot == AUTO:
+                times = posts.sample_times(connection)
+                length = slots.choose_length(times, account.stored, settings.timezone)
+                settings = dataclasses.replace(settings, slot=length)
+            meta.put(connection, "settings", settings)
+            meta.put(connection, "created_by", version("topictide"))
+        self.listener.created(settings)
+        with self.database.writing() as connection:
+            self.model(connection)
+        return account
+
+    def append(self, records: Callable[[Connection, Settings], Records]) -> Account:
+        with self.database.writing() as connection:
+            settings = meta.settings(connection)
+            settings.refuse_conflicts(self.given)
+            with transaction(connection):
+                read = self.listener.reading(records(connection, settings))
+                closed_until = pipeline.closed_until(connection, settings)
+                account = ingest.store_records(connection, read, closed_until)
+            self.model(connection)
+        return account
+
+    def model(self, connection: Connection) -> None:
+        pipeline.model_pending(connection, self.workers, self.listener.modelling)
+
+
+def _call(database: Database, options: Mapping[str, Any], listener: Listener | None) -> _Call:
+    given = dict(options)
+    workers = given.pop("workers", None)
+    if workers is None:
+        workers = pipeline.available_cores()
+    workers = checked("workers", workers, partial(whole_number, low=1, high=_MAX_WORKERS))
+    return _Call(database, given, workers, listener or Listener())
+
+
+def add(
+    database: Database, source: Any, options: Mapping[str, Any], listener: Listener | None = None
+) -> Account:
+    """Create the run from `source`, or append to it."""
+    inputs = {name: value for name, value in options.items() if name in INPUT_OPTIONS and value}
+    call = _call(database, {k: v for k, v in options.items() if k not in INPUT_OPTIONS}, listener)
+    if isinstance(inputs.get("keep_field"), str):
+        inputs["keep_field"] = [inputs["keep_field"]]
+
+    def records(connection: Connection, settings: Settings) -> Records:
+        earlier = meta.get(connection, "input", {})
+        kept = dict.fromkeys([*earlier.get("keep_field", ()), *inputs.get("keep_field", ())])
+        meta.put(connection, "input", earlier | inputs | {"keep_field": list(kept)})
+        remembered = _input_options(earlier, settings, None)
+        return read_posts(source, _input_options(inputs, settings, remembered))
+
+    with database.locked():
+        return call.append(records) if database.exists() else call.create(Settings(), records)
+
+
+def _input_options(
+    given: Mapping[str, Any], settings: Settings, earlier: InputOptions | None
+) -> InputOptions:
+    options: dict[str, Any] = {**given, "keep_field": tuple(given.get("keep_field", ()))}
+    return InputOptions(**options, timezone=settings.timezone, earlier=earlier)
+
+
+def rebuild(
+    old: Database, new: Database, options: Mapping[str, Any], listener: Listener | None = None
+) -> Account:
+    """Model the posts of `old` again in `new`, with the old settings for those not given."""
+    given = dict(options)
+    limits = {name: given.pop(name, None) for name in ("since", "until")}
+    call = _call(new, given, listener)
+    with old.reading() as source, new.locked():
+        base = meta.settings(source)
+        timezone = base.updated(call.given).timezone
+        since, until = (
+            default if value is None else checked(name, value, partial(slots.parse, zone=timezone))
+            for (name, value), default in zip(
+                limits.items(), (posts.BEGINNING, posts.END), strict=True
+            )
+        )
+        origin = [posts.fingerprint(source), since, until]
+
+        def records(connection: Connection, _: Settings) -> Records:
+            meta.put(connection, "rebuilt_from", origin)
+            meta.put(connection, "input", meta.get(source, "input", {}))
+            return posts.between(source, since, until)
+
+        if not new.exists():
+            return call.create(base, records)
+        with new.reading() as connection:
+            same_command = meta.get(connection, "rebuilt_from") == origin
+        if not same_command or (old.path and new.path and old.path.samefile(new.path)):
+            raise TopictideError(f"{new} exists already; give a new name with -o")
+        return call.append(records)
+
+
+def _nothing_stored(connection: Connection, account: Account) -> TopictideError:
+    first = posts.first_skipped(connection)
+    if first is None:
+        return TopictideError("there are no posts to model; check the input, --since and --until")
+    source, row, reason = first
+    return TopictideError(
+        f"{source}: none of the {account.read:,} records is a usable post (row {row}: {reason}); "
+        "check --time-field and --time-format"
+    )
