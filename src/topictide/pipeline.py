@@ -3,16 +3,19 @@
 import dataclasses
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
 from sqlite3 import Connection
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from topictide import chains, describe, text
+from topictide.cluster import connect
 from topictide.corpus import SlotTerms
+from topictide.lda.runners import on_pool
 from topictide.records import SlotPosts
 from topictide.settings import Settings
 from topictide.slots import Calendar, duration
@@ -22,6 +25,7 @@ from topictide.window import WindowFit, fit_window
 
 # Told the posts modelled so far, and how many there are to model.
 Progress = Callable[[int, int], None]
+_FitWindow = Callable[[Sequence[SlotTerms], int, Settings], WindowFit]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -44,8 +48,13 @@ def closed_until(connection: Connection, settings: Settings) -> int | None:
     return calendar.start(max(latest - duration(settings.grace) - 1, calendar.earliest))
 
 
-def model_pending(connection: Connection, workers: int, progress: Progress) -> None:
-    """Model every slot after the last closed one, if any post is waiting."""
+def model_pending(
+    connection: Connection, workers: int, progress: Progress, cluster: str | None = None
+) -> None:
+    """Model every slot after the last closed one, if any post is waiting.
+
+    `cluster` is the address of a Dask scheduler, whose workers then fit the windows.
+    """
     if not meta.get(connection, "pending"):
         return
     settings = meta.settings(connection)
@@ -55,17 +64,18 @@ def model_pending(connection: Connection, workers: int, progress: Progress) -> N
     state = tracker.load(connection)
     done, total = 0, posts.count_since(connection, start)
     progress(done, total)
+    slots = fitted_slots(connection, settings, start, workers, cluster)
     # BLAS splits its sums by thread, so its results would depend on the machine's cores.
-    with threadpool_limits(1), closing(fitted_slots(connection, settings, start, workers)) as slots:
+    with threadpool_limits(1), closing(slots):
         for slot in slots:
             tracked, changes = chains.track_slot(state, slot.terms, slot.fit.theme_of_document)
-            partial = slot.posts.start >= first_open
-            rows = describe.slot_rows(slot.posts, slot.terms, slot.fit, tracked, partial)
+            is_open = slot.posts.start >= first_open
+            rows = describe.slot_rows(slot.posts, slot.terms, slot.fit, tracked, is_open)
             with transaction(connection):
                 if not done:
                     results.forget_from(connection, start)
                 results.write_slot(connection, rows)
-                if not partial:
+                if not is_open:
                     tracker.save(connection, state, changes)
                 done += len(slot.posts)
                 meta.put(connection, "pending", done < total)
@@ -73,20 +83,35 @@ def model_pending(connection: Connection, workers: int, progress: Progress) -> N
 
 
 def fitted_slots(
-    connection: Connection, settings: Settings, start: int, workers: int
+    connection: Connection, settings: Settings, start: int, workers: int, cluster: str | None = None
 ) -> Generator[FittedSlot, None, None]:
     """Yield the slots from `start` on, in order, with only a few windows in memory at a time."""
-    pool = ThreadPoolExecutor(workers) if workers > 1 else _InThisThread()
-    in_flight: deque[Future[FittedSlot]] = deque()
-    try:
-        for slot, window in _windows(connection, settings, start, pool):
-            in_flight.append(pool.submit(_fit, slot, window, settings))
-            if len(in_flight) >= 2 * workers - 1:
+    with ExitStack() as stack:
+        # Entered first and so left last: threads that wait for a cluster end when it is closed.
+        pools = stack.enter_context(ExitStack())
+        counting = fitting = _pool(workers, pools)
+        fit: _FitWindow = fit_window
+        at_once = workers
+        if cluster is not None:
+            remote = stack.enter_context(connect(cluster))
+            fit, at_once = remote.fit_window, remote.windows_at_once(settings)
+            fitting = _pool(at_once, pools)
+        elif settings.partitions > 1 and workers > 1:
+            # All windows' partitions share the threads, so that even one window can use them all.
+            fit = partial(fit_window, runner=on_pool(_pool(workers, pools)))
+        in_flight: deque[Future[FittedSlot]] = deque()
+        for slot, window in _windows(connection, settings, start, counting):
+            in_flight.append(fitting.submit(_fit, fit, slot, window, settings))
+            if len(in_flight) >= 2 * at_once - 1:
                 yield in_flight.popleft().result()
         while in_flight:
             yield in_flight.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+
+def _pool(n_threads: int, stack: ExitStack) -> Executor:
+    pool = ThreadPoolExecutor(n_threads) if n_threads > 1 else _InThisThread()
+    stack.callback(pool.shutdown, cancel_futures=True)
+    return pool
 
 
 def _windows(
@@ -109,10 +134,12 @@ def _windows(
         cursor = slot.end
 
 
-def _fit(slot: SlotPosts, window: list[Future[SlotTerms]], settings: Settings) -> FittedSlot:
+def _fit(
+    fit: _FitWindow, slot: SlotPosts, window: list[Future[SlotTerms]], settings: Settings
+) -> FittedSlot:
     # Waiting here is safe: the pool works in order, and these were submitted first.
     terms = [future.result() for future in window]
-    return FittedSlot(slot, terms[-1], fit_window(terms, slot.start, settings))
+    return FittedSlot(slot, terms[-1], fit(terms, slot.start, settings))
 
 
 class _InThisThread(Executor):

@@ -1,8 +1,8 @@
 """Where partitions live during a fit."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from topictide.lda.partition import Partition
@@ -13,13 +13,21 @@ CallAll = Callable[..., list[Any]]
 Runner = Callable[[list[Partition]], AbstractContextManager[CallAll]]
 
 
+def on_pool(pool: Executor) -> Runner:
+    """Return a runner that borrows the threads of a pool, which other fits may be using too."""
+    return lambda partitions: nullcontext(_caller(pool.map, partitions))
+
+
 def on_threads(n_threads: int) -> Runner:
-    """Return a runner that keeps the partitions in this process."""
+    """Return a runner that starts threads of its own for each fit."""
 
     @contextmanager
     def run(partitions: list[Partition]) -> Iterator[CallAll]:
         with ThreadPoolExecutor(n_threads) as pool:
-            apply = pool.map if n_threads > 1 else map
-            yield lambda method, *args: list(apply(lambda part: method(part, *args), partitions))
+            yield _caller(pool.map if n_threads > 1 else map, partitions)
 
     return run
+
+
+def _caller(apply: Callable[..., Iterator[Any]], partitions: list[Partition]) -> CallAll:
+    return lambda method, *args: list(apply(lambda part: method(part, *args), partitions))
