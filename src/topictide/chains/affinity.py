@@ -1,0 +1,38 @@
+"""Whether two groups of documents are one story."""
+
+import numpy as np
+from scipy import sparse
+
+from topictide.chains.evidence import Evidence
+from topictide.matrices import row_of_entries, with_values
+
+COMMON = 0.1  # a feature's weight is log(1 + COMMON / its probability)
+NAME_BONUS = 1.0
+HOST_SHARE = 0.7
+LOOSE_HOST = 0.06
+_LEAST_SHARED = 0.2
+
+
+def affinities(evidence: Evidence, counts: sparse.csr_array, documents: np.ndarray) -> np.ndarray:
+    """Return, for each pair of rows of `counts`, how well the first fits into the second.
+
+    It is a cosine of their departures from the background, with three changes. What a document
+    shares only with itself is taken out of the norms, so that small groups compare with large
+    ones. The host's norm counts for more, as a part of a story is narrower than the whole. And a
+    host whose documents have little in common attracts little.
+    """
+    background = evidence.background
+    weights = np.log1p(COMMON / background) * (1 + NAME_BONUS * evidence.named)
+    totals = np.maximum(counts.sum(axis=1), 1e-9)
+    shares = with_values(counts, counts.data / totals[row_of_entries(counts)])
+    scaled = with_values(shares, shares.data * np.sqrt(weights)[shares.indices])
+    with_background = shares @ (weights * background)
+    products = (scaled @ scaled.T).toarray()
+    products -= with_background[:, None] + with_background - weights @ background**2
+
+    of_one_document = (shares @ weights) * documents / totals
+    squares = np.maximum(products.diagonal(), 1e-12)
+    shared = (squares * documents - of_one_document) / np.maximum(documents - 1, 1)
+    shared = np.maximum(shared, _LEAST_SHARED * squares)
+    hosts = (shared + LOOSE_HOST * of_one_document) ** HOST_SHARE
+    return products / hosts / shared[:, None] ** (1 - HOST_SHARE)

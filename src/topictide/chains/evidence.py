@@ -1,0 +1,58 @@
+"""A slot's documents as sets of features, weighed against the stream so far."""
+
+import dataclasses
+
+import numpy as np
+from scipy import sparse
+
+from topictide.corpus import SlotTerms
+from topictide.matrices import top_columns, with_values
+from topictide.memory import TrackerState
+
+FEATURES_PER_DOCUMENT = 40
+# The background starts as an even spread over a language's vocabulary. Without that, the story
+# that a stream opens with would be the background, and could never stand out from it.
+PRIOR_FEATURES = 15_000
+VOCABULARY = 20_000
+NAME_BONUS = 0.6
+_SEEN_ENOUGH = 5  # a feature in fewer documents can link few of them, however rare it is
+
+
+@dataclasses.dataclass(frozen=True)
+class Evidence:
+    documents: sparse.csr_array  # documents x features, all ones
+    keys: np.ndarray  # per feature
+    background: np.ndarray  # per feature: its probability in the stream
+    named: np.ndarray  # per feature: a name or a hashtag, which say more about a story
+
+    @property
+    def weights(self) -> np.ndarray:
+        return 1 + NAME_BONUS * self.named
+
+
+def observe(state: TrackerState, slot: SlotTerms) -> tuple[sparse.csr_array, np.ndarray]:
+    """Add the slot to the background. Return its documents' features, and each term's rarity."""
+    features = slot.features
+    found = slot.corpus.counts() @ features.of_terms
+    counts = state.background.look_up(features.keys)
+    counts[:, 0] += np.bincount(found.indices, minlength=len(counts))
+    state.tally.documents += len(slot.corpus)
+    rarity = np.log1p(state.tally.documents / (counts[:, 0] + 3))
+    merit = rarity * np.minimum(counts[:, 0] / _SEEN_ENOUGH, 1)
+    chosen = with_values(found, found.data * merit[found.indices])
+    if np.diff(chosen.indptr).max(initial=0) > FEATURES_PER_DOCUMENT:
+        chosen = top_columns(chosen, FEATURES_PER_DOCUMENT)
+    chosen.sort_indices()
+    counts[:, 1] += np.bincount(chosen.indices, minlength=len(counts))
+    counts[:, 2] += features.name_votes
+    state.tally.chosen += chosen.nnz
+    state.background.put(features.keys, counts)
+    return with_values(chosen, np.ones(chosen.nnz)), rarity[features.stem_of_term]
+
+
+def weigh(state: TrackerState, documents: sparse.csr_array, keys: np.ndarray) -> Evidence:
+    counts = state.background.look_up(keys)
+    background = (counts[:, 1] + PRIOR_FEATURES / VOCABULARY) / (
+        state.tally.chosen + PRIOR_FEATURES
+    )
+    return Evidence(documents, keys, background, counts[:, 2] >= 0)
