@@ -68,7 +68,9 @@ def model_pending(
     # BLAS splits its sums by thread, so its results would depend on the machine's cores.
     with threadpool_limits(1), closing(slots):
         for slot in slots:
-            tracked, changes = chains.track_slot(state, slot.terms, slot.fit.theme_of_document)
+            tracked, changes = chains.track_slot(
+                state, slot.terms, slot.fit.theme_of_document, settings.granularity
+            )
             is_open = slot.posts.start >= first_open
             rows = describe.slot_rows(slot.posts, slot.terms, slot.fit, tracked, is_open)
             with transaction(connection):

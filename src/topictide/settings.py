@@ -20,6 +20,12 @@ MINUTES = {"m": 1, "h": 60, "d": MINUTES_PER_DAY, "w": 7 * MINUTES_PER_DAY}
 MONTHS = {"mo": 1, "y": 12}
 SIMILARITIES = ("latent", "terms")
 
+# A preset runs its paper's method through the same stages. Other options override its values.
+PRESETS: dict[str, dict[str, Any]] = {
+    "none": {},
+    "ddtm": {"window": 1, "topics": 30, "min_count": 5, "hindsight": True},
+}
+
 _GRANULARITIES = {"broad": "0.5", "normal": "1", "fine": "2"}
 _UNIT_SPELLINGS = {
     "m": "m min mins minute minutes",
@@ -52,10 +58,16 @@ class Settings:
     similarity: str = "terms"
     partitions: int = 1
     granularity: float = 1.0
+    hindsight: bool = False
+    preset: str = "none"
 
     def updated(self, given: Mapping[str, Any]) -> "Settings":
         """Return these settings with the given ones in their place. None means not given."""
-        return dataclasses.replace(self, **_checked(given))
+        values = _checked(given)
+        if values.get("preset", self.preset) != self.preset:
+            undone = {name: getattr(Settings, name) for name in PRESETS[self.preset]}
+            values = undone | PRESETS[values["preset"]] | values
+        return dataclasses.replace(self, **values)
 
     def refuse_conflicts(self, given: Mapping[str, Any]) -> None:
         for name, value in _checked(given).items():
@@ -172,6 +184,12 @@ def _one_of(value: object, choices: tuple[str, ...]) -> str:
     return str(value).lower()
 
 
+def _switch(value: object) -> bool:
+    if value not in (True, False):
+        raise ValueError("give True or False")
+    return bool(value)
+
+
 _CHECKS: dict[str, Callable[[Any], Any]] = {
     "slot": _slot,
     "window": partial(whole_number, low=1, high=1000),
@@ -185,6 +203,8 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "similarity": partial(_one_of, choices=SIMILARITIES),
     "partitions": partial(whole_number, low=1, high=1000),
     "granularity": _granularity,
+    "hindsight": _switch,
+    "preset": partial(_one_of, choices=tuple(PRESETS)),
 }
 
 
@@ -209,4 +229,6 @@ def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
 def _shown(value: object) -> str:
     if isinstance(value, tuple):
         return f"({len(value)} words)" if value else "(none added)"
+    if isinstance(value, bool):
+        return "on" if value else "off"
     return str(value)

@@ -39,17 +39,25 @@ def track_slot(
     )
     seen, past = recall(state, documents, slot.features.keys, len(themes) - 1 + int(viral.sum()))
     first_new = np.count_nonzero(past.ids)
-    contest = Contest(seen, past, np.where(theme_of_document < 0, -1, first_new - 1 + candidates[:-1]))
+    contest = Contest(
+        seen, past, np.where(theme_of_document < 0, -1, first_new - 1 + candidates[:-1])
+    )
     contest.settle(granularity)
     # Copies are one document, which can't vouch for itself: a much-shared text is a story anyway.
     lonely = np.flatnonzero(viral & (contest.members < 0))
     rows = len(past.ids) - 1 - np.arange(len(lonely))
     contest.members[lonely] = contest.leaders[rows] = rows
 
-    ids = _numbered(state, past, np.bincount(contest.members + 1, slot.copies, len(past.ids) + 1)[1:])
+    ids = _numbered(
+        state, past, np.bincount(contest.members + 1, slot.copies, len(past.ids) + 1)[1:]
+    )
     present = np.flatnonzero(contest.sizes())
     events = {
-        int(ids[row]): "born" if not past.ids[row] else "back" if past.absence[row] else "continuing"
+        int(ids[row]): "born"
+        if not past.ids[row]
+        else "back"
+        if past.absence[row]
+        else "continuing"
         for row in present
     }
     merges = {
@@ -61,7 +69,9 @@ def track_slot(
     for chain in merges:
         del state.chains[chain]
     _remember(state, seen, past, contest, ids)
-    changes = Changes(slot.features.keys, _forget_features(state), [*events, *merges, *_forget_chains(state)])
+    changes = Changes(
+        slot.features.keys, _forget_features(state), [*events, *merges, *_forget_chains(state)]
+    )
     return SlotChains(np.append(ids, -1)[contest.members], rarity, events, merges), changes
 
 
@@ -69,7 +79,9 @@ def _numbered(state: TrackerState, past: Past, posts: np.ndarray) -> np.ndarray:
     """Return each row's chain, giving the next ids to the new ones, the largest first."""
     born = np.flatnonzero((past.ids == 0) & (posts > 0))
     ids = past.ids.copy()
-    ids[born[np.argsort(-posts[born], kind="stable")]] = state.tally.next_chain + np.arange(len(born))
+    ids[born[np.argsort(-posts[born], kind="stable")]] = state.tally.next_chain + np.arange(
+        len(born)
+    )
     state.tally.next_chain += len(born)
     return ids
 
