@@ -47,20 +47,25 @@ def auto_topics(documents: int) -> int:
     return int(np.clip(round(np.clip(documents / 4, root, 3 * root)), 1, 1000))
 
 
-def fit_window(
-    slots: Sequence[SlotTerms], slot: int, settings: Settings, runner: Runner | None = None
-) -> WindowFit:
-    """Model the window that ends with the slot starting at the instant `slot`.
-
-    `runner` says where the partitions of AD-LDA are sampled, which never changes the result.
-    """
+def window_corpus(
+    slots: Sequence[SlotTerms], settings: Settings
+) -> tuple[Corpus, np.ndarray, np.ndarray]:
+    """Return the window's distinct documents, the posts behind each, and where the slots' went."""
     corpus, place = text.distinct(text.join([terms.corpus for terms in slots]))
     copies = np.bincount(place, np.concatenate([terms.copies for terms in slots]))
-    corpus = _without_rare_terms(corpus, copies, settings.min_count)
+    if settings.preset == "ddtm":
+        lettered = np.array([term[0].isalpha() for term in corpus.vocabulary], bool)
+        corpus = corpus.keeping(lettered[corpus.tokens])
+    return _without_rare_terms(corpus, copies, settings.min_count), copies, place
+
+
+def fit_lda(
+    corpus: Corpus, slot: int, settings: Settings, runner: Runner | None = None
+) -> lda.TopicModel:
+    """Fit the topics of the documents, or of a sample of them if they are too many."""
     fitted = _fitted_documents(corpus)
     n_topics = settings.topics if isinstance(settings.topics, int) else auto_topics(len(fitted))
-    seed = [settings.seed, slot % 2**64]
-    model = lda.fit_topics(
+    return lda.fit_topics(
         fitted.tokens,
         fitted.offsets,
         len(corpus.vocabulary),
@@ -68,10 +73,22 @@ def fit_window(
         alpha=min(_ALPHA_SUM / n_topics, _MAX_ALPHA),
         beta=_BETA,
         sweeps=settings.iterations,
-        seed=seed,
+        seed=_seed(settings, slot),
         partitions=settings.partitions,
         runner=runner,
     )
+
+
+def fit_window(
+    slots: Sequence[SlotTerms], slot: int, settings: Settings, runner: Runner | None = None
+) -> WindowFit:
+    """Model the window that ends with the slot starting at the instant `slot`.
+
+    `runner` says where the partitions of AD-LDA are sampled, which never changes the result.
+    """
+    corpus, copies, place = window_corpus(slots, settings)
+    model = fit_lda(corpus, slot, settings, runner)
+    n_topics = model.topic_term.shape[0]
     topics = lda.main_topics(model, corpus.tokens, corpus.offsets)
 
     posts = np.bincount(topics + 1, copies, n_topics + 1)[1:]
@@ -85,16 +102,22 @@ def fit_window(
         (top_terms.data, columns, top_terms.indptr), (len(ranked), len(used))
     )
 
-    similarity = themes.similarities(top_terms, settings.similarity, np.random.default_rng(seed))
-    linkage = themes.link(similarity)
+    rng = np.random.default_rng(_seed(settings, slot))
+    linkage = themes.link(themes.similarities(top_terms, settings.similarity, rng))
+    # dDTM has no agglomeration, so there each topic is a theme.
+    height = -1.0 if settings.preset == "ddtm" else _THEME_HEIGHT[settings.similarity]
     return WindowFit(
         terms=[corpus.vocabulary[term] for term in used.tolist()],
         top_terms=top_terms,
         window_share=posts[ranked] / copies.sum(),
         linkage=linkage,
-        theme_of_topic=themes.cut(linkage, len(ranked), _THEME_HEIGHT[settings.similarity]),
+        theme_of_topic=themes.cut(linkage, len(ranked), height),
         topic_of_document=rank_of_topic[topics[place[len(place) - len(slots[-1].corpus) :]]],
     )
+
+
+def _seed(settings: Settings, slot: int) -> list[int]:
+    return [settings.seed, slot % 2**64]
 
 
 def _without_rare_terms(corpus: Corpus, copies: np.ndarray, min_count: int) -> Corpus:

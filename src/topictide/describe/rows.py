@@ -1,6 +1,7 @@
 """One slot's models, laid out as rows of the run's tables."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -126,9 +127,7 @@ def _themes(
 def _keywords(counts: sparse.csr_array, terms: list[str]) -> tuple[list[Any], list[Any]]:
     top = top_columns(counts, KEYWORDS)
     words, values = [terms[term] for term in top.indices.tolist()], top.data.tolist()
-    rows = [
-        slice(*edges) for edges in zip(top.indptr.tolist(), top.indptr[1:].tolist(), strict=False)
-    ]
+    rows = [slice(*edges) for edges in pairwise(top.indptr.tolist())]
     return [words[row] for row in rows], [values[row] for row in rows]
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -96,4 +97,4 @@ def sample(corpus: Corpus, size: int) -> Corpus:
 def _keys(corpus: Corpus) -> list[bytes]:
     data = corpus.tokens.tobytes()
     edges = (corpus.offsets * corpus.tokens.itemsize).tolist()
-    return [data[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+    return [data[start:end] for start, end in pairwise(edges)]

@@ -1,4 +1,4 @@
-"""Agglomerate topics: cosine similarity, in a latent space or in term space, and average linkage."""
+"""Agglomerate topics: cosine similarity, in a latent or the term space, and average linkage."""
 
 import numpy as np
 from scipy import sparse
