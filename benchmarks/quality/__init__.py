@@ -1,0 +1,1 @@
+"""How well stories are followed: topictide beside BERTopic, on labelled streams."""

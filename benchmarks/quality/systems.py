@@ -1,0 +1,64 @@
+"""Run each system in a process of its own, on one thread, and take what that process cost."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.quality.streams import SLOT
+
+OUR_MODES = {"live": [], "hindsight": ["--hindsight"]}
+_TOPICTIDE = [sys.executable, "-m", "topictide"]
+_THREAD_POOLS = ["OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON"]
+_ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in _THREAD_POOLS} | {"POLARS_MAX_THREADS": "1"}
+_MAXRSS_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+
+
+class Outcome(NamedTuple):
+    posts: Path  # a CSV file with the columns id, slot and chain
+    seconds: float
+    megabytes: float
+
+
+def run_topictide(stream: Path, mode: str, seed: int, scratch: Path) -> Outcome:
+    run, posts, log = (scratch / f"{mode}-{seed}.{suffix}" for suffix in ("tide", "csv", "log"))
+    options = ["--slot", SLOT, "--seed", str(seed), "--workers", "1", *OUR_MODES[mode]]
+    command = [*_TOPICTIDE, "run", str(stream), "-o", str(run), *options]
+    with log.open("w") as messages:
+        process = subprocess.Popen(command, stdout=messages, stderr=messages, env=_environment())
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{log.read_text()}")
+    export = [*_TOPICTIDE, "export", str(run), "posts"]
+    with posts.open("wb") as table:
+        subprocess.run(export, stdout=table, check=True)
+    return Outcome(posts, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / _MAXRSS_PER_MEGABYTE)
+
+
+def has_bertopic(python: str) -> bool:
+    check = "import importlib.util as u, sys; sys.exit(u.find_spec('bertopic') is None)"
+    try:
+        return subprocess.run([python, "-c", check], check=False).returncode == 0
+    except OSError:
+        return False
+
+
+def run_bertopic(stream: Path, python: str, scratch: Path) -> Iterator[tuple[str, Outcome]]:
+    command: Sequence[str | Path]
+    command = [python, Path(__file__).with_name("bertopic_peer.py"), stream, scratch]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=_environment()) as process:
+        for cost in map(json.loads, process.stdout or ()):
+            posts, megabytes = (
+                scratch / f"{cost['mode']}.csv",
+                cost["maxrss"] / _MAXRSS_PER_MEGABYTE,
+            )
+            yield cost["mode"], Outcome(posts, cost["seconds"], megabytes)
+    if process.returncode:
+        sys.exit("BERTopic failed: its own message is above.")
+
+
+def _environment() -> dict[str, str]:
+    return os.environ | _ONE_THREAD | {"TOKENIZERS_PARALLELISM": "false"}
