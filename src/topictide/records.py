@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+TABLES = ("posts", "slots", "topics", "themes", "chains", "timeline", "terms", "skipped")
+
 
 class Post(msgspec.Struct, gc=False):
     """One document, as understood from its input."""

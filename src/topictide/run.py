@@ -28,7 +28,12 @@ class _ModelOptions(TypedDict, total=False):
     grace: str | None
     stopwords: _Path | Iterable[str] | None
     similarity: str | None
+    partitions: int | None
+    granularity: float | str | None
+    hindsight: bool | None
+    preset: str | None
     workers: int | None
+    cluster: str | None
 
 
 class _Options(_ModelOptions, total=False):

@@ -1,13 +1,14 @@
 """One writing call: store its input, then model it."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from importlib.metadata import version
 from sqlite3 import Connection
 from typing import Any
 
-from topictide import pipeline, slots
+from topictide import cluster, pipeline, slots
 from topictide.errors import TopictideError
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, Settings, checked, whole_number
@@ -22,7 +23,7 @@ Records = Iterable[Post | Skipped]
 
 
 class Listener:
-    """Hears how a call is going. The command line shows it; this one is silent."""
+    """Hears how a call is going. The command line shows it; this one only warns."""
 
     def reading(self, records: Records) -> Records:
         return records
@@ -33,12 +34,20 @@ class Listener:
     def modelling(self, done: int, total: int) -> None:
         pass
 
+    def finished(self, account: Account) -> None:
+        warn = logging.getLogger("topictide").warning
+        if account.skipped:
+            warn(f"{account.skipped:,} of {account.read:,} records skipped: see run.skipped()")
+        if account.late:
+            warn(f"{account.late:,} posts came late and are not modelled: see run.rebuild()")
+
 
 @dataclasses.dataclass(frozen=True)
 class _Call:
     database: Database
     given: Mapping[str, Any]  # the settings that the caller named
     workers: int
+    cluster: str | None
     listener: Listener
 
     def create(self, base: Settings, records: Callable[[Connection, Settings], Records]) -> Account:
@@ -57,6 +66,7 @@ class _Call:
         self.listener.created(settings)
         with self.database.writing() as connection:
             self.model(connection)
+        self.listener.finished(account)
         return account
 
     def append(self, records: Callable[[Connection, Settings], Records]) -> Account:
@@ -67,11 +77,17 @@ class _Call:
                 read = self.listener.reading(records(connection, settings))
                 closed_until = pipeline.closed_until(connection, settings)
                 account = ingest.store_records(connection, read, closed_until)
+                if settings.hindsight and account.stored:
+                    raise TopictideError(
+                        f"{self.database} was made with --hindsight and takes no new posts; "
+                        "`topictide rebuild RUN -o NEW --no-hindsight` makes a run that does"
+                    )
             self.model(connection)
+        self.listener.finished(account)
         return account
 
     def model(self, connection: Connection) -> None:
-        pipeline.model_pending(connection, self.workers, self.listener.modelling)
+        pipeline.model_pending(connection, self.workers, self.listener.modelling, self.cluster)
 
 
 def _call(database: Database, options: Mapping[str, Any], listener: Listener | None) -> _Call:
@@ -80,7 +96,13 @@ def _call(database: Database, options: Mapping[str, Any], listener: Listener | N
     if workers is None:
         workers = pipeline.available_cores()
     workers = checked("workers", workers, partial(whole_number, low=1, high=_MAX_WORKERS))
-    return _Call(database, given, workers, listener or Listener())
+    address = given.pop("cluster", None)
+    # The settings are read more than once, which would use an iterator up.
+    given = {k: tuple(v) if isinstance(v, Iterator) else v for k, v in given.items()}
+    Settings().updated(given)
+    if address is not None:
+        cluster.check(address)
+    return _Call(database, given, workers, address, listener or Listener())
 
 
 def add(
@@ -119,7 +141,8 @@ def rebuild(
     call = _call(new, given, listener)
     with old.reading() as source, new.locked():
         base = meta.settings(source)
-        timezone = base.updated(call.given).timezone
+        wanted = base.updated(call.given)
+        timezone = wanted.timezone
         since, until = (
             default if value is None else checked(name, value, partial(slots.parse, zone=timezone))
             for (name, value), default in zip(
@@ -137,6 +160,10 @@ def rebuild(
             return call.create(base, records)
         with new.reading() as connection:
             same_command = meta.get(connection, "rebuilt_from") == origin
+            stored = meta.settings(connection)
+        if wanted.slot == AUTO:
+            wanted = dataclasses.replace(wanted, slot=stored.slot)
+        same_command &= wanted == stored
         if not same_command or (old.path and new.path and old.path.samefile(new.path)):
             raise TopictideError(f"{new} exists already; give a new name with -o")
         return call.append(records)

@@ -24,6 +24,7 @@ _QUERIES = {
     "themes": "SELECT * FROM themes {where} ORDER BY slot, theme",
     "timeline": "SELECT * FROM timeline {where} ORDER BY slot, rank",
     "terms": "SELECT * FROM terms {where} ORDER BY slot, chain, weight DESC, term",
+    "merges": "SELECT * FROM merges {where} ORDER BY slot, chain",
     "skipped": "SELECT source, row, reason FROM skipped {where} ORDER BY source, row, reason",
 }
 # A chain's headline is that of its busiest slot: SQLite takes bare columns from the row of a max().
@@ -43,6 +44,7 @@ _TIMES = {"time", "slot", "slot_end", "first_slot", "last_slot"}
 _LISTS = {"keywords", "hashtags", "links", "images"}
 _FLAGS = {"partial", "active"}
 _INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors", "slots"}
+_INTEGERS |= {"merged_into"}
 _FLOATS = {"score", "window_share", "share", "weight"}
 _KINDS: dict[str, Any] = {
     "bool": pl.Boolean,
@@ -70,11 +72,24 @@ def batches(connection: Connection, table: str, **equal_to: int) -> Iterator[pl.
 
 
 def posts_per_term(connection: Connection, terms: list[str]) -> dict[int, float]:
-    """Return, for each chain with all these among its top terms, how much they weigh in it."""
+    """Return, for each chain with any of these among its top terms, how much they weigh in it."""
     query = f"""
         SELECT chain, sum(weight * posts) FROM terms JOIN timeline USING (slot, chain)
         WHERE term IN ({", ".join("?" * len(terms))}) GROUP BY chain"""
     return dict(connection.execute(query, terms).fetchall())
+
+
+def posts_containing(connection: Connection, phrase: str) -> dict[int, float]:
+    """Count each chain's posts that hold a phrase. Only the case of ASCII letters is ignored."""
+    query = """
+        SELECT chain, count(*) FROM posts JOIN assignments USING (post)
+        WHERE chain IS NOT NULL AND instr(lower(coalesce(title, '') || ' ' || text), lower(?))
+        GROUP BY chain"""
+    return dict(connection.execute(query, (phrase,)).fetchall())
+
+
+def count_late(connection: Connection) -> int:
+    return connection.execute("SELECT count(*) FROM posts WHERE late = 1").fetchone()[0]
 
 
 def vocabulary(connection: Connection) -> list[str]:

@@ -1,0 +1,60 @@
+"""The options that commands share. Values stay text: the library checks them, for Python too."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from topictide.settings import PRESETS, SIMILARITIES, Settings, flag
+
+# name: (what the value looks like, or None for a switch; help)
+_Table = dict[str, tuple[str | None, str]]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+SETTINGS: _Table = {
+    "slot": ("LENGTH", "Length of a time slot: 15m, 1h, 1d, 1w, 1mo, 1y or auto."),
+    "window": ("N", "Slots that each LDA sees: its own and those just before."),
+    "topics": ("N", "LDA topics in a window, or auto."),
+    "iterations": ("N", "Gibbs sweeps over a window."),
+    "min_count": ("N", "Leave out terms seen fewer times in a window."),
+    "seed": ("N", "The same seed gives the same result."),
+    "timezone": ("ZONE", "Zone of the slots, and of times without an offset."),
+    "grace": ("LENGTH", "Keep a slot open this long for posts that arrive late."),
+    "stopwords": ("FILE", "More words to ignore, one a line."),
+    "similarity": ("|".join(SIMILARITIES), "Compare topics by NMF factors, or by terms."),
+    "partitions": ("N", "Split each window's LDA into this many parts (AD-LDA)."),
+    "granularity": ("broad|normal|fine|X", "Fewer, broader stories (0.1) to more, finer (10)."),
+    "hindsight": (None, "Find the stories with all slots in view. Refuses appends."),
+    "preset": ("|".join(PRESETS), "The settings of a published method."),
+}
+INPUT: _Table = {
+    "text_field": ("NAME", "Column or dotted path of the text."),
+    "time_field": ("NAME", "Column or dotted path of the time."),
+    "id_field": ("NAME", "Column or dotted path of the id."),
+    "keep_field": ("NAME", "Carry this field along with each post. Can be repeated."),
+    "time_format": ("CODES", "strptime codes, such as '%d/%m/%Y %H:%M'."),
+    "format": ("FORMAT", "Such as csv or jsonl. Found from the content if left out."),
+}
+COMPUTE: _Table = {
+    "workers": ("N", "Threads to use. Results don't depend on it.  [default: all cores]"),
+    "cluster": ("ADDRESS", "Fit the windows on this Dask scheduler's workers."),
+}
+_REPEATABLE = {"keep_field"}
+
+
+def options(table: _Table, *, defaults: bool = False) -> Callable[[_Function], _Function]:
+    """Add a table's options to a command. One that is left out arrives as None."""
+
+    def decorate(function: _Function) -> _Function:
+        for name, (metavar, text) in reversed(table.items()):
+            if metavar is None:
+                both = f"{flag(name)}/{flag('no_' + name)}"
+                function = click.option(both, default=None, help=text)(function)
+                continue
+            if defaults and (default := getattr(Settings, name)) != ():
+                text = f"{text}  [default: {default}]"
+            many = name in _REPEATABLE
+            function = click.option(flag(name), metavar=metavar, multiple=many, help=text)(function)
+        return function
+
+    return decorate

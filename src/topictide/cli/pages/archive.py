@@ -1,0 +1,104 @@
+"""A run's results, arranged for reading."""
+
+import dataclasses
+from bisect import bisect_right
+from collections import defaultdict
+from datetime import datetime
+from functools import partial
+from sqlite3 import Connection
+from typing import Any
+
+import polars as pl
+
+from topictide import slots
+from topictide.errors import TopictideError
+from topictide.settings import checked
+from topictide.store import meta, tables
+
+Row = dict[str, Any]
+
+
+@dataclasses.dataclass(frozen=True)
+class Story:
+    """A chain, together with those that were merged into it."""
+
+    chain: Row
+    members: list[int]
+    # For each slot with posts, by its place: the main chain's row, with all the members' posts.
+    course: dict[int, Row]
+
+    @property
+    def posts(self) -> int:
+        return sum(row["posts"] for row in self.course.values())
+
+    @property
+    def peak(self) -> Row:
+        return max(self.course.values(), key=lambda row: row["posts"])
+
+
+class Archive:
+    """A slot's `place` is its position among the slots with posts."""
+
+    def __init__(self, connection: Connection, name: str) -> None:
+        self.name = name
+        self.settings = meta.settings(connection)
+        self.unfinished = bool(meta.get(connection, "pending"))
+        self.late = tables.count_late(connection)
+        self.slots = tables.read(connection, "slots").with_row_index("place")
+        places = self.slots.select("slot", "place")
+        self.timeline = tables.read(connection, "timeline").join(
+            places, on="slot", maintain_order="left"
+        )
+        self.merges = tables.read(connection, "merges").join(places, on="slot").to_dicts()
+        self.chains = {row["chain"]: row for row in tables.read(connection, "chains").to_dicts()}
+        self._members: dict[int, list[int]] = defaultdict(list)
+        for chain in self.chains:
+            self._members[self.survivor(chain)].append(chain)
+
+    def survivor(self, chain: int) -> int:
+        older = self.chains[chain]["merged_into"]
+        return older if older in self.chains else chain
+
+    def ranking(self) -> list[int]:
+        """Return the chains that were not merged away, the one with most posts first."""
+        return sorted(
+            self._members,
+            key=lambda chain: -sum(self.chains[member]["posts"] for member in self._members[chain]),
+        )
+
+    def story(self, chain: int) -> Story:
+        if chain not in self.chains:
+            raise TopictideError(
+                f"{self.name} has no chain {chain}; find one with --search WORD, "
+                "or list them with `topictide export RUN chains`"
+            )
+        members = self._members.get(chain, [chain])
+        rows = (
+            self.timeline.filter(pl.col("chain").is_in(members))
+            .group_by("place", maintain_order=True)
+            .agg(pl.exclude("posts", "share").first(), pl.sum("posts", "share"))
+        )
+        return Story(self.chains[chain], members, {row["place"]: row for row in rows.to_dicts()})
+
+    def place_of(self, time: str) -> int:
+        """Find the slot that holds a time as the user typed it."""
+        instant = checked("slot", time, partial(slots.parse, zone=self.settings.timezone))
+        place = bisect_right(self.slots["slot"].cast(pl.Int64).to_list(), instant) - 1
+        if place >= 0 and instant < self.slots["slot_end"].cast(pl.Int64)[place]:
+            return place
+        near = [self.when(other) for other in (place, place + 1) if 0 <= other < len(self.slots)]
+        advice = f"try --slot {' or '.join(map(repr, near))}" if near else "the run is unfinished"
+        raise TopictideError(f"{self.name} has no slot with posts at {time}; {advice}")
+
+    def when(self, place: int) -> str:
+        """Name a slot no more precisely than its length needs, in a form that --slot takes."""
+        start: datetime = self.slots["slot"][place]
+        length = self.settings.slot
+        if not length.endswith(("m", "h")):
+            digits = 4 if length.endswith("y") else 7 if length.endswith("mo") else 10
+            return start.isoformat()[:digits]
+        repeated_hour = start.replace(fold=0).utcoffset() != start.replace(fold=1).utcoffset()
+        return start.isoformat(" ", "minutes")[: None if repeated_hour else 16]
+
+    def span(self, first: int, last: int) -> str:
+        return self.when(first) if first == last else f"{self.when(first)} to {self.when(last)}"

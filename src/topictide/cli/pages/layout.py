@@ -1,0 +1,83 @@
+"""The parts that pages are made of."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import ceil
+
+from rich.text import Text
+
+from topictide.cli.pages.archive import Archive, Story
+from topictide.cli.terminal import Terminal
+from topictide.cli.wording import counted, plain
+
+_BARS, _ASCII_BARS = "·▁▂▃▄▅▆▇█", "._-=+*%#@"
+_WIDEST = 110
+_SPARKLINE = 20
+_MARKS = {"born": (" NEW", "bold green"), "back": (" BACK", "bold yellow")}
+
+
+def width(out: Terminal) -> int:
+    return max(min(out.width, _WIDEST), 50)
+
+
+def sparkline(out: Terminal, story: Story, places: Sequence[int], cells: int) -> Text:
+    """Draw a story's posts in these slots. A cell that covers several slots shows their mean."""
+    values = [story.course[place]["posts"] if place in story.course else 0 for place in places]
+    cells = min(cells, len(values))
+    edges = [cell * len(values) // cells for cell in range(cells + 1)]
+    means = [sum(values[start:end]) / (end - start) for start, end in pairwise(edges)]
+    bars, highest = _BARS if out.encoding.startswith("utf") else _ASCII_BARS, max(means) or 1
+    return Text("".join(bars[ceil(mean / highest * (len(bars) - 1))] for mean in means), "cyan")
+
+
+def heading(out: Terminal, title: str, note: str = "") -> None:
+    out.say()
+    out.print(Text.assemble((plain(title), "bold"), (note and f"  {note}", "dim")), soft_wrap=True)
+
+
+def paragraph(out: Terminal, text: str, indent: int = 0, style: str | None = None) -> None:
+    for line in Text(plain(text)).wrap(out, width(out) - indent):
+        out.say(" " * indent + line.plain.rstrip(), style)
+
+
+def entry(
+    out: Terminal,
+    rank: int,
+    story: Story,
+    *,
+    label: str,
+    figure: str,
+    places: Sequence[int],
+    event: str = "",
+) -> None:
+    """Print a story's first line in a list: what it is on the left, how big on the right."""
+    right = Text.assemble(f" {figure} ", sparkline(out, story, places, _SPARKLINE))
+    tail = Text.assemble((f" #{story.chain['chain']}", "dim"), _MARKS.get(event, ""))
+    room = max(width(out) - 4 - right.cell_len - tail.cell_len, 12)
+    name = Text(plain(label), "bold")
+    name.truncate(room, overflow="ellipsis")
+    gap = " " * (room - name.cell_len)
+    out.print(Text.assemble(f"{rank:>2}. ", name, tail, gap, right), soft_wrap=True)
+
+
+def masthead(out: Terminal, archive: Archive) -> None:
+    slots, settings = archive.slots, archive.settings
+    posts, stories = int(slots["posts"].sum()), len(archive.ranking())
+    out.say(
+        f"{archive.name}: {counted(posts, 'post')}, {counted(stories, 'story', 'stories')}", "bold"
+    )
+    if len(slots):
+        span = archive.span(0, len(slots) - 1)
+        out.say(f"{counted(len(slots), 'slot')} of {settings.slot}, {span} ({settings.timezone})")
+    notes = {
+        "Made with hindsight: later posts shaped the stories of earlier slots.": settings.hindsight,
+        "Unfinished: it is being written, or the command was stopped. Give it again to finish.": (
+            archive.unfinished
+        ),
+        f"{counted(archive.late, 'late post')} left out; `topictide rebuild` includes them.": (
+            archive.late
+        ),
+    }
+    for note, applies in notes.items():
+        if applies:
+            out.say(note, "yellow")

@@ -1,0 +1,83 @@
+"""What `run` and `rebuild` print as they work, and when they end."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from topictide.cli.pages import front
+from topictide.cli.pages.archive import Archive
+from topictide.cli.terminal import Terminal
+from topictide.cli.wording import command_line, counted
+from topictide.records import Account
+from topictide.settings import Settings
+from topictide.store.database import Database
+from topictide.writing import Listener, Records
+
+_RECORDS_PER_UPDATE = 1_000
+_TOP_STORIES = 5
+
+
+class _Bar(Listener):
+    def __init__(self, progress: Progress, messages: Terminal) -> None:
+        self._progress, self._messages = progress, messages
+        self._task = progress.add_task("Reading", total=None, count="")
+
+    def reading(self, records: Records) -> Records:
+        for count, record in enumerate(records, 1):
+            if count % _RECORDS_PER_UPDATE == 0:
+                self._progress.update(self._task, count=counted(count, "record"))
+            yield record
+
+    def created(self, settings: Settings) -> None:
+        self._messages.say(f"Settings: {settings}")
+
+    def modelling(self, done: int, total: int) -> None:
+        count = f"{done:,} of {counted(total, 'post')}"
+        self._progress.update(
+            self._task, description="Modelling", completed=done, total=total, count=count
+        )
+
+    def finished(self, account: Account) -> None:
+        """The command prints a fuller account."""
+
+
+@contextmanager
+def progress_bar() -> Iterator[Listener]:
+    messages = Terminal(stderr=True)
+    with Progress(
+        TextColumn("{task.description}"),
+        BarColumn(),
+        TextColumn("{task.fields[count]}"),
+        TimeElapsedColumn(),
+        console=messages,
+        transient=True,
+        redirect_stdout=False,
+        disable=not messages.is_interactive,
+    ) as progress:
+        yield _Bar(progress, messages)
+
+
+def conclude(database: Database, account: Account) -> None:
+    """Print what became of the records, the top stories, and what to try next."""
+    messages = Terminal(stderr=True)
+    messages.say(
+        f"Read {counted(account.read, 'record')}: {account.stored:,} stored, "
+        f"{account.already_stored:,} already stored, {account.skipped:,} skipped."
+    )
+    if account.skipped:
+        messages.say(f"To see why: {command_line('export', database, 'skipped')}")
+    if account.late:
+        path = Path(str(database))
+        rebuild = command_line("rebuild", path, "-o", path.with_stem(f"{path.stem}-rebuilt"))
+        messages.say(
+            f"{counted(account.late, 'post')} came late, for slots that had closed: "
+            f"stored, but not modelled. To include them: {rebuild}",
+            "yellow",
+        )
+    with database.reading() as connection:
+        archive = Archive(connection, str(database))
+    front.top_stories(Terminal(), archive, _TOP_STORIES)
+    messages.say()
+    messages.say(f"Next: {command_line('show', database)}")

@@ -1,0 +1,74 @@
+"""`topictide read`."""
+
+import re
+import sys
+from typing import Any
+
+import click
+
+from topictide.cli.options import INPUT, SETTINGS, options
+from topictide.cli.wording import counted, plain
+from topictide.errors import TopictideError
+from topictide.settings import Settings
+
+_SKIPS_SHOWN = 10
+# JSON allows these control codes as they are, and some terminals obey them.
+_UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+@click.command("read")
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@options(INPUT)
+@options({"timezone": SETTINGS["timezone"]}, defaults=True)
+def command(inputs: tuple[str, ...], timezone: str | None, **given: Any) -> None:
+    """Print posts as they are understood, as JSON lines.
+
+    Stores nothing. Use it to check a new file before `run`.
+
+    \b
+    Example:
+      topictide read posts.csv --text-field body | head -3
+    """
+    import msgspec
+
+    from topictide.records import Skipped
+    from topictide.slots import to_datetime
+    from topictide.sources import InputOptions, read_posts
+
+    zone = Settings().updated({"timezone": timezone}).timezone
+    posts = skipped = 0
+    for record in read_posts(inputs, InputOptions(**given, timezone=zone)):
+        if isinstance(record, Skipped):
+            skipped += 1
+            if skipped <= _SKIPS_SHOWN:
+                _say(f"Skipped {record.source}, row {record.row}: {record.reason}")
+            continue
+        posts += 1
+        row = {
+            "id": record.id,
+            "time": to_datetime(record.time, zone).isoformat(),
+            "text": record.full_text,
+            "hashtags": record.hashtags,
+            "links": record.links,
+            "images": record.images,
+            "author": record.author,
+            "repost_of": record.repost_of,
+        }
+        for name, value in (record.fields or {}).items():
+            row[f"kept_{name}" if name in row else name] = value
+        line = _UNESCAPED.sub(_escaped, msgspec.json.encode(row).decode())
+        sys.stdout.buffer.write(f"{line}\n".encode())
+    sys.stdout.flush()
+    if skipped and not posts:
+        raise TopictideError("no record is a usable post; check --time-field and --time-format")
+    _say(
+        f"Read {counted(posts + skipped, 'record')}: {counted(posts, 'post')}, {skipped:,} skipped."
+    )
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return f"\\u{ord(match[0]):04x}"
+
+
+def _say(message: str) -> None:
+    click.echo(plain(message), err=True)

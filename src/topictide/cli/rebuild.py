@@ -1,0 +1,33 @@
+"""`topictide rebuild`."""
+
+from typing import Any
+
+import click
+
+from topictide.cli.options import COMPUTE, SETTINGS, options
+
+
+@click.command("rebuild")
+@click.argument("run")
+@click.option("-o", "--out", metavar="NEW", required=True, help="The new run file.")
+@click.option("--since", metavar="TIME", help="Leave out posts before this time.")
+@click.option("--until", metavar="TIME", help="Leave out posts at or after this time.")
+@options(SETTINGS)
+@options(COMPUTE)
+def command(run: str, out: str, **given: Any) -> None:
+    """Model a run's posts again, late ones included.
+
+    RUN stays as it is. Settings that are left out are taken from it.
+
+    \b
+    Example:
+      topictide rebuild news.tide -o august.tide --slot 1d --since 2014-08 --until 2014-09
+    """
+    from topictide import writing
+    from topictide.cli.progress import conclude, progress_bar
+    from topictide.store.database import Database
+
+    database = Database(out)
+    with progress_bar() as listener:
+        account = writing.rebuild(Database(run), database, given, listener)
+    conclude(database, account)

@@ -1,0 +1,34 @@
+"""`topictide run`."""
+
+from typing import Any
+
+import click
+
+from topictide.cli.options import COMPUTE, INPUT, SETTINGS, options
+
+
+@click.command("run")
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.option("-o", "--out", metavar="RUN", required=True, help="The run file, such as news.tide.")
+@options(SETTINGS, defaults=True)
+@options(INPUT)
+@options(COMPUTE)
+def command(inputs: tuple[str, ...], out: str, **given: Any) -> None:
+    """Find the stories in files of posts.
+
+    Creates the run, or appends to it. Settings are stored when it is created: leave them out
+    afterwards. If the command is interrupted, give it again.
+
+    \b
+    Example:
+      topictide run january.csv -o news.tide --slot 1d
+      topictide run february.csv -o news.tide
+    """
+    from topictide import writing
+    from topictide.cli.progress import conclude, progress_bar
+    from topictide.store.database import Database
+
+    database = Database(out)
+    with progress_bar() as listener:
+        account = writing.add(database, inputs, given, listener)
+    conclude(database, account)
