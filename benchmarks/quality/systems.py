@@ -61,4 +61,6 @@ def run_bertopic(stream: Path, python: str, scratch: Path) -> Iterator[tuple[str
 
 
 def _environment() -> dict[str, str]:
-    return os.environ | _ONE_THREAD | {"TOKENIZERS_PARALLELISM": "false"}
+    # BERTopic's script forks, which Numba's OpenMP layer and the tokenizers' threads don't allow.
+    forkable = {"NUMBA_THREADING_LAYER": "workqueue", "TOKENIZERS_PARALLELISM": "false"}
+    return os.environ | _ONE_THREAD | forkable
