@@ -61,10 +61,10 @@ class Archive:
 
     def ranking(self) -> list[int]:
         """Return the chains that were not merged away, the one with most posts first."""
-        return sorted(
-            self._members,
-            key=lambda chain: -sum(self.chains[member]["posts"] for member in self._members[chain]),
-        )
+        return sorted(self._members, key=self.posts_in, reverse=True)
+
+    def posts_in(self, chain: int) -> int:
+        return sum(self.chains[member]["posts"] for member in self._members[chain])
 
     def story(self, chain: int) -> Story:
         if chain not in self.chains:

@@ -9,6 +9,10 @@ from topictide import text
 from topictide.cli.pages.archive import Archive
 from topictide.store import tables
 
+# A story that passes neither test mentions the word only in passing.
+_NEAR_THE_BEST = 0.1
+_PART_OF_THE_STORY = 0.01
+
 
 def find(connection: Connection, archive: Archive, query: str) -> list[int]:
     """Return the stories that have all the words among their top terms, best first.
@@ -27,7 +31,12 @@ def find(connection: Connection, archive: Archive, query: str) -> list[int]:
         found &= match
     if not found and query.strip():
         found = _by_story(archive, tables.posts_containing(connection, query.strip()))
-    return [chain for chain, _ in found.most_common()]
+    best = max(found.values(), default=0)
+    return [
+        chain
+        for chain, weight in found.most_common()
+        if weight >= min(_NEAR_THE_BEST * best, _PART_OF_THE_STORY * archive.posts_in(chain))
+    ]
 
 
 def _by_story(archive: Archive, weights: dict[int, float]) -> Counter[int]:

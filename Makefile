@@ -1,0 +1,41 @@
+# Each target does its own set-up. It needs only make and Python 3.11 or later.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test test-install lint fixture
+.DELETE_ON_ERROR:
+
+demo: $(VENV)/.installed demo/health_tweets.csv
+	$(BIN)/topictide run demo/health_tweets.csv -o demo/health.tide
+	$(BIN)/topictide show demo/health.tide --search ebola
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest
+
+# Installs the package and its dependencies into new environments, so it is slow.
+test-install: $(VENV)/.installed-dev
+	$(BIN)/pytest -m install
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+fixture: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.fixtures.make
+
+demo/health_tweets.csv: examples/health_tweets.py | $(BIN)/python
+	$(BIN)/python examples/health_tweets.py $@
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[cluster,dev]'
+	touch $@ $(VENV)/.installed
