@@ -1,0 +1,77 @@
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import topictide
+from tests import invented
+from tests.results import chain_about
+
+
+def line_of(page, chain):
+    return next(line for line in page.splitlines() if f" #{chain} " in line)
+
+
+def test_the_front_page_ranks_the_whole_run_then_the_latest_slot(cli, run_file, planted):
+    whole, latest = cli("show", run_file).out.split("Latest slot")
+    ranked = [int(chain) for chain in re.findall(r" #(\d+) ", whole)]
+    assert ranked == [chain_about(planted, w) for w in ("election", "flood", "strike", "comet")]
+    assert re.search("[▁-█]{3}····[▁-█]{3}$", line_of(whole, chain_about(planted, "flood")))
+    assert re.match(" 2021-03-10 .*partial", latest)
+
+
+@pytest.mark.parametrize(
+    ("time", "word", "mark"),
+    [("2021-03-04", "comet", "NEW"), ("2021-03-08 17:30", "flood", "BACK")],
+)
+def test_a_slot_marks_new_and_returning_stories(cli, run_file, planted, time, word, mark):
+    page = cli("show", run_file, "--slot", time).out
+    assert mark in line_of(page, chain_about(planted, word))
+    assert mark not in line_of(page, chain_about(planted, "election"))
+    assert "partial" not in page
+
+
+@pytest.mark.parametrize("query", ["flood", "#Floods", "river levee"])
+def test_search_tells_a_course(cli, run_file, planted, query):
+    page = cli("show", run_file, "--search", query).out
+    assert "Born  2021-03-01 to 2021-03-03" in page
+    assert "Back after 4 quiet slots  2021-03-08 to 2021-03-10" in page
+    assert page.startswith(cli("show", run_file, "--chain", chain_about(planted, "flood")).out)
+
+
+def test_a_merged_chain_counts_towards_the_older_one(cli, run_file, planted):
+    older, younger = chain_about(planted, "flood"), chain_about(planted, "comet")
+    with closing(sqlite3.connect(run_file)) as connection, connection:
+        insert = "INSERT INTO merges (slot, chain, merged_into) SELECT max(slot), ?, ? FROM slots"
+        connection.execute(insert, (younger, older))
+    chains = topictide.open(run_file).chains()
+    assert chains.filter(chain=younger).select("state", "merged_into").row(0) == ("merged", older)
+    together = chains.filter(chains["chain"].is_in([older, younger]))["posts"].sum()
+    assert f"{together} posts" in line_of(cli("show", run_file).out, older)
+    for view in (["--search", "comet"], ["--chain", younger]):
+        assert re.search(f"#{younger} .* joined #{older} ", cli("show", run_file, *view).out)
+
+
+def test_what_is_not_there(cli, run_file):
+    assert "No story is about 'zebra'" in cli("show", run_file, "--search", "zebra").out
+    assert "no chain 99" in cli("show", run_file, "--chain", 99).error()
+    assert "try --slot '2021-03-10'" in cli("show", run_file, "--slot", "2022").error()
+    assert "--slot" in cli("show", run_file, "--slot", "soon").error(status=2)
+    assert "only one" in cli("show", run_file, "--chain=1", "--search=a").error(status=2)
+
+
+def test_posts_are_never_taken_for_markup_or_escape_codes(cli, run_file):
+    with closing(sqlite3.connect(run_file)) as connection, connection:
+        headline = "[/bold] [red]a :fire: \x1b[2J\x9b2J\u202e b"
+        connection.execute("UPDATE timeline SET headline = ?", (headline,))
+    for view in ([], ["--search", "flood"], ["--search", "[/b]\x1b"]):
+        shown = cli("show", run_file, *view)
+        assert "[/bold] [red]a :fire:" in shown.out or "'[/b] '" in shown.out
+        assert shown.out.replace("\n", "").isprintable()
+
+
+def test_the_hour_that_the_clocks_repeat_is_named_with_its_offset(cli):
+    posts = [invented.post("river flood", 244 + hour / 24, str(hour)) for hour in (0, 1)]
+    topictide.track(posts, "a.tide", slot="1h", timezone="Europe/London")
+    assert "2021-10-31 01:00+01:00 to 2021-10-31 01:00+00:00" in cli("show", "a.tide").out

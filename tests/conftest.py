@@ -1,0 +1,56 @@
+import dataclasses
+import shutil
+
+import pytest
+
+import topictide
+from tests import invented
+from topictide.cli import main
+
+
+@dataclasses.dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    def error(self, status=1):
+        """The one line with which the command failed."""
+        assert (self.status, self.out) == (status, ""), self.err
+        (line,) = self.err.splitlines()
+        assert line.startswith("Error: ")
+        return line
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Give a command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "110")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def cli(*args):
+        with pytest.raises(SystemExit) as ended:
+            main([str(arg) for arg in args])
+        return Outcome(ended.value.code, *capsys.readouterr())
+
+    return cli
+
+
+@pytest.fixture(scope="session")
+def posts_file(tmp_path_factory):
+    return invented.write(tmp_path_factory.mktemp("invented") / "posts.jsonl", invented.posts())
+
+
+@pytest.fixture(scope="session")
+def planted(posts_file):
+    """The run of the invented posts. Read it only."""
+    path = posts_file.with_name("planted.tide")
+    with topictide.track(posts_file, path, slot="1d", keep_field="label", workers=1) as run:
+        yield run
+
+
+@pytest.fixture
+def run_file(planted, posts_file, tmp_path):
+    """A copy of that run, as news.tide."""
+    return shutil.copy(posts_file.with_name("planted.tide"), tmp_path / "news.tide")
