@@ -1,4 +1,4 @@
-"""Checks on real posts. The corpora can't be shipped, so these run only where ../shared has them."""
+"""Checks on real posts. The corpora can't be shipped, so these are skipped without them."""
 
 import json
 import subprocess

@@ -72,7 +72,7 @@ def write_file(pieces: Pieces, path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Give a file that takes the place of `path` once it is complete."""
-    draft = Path(f"{path}-new")
+    draft = Path(f"{path}-draft.tmp")
     try:
         with draft.open("wb") as file:
             yield file

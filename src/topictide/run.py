@@ -81,6 +81,18 @@ class Run:
         writing.rebuild(self._database, database, {**options, "since": since, "until": until})
         return Run(database)
 
+    def evaluate(
+        self,
+        *,
+        topics: int | str | Iterable[int] | None = None,
+        label_field: str | None = None,
+        windows: int | str | None = None,
+    ) -> pl.DataFrame:
+        """Measure the run's topics and chains: one row per figure. The run is not changed."""
+        from topictide.evaluate import evaluate
+
+        return evaluate(self._database, topics=topics, label_field=label_field, windows=windows)
+
     def posts(self) -> pl.DataFrame:
         """One row per post, with its topic, theme and chain, then the kept fields."""
         return self._table("posts")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from topictide.settings import MINUTES, MINUTES_PER_DAY, MONTHS, split_length
@@ -122,7 +123,7 @@ def choose_length(times: Sequence[int], posts: int, timezone: str) -> str:
         for length, longest in _LONGEST_SPAN.items()
         if span <= duration(longest) and duration(length) >= finest
     ]
-    for length, coarser in zip(lengths, lengths[1:], strict=False):
+    for length, coarser in pairwise(lengths):
         too_few_slots = span < _ENOUGH_SLOTS * duration(coarser)
         if too_few_slots and duration(length) >= duration("1d"):
             return length

@@ -15,7 +15,7 @@ from topictide.errors import TopictideError
 from topictide.settings import SettingError
 
 # Each is a module here with a click command called `command`.
-COMMANDS = ("run", "read", "show", "export", "rebuild")
+COMMANDS = ("run", "read", "show", "export", "rebuild", "evaluate")
 _INTERRUPTED = 130  # what shells expect after Ctrl-C
 
 

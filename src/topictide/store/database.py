@@ -67,7 +67,7 @@ class Database:
             self._memory = connection
             return
         path = self.path.resolve()
-        draft = Path(f"{path}-new")
+        draft = Path(f"{path}-draft.tmp")
         draft.unlink(missing_ok=True)
         try:
             with closing(_connect(draft.as_uri())) as connection:

@@ -95,8 +95,8 @@ def _settle_clashes(connection: Connection, first_new: int) -> None:
         f"WHERE NOT EXISTS (SELECT 1 FROM posts p WHERE {_SAME_POST}) ORDER BY {_PREFERENCE}"
     )
     connection.execute(
-        f"INSERT INTO refused SELECT c.source, c.row, ? FROM clashes c JOIN posts p ON {_SAME_POST} "
-        "WHERE p.text != c.text OR p.title IS NOT c.title",
+        "INSERT INTO refused SELECT c.source, c.row, ? FROM clashes c "
+        f"JOIN posts p ON {_SAME_POST} WHERE p.text != c.text OR p.title IS NOT c.title",
         (_CHANGED,),
     )
 

@@ -6,7 +6,6 @@ from sqlite3 import Connection
 import msgspec
 
 from topictide.records import Post, SlotPosts
-from topictide.store.ingest import COLUMNS
 
 BEGINNING, END = -(2**63), 2**63 - 1
 _TIME_SAMPLE = 5_000
@@ -48,11 +47,13 @@ def of_slot(connection: Connection, start: int, end: int) -> SlotPosts:
 
 def between(connection: Connection, since: int, until: int) -> Iterator[Post]:
     """Yield the posts as they were read, late ones included."""
-    query = f"SELECT {COLUMNS} FROM posts WHERE time >= ? AND time < ?"
+    query = f"SELECT {', '.join(Post.__struct_fields__)} FROM posts WHERE time >= ? AND time < ?"
     for row in connection.execute(query, (since, until)):
-        lists = [tuple(msgspec.json.decode(items or "[]")) for items in row[5:8]]
-        fields = msgspec.json.decode(row[10] or "null")
-        yield Post(*row[:5], *lists, *row[8:10], fields, *row[11:13])
+        values = dict(zip(Post.__struct_fields__, row, strict=True))
+        for name in ("hashtags", "links", "images"):
+            values[name] = tuple(msgspec.json.decode(values[name] or "[]"))
+        values["fields"] = msgspec.json.decode(values["fields"] or "null")
+        yield Post(**values)
 
 
 def fingerprint(connection: Connection) -> list[int]:

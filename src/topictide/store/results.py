@@ -18,10 +18,8 @@ def end_of_closed_slots(connection: Connection) -> int:
 
 def forget_from(connection: Connection, start: int) -> None:
     """Drop the provisional results of the open slots, which are about to be fitted again."""
-    connection.execute(
-        "DELETE FROM assignments WHERE post IN (SELECT post FROM posts WHERE late = 0 AND time >= ?)",
-        (start,),
-    )
+    posts = "SELECT post FROM posts WHERE late = 0 AND time >= ?"
+    connection.execute(f"DELETE FROM assignments WHERE post IN ({posts})", (start,))
     for table in _BY_SLOT:
         connection.execute(f"DELETE FROM {table} WHERE slot >= ?", (start,))
 
