@@ -2,6 +2,8 @@
 
 import dataclasses
 import os
+import pickle
+import tempfile
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -12,11 +14,11 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from topictide import chains, describe, text
+from topictide import chains, describe, hindsight, text
 from topictide.cluster import connect
 from topictide.corpus import SlotTerms
 from topictide.lda.runners import on_pool
-from topictide.records import SlotPosts
+from topictide.records import SlotPosts, SlotResult
 from topictide.settings import Settings
 from topictide.slots import Calendar, duration
 from topictide.store import meta, posts, results, tracker
@@ -60,28 +62,58 @@ def model_pending(
     settings = meta.settings(connection)
     first_open = closed_until(connection, settings)
     assert first_open is not None
-    start = results.end_of_closed_slots(connection)
+    start = posts.BEGINNING if settings.hindsight else results.end_of_closed_slots(connection)
     state = tracker.load(connection)
     done, total = 0, posts.count_since(connection, start)
     progress(done, total)
     slots = fitted_slots(connection, settings, start, workers, cluster)
+
+    def store(slot: FittedSlot, tracked: chains.SlotChains, more: SlotResult) -> None:
+        nonlocal done
+        is_open = slot.posts.start >= first_open
+        rows = describe.slot_rows(slot.posts, slot.terms, slot.fit, tracked, is_open)
+        if not done:
+            results.forget_from(connection, start)
+        results.write_slot(connection, rows if done else rows | more)
+        done += len(slot.posts)
+        meta.put(connection, "pending", done < total)
+
     # BLAS splits its sums by thread, so its results would depend on the machine's cores.
     with threadpool_limits(1), closing(slots):
+        if settings.hindsight:
+            for slot, tracked, curve in _in_hindsight(
+                slots, settings, lambda n: progress(n, total)
+            ):
+                with transaction(connection):
+                    store(slot, tracked, curve)
+            return
         for slot in slots:
-            tracked, changes = chains.track_slot(
-                state, slot.terms, slot.fit.theme_of_document, settings.granularity
-            )
-            is_open = slot.posts.start >= first_open
-            rows = describe.slot_rows(slot.posts, slot.terms, slot.fit, tracked, is_open)
+            themes = slot.fit.theme_of_document
+            tracked, changes = chains.track_slot(state, slot.terms, themes, settings.granularity)
             with transaction(connection):
-                if not done:
-                    results.forget_from(connection, start)
-                results.write_slot(connection, rows)
-                if not is_open:
+                store(slot, tracked, {})
+                if slot.posts.start < first_open:
                     tracker.save(connection, state, changes)
-                done += len(slot.posts)
-                meta.put(connection, "pending", done < total)
             progress(done, total)
+
+
+def _in_hindsight(
+    slots: Iterator[FittedSlot], settings: Settings, progress: Callable[[int], None]
+) -> Iterator[tuple[FittedSlot, chains.SlotChains, SlotResult]]:
+    """Yield each slot with its chains, and the BIC curve. The slots wait on disk for the fit."""
+    is_ddtm = settings.preset == "ddtm"
+    model = hindsight.TopicLinker() if is_ddtm else hindsight.Reviser(settings.granularity)
+    n_slots = n_posts = 0
+    with tempfile.TemporaryFile() as waiting:
+        for slot in slots:
+            pickle.dump((slot, model.see(slot.terms, slot.fit)), waiting)
+            n_slots, n_posts = n_slots + 1, n_posts + len(slot.posts)
+            progress(n_posts)
+        curve = describe.bic_rows(model.solve())
+        waiting.seek(0)
+        for index in range(n_slots):
+            slot, seen = pickle.load(waiting)
+            yield slot, model.chains_of(index, slot.terms, slot.fit, seen), curve
 
 
 def fitted_slots(

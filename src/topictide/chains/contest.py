@@ -11,18 +11,28 @@ from topictide.matrices import group_sums
 
 ROUNDS = 4
 PRIOR_WEIGHT = 0.75
-BACKGROUND_PRIOR = 0.25
+BACKGROUND_PRIOR = 0.02
 PRIOR_FLOOR = 0.05
 BIRTH = 2.5
 RETURN = 1.0
-ODDS = 0.0
+ODDS = 1.0
 FEWEST_DOCUMENTS = 3
 JOIN = 0.18
 MERGE = 0.3
 TIMING = 0.5
 TIMING_OLD = 0.5
 SECOND = 1.0
-ROOTS = 1
+ADAPT = 1.0
+FACET = 0.33
+TIGHT = 0.4
+YIELD = 0.5
+LARGER = 1.0
+
+
+def log_priors(expected: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Return the log odds against the background of chains expected to have so many documents."""
+    share = np.maximum(expected, PRIOR_FLOOR) / (2 * len(members))
+    return PRIOR_WEIGHT * np.log(share) - np.log(BACKGROUND_PRIOR + ADAPT * np.mean(members < 0))
 
 
 class Contest:
@@ -60,18 +70,14 @@ class Contest:
         n_documents = len(self.members)
         expected = self.sizes() + self.pooled(self._past.activity) * n_documents + PRIOR_FLOOR
 
-        def log_prior(documents: np.ndarray) -> np.ndarray:
-            share = np.maximum(documents, PRIOR_FLOOR) / (2 * n_documents)
-            return PRIOR_WEIGHT * np.log(share) - np.log(BACKGROUND_PRIOR)
-
         counts = self.counts()
         choices = likelihood.choose(
             self._evidence,
             counts,
             counts.sum(axis=1),
-            log_prior(expected),
+            log_priors(expected, self.members),
             self.members,
-            log_prior(expected - 1),
+            log_priors(expected - 1, self.members),
         )
         self.members = choices.best
         return choices
@@ -87,6 +93,13 @@ class Contest:
             (gains < BIRTH * penalty / granularity) | (self.sizes() < FEWEST_DOCUMENTS),
             (past.absence > 0) & (gains + ODDS * past.log_odds < RETURN * penalty),
         )
+        sizes = np.append(self.sizes(), 0)
+        larger = sizes[choices.second] > LARGER * sizes[self.members]
+        documents = self.sizes() + self.pooled(past.documents)
+        focus = self.counts().max(axis=1).toarray() / np.maximum(documents, 1)
+        larger &= focus[choices.second] > TIGHT
+        spare = choices.score * FACET - choices.second_score * larger
+        weak |= np.bincount(self.members + 1, spare, len(weak) + 1)[1:] < 0
         self._follow(np.where(weak, -1, np.arange(len(weak))))
 
     def _join(self, granularity: float) -> None:
@@ -112,21 +125,24 @@ class Contest:
         fit = np.tril(fit, -1)
 
         hosts = np.arange(len(rows))
-        free = np.ones(len(rows), bool)
         for guest in np.flatnonzero(fit.max(axis=1) > JOIN * granularity**0.5):
-            host = int(np.argmax(fit[guest] * free if ROOTS else fit[guest]))
-            if fit[guest, host] * (free[host] or not ROOTS) > JOIN * granularity**0.5:
-                if old[guest] and not old[hosts[host]] and False:
-                    continue
-                hosts[guest], free[guest] = hosts[host], False
+            host = int(np.argmax(fit[guest]))
+            if fit[guest, host] > JOIN * granularity**0.5:
+                hosts[guest] = hosts[host]
                 if old[guest] and not old[hosts[host]]:
                     old[hosts[host]] = True
                     fit[old, hosts[host]] = np.minimum(fit[old, hosts[host]], fit[old, guest])
-        # Remembered chains come first, oldest first, so the lowest row keeps its id.
+        # Remembered chains come first, oldest first, so the lowest row keeps its id. But a chain
+        # that was small all its life does not take over a large one: it only gives up its posts.
+        lives = self.pooled(past.documents)[rows]
+        longest = np.zeros(len(rows))
+        np.maximum.at(longest, hosts, lives)
+        fit_to_lead = lives >= YIELD * longest[hosts]
         oldest = np.full(len(rows), len(self.leaders))
-        np.minimum.at(oldest, hosts, rows)
+        np.minimum.at(oldest, hosts[fit_to_lead], rows[fit_to_lead])
         moves = np.arange(len(self.leaders))
         moves[rows] = oldest[hosts]
+        self.leaders[np.isin(self.leaders, rows[rows < oldest[hosts]])] = -1
         self._follow(moves)
 
     def _follow(self, moves: np.ndarray) -> None:

@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 from scipy import sparse
 
-from topictide.corpus import SlotTerms
+from topictide.corpus import Corpus, SlotTerms
 from topictide.matrices import top_columns, with_values
 from topictide.memory import TrackerState
 
@@ -15,6 +15,9 @@ FEATURES_PER_DOCUMENT = 40
 PRIOR_FEATURES = 15_000
 VOCABULARY = 20_000
 NAME_BONUS = 0.6
+RARE = 1.0
+LEAD = 1e9
+LEADP = 1.0
 _SEEN_ENOUGH = 5  # a feature in fewer documents can link few of them, however rare it is
 
 
@@ -33,21 +36,35 @@ class Evidence:
 def observe(state: TrackerState, slot: SlotTerms) -> tuple[sparse.csr_array, np.ndarray]:
     """Add the slot to the background. Return its documents' features, and each term's rarity."""
     features = slot.features
-    found = slot.corpus.counts() @ features.of_terms
+    found = _prominence(slot.corpus) @ features.of_terms
     counts = state.background.look_up(features.keys)
     counts[:, 0] += np.bincount(found.indices, minlength=len(counts))
     state.tally.documents += len(slot.corpus)
-    rarity = np.log1p(state.tally.documents / (counts[:, 0] + 3))
-    merit = rarity * np.minimum(counts[:, 0] / _SEEN_ENOUGH, 1)
-    chosen = with_values(found, found.data * merit[found.indices])
-    if np.diff(chosen.indptr).max(initial=0) > FEATURES_PER_DOCUMENT:
-        chosen = top_columns(chosen, FEATURES_PER_DOCUMENT)
-    chosen.sort_indices()
+    chosen = _chosen(found, counts[:, 0], state.tally.documents)
     counts[:, 1] += np.bincount(chosen.indices, minlength=len(counts))
     counts[:, 2] += features.name_votes
     state.tally.chosen += chosen.nnz
     state.background.put(features.keys, counts)
-    return with_values(chosen, np.ones(chosen.nnz)), rarity[features.stem_of_term]
+    return chosen, _rarity(counts[features.stem_of_term, 0], state.tally.documents)
+
+
+def features_of(state: TrackerState, slot: SlotTerms) -> sparse.csr_array:
+    """Return the documents' features again, for a slot that has been observed."""
+    found = _prominence(slot.corpus) @ slot.features.of_terms
+    return _chosen(found, state.background.look_up(slot.features.keys)[:, 0], state.tally.documents)
+
+
+def _rarity(seen_in: np.ndarray, documents: int) -> np.ndarray:
+    return np.log1p(documents / (seen_in + 3))
+
+
+def _chosen(found: sparse.csr_array, seen_in: np.ndarray, documents: int) -> sparse.csr_array:
+    merit = _rarity(seen_in, documents) ** RARE * np.minimum(seen_in / _SEEN_ENOUGH, 1)
+    chosen = with_values(found, found.data * merit[found.indices])
+    if np.diff(chosen.indptr).max(initial=0) > FEATURES_PER_DOCUMENT:
+        chosen = top_columns(chosen, FEATURES_PER_DOCUMENT)
+    chosen.sort_indices()
+    return with_values(chosen, np.ones(chosen.nnz))
 
 
 def weigh(state: TrackerState, documents: sparse.csr_array, keys: np.ndarray) -> Evidence:
@@ -56,3 +73,11 @@ def weigh(state: TrackerState, documents: sparse.csr_array, keys: np.ndarray) ->
         state.tally.chosen + PRIOR_FEATURES
     )
     return Evidence(documents, keys, background, counts[:, 2] >= 0)
+
+
+def _prominence(corpus: Corpus) -> sparse.csr_array:
+    """Count each document's terms, the early ones for more: an article opens with its subject."""
+    places = np.arange(len(corpus.tokens)) - np.repeat(corpus.offsets[:-1], corpus.lengths)
+    weights = 1 / (1 + places / LEAD) ** LEADP
+    shape = len(corpus), len(corpus.vocabulary)
+    return sparse.csr_array((weights, corpus.tokens, corpus.offsets), shape, copy=True)

@@ -18,6 +18,7 @@ class Choices(NamedTuple):
 
     best: np.ndarray  # -1 for the background
     score: np.ndarray
+    second: np.ndarray
     second_score: np.ndarray
 
 
@@ -82,7 +83,7 @@ def _choose(
     members: np.ndarray,
     members_log_priors: np.ndarray,
     model: tuple[float, float, float],
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     hits = np.empty(len(chains))
     for feature in range(len(background)):
         for entry in range(feature_starts[feature], feature_starts[feature + 1]):
@@ -92,7 +93,7 @@ def _choose(
     for chain in range(len(totals)):
         misses[chain] = np.log(_miss(totals[chain], model))
 
-    best = np.empty(len(members), np.int64)
+    winners, runners_up = np.empty(len(members), np.int64), np.empty(len(members), np.int64)
     scores, seconds = np.zeros(len(members)), np.zeros(len(members))
     sums = np.zeros(len(totals))
     for document in range(len(members)):
@@ -106,7 +107,7 @@ def _choose(
                 if chains[entry] == own:
                     count = max(counts[entry] - 1, 0)
                     own_sum += weights[feature] * _hit(count, own_total, background[feature], model)
-        winner, first, second = -1, 0.0, 0.0
+        winner, runner_up, first, second = -1, -1, 0.0, 0.0
         for chain in range(len(totals)):
             score = sums[chain] + weight * misses[chain] + log_priors[chain]
             if chain == own:
@@ -115,9 +116,10 @@ def _choose(
             # However likely a chain is beforehand, a document needs a feature in common with it.
             if score > second and sums[chain] > 0:
                 if score > first:
-                    winner, first, second = chain, score, first
+                    winner, runner_up, first, second = chain, winner, score, first
                 else:
-                    second = score
+                    runner_up, second = chain, score
             sums[chain] = 0
-        best[document], scores[document], seconds[document] = winner, first, second
-    return best, scores, seconds
+        winners[document], runners_up[document] = winner, runner_up
+        scores[document], seconds[document] = first, second
+    return winners, scores, runners_up, seconds

@@ -34,9 +34,7 @@ def track_slot(
     state.tally.clock += 1
     documents, rarity = evidence.observe(state, slot)
     themes, candidates = np.unique(np.append(theme_of_document, -1), return_inverse=True)
-    viral = (slot.copies >= max(_VIRAL_COPIES, _VIRAL_SHARE * slot.copies.sum())) & (
-        slot.corpus.lengths > 0
-    )
+    viral = is_viral(slot)
     seen, past = recall(state, documents, slot.features.keys, len(themes) - 1 + int(viral.sum()))
     first_new = np.count_nonzero(past.ids)
     contest = Contest(
@@ -73,6 +71,12 @@ def track_slot(
         slot.features.keys, _forget_features(state), [*events, *merges, *_forget_chains(state)]
     )
     return SlotChains(np.append(ids, -1)[contest.members], rarity, events, merges), changes
+
+
+def is_viral(slot: SlotTerms) -> np.ndarray:
+    """Mark the documents with so many copies that they are a story, even if like no other."""
+    enough = max(_VIRAL_COPIES, _VIRAL_SHARE * slot.copies.sum())
+    return (slot.copies >= enough) & (slot.corpus.lengths > 0)
 
 
 def _numbered(state: TrackerState, past: Past, posts: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from scipy import sparse
 from topictide.chains import SlotChains
 from topictide.corpus import SlotTerms
 from topictide.describe.stories import KEYWORDS, describe_stories
+from topictide.hindsight import Score
 from topictide.matrices import group_sums, top_columns
 from topictide.records import SlotPosts, SlotResult
 from topictide.window import WindowFit
@@ -82,6 +83,12 @@ def slot_rows(
             "merged_into": list(tracked.merges.values()),
         },
     }
+
+
+def bic_rows(curve: list[Score]) -> SlotResult:
+    best = min(curve, key=lambda score: score.bic, default=None)
+    columns: Columns = {name: [getattr(score, name) for score in curve] for name in Score._fields}
+    return {"bic": columns | {"chosen": [score is best for score in curve]}}
 
 
 def _assignments(

@@ -103,6 +103,14 @@ CREATE TABLE merges (
     PRIMARY KEY (slot, chain)
 ) WITHOUT ROWID;
 
+CREATE TABLE bic (
+    chains INTEGER PRIMARY KEY,
+    log_likelihood REAL NOT NULL,
+    parameters INTEGER NOT NULL,
+    bic REAL NOT NULL,
+    chosen INTEGER NOT NULL
+);
+
 -- The tracker, as it stood after the last closed slot
 
 CREATE TABLE tracker_features (
