@@ -1,0 +1,1 @@
+"""The claims of the dDTM paper, tested again with `--preset ddtm`."""
