@@ -1,5 +1,6 @@
 """Promise 5: nothing is lost."""
 
+import itertools
 import os
 import shutil
 import signal
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,7 @@ import topictide
 from tests import invented
 from tests.results import assert_same_results
 from topictide import TopictideError, writing
+from topictide.store import results
 from topictide.store.database import Database
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals, limits and user ids")
@@ -66,6 +69,22 @@ def test_a_kill_while_reading_leaves_no_run(cli, args, planted):
     assert command(prelude, *args).returncode == -signal.SIGKILL
     assert not Path("news.tide").exists()
     assert_finishes(cli, args, planted)
+
+
+@pytest.mark.parametrize("options", [{"preset": "ddtm", "topics": 4}, {"hindsight": True}])
+def test_the_same_call_finishes_a_hindsight_run(tmp_path, posts_file, monkeypatch, options):
+    write_slot, calls = results.write_slot, itertools.count(1)
+
+    def interrupted(*args):
+        write_slot(*args)
+        if next(calls) == 4:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(results, "write_slot", interrupted)
+    track = partial(topictide.track, posts_file, workers=1, **options)
+    with pytest.raises(KeyboardInterrupt):
+        track(tmp_path / "past.tide")
+    assert_same_results(track(tmp_path / "past.tide"), track())
 
 
 def test_ctrl_c(cli, args, planted):

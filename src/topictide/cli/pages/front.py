@@ -59,12 +59,13 @@ def slot_stories(
     # What has just begun is news even while it is small.
     listed = rows[:top] + [row for row in rows[top:] if row["event"] == "born"][:_NEWCOMERS]
     for row in listed:
+        share = f"{row['share']:.0%}" if row["share"] >= 0.01 else "<1%"
         entry(
             out,
             row["rank"],
             archive.story(row["chain"]),
             label=" ".join(row["keywords"][:_LABEL_WORDS]),
-            figure=f"{counted(row['posts'], 'post')} {row['share']:>4.0%}",
+            figure=f"{counted(row['posts'], 'post')} {share:>4}",
             places=range(max(place + 1 - _RECENT_SLOTS, 0), place + 1),
             event=row["event"],
         )
