@@ -54,7 +54,9 @@ def chains(slots: list[Slot], vocabulary: list[str], case: Case) -> Fit:
             keywords = tuple(slot.modelled.vocabulary[term] for term in terms)
             if keywords and (chain := chain_of[keywords]) is not None:
                 pooled[chain] = pooled.get(chain, 0) + counts
-    return Fit(np.array(list(pooled.values())), BETA, seconds, f"{len(pooled)} chains")
+    # The tables give a topic's chain only if it is the main topic of some post.
+    note = f"{len(pooled)} chains, of {topics['chain'].count()} of the {len(topics)} topics"
+    return Fit(np.array(list(pooled.values())), BETA, seconds, note)
 
 
 def last_topics(slots: list[Slot], vocabulary: list[str], case: Case) -> Fit:

@@ -117,6 +117,14 @@ def test_a_figure_that_cannot_be_computed_says_why(texts, options):
     assert whole_run(figures, "note")["ami"] == "all labelled posts have the same label"
 
 
+def test_trial_runs_give_no_advice(caplog):
+    run = topictide.track(invented.posts({"flood": [0]}), slot="1d", preset="ddtm", topics=2)
+    assert "BIC" in caplog.text
+    caplog.clear()
+    run.evaluate()
+    assert caplog.text == ""
+
+
 def test_only_modelled_posts_with_a_label_are_scored():
     posts = invented.posts()
     for number, post in enumerate(posts):

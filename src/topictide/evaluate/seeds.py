@@ -1,12 +1,15 @@
 """Whether the chains depend on the seed: the start of the stream, modelled twice in memory."""
 
-from contextlib import closing
+import logging
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import numpy as np
 
 from topictide import writing
 from topictide.evaluate.figures import Figure, counted, missing
 from topictide.evaluate.groupings import ami
+from topictide.hindsight import ddtm
 from topictide.settings import Settings
 from topictide.slots import to_datetime
 from topictide.store import evaluation
@@ -35,7 +38,22 @@ def chain_agreement(database: Database, settings: Settings) -> Figure:
 
 
 def _chains(database: Database, options: dict[str, object]) -> np.ndarray:
-    with closing(Database(None)) as copy:
+    with closing(Database(None)) as copy, _without_advice():
         writing.rebuild(database, copy, options)
         with copy.reading() as connection:
             return np.array(evaluation.chain_of_posts(connection))
+
+
+@contextmanager
+def _without_advice() -> Iterator[None]:
+    """Advice on the BIC of a trial run would be taken for advice on the user's."""
+
+    def refuse(_: logging.LogRecord) -> bool:
+        return False
+
+    logger = logging.getLogger(ddtm.__name__)
+    logger.addFilter(refuse)
+    try:
+        yield
+    finally:
+        logger.removeFilter(refuse)

@@ -1,5 +1,6 @@
 """Check the options, and gather every figure into one table."""
 
+import logging
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -28,6 +29,8 @@ def evaluate(
     with database.reading() as connection, threadpool_limits(1):
         settings = meta.settings(connection)
         sizes = _numbers_of_topics(topics, settings)
+        if meta.get(connection, "pending"):
+            logging.getLogger("topictide").warning(f"{database}: some posts are not modelled yet")
         labelled = []
         if label_field is not None:
             counts = evaluation.label_counts(connection, label_field)
