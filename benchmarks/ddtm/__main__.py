@@ -22,6 +22,12 @@ from topictide.store import evaluation
 
 FIRST_TRAINING_SLOTS = 5
 _LABELLED = "crisis_mix"
+# The paper takes 30 topics a slot for news, and 5 for its small feed of tweets.
+_SETTINGS = {
+    "`--preset ddtm`": {"preset": "ddtm"},
+    "`--preset ddtm --topics 5`": {"preset": "ddtm", "topics": 5},
+    "Defaults": {},
+}
 _CORPORA = {name: case.corpus for name, case in CASES.items()} | {"chains": _LABELLED}
 
 
@@ -86,7 +92,7 @@ def _chain_quality(path: Path) -> None:
     print(f"### {_LABELLED}\n\nDaily slots. Precision and recall count topics.\n")
     names = ["chain_precision", "chain_recall", "bcubed_f1", "ami", "onsets_caught"]
     rows = []
-    for title, options in {"`--preset ddtm`": {"preset": "ddtm"}, "Defaults": {}}.items():
+    for title, options in _SETTINGS.items():
         with topictide.track(path, slot="1d", keep_field="label", workers=1, **options) as run:
             # Not `run.evaluate`, which would also fit windows again for figures not shown here.
             with run._database.reading() as connection:
