@@ -130,3 +130,15 @@ def test_a_kernel_compiled_for_one_width_draws_the_same_topics(monkeypatch):
     general = fit(n_topics=30, sweeps=5)
     monkeypatch.setattr(long_documents, "_UNROLL_FROM_TOKENS", 0)
     assert np.array_equal(fit(n_topics=30, sweeps=5).assignments, general.assignments)
+
+
+def test_a_term_too_common_for_narrow_counts():
+    # Beside a post-mate in topic 0, a token joins it only if the count of 40,000 does not wrap.
+    others = Counts(np.zeros(1, np.int32), np.zeros(1, np.uint16), np.array([40_000], np.int32))
+    sizes = np.zeros(simd.LANES, np.int32)
+    sizes[:2] = 40_050, 50
+    alpha = np.full(simd.LANES, 1e-6, np.float32)
+    given = Conditions(2, alpha, np.float32(0.01), np.float32(1000), others, sizes)
+    sampler = ShortPostSampler(np.zeros(100, np.int32), np.arange(0, 101, 2), 1)
+    topics = np.tile(np.array([1, 0], np.uint16), 50)
+    assert (sampler.sweep(topics, given, np.arange(5, dtype=np.uint64)) == 0).all()

@@ -18,3 +18,11 @@ def two_uniforms(state: np.uint64) -> tuple[np.uint64, np.float32, np.float32]:
     bits ^= bits >> np.uint64(31)
     high, low = np.int32(bits >> np.uint64(40)), np.int32(bits & np.uint64(0xFFFFFF))
     return state, np.float32(high) * _UNIT, np.float32(low) * _UNIT
+
+
+@njit(cache=True, nogil=True)
+def fill_uniforms(state: np.uint64, uniforms: np.ndarray) -> np.uint64:
+    """Fill an array of even length and return the next state. This loop runs on vectors."""
+    for pair in range(len(uniforms) // 2):
+        state, uniforms[2 * pair], uniforms[2 * pair + 1] = two_uniforms(state)
+    return state

@@ -106,8 +106,8 @@ def _choose_kernel(
     """Return the faster kernel, and a rough figure for its nanoseconds per token."""
     lengths = np.diff(offsets)
     typical_length = (lengths * lengths).sum() / max(offsets[-1], 1)
-    short_cost = 45 + 0.6 * typical_length + 0.005 * n_topics
-    long_cost = 12 + 0.25 * n_topics
+    short_cost = 30 + 1.2 * typical_length + 0.008 * n_topics
+    long_cost = 16 + 0.3 * n_topics
     table_fits = (
         len(term_counts) * simd.padded(n_topics) <= _MAX_TABLE_CELLS
         and max(term_counts.max(initial=0), lengths.max(initial=0)) <= _MAX_EXACT_FLOAT

@@ -1,11 +1,15 @@
 """The Gibbs kernel for short posts: term by term, with no table of counts.
 
-With weight[k] = (n_wk + beta) / (n_k + W beta) for the term in hand, a token takes topic k in
-proportion to (n_dk + alpha[k]) weight[k]. That mass is split in three:
+A token takes topic k in proportion to (n_dk + alpha[k]) (n_wk + beta) / (n_k + W beta). That
+mass has two parts, and neither needs a pass over the topics:
 
-- stay: the token's own topic. Most tokens end here, and nothing is written.
-- post: weight[k] once for every token of the post that has another topic.
-- prior: alpha[k] weight[k] over the other topics, also summed by blocks of 16.
+- post: (n_wk + beta) / (n_k + W beta) for the topic of each other token of the post.
+- prior: the same times alpha[k], drawn by rejection. Take the topic of a random other token of the
+  term, or any topic for beta, and accept it by how near alpha[k] / (n_k + W beta) is to a ceiling.
+
+Only n_k ties the tokens of a batch together (see `streams`). They are drawn with the whole batch
+left out of n_k, in short loops whose branches are easy to guess. A last test, which hardly ever
+fails, makes up for the tokens left out and keeps the draw exact.
 """
 
 from typing import Any
@@ -14,180 +18,238 @@ import numpy as np
 from numba import njit
 
 from topictide.lda import simd
-from topictide.lda.counts import group_order, group_starts
-from topictide.lda.draws import two_uniforms
+from topictide.lda.counts import Counts
+from topictide.lda.draws import fill_uniforms, two_uniforms
 from topictide.lda.sampler import Conditions
 from topictide.lda.simd import LANES
+from topictide.lda.streams import STREAMS, schedule
 
-_Index = int | np.int64
-
-_LOOK_AHEAD = 8  # Tokens between asking for a post's topics and reading them.
-_PLACE = np.dtype([("position", np.uint32), ("start", np.uint32), ("end", np.uint32)])
+_FIRST_STEP, _STEP = 8, 4  # Tokens of a post that are weighed without a test for its end.
+_UNIFORMS = 1024
+# A stream's term in hand, and where its pool of topics is.
+_STREAM = np.dtype([(field, "u4") for field in ("term", "pool", "n_others")])
+# A token of the batch. `source` and `point` locate the topic that it draws.
+_TOKEN = np.dtype(
+    [(field, "u4") for field in ("row", "pool", "n_others", "own", "old", "new", "start", "source")]
+    + [(field, "f4") for field in ("post", "mass", "point", "test")]
+)
 
 
 class ShortPostSampler:
     """Time per token grows with the length of its post, and hardly with the number of topics."""
 
     def __init__(self, tokens: np.ndarray, offsets: np.ndarray, n_terms: int) -> None:
-        self._term_starts = group_starts(tokens, n_terms)
-        order = group_order(tokens, self._term_starts)
-        lengths = np.diff(offsets)
-        self._places = np.zeros(len(tokens) + _LOOK_AHEAD, _PLACE)
-        places = self._places[: len(tokens)]
-        places["position"] = order
-        places["start"] = np.repeat(offsets[:-1], lengths)[order]
-        places["end"] = np.repeat(offsets[1:], lengths)[order]
+        self._schedule = schedule(tokens, offsets, n_terms)
+        self._longest = simd.padded(int(np.diff(offsets).max()))
 
     def sweep(self, topics: np.ndarray, given: Conditions, seeds: np.ndarray) -> np.ndarray:
-        width = len(given.alpha)
-        other_starts = group_starts(given.others.terms, len(self._term_starts) - 1)
-        # A token can put a topic on its term's list twice: when loaded, and when it moves.
-        most_listed = (2 * np.diff(self._term_starts) + np.diff(other_starts)).max(initial=0)
+        places, batch_starts, by_term, term_starts = self._schedule
+        n_tokens, width = len(topics), given.n_topics + 1
+        # One array holds all that a topic can be drawn from, so that a draw is just an index:
+        # the posts, then a pool for each term, then every topic once.
+        pools = np.empty(n_tokens + given.others.amounts.sum(), np.uint16)
+        pool_starts = np.empty_like(term_starts)
+        _fill_pools(topics[by_term], term_starts, given.others, pools, pool_starts)
+        every_topic = (np.arange(width + _FIRST_STEP) % given.n_topics).astype(np.uint16)
+        topics = np.concatenate([topics, pools, every_topic])
+        # Narrow counts keep more of the streams' rows in the first-level cache.
+        count_type = np.int16 if np.diff(pool_starts).max() < 2**15 else np.int32
+        streams = np.zeros(STREAMS, _STREAM)
+        streams["term"] = len(term_starts)  # None yet.
         scratch = (
-            np.zeros(width, np.int32),
-            np.zeros(most_listed + 1, np.uint16),
-            simd.aligned_zeros(width),
-            simd.aligned_zeros(width),
-            np.zeros(simd.padded(width // LANES)),
+            streams,
+            np.zeros(STREAMS, _TOKEN),
+            np.zeros(STREAMS * width, count_type),
+            simd.aligned_zeros(STREAMS * self._longest),
+            given.sizes.copy(),
+            np.zeros(width, np.float32),
+            np.zeros(_UNIFORMS, np.float32),
+            np.zeros(width),
         )
-        topics = np.concatenate([topics, np.zeros(LANES, np.uint16)])
-        _sweep(topics, self._places, self._term_starts, other_starts, given, seeds, scratch)
-        return topics[:-LANES]
+        _sweep(topics, places, batch_starts, n_tokens + pool_starts, given, seeds, scratch)
+        return topics[:n_tokens].copy()
+
+
+@njit(cache=True, nogil=True)
+def _fill_pools(
+    own: np.ndarray, term_starts: np.ndarray, others: Counts, pools: np.ndarray, starts: np.ndarray
+) -> None:
+    """List the topics of each term's tokens: this partition's, then those of the others."""
+    other_terms, other_topics, other_amounts = others
+    end = cell = starts[0] = 0
+    for term in range(len(starts) - 1):
+        for rank in range(term_starts[term], term_starts[term + 1]):
+            pools[end] = own[rank]
+            end += 1
+        while cell < len(other_terms) and other_terms[cell] == term:
+            pools[end : end + other_amounts[cell]] = other_topics[cell]
+            end, cell = end + other_amounts[cell], cell + 1
+        starts[term + 1] = end
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _sweep(
     topics: np.ndarray,
     places: np.ndarray,
-    term_starts: np.ndarray,
-    other_starts: np.ndarray,
+    batch_starts: np.ndarray,
+    pool_starts: np.ndarray,
     given: Conditions,
     seeds: np.ndarray,
     scratch: tuple[np.ndarray, ...],
 ) -> None:
-    _, alpha, beta, beta_sum, (_, other_topics, other_amounts), sizes = given
-    # All for the term in hand. `listed` holds the topics whose count may not be zero.
-    counts, listed, weights, priors, blocks = scratch
+    n_topics, alpha, beta, beta_sum, _, sizes = given
+    # `counts` has a row of n_wk for each stream, `sums` a row of running sums for each token.
+    # `rest` is n_k without the batch, and `bounds` is 1 / (rest + W beta).
+    streams, batch, counts, sums, rest, bounds, uniforms, plain_sums = scratch
     # Unsigned indices spare Numba's test for negative ones.
-    index = np.uint64
+    index, real = np.uint64, np.float32
+    width, longest = len(bounds), len(sums) // STREAMS
+    every_topic, smoothing, per_beta = pool_starts[-1], real(n_topics) * beta, real(1) / beta
+    max_rounds = 4 + n_topics // 8  # By then a plain draw is the cheaper.
 
-    def weight_of(count: int, size: int) -> np.float32:
-        return (np.float32(count) + beta) / (np.float32(size) + beta_sum)
+    def resize(topic: int, amount: int) -> np.float32:
+        """Change a topic's size, and return what the ceiling must now cover."""
+        rest[topic] += amount
+        bounds[topic] = bound = real(1) / (real(rest[topic]) + beta_sum)
+        return alpha[topic] * bound
 
-    def set_weight(topic: int, weight: np.float32) -> np.float64:
-        """Return the change in prior mass. Running sums are doubles, so that they do not drift."""
-        prior = alpha[topic] * weight
-        change = np.float64(prior) - np.float64(priors[topic])
-        weights[topic], priors[topic] = weight, prior
-        blocks[index(topic // LANES)] += change
-        return change
+    def take_term(stream: Any, row: int, term: int) -> None:
+        """Clear the stream's row of counts, whole if that is quicker, and count a new term."""
+        if stream["n_others"] > n_topics // 16:
+            for k in range(n_topics):
+                counts[index(row + k)] = 0
+        else:
+            for entry in range(stream["n_others"] + 1):
+                counts[index(row + topics[index(stream["pool"] + entry)])] = 0
+        first, last = pool_starts[term], pool_starts[term + 1]
+        for entry in range(first, last):
+            counts[index(row + topics[index(entry)])] += 1
+        stream["term"], stream["pool"], stream["n_others"] = term, first, last - first - 1
 
-    def reweigh(topic: int) -> np.float64:
-        return set_weight(topic, weight_of(counts[topic], sizes[topic]))
+    def look_up(token: Any, place: Any) -> None:
+        stream, row = streams[place["stream"]], place["stream"] * width
+        if stream["term"] != place["term"]:
+            take_term(stream, row, place["term"])
+        pool, own = stream["pool"], index(stream["pool"] + place["rank"])
+        token["row"], token["pool"], token["n_others"] = row, pool, stream["n_others"]
+        token["own"], token["old"] = own, topics[own]
 
-    def add_tokens(topic: int, amount: int, n_listed: int) -> int:
-        listed[index(n_listed)] = topic
-        n_listed += counts[topic] == 0
-        counts[topic] += amount
-        return n_listed
+    def lift(token: Any, place: Any) -> np.float32:
+        """Take a token out of the counts, and give it the spare topic, which weighs nothing."""
+        at, row, old = place["at"], token["row"], token["old"]
+        topics[at] = n_topics
+        counts[index(row + old)] -= 1
+        return resize(old, -1)
 
-    prior_mass = 0.0
-    for k in range(len(alpha)):
-        prior_mass += reweigh(k)
+    def add_up(row: int, start: int, out: int, total: np.float32, n_tokens: int) -> np.float32:
+        for j in range(n_tokens):
+            k = topics[index(start + j)]
+            total += (real(counts[index(row + k)]) + beta) * bounds[k]
+            sums[index(out + j)] = total
+        return total
+
+    def weigh(token: Any, place: Any, out: int) -> None:
+        row, start, length = token["row"], place["start"], place["length"]
+        total, done = add_up(row, start, out, real(0), _FIRST_STEP), _FIRST_STEP
+        while done < length:
+            total, done = add_up(row, start + done, out + done, total, _STEP), done + _STEP
+        token["start"] = token["source"] = start
+
+    def aim(token: Any, post: np.float32, ceiling: np.float32, uniform: np.float32) -> bool:
+        """Draw a point in the token's mass, and return whether it is in the prior part."""
+        token["post"] = post
+        token["mass"] = mass = post + (real(token["n_others"]) + smoothing) * ceiling
+        token["point"] = point = uniform * mass
+        return point >= post
+
+    def try_prior(token: Any, per_ceiling: np.float32, test: np.float32, again: np.float32) -> bool:
+        """Accept the topic at the point, or else aim again."""
+        n_others, post = token["n_others"], token["post"]
+        within = (token["point"] - post) * per_ceiling
+        entry = token["pool"] + np.int64(within)
+        of_beta = every_topic + min(np.int64((within - real(n_others)) * per_beta), n_topics - 1)
+        source = simd.choose(np.int64(within) < n_others, entry + (entry >= token["own"]), of_beta)
+        k = topics[index(source)]
+        accepted = test < alpha[k] * bounds[k] * per_ceiling
+        token["source"] = simd.choose(accepted, source, token["start"])
+        # A negative point picks the first entry of its source.
+        token["point"] = point = (again * token["mass"]) * real(not accepted) - real(accepted)
+        return point >= post
+
+    def pick(token: Any, out: int, uniform: np.float32) -> None:
+        """Find the topic at the token's point, and prepare its last test."""
+        point, done = token["point"], 0
+        above = simd.lanes_above(simd.load(sums, out), point)
+        while above == 0:
+            done += LANES
+            above = simd.lanes_above(simd.load(sums, out + done), point)
+        token["new"] = new = topics[index(token["source"] + done + simd.first_lane(above))]
+        token["test"] = uniform * bounds[new]
+
+    def draw_plainly(place: Any, row: int, uniform: np.float32) -> np.uint32:
+        """Weigh every topic, for a token that was rejected too often or by the last test."""
+        for k in range(n_topics):
+            plain_sums[k] = alpha[k]
+        for j in range(place["length"]):
+            plain_sums[topics[index(place["start"] + j)]] += 1
+        total = 0.0
+        for k in range(n_topics):
+            total += plain_sums[k] * (counts[index(row + k)] + beta) / (sizes[k] + beta_sum)
+            plain_sums[k] = total
+        topic = 0
+        while plain_sums[topic] <= uniform * total:
+            topic += 1
+        return np.uint32(topic)
+
     for state in seeds:
-        for term in range(len(term_starts) - 1):
-            first, last = term_starts[term], term_starts[term + 1]
-            n_listed = 0
-            for cell in range(other_starts[term], other_starts[term + 1]):
-                n_listed = add_tokens(other_topics[cell], other_amounts[cell], n_listed)
-            for i in range(first, last):
-                simd.prefetch(topics, places[index(i + _LOOK_AHEAD)]["position"])
-                n_listed = add_tokens(topics[places[index(i)]["position"]], 1, n_listed)
-            for entry in range(n_listed):
-                prior_mass += reweigh(listed[entry])
+        ceiling, used = real(0), _UNIFORMS
+        for k in range(n_topics):
+            ceiling = max(ceiling, resize(k, 0))
+        for number in range(len(batch_starts) - 1):
+            first, n_slots = batch_starts[number], batch_starts[number + 1] - batch_starts[number]
+            for slot in range(n_slots):
+                simd.prefetch(topics, places[index(first + slot + STREAMS)]["start"])
+                look_up(batch[index(slot)], places[index(first + slot)])
+            for slot in range(n_slots):
+                ceiling = max(ceiling, lift(batch[index(slot)], places[index(first + slot)]))
+            for slot in range(n_slots):
+                weigh(batch[index(slot)], places[index(first + slot)], slot * longest)
 
-            for i in range(first, last):
-                simd.prefetch(topics, places[index(i + _LOOK_AHEAD)]["start"])
-                place = places[index(i)]
-                start, end = np.int64(place["start"]), np.int64(place["end"])
-                old = topics[place["position"]]
-                in_post, n_same = _weigh_post(topics, weights, start, end, old)
-                for chunk in range(start + LANES, end, LANES):
-                    more, more_same = _weigh_post(topics, weights, chunk, end, old)
-                    in_post, n_same = in_post + more, n_same + more_same
-                old_weight = weight_of(counts[old] - 1, sizes[old] - 1)
-                stay = (np.float32(n_same - 1) + alpha[old]) * old_weight
-                prior = np.float32(prior_mass - priors[old])
-                post = simd.total(in_post)
-                state, which_part, within = two_uniforms(state)
-                point = which_part * (stay + prior + post)
-                if point >= prior + post:
-                    continue
-
-                if point < post:
-                    lane = _pick(in_post, within * post)
-                    new = topics[index(start + lane)] if lane < LANES else old
-                    if end - start > LANES and lane < LANES:
-                        state, which_chunk, _ = two_uniforms(state)
-                        point = which_chunk * simd.lane_value(in_post, lane)
-                        new = _pick_in_lane(topics, weights, start + lane, end, old, point)
+            if used > _UNIFORMS - 2 * STREAMS:
+                state, used = fill_uniforms(state, uniforms), 0
+            waiting = 0  # One bit for each token whose point is in the prior part.
+            for slot in range(n_slots):
+                post = sums[index(slot * longest + places[index(first + slot)]["length"] - 1)]
+                waiting |= aim(batch[index(slot)], post, ceiling, uniforms[index(used)]) << slot
+                used += 1
+            rounds, per_ceiling = 0, real(1) / ceiling
+            while waiting != 0 and rounds < max_rounds:
+                if used > _UNIFORMS - 3 * STREAMS:
+                    state, used = fill_uniforms(state, uniforms), 0
+                untried, waiting, rounds = waiting, 0, rounds + 1
+                while untried != 0:
+                    slot = simd.first_lane(untried)
+                    test, again = uniforms[index(used)], uniforms[index(used + 1)]
+                    waiting |= try_prior(batch[index(slot)], per_ceiling, test, again) << slot
+                    untried, used = untried & (untried - 1), used + 2
+            for slot in range(n_slots):
+                token = batch[index(slot)]
+                if waiting >> slot & 1:
+                    token["new"], token["test"] = 0, np.inf
                 else:
-                    prior_mass += set_weight(old, np.float32(0))
-                    state, in_block, _ = two_uniforms(state)
-                    new = _pick_from_prior(priors, blocks, within * prior, in_block, old)
-                topics[place["position"]] = new
-                counts[old] -= 1
+                    pick(token, slot * longest, uniforms[index(used + slot)])
+            used += n_slots
+
+            # Only this loop depends on the order of the tokens. It sees the true n_k.
+            for slot in range(n_slots):
+                token, place = batch[index(slot)], places[index(first + slot)]
+                at, row, own = place["at"], token["row"], token["own"]
+                old, new = token["old"], token["new"]
                 sizes[old] -= 1
-                prior_mass += set_weight(old, old_weight)
-                n_listed = add_tokens(new, 1, n_listed)
+                if token["test"] * (real(sizes[new]) + beta_sum) >= real(1):
+                    state, uniform, _ = two_uniforms(state)
+                    new = draw_plainly(place, row, uniform)
+                topics[at] = topics[own] = new
+                counts[index(row + new)] += 1
                 sizes[new] += 1
-                prior_mass += reweigh(new)
-
-            for entry in range(n_listed):
-                counts[listed[entry]] = 0
-                prior_mass += reweigh(listed[entry])
-
-
-@njit(forceinline=True)
-def _weigh_post(
-    topics: np.ndarray, weights: np.ndarray, start: _Index, end: _Index, old: int
-) -> tuple[Any, int]:
-    """Of up to 16 tokens, return the weights of those not in `old`, and how many are in it."""
-    inside = (1 << min(end - start, LANES)) - 1
-    same = simd.lanes_equal(topics, start, old) & inside
-    return simd.keep(simd.gather(weights, topics, start), inside ^ same), simd.count_lanes(same)
-
-
-@njit(forceinline=True)
-def _pick(weights: Any, point: np.float32) -> int:
-    """Return the lane that holds `point`. If rounding put it past them all, the token stays."""
-    reached = simd.lanes_above(simd.running_total(weights), point)
-    return simd.first_lane(reached & simd.lanes_above(weights, 0))
-
-
-@njit(forceinline=True)
-def _pick_in_lane(
-    topics: np.ndarray, weights: np.ndarray, start: _Index, end: _Index, old: int, point: np.float32
-) -> int:
-    """A lane of a long post is the sum of every 16th token: choose among those."""
-    for position in range(start, end, LANES):
-        if topics[position] != old:
-            point -= weights[topics[position]]
-            if point < 0:
-                return topics[position]
-    return old
-
-
-@njit(forceinline=True)
-def _pick_from_prior(
-    priors: np.ndarray, blocks: np.ndarray, point: np.float32, in_block: np.float32, old: int
-) -> Any:
-    block = 0
-    for start in range(0, len(blocks), LANES):
-        running = simd.running_total(simd.load(blocks, start))
-        block += LANES - simd.count_lanes(simd.lanes_above(running, point))
-        point -= simd.lane_value(running, LANES - 1)
-    start = min(block * LANES, len(priors) - LANES)
-    weights = simd.load(priors, start)
-    lane = _pick(weights, in_block * simd.total(weights))
-    return np.uint16(start + lane) if lane < LANES else old
+                resize(new, 1)

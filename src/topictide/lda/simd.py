@@ -21,7 +21,6 @@ LANES = 16
 
 _INT32 = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
-_FLAGS = ir.VectorType(ir.IntType(1), LANES)
 _ZEROS = ir.Constant(_FLOATS, [0.0] * LANES)
 
 
@@ -82,12 +81,6 @@ class _Emitter:
         """Point at the element of an array that the next argument gives."""
         return self.ir.gep(self.data(array), [self.cast(array + 1, types.intp)])
 
-    def load(self, array: int) -> ir.Value:
-        dtype = self.types[array].dtype
-        loaded = ir.VectorType(self.context.get_data_type(dtype), LANES)
-        pointer = self.ir.bitcast(self.address(array), loaded.as_pointer())
-        return self.ir.load(pointer, align=dtype.bitwidth // 8)
-
     def bits(self, flags: ir.Value) -> ir.Value:
         return self.ir.zext(self.ir.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
@@ -117,26 +110,14 @@ def repeat(op: _Emitter) -> ir.Value:
 
 @_operation(_VECTOR)
 def load(op: _Emitter) -> ir.Value:
-    """`load(array, start)`: 16 elements of a float32 or float64 array."""
-    loaded = op.load(0)
-    return loaded if op.types[0].dtype == types.float32 else op.ir.fptrunc(loaded, _FLOATS)
+    """`load(array, start)`: 16 elements of a float32 array."""
+    return op.ir.load(op.ir.bitcast(op.address(0), _FLOATS.as_pointer()), align=4)
 
 
 @_operation(types.none)
 def store(op: _Emitter) -> None:
     """`store(array, start, vector)`, into a float32 array."""
     op.ir.store(op.values[2], op.ir.bitcast(op.address(0), _FLOATS.as_pointer()), align=4)
-
-
-@_operation(_VECTOR)
-def gather(op: _Emitter) -> ir.Value:
-    """`gather(table, indices, start)`: `table[indices[start:start + 16]]`; float32 and uint16."""
-    # Plain loads measured no slower than a gather instruction, which many CPUs lack.
-    table, indices, vector = op.data(0), op.address(1), _ZEROS
-    for lane in map(_INT32, range(LANES)):
-        index = op.ir.zext(op.ir.load(op.ir.gep(indices, [lane])), _INT32)
-        vector = op.ir.insert_element(vector, op.ir.load(op.ir.gep(table, [index])), lane)
-    return vector
 
 
 @_operation(types.none)
@@ -149,50 +130,15 @@ def prefetch(op: _Emitter) -> None:
 
 
 @_operation(types.int64)
-def lanes_equal(op: _Emitter) -> ir.Value:
-    """`lanes_equal(array, start, integer)`: which of 16 integer elements have that value."""
-    wanted = op.repeat(op.cast(2, op.types[0].dtype))
-    return op.bits(op.ir.icmp_unsigned("==", op.load(0), wanted))
-
-
-@_operation(types.int64)
 def lanes_above(op: _Emitter) -> ir.Value:
     """`lanes_above(vector, number)`."""
     return op.bits(op.ir.fcmp_ordered(">", op.vector(0), op.vector(1)))
 
 
 @_operation(types.int64)
-def count_lanes(op: _Emitter) -> ir.Value:
-    """`count_lanes(lanes)`."""
-    return op.ir.ctpop(op.cast(0, types.int64))
-
-
-@_operation(types.int64)
 def first_lane(op: _Emitter) -> ir.Value:
     """`first_lane(lanes)`, or 64 if there is none."""
     return op.ir.cttz(op.cast(0, types.int64), cgutils.false_bit)
-
-
-@_operation(_VECTOR)
-def keep(op: _Emitter) -> ir.Value:
-    """`keep(vector or number, lanes)`: zero in the other lanes."""
-    return op.ir.select(op.ir.bitcast(op.cast(1, types.uint16), _FLAGS), op.vector(0), _ZEROS)
-
-
-@_operation(types.float32)
-def lane_value(op: _Emitter) -> ir.Value:
-    """`lane_value(vector, lane)`."""
-    return op.ir.extract_element(op.values[0], op.cast(1, types.int64))
-
-
-@_operation(types.float32)
-def total(op: _Emitter) -> ir.Value:
-    """`total(vector)`: the sum of the lanes."""
-    vector = op.values[0]
-    while (half := vector.type.count // 2) > 0:
-        low = op.shuffle(vector, vector, list(range(half)))
-        vector = op.ir.fadd(low, op.shuffle(vector, vector, list(range(half, 2 * half))))
-    return op.ir.extract_element(vector, _INT32(0))
 
 
 @_operation(_VECTOR)
@@ -203,6 +149,14 @@ def running_total(op: _Emitter) -> ir.Value:
         shifted = op.shuffle(_ZEROS, vector, list(range(LANES - shift, 2 * LANES - shift)))
         vector = op.ir.fadd(vector, shifted)
     return vector
+
+
+@_operation(types.int64)
+def choose(op: _Emitter) -> ir.Value:
+    """`choose(condition, integer, otherwise)`: unlike `if`, it leaves no branch to guess."""
+    chosen = op.ir.select(op.values[0], op.cast(1, types.int64), op.cast(2, types.int64))
+    chosen.set_metadata("unpredictable", op.ir.module.add_metadata([]))
+    return chosen
 
 
 def _define_arithmetic(symbol: Callable[..., Any], instruction: str) -> None:
