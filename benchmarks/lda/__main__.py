@@ -11,7 +11,7 @@ from benchmarks.lda.cases import CASES, load
 from benchmarks.lda.libraries import OURS, SAMPLERS, VARIATIONAL
 from benchmarks.lda.report import plot, print_case, print_summary
 from benchmarks.lda.studies import STUDIES
-from benchmarks.lda.trials import run_case
+from benchmarks.lda.trials import merge_with_record, run_case
 
 PEERS = [library for library in SAMPLERS | VARIATIONAL if library != OURS]
 
@@ -21,9 +21,13 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help="the folder of NAME.jsonl.gz files")
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
-    parser.add_argument("--repeats", type=int, default=3, help="runs of ours and the fastest peers")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of ours and the fastest peer")
+    parser.add_argument(
+        "--quick", action="store_true", help="only ours and each case's fastest peers, no curves"
+    )
     parser.add_argument("--mallet", type=Path, help="MALLET's launcher, if it is not on PATH")
     parser.add_argument("--plot", type=Path, help="draw perplexity against time into this file")
+    parser.add_argument("--record", type=Path, help="keep results here, and reuse those not rerun")
     parser.add_argument("--study", choices=STUDIES, help="measure this instead of comparing")
     options = parser.parse_args()
     cases = [CASES[name] for name in options.cases]
@@ -41,7 +45,10 @@ def main() -> None:
     results = {}
     for case in cases:
         train, test = load(options.corpora, case.corpus)
-        results[case] = run_case(case, train, test, libraries, options.repeats)
+        chosen = [name for name in libraries if not options.quick or name in (OURS, *case.rivals)]
+        results[case] = run_case(case, train, test, chosen, options.repeats, not options.quick)
+        if options.record:
+            results[case] = merge_with_record(options.record, case, results[case])
         print_case(case, len(train.tokens), results[case])
     print_summary(results)
     if options.plot:

@@ -25,6 +25,7 @@ class Case:
     corpus: str
     n_topics: int
     alpha: float
+    rivals: tuple[str, ...] = ()  # The peers that came close to being fastest in a full run.
 
     @property
     def title(self) -> str:
@@ -32,9 +33,9 @@ class Case:
 
 
 CASES = {
-    "tweets-1000": Case("health_tweets", 1000, 0.005),
-    "tweets-100": Case("health_tweets", 100, 0.05),
-    "news-30": Case("news_articles_2017", 30, 0.1),
+    "tweets-1000": Case("health_tweets", 1000, 0.005, ("topica-sparse",)),
+    "tweets-100": Case("health_tweets", 100, 0.05, ("mallet", "topica-sparse", "tomotopy")),
+    "news-30": Case("news_articles_2017", 30, 0.1, ("tomotopy", "mallet")),
 }
 
 

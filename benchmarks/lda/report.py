@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.lda.cases import Case
 from benchmarks.lda.libraries import OURS, SAMPLERS, VARIATIONAL
-from benchmarks.lda.trials import SWEEPS, Trial, fastest_peers, medians
+from benchmarks.lda.trials import SWEEPS, Trial, fastest_peer, medians
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -56,19 +56,22 @@ def _time_to_match(peer: Trial, trials: list[Trial]) -> str:
 
 
 def print_summary(results: dict[Case, list[Trial]]) -> None:
-    def against(peer: Trial | None, ours: Trial) -> str:
-        if peer is None:
-            return "none"
-        gap = ours.perplexity / peer.perplexity - 1
-        return f"{peer.seconds / ours.seconds:.1f} times {peer.library}; perplexity {gap:+.1%}"
-
-    print_table(
-        ["Case", "Against the fastest peer", "Against the fastest of equal quality"],
-        (
-            [case.title, *(against(p, medians(trials, OURS)[-1]) for p in fastest_peers(trials))]
-            for case, trials in results.items()
-        ),
-    )
+    rows = []
+    for case, trials in results.items():
+        ours, peer = medians(trials, OURS)[-1], fastest_peer(trials)
+        if peer:
+            rows.append(
+                [
+                    case.title,
+                    peer.library,
+                    f"{peer.seconds / ours.seconds:.1f} times",
+                    f"{ours.perplexity / peer.perplexity - 1:+.1%}",
+                    f"{ours.log_likelihood - peer.log_likelihood:+.3f}",
+                ]
+            )
+    print("### Summary\n")
+    columns = "Our speed", "Our perplexity", "Our log-likelihood"
+    print_table(["Case", "Fastest peer of equal quality", *columns], rows)
 
 
 def plot(results: dict[Case, list[Trial]], path: Path) -> None:

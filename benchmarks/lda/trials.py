@@ -1,10 +1,12 @@
 """Time each fit in a process of its own, and score the results with one evaluator."""
 
+import json
 import multiprocessing
 import os
 import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
@@ -32,9 +34,9 @@ class Trial(NamedTuple):
 
 
 def run_case(
-    case: Case, train: Documents, test: Documents, libraries: list[str], repeats: int
+    case: Case, train: Documents, test: Documents, libraries: list[str], repeats: int, curves: bool
 ) -> list[Trial]:
-    """Run every library once, then ours and its closest rivals in turn until each has `repeats`."""
+    """Run every library once, then ours and the fastest peer in turn until both have `repeats`."""
     trials: list[Trial] = []
 
     def run(library: str, sweeps: int, seed: int) -> None:
@@ -48,10 +50,12 @@ def run_case(
     samplers = [library for library in libraries if library in SAMPLERS]
     for library in samplers:
         run(library, SWEEPS, 1)
-    rivals = dict.fromkeys(rival.library for rival in fastest_peers(trials) if rival)
+    rival = fastest_peer(trials)
     for seed in range(2, repeats + 1):
-        for library in (OURS, *rivals):
+        for library in (OURS, rival.library) if rival else (OURS,):
             run(library, SWEEPS, seed)
+    if not curves:
+        return trials
     for library in samplers:
         for sweeps in _OWN_CURVE_SWEEPS if library == OURS else _CURVE_SWEEPS:
             run(library, sweeps, 1)
@@ -59,6 +63,16 @@ def run_case(
         if library in VARIATIONAL and case.n_topics <= _VARIATIONAL_MAX_TOPICS:
             run(library, SWEEPS, 1)
     return trials
+
+
+def merge_with_record(path: Path, case: Case, trials: list[Trial]) -> list[Trial]:
+    """Add the recorded trials that were not run again, and record the whole."""
+    record = json.loads(path.read_text()) if path.exists() else {}
+    fresh = {trial[:2] for trial in trials}
+    recorded = map(Trial._make, record.get(case.title, []))
+    record[case.title] = trials + [trial for trial in recorded if trial[:2] not in fresh]
+    path.write_text(json.dumps(record))
+    return record[case.title]
 
 
 def medians(trials: list[Trial], library: str) -> list[Trial]:
@@ -73,12 +87,11 @@ def medians(trials: list[Trial], library: str) -> list[Trial]:
     ]
 
 
-def fastest_peers(trials: list[Trial]) -> tuple[Trial | None, Trial | None]:
-    """Return the fastest other sampler, and the fastest that is about as good as ours."""
+def fastest_peer(trials: list[Trial]) -> Trial | None:
+    """Return the fastest other sampler among those whose perplexity is about as low as ours."""
     ours, *peers = (curve[-1] for name in SAMPLERS if (curve := medians(trials, name)))
-    peers.sort(key=lambda peer: peer.seconds)
     as_good = (peer for peer in peers if peer.perplexity <= ours.perplexity * EQUAL_QUALITY)
-    return next(iter(peers), None), next(as_good, None)
+    return min(as_good, key=lambda peer: peer.seconds, default=None)
 
 
 def perplexity(topic_term: csr_array, case: Case, test: Documents) -> float:
