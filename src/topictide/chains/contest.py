@@ -3,36 +3,27 @@
 import numpy as np
 from scipy import sparse
 
-from topictide.chains import likelihood
-from topictide.chains.affinity import affinities
+from topictide.chains import joining, likelihood
 from topictide.chains.evidence import Evidence
 from topictide.chains.recall import Past
-from topictide.matrices import group_sums
+from topictide.matrices import group_sums, row_of_entries
 
 ROUNDS = 4
 PRIOR_WEIGHT = 0.75
-BACKGROUND_PRIOR = 0.02
-PRIOR_FLOOR = 0.05
-BIRTH = 2.5
+PRIOR_FLOOR = 0.05  # documents: any chain can come back
+BACKGROUND_FLOOR = 0.02
+# As in BIC, a chain pays log(documents) times these to be born, and to come back.
+BIRTH = 4.0
 RETURN = 1.0
-ODDS = 1.0
 FEWEST_DOCUMENTS = 3
-JOIN = 0.18
-MERGE = 0.3
-TIMING = 0.5
-TIMING_OLD = 0.5
-SECOND = 1.0
-ADAPT = 1.0
-FACET = 0.33
-TIGHT = 0.4
-YIELD = 0.5
-LARGER = 1.0
+FACET = 0.33  # of a chain's score: if larger stories give its documents as much, it is theirs
+FOCUS = 0.4  # of a chain's documents share a feature if it is a story, and not a field of news
 
 
 def log_priors(expected: np.ndarray, members: np.ndarray) -> np.ndarray:
     """Return the log odds against the background of chains expected to have so many documents."""
     share = np.maximum(expected, PRIOR_FLOOR) / (2 * len(members))
-    return PRIOR_WEIGHT * np.log(share) - np.log(BACKGROUND_PRIOR + ADAPT * np.mean(members < 0))
+    return PRIOR_WEIGHT * np.log(share) - np.log(BACKGROUND_FLOOR + np.mean(members < 0))
 
 
 class Contest:
@@ -69,7 +60,6 @@ class Contest:
     def _assign(self) -> likelihood.Choices:
         n_documents = len(self.members)
         expected = self.sizes() + self.pooled(self._past.activity) * n_documents + PRIOR_FLOOR
-
         counts = self.counts()
         choices = likelihood.choose(
             self._evidence,
@@ -84,65 +74,49 @@ class Contest:
 
     def _drop_weak(self, choices: likelihood.Choices, granularity: float) -> None:
         past = self._past
-        gains = np.bincount(
-            self.members + 1, choices.score - SECOND * choices.second_score, len(self.leaders) + 1
-        )[1:]
+        gains = self._summed(choices.score - choices.second_score)
         penalty = np.log(max(len(self.members), 2))
         weak = np.where(
             past.ids == 0,
             (gains < BIRTH * penalty / granularity) | (self.sizes() < FEWEST_DOCUMENTS),
-            (past.absence > 0) & (gains + ODDS * past.log_odds < RETURN * penalty),
+            (past.absence > 0) & (gains + past.log_odds < RETURN * penalty),
         )
-        sizes = np.append(self.sizes(), 0)
-        larger = sizes[choices.second] > LARGER * sizes[self.members]
-        documents = self.sizes() + self.pooled(past.documents)
-        focus = self.counts().max(axis=1).toarray() / np.maximum(documents, 1)
-        larger &= focus[choices.second] > TIGHT
-        spare = choices.score * FACET - choices.second_score * larger
-        weak |= np.bincount(self.members + 1, spare, len(weak) + 1)[1:] < 0
+        weak |= self._facets(choices, granularity)
         self._follow(np.where(weak, -1, np.arange(len(weak))))
 
+    def _facets(self, choices: likelihood.Choices, granularity: float) -> np.ndarray:
+        """Mark the likes of "prayers for the victims", whose documents are about larger stories."""
+        sizes, counts = self.sizes(), self.counts()
+        commonest = np.zeros(len(sizes))
+        np.maximum.at(commonest, row_of_entries(counts), counts.data)
+        focused = commonest > FOCUS * (sizes + self.pooled(self._past.documents))
+        hosts = np.append(sizes * focused, 0)[choices.second]
+        elsewhere = choices.second_score * (hosts > np.append(sizes, 0)[self.members])
+        return self._summed(elsewhere) > FACET * granularity**0.5 * self._summed(choices.score)
+
+    def _summed(self, per_document: np.ndarray) -> np.ndarray:
+        return np.bincount(self.members + 1, per_document, len(self.leaders) + 1)[1:]
+
     def _join(self, granularity: float) -> None:
-        past = self._past
-        sizes = self.sizes()
-        documents = sizes + self.pooled(past.documents)
-        rows = np.flatnonzero(documents)
-        rows = rows[np.argsort(-documents[rows], kind="stable")]
+        past, sizes = self._past, self.sizes()
+        before = self.pooled(past.documents)
+        rows = np.flatnonzero(sizes + before)
+        rows = rows[np.argsort(-(sizes + before)[rows], kind="stable")]
         if len(rows) < 2:
             return
-        fit = affinities(self._evidence, self.counts()[rows], documents[rows])
-        old, sizes = past.ids[rows] > 0, sizes[rows]
-        recent = sizes + self.pooled(past.activity)[rows] * len(self.members)
-        timely = np.minimum(recent / np.maximum(sizes, 1)[:, None], 1)
-        timely = np.where(old[:, None], timely.T, timely)
-        timely = np.where(old[:, None] != old, 1 - TIMING * (1 - timely), 1.0)
-        courses = np.column_stack([self.pooled(past.courses)[rows[old]], sizes[old]])
-        courses = np.sqrt(courses / np.maximum(courses.sum(axis=1, keepdims=True), 1))
-        timely[np.ix_(old, old)] = (1 - TIMING_OLD * (1 - courses @ courses.T)) * JOIN / MERGE
-        fit *= timely
-        # Nothing joins a chain on the evidence of a slot that neither is in.
-        fit[np.ix_(sizes == 0, sizes == 0)] = 0
-        fit = np.tril(fit, -1)
-
-        hosts = np.arange(len(rows))
-        for guest in np.flatnonzero(fit.max(axis=1) > JOIN * granularity**0.5):
-            host = int(np.argmax(fit[guest]))
-            if fit[guest, host] > JOIN * granularity**0.5:
-                hosts[guest] = hosts[host]
-                if old[guest] and not old[hosts[host]]:
-                    old[hosts[host]] = True
-                    fit[old, hosts[host]] = np.minimum(fit[old, hosts[host]], fit[old, guest])
-        # Remembered chains come first, oldest first, so the lowest row keeps its id. But a chain
-        # that was small all its life does not take over a large one: it only gives up its posts.
-        lives = self.pooled(past.documents)[rows]
-        longest = np.zeros(len(rows))
-        np.maximum.at(longest, hosts, lives)
-        fit_to_lead = lives >= YIELD * longest[hosts]
-        oldest = np.full(len(rows), len(self.leaders))
-        np.minimum.at(oldest, hosts[fit_to_lead], rows[fit_to_lead])
+        groups = joining.Groups(
+            rows=rows,
+            counts=self.counts()[rows],
+            now=sizes[rows],
+            before=before[rows],
+            expected=self.pooled(past.activity)[rows] * len(self.members),
+            courses=self.pooled(past.courses)[rows],
+        )
+        leaders = joining.join(self._evidence, groups, granularity)
+        # A chain that gives way to a younger one hands over this slot's documents, not its past.
+        self.leaders[np.isin(self.leaders, rows[rows < leaders])] = -1
         moves = np.arange(len(self.leaders))
-        moves[rows] = oldest[hosts]
-        self.leaders[np.isin(self.leaders, rows[rows < oldest[hosts]])] = -1
+        moves[rows] = leaders
         self._follow(moves)
 
     def _follow(self, moves: np.ndarray) -> None:

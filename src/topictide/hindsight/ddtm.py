@@ -44,7 +44,8 @@ class TopicLinker:
     def solve(self) -> list[Score]:
         sizes = [len(topics) for topics in self._topics]
         topics = [topic for slot in self._topics for topic in slot]
-        path, curve = np.empty(0, int), []
+        path = np.empty(0, int)
+        curve: list[Score] = []
         if topics:
             starts = np.cumsum([0, *map(len, topics)])
             observations = sparse.csr_array((np.ones(starts[-1]), np.concatenate(topics), starts))
@@ -96,10 +97,15 @@ def _first_guesses(topics: sparse.csr_array, counts: np.ndarray) -> np.ndarray:
 
 
 def _one_topic_each(fit: Fit, topics: sparse.csr_array, slots: np.ndarray) -> np.ndarray:
-    """Transitions only part neighbours, so decode as an assignment the slots with a chain twice."""
+    """Transitions only part neighbours, so decode as an assignment the slots with a chain twice.
+
+    A topic is left without a chain if the background explains it better than any that is free.
+    """
     path = fit.path.copy()
     for rows in np.split(np.arange(len(slots)), np.flatnonzero(np.diff(slots)) + 1):
-        if len(np.unique(path[rows])) < len(rows):
-            ratios = emissions.log_ratios(topics[rows], fit.profiles, fit.background)
-            path[rows] = linear_sum_assignment(ratios, maximize=True)[1]
+        ratios = emissions.log_ratios(topics[rows], fit.profiles, fit.background)
+        states = path[rows]
+        if len(np.unique(states)) < len(rows):
+            states = linear_sum_assignment(np.maximum(ratios, 0), maximize=True)[1]
+        path[rows] = np.where(ratios[np.arange(len(rows)), states] < 0, -1, states)
     return path

@@ -1,41 +1,35 @@
-"""What a state emits: a few terms of its own, mixed with the terms of the whole run."""
+"""What a state emits: a few terms at rates of its own, and the rest as the whole run does."""
 
 import numpy as np
 from scipy import sparse
 
 from topictide.matrices import row_of_entries, top_columns, with_values
 
-OWN_SHARE = 0.5
 # With a parameter for every term of the vocabulary, BIC's penalty would swamp any fit.
-TERMS_PER_STATE = 30
-_ROUNDS = 10
+TERMS_PER_STATE = 50
+SMOOTHING = 20.0  # terms of the background that every state starts with
 _CELLS_PER_BATCH = 4_000_000
 
 
 def fit_profiles(counts: sparse.csr_array, background: np.ndarray) -> sparse.csr_array:
-    """Return the likeliest distribution of each state's own terms, given all that it emitted."""
-    expected = counts.sum(axis=1)[row_of_entries(counts)] * background[counts.indices]
-    surprise = with_values(
-        counts, counts.data * np.log1p(counts.data / np.maximum(expected, 1e-30))
-    )
-    top = top_columns(surprise, TERMS_PER_STATE)
-    counts = counts.multiply(with_values(top, np.ones(top.nnz))).tocsr()
-    rows, rest = row_of_entries(counts), (1 - OWN_SHARE) * background[counts.indices]
-    own = counts.data
-    for _ in range(_ROUNDS):
-        shares = own / np.maximum(np.bincount(rows, own)[rows], 1e-300)
-        own = counts.data * OWN_SHARE * shares / (OWN_SHARE * shares + rest)
-    return with_values(counts, shares)
+    """Return each state's probabilities of the terms in which it most exceeds the background."""
+    usual = background[counts.indices]
+    totals = counts.sum(axis=1)[row_of_entries(counts)]
+    rates = with_values(counts, (counts.data + SMOOTHING * usual) / (totals + SMOOTHING))
+    excess = rates.data * np.log(rates.data / usual) - rates.data + usual
+    top = top_columns(with_values(counts, excess * (rates.data > usual)), TERMS_PER_STATE)
+    return rates.multiply(with_values(top, np.sign(top.data))).tocsr()
 
 
 def log_ratios(
     observations: sparse.csr_array, profiles: sparse.csr_array, background: np.ndarray
 ) -> np.ndarray:
     """Return observations x states, against the background: 0 for a state without terms."""
-    lifts = OWN_SHARE * profiles.data / ((1 - OWN_SHARE) * background[profiles.indices])
-    hits = (observations @ with_values(profiles, np.log1p(lifts)).T).toarray()
-    misses = np.log(1 - OWN_SHARE) * (np.diff(profiles.indptr) > 0)
-    return hits + np.outer(observations.sum(axis=1), misses)
+    usual = background[profiles.indices]
+    rest = np.log((1 - profiles.sum(axis=1)) / (1 - with_values(profiles, usual).sum(axis=1)))
+    lifts = np.log(profiles.data / usual) - rest[row_of_entries(profiles)]
+    hits = (observations @ with_values(profiles, lifts).T).toarray()
+    return hits + np.outer(observations.sum(axis=1), rest)
 
 
 def likeliest_states(
