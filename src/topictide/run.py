@@ -7,7 +7,7 @@ from typing import Any, Self, TypedDict, Unpack
 
 import polars as pl
 
-from topictide import writing
+from topictide import names, writing
 from topictide.errors import TopictideError
 from topictide.records import Account
 from topictide.settings import Settings
@@ -81,6 +81,10 @@ class Run:
         writing.rebuild(self._database, database, {**options, "since": since, "until": until})
         return Run(database)
 
+    def rename(self, chain: int, label: str) -> None:
+        """Store your own name as a chain's `label`. An empty one removes it."""
+        names.rename(self._database, chain, label)
+
     def evaluate(
         self,
         *,
@@ -124,6 +128,10 @@ class Run:
     def skipped(self) -> pl.DataFrame:
         """One row per input record that was not stored, with the reason."""
         return self._table("skipped")
+
+    def bic(self) -> pl.DataFrame:
+        """One row per number of chains that a hindsight fit tried; none in other runs."""
+        return self._table("bic")
 
     def close(self) -> None:
         """Let go of the run. One that is in memory is lost."""
