@@ -67,6 +67,9 @@ class SlotTerms:
     features: Features
     document_of_post: np.ndarray
     text_of_post: np.ndarray  # numbers the distinct texts
+    # Per document, only if the settings ask. Posts that differ in sentiment are never one document.
+    sentiment: np.ndarray | None = None  # places in `records.SENTIMENTS`
+    hashtags: Corpus | None = None
 
     @property
     def copies(self) -> np.ndarray:

@@ -7,6 +7,9 @@ from typing import Any
 import msgspec
 
 TABLES = ("posts", "slots", "topics", "themes", "chains", "timeline", "terms", "skipped")
+SENTIMENTS = ("negative", "neutral", "positive")
+RANKINGS = ("share", "burst")
+KEYWORDS = 10
 
 
 class Post(msgspec.Struct, gc=False):
@@ -61,6 +64,10 @@ class SlotPosts:
     texts: Sequence[str]
     titles: Sequence[str | None]
     authors: Sequence[str | None]
+    # JSON lists, left as stored since most are never needed. See `flattened`.
+    hashtags: Sequence[str | None]
+    links: Sequence[str | None]
+    images: Sequence[str | None]
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -69,6 +76,14 @@ class SlotPosts:
     def full_texts(self) -> list[str]:
         pairs = zip(self.titles, self.texts, strict=True)
         return [f"{title}\n{text}" if title else text for title, text in pairs]
+
+
+def flattened(column: Sequence[str | None]) -> tuple[list[int], list[str]]:
+    """Return the place of the post behind each item of these JSON lists, and the items."""
+    places = [place for place, stored in enumerate(column) if stored]
+    lists = msgspec.json.decode(f"[{','.join(filter(None, column))}]")
+    owners = [place for place, items in zip(places, lists, strict=True) for _ in items]
+    return owners, [item for items in lists for item in items]
 
 
 # One slot's rows: for each table, its columns by name.

@@ -5,6 +5,7 @@ import difflib
 import operator
 import os
 import re
+import zlib
 import zoneinfo
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from topictide.errors import TopictideError
+from topictide.sentiment_model import BUILT_IN, as_setting, is_model
 
 AUTO = "auto"
 MAX_TOPICS = 5_000  # the dendrogram needs memory for every pair of topics
@@ -60,6 +62,9 @@ class Settings:
     granularity: float = 1.0
     hindsight: bool = False
     preset: str = "none"
+    sentiment: bool = False
+    sentiment_model: str = dataclasses.field(default=BUILT_IN, repr=False)  # or the model, as JSON
+    complete_tags: bool = False
 
     def updated(self, given: Mapping[str, Any]) -> "Settings":
         """Return these settings with the given ones in their place. None means not given."""
@@ -78,9 +83,12 @@ class Settings:
                     "leave it out, or use `topictide rebuild` to model the posts anew"
                 )
 
+    def shown(self) -> dict[str, str]:
+        """Return each option's name, and its value in a few words."""
+        return {flag(name)[2:]: _shown(value) for name, value in vars(self).items()}
+
     def __str__(self) -> str:
-        values = dataclasses.asdict(self).items()
-        return ", ".join(f"{flag(name)[2:]} {_shown(value)}" for name, value in values)
+        return ", ".join(f"{name} {value}" for name, value in self.shown().items())
 
 
 def flag(name: str) -> str:
@@ -178,7 +186,7 @@ def _words_in_file(path: Path) -> list[str]:
     return re.findall(r'[^\s,;"\ufeff]+', re.sub(r"(?m)^\s*#+\s.*", "", str(text)))
 
 
-def _one_of(value: object, choices: tuple[str, ...]) -> str:
+def one_of(value: object, choices: tuple[str, ...]) -> str:
     if str(value).lower() not in choices:
         raise ValueError(f"give one of {', '.join(choices)}")
     return str(value).lower()
@@ -200,11 +208,14 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "timezone": _timezone,
     "grace": _grace,
     "stopwords": _stopwords,
-    "similarity": partial(_one_of, choices=SIMILARITIES),
+    "similarity": partial(one_of, choices=SIMILARITIES),
     "partitions": partial(whole_number, low=1, high=1000),
     "granularity": _granularity,
     "hindsight": _switch,
-    "preset": partial(_one_of, choices=tuple(PRESETS)),
+    "preset": partial(one_of, choices=tuple(PRESETS)),
+    "sentiment": _switch,
+    "sentiment_model": as_setting,
+    "complete_tags": _switch,
 }
 
 
@@ -219,11 +230,12 @@ def checked(name: str, value: Any, check: Callable[[Any], Any]) -> Any:
 def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
     for name in given.keys() - _CHECKS.keys():
         raise SettingError(f"unknown option {name!r}: the settings are {', '.join(_CHECKS)}")
-    return {
+    values = {
         name: checked(name, value, _CHECKS[name])
         for name, value in given.items()
         if value is not None
     }
+    return {"sentiment": True} | values if "sentiment_model" in values else values
 
 
 def _shown(value: object) -> str:
@@ -231,4 +243,6 @@ def _shown(value: object) -> str:
         return f"({len(value)} words)" if value else "(none added)"
     if isinstance(value, bool):
         return "on" if value else "off"
+    if isinstance(value, str) and is_model(value):
+        return f"(trained, checksum {zlib.crc32(value.encode()):08x})"
     return str(value)

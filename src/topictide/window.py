@@ -31,6 +31,8 @@ class WindowFit:
     linkage: np.ndarray
     theme_of_topic: np.ndarray
     topic_of_document: np.ndarray  # for the documents of the last slot; -1 for none
+    sentiment_of_topic: np.ndarray | None = None
+    predicted_tags: Corpus | None = None  # for the documents of the last slot
 
     @property
     def theme_of_document(self) -> np.ndarray:

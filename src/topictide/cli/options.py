@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
+from topictide.records import RANKINGS
 from topictide.settings import PRESETS, SIMILARITIES, Settings, flag
 
 # name: (what the value looks like, or None for a switch; help)
@@ -26,6 +27,9 @@ SETTINGS: _Table = {
     "granularity": ("broad|normal|fine|X", "Fewer, broader stories (0.1) to more, finer (10)."),
     "hindsight": (None, "Find the stories with all slots in view. Refuses appends."),
     "preset": ("|".join(PRESETS), "The settings of a published method."),
+    "sentiment": (None, "Label posts negative, neutral or positive, and fit topics within each."),
+    "sentiment_model": ("FILE", "A model from `topictide sentiment train`; vader is for English."),
+    "complete_tags": (None, "Add to each post the commonest hashtags of its nearest posts."),
 }
 INPUT: _Table = {
     "text_field": ("NAME", "Column or dotted path of the text."),
@@ -40,6 +44,13 @@ COMPUTE: _Table = {
     "cluster": ("ADDRESS", "Fit the windows on this Dask scheduler's workers."),
 }
 _REPEATABLE = {"keep_field"}
+
+rank_option = click.option(
+    "--rank",
+    type=click.Choice(RANKINGS, case_sensitive=False),
+    help="Order stories by their share of posts, or by their rise against their own past.  "
+    "[default: share]",
+)
 
 
 def options(table: _Table, *, defaults: bool = False) -> Callable[[_Function], _Function]:

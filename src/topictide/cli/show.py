@@ -2,6 +2,8 @@
 
 import click
 
+from topictide.cli.options import rank_option
+
 
 @click.command("show")
 @click.argument("run")
@@ -17,7 +19,10 @@ import click
     default=10,
     help="How many stories or episodes to list.  [default: 10]",
 )
-def command(run: str, slot: str | None, chain: int | None, search: str | None, top: int) -> None:
+@rank_option
+def command(
+    run: str, slot: str | None, chain: int | None, search: str | None, top: int, rank: str | None
+) -> None:
     """Read a run like a front page.
 
     Without an option: the top stories of the whole run, then those of its latest slot.
@@ -25,7 +30,7 @@ def command(run: str, slot: str | None, chain: int | None, search: str | None, t
     \b
     Example:
       topictide show news.tide
-      topictide show news.tide --slot 2014-08-04
+      topictide show news.tide --slot 2014-08-04 --rank burst
       topictide show news.tide --search ebola
     """
     if sum(choice is not None for choice in (slot, chain, search)) > 1:
@@ -38,7 +43,7 @@ def command(run: str, slot: str | None, chain: int | None, search: str | None, t
     from topictide.store.database import Database
 
     with Database(run).reading() as connection:
-        archive = Archive(connection, run)
+        archive = Archive(connection, run, rank or "share")
         found = [] if search is None else find(connection, archive, search)
     # Looked up first, so that a mistake prints nothing but its error.
     place = None if slot is None else archive.place_of(slot)

@@ -9,10 +9,11 @@ from scipy import sparse
 
 from topictide.chains import SlotChains
 from topictide.corpus import SlotTerms
-from topictide.describe.stories import KEYWORDS, describe_stories
+from topictide.describe.media import most_shared
+from topictide.describe.stories import describe_stories
 from topictide.hindsight import Score
 from topictide.matrices import group_sums, top_columns
-from topictide.records import SlotPosts, SlotResult
+from topictide.records import KEYWORDS, SENTIMENTS, SlotPosts, SlotResult
 from topictide.window import WindowFit
 
 Columns = dict[str, Sequence[Any]]
@@ -31,7 +32,8 @@ def _topics(posts: SlotPosts, fit: WindowFit) -> SlotResult:
             "window_share": fit.window_share.tolist(),
             "keywords": keywords,
             "counts": counts,
-        },
+        }
+        | _sentiment(fit.sentiment_of_topic),
     }
 
 
@@ -48,6 +50,8 @@ def slot_rows(
     sizes = np.bincount(story_of_post + 1, minlength=len(chains) + 1)[1:]
     authors: dict[str | None, int] = {None: -1, "": -1}
     author_of_post = np.array([authors.setdefault(name, len(authors)) for name in posts.authors])
+    preference = typicality[slot.document_of_post]
+    preference[[story.typical[0] for story in stories]] = np.inf
     return _topics(posts, fit) | {
         "slots": {
             "slot": [posts.start],
@@ -69,8 +73,12 @@ def slot_rows(
             "share": (sizes / len(posts)).tolist(),
             "keywords": [story.terms[:KEYWORDS] for story in stories],
             "headline": [story.headline for story in stories],
-            "example_id": [posts.ids[story.example] for story in stories],
-        },
+            "example_id": [posts.ids[story.typical[0]] for story in stories],
+            "typical_ids": [[posts.ids[place] for place in story.typical] for story in stories],
+            "link": most_shared(posts.links, story_of_post, preference, len(chains)),
+            "image": most_shared(posts.images, story_of_post, preference, len(chains)),
+        }
+        | _sentiment_shares(slot, story_of_post, sizes),
         "terms": {
             "slot": [posts.start] * sum(len(story.terms) for story in stories),
             "chain": np.repeat(chains, [len(story.terms) for story in stories]).tolist(),
@@ -101,7 +109,7 @@ def _assignments(
 
     statuses = np.array(["empty", "unassigned", "assigned"], object)
     status = statuses[(slot.corpus.lengths > 0).astype(int) + (chains >= 0)]
-    return {
+    columns: Columns = {
         "post": posts.keys,
         "slot": [posts.start] * len(posts),
         "status": status[slot.document_of_post].tolist(),
@@ -109,6 +117,27 @@ def _assignments(
         "theme": per_post(fit.theme_of_document, fit.topic_of_document >= 0),
         "chain": per_post(chains, chains >= 0),
         "score": per_post(typicality.round(4), chains >= 0),
+    }
+    if slot.sentiment is not None:
+        columns |= _sentiment(slot.sentiment[slot.document_of_post])
+    if (tags := fit.predicted_tags) is not None:
+        names = [tags.vocabulary[tag] for tag in tags.tokens.tolist()]
+        lists = [names[start:end] for start, end in pairwise(tags.offsets.tolist())]
+        columns["predicted_tags"] = [lists[at] for at in slot.document_of_post.tolist()]
+    return columns
+
+
+def _sentiment(numbers: np.ndarray | None) -> Columns:
+    return {} if numbers is None else {"sentiment": np.array(SENTIMENTS, object)[numbers].tolist()}
+
+
+def _sentiment_shares(slot: SlotTerms, story_of_post: np.ndarray, sizes: np.ndarray) -> Columns:
+    if slot.sentiment is None:
+        return {}
+    sentiment = slot.sentiment[slot.document_of_post]
+    return {
+        name: (np.bincount(story_of_post + 1, sentiment == number)[1:] / sizes).tolist()
+        for number, name in enumerate(SENTIMENTS)
     }
 
 

@@ -1,20 +1,16 @@
-"""What each chain is about in one slot: its terms, and its most typical post."""
+"""What each chain is about in one slot: its terms, its headline and its typical posts."""
 
 import dataclasses
 
 import numpy as np
-import polars as pl
 from scipy import sparse
 
 from topictide.corpus import SlotTerms
-from topictide.describe.headlines import headline
-from topictide.matrices import group_sums, row_of_entries, top_columns, unit_rows
-from topictide.records import SlotPosts
-from topictide.text import stems
+from topictide.describe.examples import FrontPage, shortlists, varied
+from topictide.matrices import group_sums, row_of_entries, top_columns, unit_rows, with_values
+from topictide.records import KEYWORDS, SlotPosts
 
 TOP_TERMS = 20
-KEYWORDS = 10
-_HEADLINE_CANDIDATES = 6
 
 
 @dataclasses.dataclass(frozen=True)
@@ -22,7 +18,7 @@ class Story:
     terms: list[str]  # heaviest first
     weights: list[float]
     headline: str
-    example: int  # the post behind the headline, by its place in the slot
+    typical: list[int]  # posts, by their place in the slot; the first is behind the headline
 
 
 def describe_stories(
@@ -39,37 +35,55 @@ def describe_stories(
     # Repeats count, but far less than their number: one viral text is not the whole story.
     popularity = 1 + np.log(slot.copies)
     sums = group_sums(vectors.multiply(popularity[:, None]).tocsr(), story_of_document, n_stories)
-    typicality = _cosines(vectors, unit_rows(sums), story_of_document)
+    typicality = np.minimum(_products(vectors, unit_rows(sums), story_of_document), 1.0)
 
-    first_post = np.unique(slot.document_of_post, return_index=True)[1]
-    merit = typicality * popularity**0.25
-    members = np.flatnonzero(story_of_document >= 0)
-    candidates = top_columns(
-        sparse.csr_array(
-            (merit[members], (story_of_document[members], members)), (n_stories, len(merit))
-        ),
-        _HEADLINE_CANDIDATES,
-    )
     top_terms = _top_terms(sums, slot.features.stem_of_term)
+    coverage = _coverage(vectors, top_terms, story_of_document, slot.features.stem_of_term)
+    merit = coverage * np.sqrt(typicality) * popularity**0.25
+    documents, merits = shortlists(merit, story_of_document, n_stories)
+    places = np.unique(slot.document_of_post, return_index=True)[1][documents]
+
+    page, lines, leads = FrontPage(posts), [""] * n_stories, np.zeros(n_stories, int)
+    sizes = np.bincount(story_of_document + 1, slot.copies)[1:]
+    # Of two stories that want one headline, the larger gets it.
+    for story in np.argsort(-sizes, kind="stable").tolist():
+        lines[story], leads[story] = page.add(places[story].tolist(), merits[story].tolist())
     stories = []
-    for story in range(n_stories):
+    for story, chosen in enumerate(varied(vectors, documents, merits, leads)):
         row = slice(*top_terms.indptr[story : story + 2])
         terms = [slot.corpus.vocabulary[term] for term in top_terms.indices[row].tolist()]
-        documents = candidates.indices[slice(*candidates.indptr[story : story + 2])]
-        line, example = _best_headline(posts, first_post[documents], merit[documents])
-        weights = top_terms.data[row].tolist()
-        stories.append(Story(terms, weights, line or " ".join(terms[:KEYWORDS]), example))
+        line = lines[story] or " ".join(terms[:KEYWORDS])
+        typical = places[story, chosen].tolist()
+        stories.append(Story(terms, top_terms.data[row].tolist(), line, typical))
     return stories, typicality
 
 
-def _cosines(vectors: sparse.csr_array, centres: sparse.csr_array, own: np.ndarray) -> np.ndarray:
+def _coverage(
+    vectors: sparse.csr_array, top_terms: sparse.csr_array, own: np.ndarray, stems: np.ndarray
+) -> np.ndarray:
+    """Return how much of its story's keywords each document holds, the first counting most."""
+
+    def by_stem(matrix: sparse.csr_array) -> sparse.csr_array:
+        shape = matrix.shape[0], int(stems.max(initial=0)) + 1
+        pooled = sparse.csr_array(
+            (matrix.data, stems[matrix.indices], matrix.indptr), shape, copy=True
+        )
+        pooled.sum_duplicates()
+        return pooled
+
+    held, keywords = by_stem(vectors), top_columns(top_terms, KEYWORDS)
+    return _products(with_values(held, np.ones(held.nnz)), by_stem(keywords), own)
+
+
+def _products(vectors: sparse.csr_array, centres: sparse.csr_array, own: np.ndarray) -> np.ndarray:
+    """Multiply each vector with its own centre. That of story -1 is zero."""
     rows = row_of_entries(vectors)
     inside = own[rows] >= 0
     if not inside.any():
         return np.zeros(len(own))
     centres.sort_indices()
     products = vectors.data[inside] * centres[own[rows[inside]], vectors.indices[inside]]
-    return np.minimum(np.bincount(rows[inside], products, len(own)), 1.0)
+    return np.bincount(rows[inside], products, len(own))
 
 
 def _top_terms(sums: sparse.csr_array, stem_of_term: np.ndarray) -> sparse.csr_array:
@@ -82,27 +96,3 @@ def _top_terms(sums: sparse.csr_array, stem_of_term: np.ndarray) -> sparse.csr_a
     shares = np.bincount(pool, sums.data[order], len(entries)) / sums.sum(axis=1)[rows[entries]]
     pooled = sparse.csr_array((shares, (rows[entries], sums.indices[entries])), sums.shape)
     return top_columns(pooled, TOP_TERMS)
-
-
-def _best_headline(posts: SlotPosts, places: np.ndarray, merits: np.ndarray) -> tuple[str, int]:
-    best, best_merit = ("", int(places[0])), -1.0
-    for place, merit in zip(places.tolist(), merits.tolist(), strict=True):
-        if merit <= best_merit:
-            break
-        line, quality = headline(posts.titles[place], posts.texts[place])
-        if merit * quality > best_merit:
-            best, best_merit = (line, place), merit * quality
-    return best
-
-
-def chain_keywords(terms: pl.DataFrame) -> pl.DataFrame:
-    """Reduce the `weight` of each `term` over the whole of each `chain` to its `keywords`."""
-    return (
-        terms.with_columns(stem=stems(terms["term"]))
-        .sort("weight", "term", descending=[True, False])
-        .group_by("chain", "stem", maintain_order=True)
-        .agg(pl.col("term").first(), pl.col("weight").sum())
-        .sort("weight", "term", descending=[True, False])
-        .group_by("chain")
-        .agg(keywords=pl.col("term").head(KEYWORDS))
-    )

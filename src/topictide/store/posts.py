@@ -38,7 +38,7 @@ def first_skipped(connection: Connection) -> tuple[str, int, str] | None:
 
 def of_slot(connection: Connection, start: int, end: int) -> SlotPosts:
     rows = connection.execute(
-        "SELECT post, id, text, title, author FROM posts "
+        "SELECT post, id, text, title, author, hashtags, links, images FROM posts "
         "WHERE late = 0 AND time >= ? AND time < ? ORDER BY time, id, platform",
         (start, end),
     )

@@ -51,7 +51,9 @@ CREATE TABLE assignments (
     topic INTEGER,
     theme INTEGER,
     chain INTEGER,
-    score REAL
+    score REAL,
+    sentiment TEXT,
+    predicted_tags TEXT
 );
 
 CREATE TABLE topics (
@@ -62,6 +64,7 @@ CREATE TABLE topics (
     window_share REAL NOT NULL,
     keywords TEXT NOT NULL,
     counts TEXT NOT NULL, -- the tokens behind each keyword
+    sentiment TEXT,
     PRIMARY KEY (slot, topic)
 ) WITHOUT ROWID;
 
@@ -85,6 +88,12 @@ CREATE TABLE timeline (
     keywords TEXT NOT NULL,
     headline TEXT NOT NULL,
     example_id TEXT NOT NULL,
+    typical_ids TEXT NOT NULL,
+    link TEXT,
+    image TEXT,
+    negative REAL,
+    neutral REAL,
+    positive REAL,
     PRIMARY KEY (slot, chain)
 ) WITHOUT ROWID;
 
@@ -110,6 +119,10 @@ CREATE TABLE bic (
     bic REAL NOT NULL,
     chosen INTEGER NOT NULL
 );
+
+-- Linked pages, read only when the user asks
+
+CREATE TABLE previews (link TEXT PRIMARY KEY, title TEXT, image TEXT, error TEXT) WITHOUT ROWID;
 
 -- The tracker, as it stood after the last closed slot
 

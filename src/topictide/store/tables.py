@@ -7,24 +7,27 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from topictide import describe
+from topictide.records import KEYWORDS, SENTIMENTS
 from topictide.slots import Calendar
 from topictide.store import meta
+from topictide.text import stems
 
 _BATCH = 20_000
 _QUERIES = {
     "posts": """
         SELECT id, time, slot, iif(late, 'late', status) AS status, topic, theme, chain, score,
-            text, title, author, hashtags, links, images, repost_of, source, row, fields
+            sentiment, text, title, author, hashtags, predicted_tags, links, images, repost_of,
+            source, row, fields
         FROM posts LEFT JOIN assignments USING (post) {where} ORDER BY time, id, platform""",
     "slots": "SELECT * FROM slots {where} ORDER BY slot",
     "topics": """
-        SELECT slot, topic, theme, rank, window_share, keywords
+        SELECT slot, topic, theme, rank, window_share, keywords, sentiment
         FROM topics {where} ORDER BY slot, topic""",
     "themes": "SELECT * FROM themes {where} ORDER BY slot, theme",
     "timeline": "SELECT * FROM timeline {where} ORDER BY slot, rank",
     "terms": "SELECT * FROM terms {where} ORDER BY slot, chain, weight DESC, term",
     "merges": "SELECT * FROM merges {where} ORDER BY slot, chain",
+    "previews": "SELECT * FROM previews {where} ORDER BY link",
     "skipped": "SELECT source, row, reason FROM skipped {where} ORDER BY source, row, reason",
 }
 # A chain's headline is that of its busiest slot: SQLite takes bare columns from the row of a max().
@@ -41,11 +44,11 @@ _CHAIN_TERMS = """
     WHERE place <= 30"""
 
 _TIMES = {"time", "slot", "slot_end", "first_slot", "last_slot"}
-_LISTS = {"keywords", "hashtags", "links", "images"}
+_LISTS = {"keywords", "hashtags", "predicted_tags", "links", "images", "typical_ids"}
 _FLAGS = {"partial", "active"}
 _INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors", "slots"}
 _INTEGERS |= {"merged_into"}
-_FLOATS = {"score", "window_share", "share", "weight"}
+_FLOATS = {"score", "window_share", "share", "weight", *SENTIMENTS}
 _KINDS: dict[str, Any] = {
     "bool": pl.Boolean,
     "int": pl.Int64,
@@ -86,6 +89,16 @@ def posts_containing(connection: Connection, phrase: str) -> dict[int, float]:
         WHERE chain IS NOT NULL AND instr(lower(coalesce(title, '') || ' ' || text), lower(?))
         GROUP BY chain"""
     return dict(connection.execute(query, (phrase,)).fetchall())
+
+
+def topic_counts(connection: Connection, slot: int) -> list[list[int]]:
+    """Return, for each topic of a slot, the tokens behind each of its keywords."""
+    rows = connection.execute("SELECT counts FROM topics WHERE slot = ? ORDER BY topic", (slot,))
+    return [msgspec.json.decode(counts) for (counts,) in rows]
+
+
+def linkage(connection: Connection, slot: int) -> bytes:
+    return connection.execute("SELECT linkage FROM linkages WHERE slot = ?", (slot,)).fetchone()[0]
 
 
 def count_late(connection: Connection) -> int:
@@ -153,7 +166,7 @@ def _chains(connection: Connection) -> pl.DataFrame:
     # A chain merges into an older one, whose own survivor is therefore known by then.
     for chain, older in connection.execute("SELECT chain, merged_into FROM merges ORDER BY chain"):
         survivors[chain] = survivors.get(older, older)
-    keywords = describe.chain_keywords(pl.concat(_frames(connection, _CHAIN_TERMS)))
+    keywords = _chain_keywords(pl.concat(_frames(connection, _CHAIN_TERMS)))
     merged_into = pl.col("chain").replace_strict(survivors, default=None, return_dtype=pl.Int64)
     state = pl.when("active").then(pl.lit("active")).otherwise(pl.lit("dormant"))
     return (
@@ -166,4 +179,17 @@ def _chains(connection: Connection) -> pl.DataFrame:
             merged_into.alias("merged_into"),
             *["first_slot", "last_slot", "slots", "posts", "keywords", "headline"],
         )
+    )
+
+
+def _chain_keywords(terms: pl.DataFrame) -> pl.DataFrame:
+    """Reduce the `weight` of each `term` over the whole of each `chain` to its `keywords`."""
+    return (
+        terms.with_columns(stem=stems(terms["term"]))
+        .sort("weight", "term", descending=[True, False])
+        .group_by("chain", "stem", maintain_order=True)
+        .agg(pl.col("term").first(), pl.col("weight").sum())
+        .sort("weight", "term", descending=[True, False])
+        .group_by("chain")
+        .agg(keywords=pl.col("term").head(KEYWORDS))
     )

@@ -10,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from topictide import slots
+from topictide import ranking, slots
 from topictide.errors import TopictideError
 from topictide.settings import checked
 from topictide.store import meta, tables
@@ -39,18 +39,20 @@ class Story:
 class Archive:
     """A slot's `place` is its position among the slots with posts."""
 
-    def __init__(self, connection: Connection, name: str) -> None:
+    def __init__(self, connection: Connection, name: str, rank: str = "share") -> None:
         self.name = name
+        self.by_burst = rank == "burst"
         self.settings = meta.settings(connection)
         self.unfinished = bool(meta.get(connection, "pending"))
         self.late = tables.count_late(connection)
         self.slots = tables.read(connection, "slots").with_row_index("place")
         places = self.slots.select("slot", "place")
-        self.timeline = tables.read(connection, "timeline").join(
+        self.timeline = ranking.timeline(connection, rank).join(
             places, on="slot", maintain_order="left"
         )
         self.merges = tables.read(connection, "merges").join(places, on="slot").to_dicts()
         self.chains = {row["chain"]: row for row in tables.read(connection, "chains").to_dicts()}
+        self.page_titles = dict(tables.read(connection, "previews").select("link", "title").rows())
         self._members: dict[int, list[int]] = defaultdict(list)
         for chain in self.chains:
             self._members[self.survivor(chain)].append(chain)
@@ -60,8 +62,14 @@ class Archive:
         return older if older in self.chains else chain
 
     def ranking(self) -> list[int]:
-        """Return the chains that were not merged away, the one with most posts first."""
-        return sorted(self._members, key=self.posts_in, reverse=True)
+        """Return the chains that were not merged away, by their posts or their highest burst."""
+        by_posts = sorted(self._members, key=self.posts_in, reverse=True)
+        if not self.by_burst:
+            return by_posts
+        peaks = dict(self.timeline.group_by("chain").agg(pl.max("burst")).rows())
+        return sorted(
+            by_posts, key=lambda chain: -max(map(peaks.__getitem__, self._members[chain]))
+        )
 
     def posts_in(self, chain: int) -> int:
         return sum(self.chains[member]["posts"] for member in self._members[chain])
@@ -75,6 +83,7 @@ class Archive:
         members = self._members.get(chain, [chain])
         rows = (
             self.timeline.filter(pl.col("chain").is_in(members))
+            .sort("place", "posts", descending=[False, True], maintain_order=True)
             .group_by("place", maintain_order=True)
             .agg(pl.exclude("posts", "share").first(), pl.sum("posts", "share"))
         )

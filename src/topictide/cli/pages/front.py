@@ -2,10 +2,11 @@
 
 import polars as pl
 
-from topictide.cli.pages.archive import Archive
+from topictide.cli.pages.archive import Archive, Row
 from topictide.cli.pages.layout import entry, heading, paragraph
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import command_line, counted
+from topictide.records import SENTIMENTS
 
 _RECENT_SLOTS = 12
 _LABEL_WORDS = 4
@@ -30,7 +31,8 @@ def top_stories(out: Terminal, archive: Archive, top: int) -> None:
         heading(out, "No stories yet", "too few posts share their words")
         return
     span = archive.span(0, len(archive.slots) - 1)
-    heading(out, "Top stories", f"{min(top, len(ranking))} of {len(ranking):,}, {span}")
+    title = "Top stories by burst" if archive.by_burst else "Top stories"
+    heading(out, title, f"{min(top, len(ranking))} of {len(ranking):,}, {span}")
     story_list(out, archive, ranking[:top])
 
 
@@ -53,6 +55,8 @@ def slot_stories(
     slot = archive.slots.row(place, named=True)
     rows = archive.timeline.filter(pl.col("place") == place).to_dicts()
     note = f"{counted(slot['posts'], 'post')}, {counted(len(rows), 'story', 'stories')}"
+    if archive.by_burst:
+        note += ", by burst"
     if slot["partial"]:
         note += ", partial (open to more posts)"
     heading(out, f"{title} {archive.when(place)}", note)
@@ -70,6 +74,17 @@ def slot_stories(
             event=row["event"],
         )
         paragraph(out, row["headline"], 4)
+        _details(out, archive, row)
     if len(rows) > len(listed):
         more = command_line("show", archive.name, "--slot", archive.when(place), "--top", len(rows))
+        more += " --rank burst" if archive.by_burst else ""
         out.say(f"    {len(rows) - len(listed):,} more: {more}", "dim")
+
+
+def _details(out: Terminal, archive: Archive, row: Row) -> None:
+    if archive.settings.sentiment:
+        paragraph(out, ", ".join(f"{row[name]:.0%} {name}" for name in SENTIMENTS), 4, "dim")
+    if title := archive.page_titles.get(row["link"]):
+        paragraph(out, f"Linked page: {title}", 4, "dim")
+    if row["link"]:
+        out.say(f"    {row['link']}", "dim")
