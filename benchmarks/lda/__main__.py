@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
     parser.add_argument("--repeats", type=int, default=3, help="runs of ours and the fastest peer")
     parser.add_argument(
-        "--quick", action="store_true", help="only ours and each case's fastest peers, no curves"
+        "--quick", action="store_true", help="only the fastest peers, and not their curves"
     )
     parser.add_argument("--mallet", type=Path, help="MALLET's launcher, if it is not on PATH")
     parser.add_argument("--plot", type=Path, help="draw perplexity against time into this file")

@@ -34,7 +34,12 @@ class Trial(NamedTuple):
 
 
 def run_case(
-    case: Case, train: Documents, test: Documents, libraries: list[str], repeats: int, curves: bool
+    case: Case,
+    train: Documents,
+    test: Documents,
+    libraries: list[str],
+    repeats: int,
+    peer_curves: bool,
 ) -> list[Trial]:
     """Run every library once, then ours and the fastest peer in turn until both have `repeats`."""
     trials: list[Trial] = []
@@ -54,9 +59,7 @@ def run_case(
     for seed in range(2, repeats + 1):
         for library in (OURS, rival.library) if rival else (OURS,):
             run(library, SWEEPS, seed)
-    if not curves:
-        return trials
-    for library in samplers:
+    for library in samplers if peer_curves else [OURS]:
         for sweeps in _OWN_CURVE_SWEEPS if library == OURS else _CURVE_SWEEPS:
             run(library, sweeps, 1)
     for library in libraries:

@@ -73,6 +73,7 @@ def test_only_count_differences_travel_each_sweep(dask, monkeypatch):
         return replies
 
     monkeypatch.setattr(Connection, "on_workers", measured)
+    held_before = dask.client.run(lambda: set(remote._held))
     with Connection(dask.address) as connection:
         model = fit_topics(*corpus, **options, partitions=2, runner=OnWorkers(connection))
     assert np.array_equal(
@@ -82,7 +83,7 @@ def test_only_count_differences_travel_each_sweep(dask, monkeypatch):
     assert len(sweeps) == options["sweeps"]
     assert sweeps[-1] < start / 5
     assert sweeps[-1] < tokens.size / 5
-    assert set(dask.client.run(lambda: len(remote._held)).values()) == {0}
+    assert dask.client.run(lambda: set(remote._held)) == held_before
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs POSIX signals")
