@@ -155,7 +155,7 @@ def _sweep(
             total, done = add_up(row, start + done, out + done, total, _STEP), done + _STEP
         token["start"] = token["source"] = start
 
-    def aim(token: Any, post: np.float32, ceiling: np.float32, uniform: np.float32) -> np.bool:
+    def aim(token: Any, post: np.float32, ceiling: np.float32, uniform: np.float32) -> Any:
         """Draw a point in the token's mass, and return whether it is in the prior part."""
         token["post"] = post
         token["mass"] = mass = post + (real(token["n_others"]) + smoothing) * ceiling
