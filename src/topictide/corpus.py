@@ -38,6 +38,12 @@ class Corpus:
         shifts = np.repeat(self.offsets[documents] - offsets[:-1], lengths)
         return Corpus(self.vocabulary, self.tokens[np.arange(offsets[-1]) + shifts], offsets)
 
+    def regrouped(self, owners: np.ndarray, n_documents: int) -> "Corpus":
+        """Return new documents, each the tokens of those that it owns here, in their order."""
+        tokens = self.select(np.argsort(owners, kind="stable")).tokens
+        lengths = np.bincount(owners, self.lengths, n_documents).astype(np.int64)
+        return Corpus(self.vocabulary, tokens, np.concatenate([[0], np.cumsum(lengths)]))
+
     def keeping(self, keep: np.ndarray) -> "Corpus":
         """Return every document with only the marked tokens, over the terms that are left."""
         tokens = self.tokens[keep]

@@ -40,6 +40,11 @@ def factorize(
     return best
 
 
+def project(matrix: sparse.csr_array, columns: np.ndarray) -> np.ndarray:
+    """Return the factors of any rows, given the `columns` of a factorisation."""
+    return _solve(matrix @ columns, columns)
+
+
 def _solve(projected: np.ndarray, other: np.ndarray) -> np.ndarray:
     gram = other.T @ other
     gram += _RIDGE * max(gram.diagonal().max(), _RIDGE) * np.eye(len(gram))

@@ -14,7 +14,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from topictide import chains, describe, hindsight, text
+from topictide import chains, describe, enrich, hindsight
 from topictide.cluster import connect
 from topictide.corpus import SlotTerms
 from topictide.lda.runners import on_pool
@@ -120,6 +120,8 @@ def fitted_slots(
     connection: Connection, settings: Settings, start: int, workers: int, cluster: str | None = None
 ) -> Generator[FittedSlot, None, None]:
     """Yield the slots from `start` on, in order, with only a few windows in memory at a time."""
+    # Posts are labelled before their windows are fitted, so no worker needs to be sent the model.
+    for_fits = dataclasses.replace(settings, sentiment_model=Settings.sentiment_model)
     with ExitStack() as stack:
         # Entered first and so left last: threads that wait for a cluster end when it is closed.
         pools = stack.enter_context(ExitStack())
@@ -135,7 +137,7 @@ def fitted_slots(
             fit = partial(fit_window, runner=on_pool(_pool(workers, pools)))
         in_flight: deque[Future[FittedSlot]] = deque()
         for slot, window in _windows(connection, settings, start, counting):
-            in_flight.append(fitting.submit(_fit, fit, slot, window, settings))
+            in_flight.append(fitting.submit(_fit, fit, slot, window, for_fits))
             if len(in_flight) >= 2 * at_once - 1:
                 yield in_flight.popleft().result()
         while in_flight:
@@ -162,7 +164,7 @@ def _windows(
         slot = posts.of_slot(connection, *calendar.bounds(time))
         oldest = calendar.before(slot.start, settings.window - 1)
         window = {begins: terms for begins, terms in window.items() if begins >= oldest}
-        window[slot.start] = pool.submit(text.count_terms, slot.full_texts, settings.stopwords)
+        window[slot.start] = pool.submit(enrich.slot_terms, slot, settings)
         if slot.start >= start:
             yield slot, list(window.values())
         cursor = slot.end

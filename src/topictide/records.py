@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-TABLES = ("posts", "slots", "topics", "themes", "chains", "timeline", "terms", "skipped")
+TABLES = ("posts", "slots", "topics", "themes", "chains", "timeline", "terms", "skipped", "bic")
 SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")
 KEYWORDS = 10

@@ -25,6 +25,14 @@ SIMILARITIES = ("latent", "terms")
 # A preset runs its paper's method through the same stages. Other options override its values.
 PRESETS: dict[str, dict[str, Any]] = {
     "none": {},
+    "snow2014": {
+        "slot": "15m",
+        "window": 3,
+        "topics": 1000,
+        "min_count": 1,
+        "similarity": "latent",
+        "partitions": 20,
+    },
     "ddtm": {"window": 1, "topics": 30, "min_count": 5, "hindsight": True},
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from topictide import lda, text, themes
+from topictide import enrich, lda, text, themes
 from topictide.corpus import Corpus, SlotTerms
 from topictide.lda.runners import Runner
 from topictide.matrices import top_columns
@@ -81,6 +81,38 @@ def fit_lda(
     )
 
 
+def fit_groups(
+    corpus: Corpus,
+    groups: np.ndarray | None,
+    slot: int,
+    settings: Settings,
+    runner: Runner | None = None,
+) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
+    """Fit an LDA to each group of documents, sharing the topics out by the groups' sizes.
+
+    Returns topics x terms counts, each document's main topic or -1, and each topic's group.
+    """
+    if groups is None or not len(corpus.tokens):
+        model = fit_lda(corpus, slot, settings, runner)
+        topics = lda.main_topics(model, corpus.tokens, corpus.offsets)
+        return model.topic_term, topics, np.zeros(model.topic_term.shape[0], int)
+    present, sizes = np.unique(groups[corpus.lengths > 0], return_counts=True)
+    total = settings.topics if isinstance(settings.topics, int) else auto_topics(sizes.sum())
+    # Each group has one topic, and a share of the rest.
+    spare = np.round(np.cumsum(sizes) / sizes.sum() * max(total - len(sizes), 0))
+    shares = 1 + np.diff(spare.astype(int), prepend=0)
+    topics, parts = np.full(len(corpus), -1), []
+    for group, share, first in zip(
+        present, shares.tolist(), np.cumsum(shares) - shares, strict=True
+    ):
+        members = np.flatnonzero(groups == group)
+        own = dataclasses.replace(settings, topics=share)
+        counts, found, _ = fit_groups(corpus.select(members), None, slot, own, runner)
+        topics[members] = np.where(found < 0, -1, first + found)
+        parts.append(counts)
+    return sparse.vstack(parts, format="csr"), topics, np.repeat(present, shares)
+
+
 def fit_window(
     slots: Sequence[SlotTerms], slot: int, settings: Settings, runner: Runner | None = None
 ) -> WindowFit:
@@ -89,16 +121,26 @@ def fit_window(
     `runner` says where the partitions of AD-LDA are sampled, which never changes the result.
     """
     corpus, copies, place = window_corpus(slots, settings)
-    model = fit_lda(corpus, slot, settings, runner)
-    n_topics = model.topic_term.shape[0]
-    topics = lda.main_topics(model, corpus.tokens, corpus.offsets)
+    sentiment = predicted = None
+    if settings.sentiment:
+        labels = np.concatenate([terms.sentiment for terms in slots if terms.sentiment is not None])
+        documents, sentiment, place = enrich.by_sentiment(place, labels)
+        corpus = corpus.select(documents)
+        copies = np.bincount(place, np.concatenate([terms.copies for terms in slots]))
+    if settings.complete_tags:
+        tags = text.join([terms.hashtags for terms in slots if terms.hashtags is not None])
+        rng = np.random.default_rng(_seed(settings, slot))
+        predicted = enrich.predict_tags(corpus, tags.regrouped(place, len(corpus)), rng)
+        corpus = enrich.with_tags(corpus, predicted)
+    topic_term, topics, group_of_topic = fit_groups(corpus, sentiment, slot, settings, runner)
+    n_topics, latest = topic_term.shape[0], place[len(place) - len(slots[-1].corpus) :]
 
     posts = np.bincount(topics + 1, copies, n_topics + 1)[1:]
     ranked = np.argsort(-posts, kind="stable")
-    ranked = ranked[np.diff(model.topic_term.indptr)[ranked] > 0]
+    ranked = ranked[np.diff(topic_term.indptr)[ranked] > 0]
     rank_of_topic = np.full(n_topics + 1, -1, np.int32)
     rank_of_topic[ranked] = np.arange(len(ranked))
-    top_terms = top_columns(model.topic_term[ranked], TOP_TERMS)
+    top_terms = top_columns(topic_term[ranked], TOP_TERMS)
     used, columns = np.unique(top_terms.indices, return_inverse=True)
     top_terms = sparse.csr_array(
         (top_terms.data, columns, top_terms.indptr), (len(ranked), len(used))
@@ -114,7 +156,9 @@ def fit_window(
         window_share=posts[ranked] / copies.sum(),
         linkage=linkage,
         theme_of_topic=themes.cut(linkage, len(ranked), height),
-        topic_of_document=rank_of_topic[topics[place[len(place) - len(slots[-1].corpus) :]]],
+        topic_of_document=rank_of_topic[topics[latest]],
+        sentiment_of_topic=None if sentiment is None else group_of_topic[ranked],
+        predicted_tags=None if predicted is None else predicted.select(latest),
     )
 
 

@@ -42,7 +42,7 @@ class FrontPage:
         self._lines_with: dict[str, list[int]] = defaultdict(list)
 
     def add(self, places: list[int], merits: list[float]) -> tuple[str, int]:
-        """Return the best line of these posts, or "" for none, and its post's number in the list."""
+        """Return the best line of these posts, or "" for none, and which post it is from."""
         best, lead, best_merit = "", 0, -1.0
         for number, (place, merit) in enumerate(zip(places, merits, strict=True)):
             if merit <= best_merit or (best and number >= _MOST_READ):

@@ -7,10 +7,9 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from topictide.records import KEYWORDS, SENTIMENTS
+from topictide.records import SENTIMENTS
 from topictide.slots import Calendar
-from topictide.store import meta
-from topictide.text import stems
+from topictide.store import chain_names, meta, names
 
 _BATCH = 20_000
 _QUERIES = {
@@ -27,15 +26,20 @@ _QUERIES = {
     "timeline": "SELECT * FROM timeline {where} ORDER BY slot, rank",
     "terms": "SELECT * FROM terms {where} ORDER BY slot, chain, weight DESC, term",
     "merges": "SELECT * FROM merges {where} ORDER BY slot, chain",
+    "bic": "SELECT * FROM bic {where} ORDER BY chains",
     "previews": "SELECT * FROM previews {where} ORDER BY link",
     "skipped": "SELECT source, row, reason FROM skipped {where} ORDER BY source, row, reason",
 }
-# A chain's headline is that of its busiest slot: SQLite takes bare columns from the row of a max().
 _CHAINS = """
-    WITH peaks AS (SELECT chain, headline, max(posts) FROM timeline GROUP BY chain)
     SELECT chain, min(slot) AS first_slot, max(slot) AS last_slot, count(*) AS slots,
-        sum(posts) AS posts, peaks.headline, max(slot) = (SELECT max(slot) FROM slots) AS active
-    FROM timeline JOIN peaks USING (chain) GROUP BY chain ORDER BY chain"""
+        sum(posts) AS posts, max(slot) = (SELECT max(slot) FROM slots) AS active
+    FROM timeline GROUP BY chain ORDER BY chain"""
+_BUSIEST = """
+    SELECT chain, posts, headline FROM (
+        SELECT chain, slot, posts, headline,
+            row_number() OVER (PARTITION BY chain ORDER BY posts DESC, slot) AS place
+        FROM timeline)
+    WHERE place <= 8 ORDER BY chain, slot"""
 _CHAIN_TERMS = """
     SELECT chain, term, weight FROM (
         SELECT chain, term, sum(weight * texts) AS weight,
@@ -45,10 +49,10 @@ _CHAIN_TERMS = """
 
 _TIMES = {"time", "slot", "slot_end", "first_slot", "last_slot"}
 _LISTS = {"keywords", "hashtags", "predicted_tags", "links", "images", "typical_ids"}
-_FLAGS = {"partial", "active"}
+_FLAGS = {"partial", "active", "chosen"}
 _INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors", "slots"}
-_INTEGERS |= {"merged_into"}
-_FLOATS = {"score", "window_share", "share", "weight", *SENTIMENTS}
+_INTEGERS |= {"merged_into", "chains", "parameters"}
+_FLOATS = {"score", "window_share", "share", "weight", "log_likelihood", "bic", *SENTIMENTS}
 _KINDS: dict[str, Any] = {
     "bool": pl.Boolean,
     "int": pl.Int64,
@@ -166,30 +170,24 @@ def _chains(connection: Connection) -> pl.DataFrame:
     # A chain merges into an older one, whose own survivor is therefore known by then.
     for chain, older in connection.execute("SELECT chain, merged_into FROM merges ORDER BY chain"):
         survivors[chain] = survivors.get(older, older)
-    keywords = _chain_keywords(pl.concat(_frames(connection, _CHAIN_TERMS)))
+    keywords = chain_names.keywords(pl.concat(_frames(connection, _CHAIN_TERMS)))
+    headlines = chain_names.headlines(pl.concat(_frames(connection, _BUSIEST)), keywords)
+    label = pl.col("chain").replace_strict(
+        names.read(connection),
+        default=pl.col("keywords").list.head(3).list.join(" "),
+        return_dtype=pl.String,
+    )
     merged_into = pl.col("chain").replace_strict(survivors, default=None, return_dtype=pl.Int64)
     state = pl.when("active").then(pl.lit("active")).otherwise(pl.lit("dormant"))
     return (
         pl.concat(_frames(connection, _CHAINS))
         .join(keywords, on="chain", how="left", maintain_order="left")
+        .join(headlines, on="chain", how="left", maintain_order="left")
         .select(
             "chain",
-            pl.col("keywords").list.head(3).list.join(" ").alias("label"),
+            label.alias("label"),
             pl.when(merged_into.is_null()).then(state).otherwise(pl.lit("merged")).alias("state"),
             merged_into.alias("merged_into"),
             *["first_slot", "last_slot", "slots", "posts", "keywords", "headline"],
         )
-    )
-
-
-def _chain_keywords(terms: pl.DataFrame) -> pl.DataFrame:
-    """Reduce the `weight` of each `term` over the whole of each `chain` to its `keywords`."""
-    return (
-        terms.with_columns(stem=stems(terms["term"]))
-        .sort("weight", "term", descending=[True, False])
-        .group_by("chain", "stem", maintain_order=True)
-        .agg(pl.col("term").first(), pl.col("weight").sum())
-        .sort("weight", "term", descending=[True, False])
-        .group_by("chain")
-        .agg(keywords=pl.col("term").head(KEYWORDS))
     )

@@ -12,8 +12,11 @@ LATENT_FACTORS = 30
 
 
 def similarities(top_terms: sparse.csr_array, space: str, rng: np.random.Generator) -> np.ndarray:
-    """Return the cosine of every pair of topics, given the weights of their top terms."""
-    vectors = unit_rows(top_terms)
+    """Return the cosine of every pair of topics, given the weights of their top terms.
+
+    The latent space is the SNOW paper's, where a term is only in a topic or not.
+    """
+    vectors = unit_rows(top_terms if space == "terms" else top_terms.sign())
     if space == "terms" or not vectors.nnz:
         return (vectors @ vectors.T).toarray()
     factors, _ = nmf.factorize(vectors[:, np.unique(vectors.indices)], LATENT_FACTORS, rng)

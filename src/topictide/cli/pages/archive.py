@@ -13,9 +13,10 @@ import polars as pl
 from topictide import ranking, slots
 from topictide.errors import TopictideError
 from topictide.settings import checked
-from topictide.store import meta, tables
+from topictide.store import meta, names, tables
 
 Row = dict[str, Any]
+_LABEL_WORDS = 4
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,9 +54,14 @@ class Archive:
         self.merges = tables.read(connection, "merges").join(places, on="slot").to_dicts()
         self.chains = {row["chain"]: row for row in tables.read(connection, "chains").to_dicts()}
         self.page_titles = dict(tables.read(connection, "previews").select("link", "title").rows())
+        self._names = names.read(connection)
         self._members: dict[int, list[int]] = defaultdict(list)
         for chain in self.chains:
             self._members[self.survivor(chain)].append(chain)
+
+    def label(self, chain: int, keywords: list[str]) -> str:
+        """Return the user's name for a chain, or else the first of these keywords."""
+        return self._names.get(chain) or " ".join(keywords[:_LABEL_WORDS])
 
     def survivor(self, chain: int) -> int:
         older = self.chains[chain]["merged_into"]

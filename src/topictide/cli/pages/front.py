@@ -9,7 +9,6 @@ from topictide.cli.wording import command_line, counted
 from topictide.records import SENTIMENTS
 
 _RECENT_SLOTS = 12
-_LABEL_WORDS = 4
 _NEWCOMERS = 3
 
 
@@ -40,9 +39,9 @@ def story_list(out: Terminal, archive: Archive, chains: list[int], first_rank: i
     places = range(len(archive.slots))
     for rank, chain in enumerate(chains, first_rank):
         story = archive.story(chain)
-        label = " ".join((story.chain["keywords"] or [])[:_LABEL_WORDS])
+        label = archive.label(chain, story.chain["keywords"] or [])
         entry(out, rank, story, label=label, figure=counted(story.posts, "post"), places=places)
-        paragraph(out, story.peak["headline"], 4)
+        paragraph(out, story.chain["headline"], 4)
         facts = [archive.span(min(story.course), max(story.course))]
         if len(story.course) > 1:
             facts.append(f"peak {archive.when(story.peak['place'])}")
@@ -68,7 +67,7 @@ def slot_stories(
             out,
             row["rank"],
             archive.story(row["chain"]),
-            label=" ".join(row["keywords"][:_LABEL_WORDS]),
+            label=archive.label(row["chain"], row["keywords"]),
             figure=f"{counted(row['posts'], 'post')} {share:>4}",
             places=range(max(place + 1 - _RECENT_SLOTS, 0), place + 1),
             event=row["event"],
