@@ -9,6 +9,7 @@ BIN := $(VENV)/bin
 demo: $(VENV)/.installed demo/health_tweets.csv
 	$(BIN)/topictide run demo/health_tweets.csv -o demo/health.tide
 	$(BIN)/topictide show demo/health.tide --search ebola
+	$(BIN)/topictide report demo/health.tide -o demo/health.html --title "Health news on Twitter"
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest

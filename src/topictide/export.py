@@ -1,5 +1,6 @@
 """Write a table as CSV, JSON Lines or Parquet, a piece at a time."""
 
+import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -20,7 +21,7 @@ _TERMINAL_CODES = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 
 def write_csv(pieces: Pieces, file: BinaryIO) -> None:
     for place, piece in enumerate(pieces):
-        piece = _times_as_text(piece).with_columns(cs.list().list.join(", "))
+        piece = times_as_text(piece).with_columns(cs.list().list.join(", "))
         if file.isatty():
             piece = piece.with_columns(cs.string().str.replace_all(_TERMINAL_CODES, "\ufffd"))
         # An empty list and a missing value are both an empty cell.
@@ -37,13 +38,13 @@ def _never_a_formula(text: pl.Expr) -> pl.Expr:
     return pl.when(risky).then(text.str.replace("^", "'")).otherwise(text)
 
 
-def _times_as_text(piece: pl.DataFrame) -> pl.DataFrame:
+def times_as_text(piece: pl.DataFrame) -> pl.DataFrame:
     return piece.with_columns(cs.datetime().dt.to_string(_ISO_8601))
 
 
 def _write_json_lines(pieces: Pieces, file: BinaryIO) -> None:
     for piece in pieces:
-        file.write(_times_as_text(piece).write_ndjson().encode())
+        file.write(times_as_text(piece).write_ndjson().encode())
 
 
 def _write_parquet(pieces: Pieces, file: BinaryIO) -> None:
@@ -67,6 +68,14 @@ def write_file(pieces: Pieces, path: Path) -> None:
         raise TopictideError(f"-o {path}: the name must end in one of {', '.join(_WRITERS)}")
     with replacing(path) as file:
         writer(pieces, file)
+
+
+def destination(out: str | os.PathLike[str], run: Path | None) -> Path:
+    """Return where to write, which must not be the run that is being read."""
+    path = Path(out).expanduser()
+    if run is not None and path.exists() and path.samefile(run):
+        raise TopictideError(f"-o {out} is the run itself; give another name")
+    return path
 
 
 @contextmanager

@@ -3,16 +3,21 @@
 import os
 from collections.abc import Iterable
 from datetime import date
-from typing import Any, Self, TypedDict, Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 import polars as pl
 
-from topictide import names, writing
+from topictide import names, split, writing
 from topictide.errors import TopictideError
+from topictide.hierarchy import Hierarchy, hierarchy
 from topictide.records import Account
 from topictide.settings import Settings
 from topictide.store import meta, tables
 from topictide.store.database import Database
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 _Path = str | os.PathLike[str]
 
@@ -32,6 +37,9 @@ class _ModelOptions(TypedDict, total=False):
     granularity: float | str | None
     hindsight: bool | None
     preset: str | None
+    sentiment: bool | None
+    sentiment_model: _Path | None
+    complete_tags: bool | None
     workers: int | None
     cluster: str | None
 
@@ -97,6 +105,40 @@ class Run:
 
         return evaluate(self._database, topics=topics, label_field=label_field, windows=windows)
 
+    def report(self, out: _Path | None = None, *, title: str | None = None) -> Path:
+        """Write one page for exploring the run, which needs no network. Returns its path.
+
+        Without `out` it takes the run's name, with the ending `.html`.
+        """
+        from topictide import report
+
+        return report.write(self._database, out, title)
+
+    def hierarchy(self, slots: Any, top: int | None = 10) -> Hierarchy:
+        """Cluster the `top` topics of one slot's window, or of several: leaves and a linkage."""
+        with self._database.reading() as connection:
+            return hierarchy(connection, slots, top)
+
+    def plot_timeline(self, top: int = 10, *, share: bool = False) -> "Figure":
+        """Draw the volume of posts, and a lane for each of the `top` stories, with Plotly."""
+        from topictide import plots
+
+        with self._database.reading() as connection:
+            return plots.timeline(connection, top, share)
+
+    def plot_chain(self, id: int, terms: str | Iterable[str] | None = None) -> "Figure":
+        """Draw a chain's course, the weights of its top terms or these, and its sentiment."""
+        from topictide import plots
+
+        with self._database.reading() as connection:
+            return plots.chain(connection, id, terms)
+
+    def plot_hierarchy(self, slots: Any, top: int | None = 10) -> "Figure":
+        """Draw `hierarchy(slots, top)` as a dendrogram."""
+        from topictide import plots
+
+        return plots.dendrogram(self.hierarchy(slots, top))
+
     def posts(self) -> pl.DataFrame:
         """One row per post, with its topic, theme and chain, then the kept fields."""
         return self._table("posts")
@@ -117,9 +159,16 @@ class Run:
         """One row per story."""
         return self._table("chains")
 
-    def timeline(self) -> pl.DataFrame:
-        """One row per chain in each slot where it has posts."""
-        return self._table("timeline")
+    def timeline(
+        self, *, by: str | None = None, fill: bool = False, rank: str = "share"
+    ) -> pl.DataFrame:
+        """One row per chain in each slot where it has posts, ranked by `share` or `burst`.
+
+        `by` splits the rows by sentiment, author or a kept field, and `fill` adds the rows with
+        no posts. Either gives each share a 95% interval.
+        """
+        with self._database.reading() as connection:
+            return split.timeline(connection, by, fill, rank)
 
     def terms(self) -> pl.DataFrame:
         """One row per top term of each chain in each slot."""
@@ -128,6 +177,10 @@ class Run:
     def skipped(self) -> pl.DataFrame:
         """One row per input record that was not stored, with the reason."""
         return self._table("skipped")
+
+    def previews(self) -> pl.DataFrame:
+        """One row per linked page that `topictide previews` has tried."""
+        return self._table("previews")
 
     def bic(self) -> pl.DataFrame:
         """One row per number of chains that a hindsight fit tried; none in other runs."""
@@ -147,6 +200,11 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<topictide.Run: {self._open_database or 'closed'}, slot {self.settings.slot}>"
+
+    def _repr_html_(self) -> str | None:
+        from topictide import report
+
+        return None if self._open_database is None else report.summary(self._open_database)
 
     @property
     def _database(self) -> Database:

@@ -2,38 +2,56 @@
 
 import logging
 import sys
-from pathlib import Path
+from contextlib import nullcontext
 
 import click
 
-from topictide.errors import TopictideError
+from topictide.cli.options import rank_option
 from topictide.records import TABLES
 
+_CHOICES = (*TABLES, "snow")
 
-@click.command("export", epilog=f"Tables: {', '.join(TABLES)}.")
+
+@click.command("export", epilog=f"Tables: {', '.join(TABLES)}; snow is SNOW 2014's format.")
 @click.argument("run")
-@click.argument("table", metavar="TABLE", type=click.Choice(TABLES, case_sensitive=False))
+@click.argument("table", metavar="TABLE", type=click.Choice(_CHOICES, case_sensitive=False))
 @click.option("-o", "--out", metavar="FILE", help="A .csv, .jsonl or .parquet file.")
-def command(run: str, table: str, out: str | None) -> None:
+@click.option("--by", metavar="FIELD", help="Split timeline by sentiment, author or a kept field.")
+@click.option("--fill", is_flag=True, help="Add to timeline the rows with no posts.")
+@rank_option
+def command(
+    run: str, table: str, out: str | None, by: str | None, fill: bool, rank: str | None
+) -> None:
     """Write one of a run's tables: as CSV on stdout, or to a file.
 
     \b
     Example:
       topictide export news.tide chains
       topictide export news.tide posts -o posts.parquet
+      topictide export news.tide timeline --by author --fill
     """
-    from topictide import export
+    if rank and table not in ("timeline", "snow"):
+        raise click.UsageError("--rank goes with the tables timeline and snow.")
+    if (by is not None or fill) and table != "timeline":
+        raise click.UsageError("--by and --fill go with the table timeline.")
+
+    from topictide import export, snow, split
     from topictide.store import meta, tables
     from topictide.store.database import Database
 
-    with Database(run).reading() as connection:
+    database = Database(run)
+    with database.reading() as connection:
         if meta.get(connection, "pending"):
             logging.getLogger("topictide").warning(f"{run}: some posts are not modelled yet")
-        pieces = tables.batches(connection, table)
-        if out is None or out == "-":
-            export.write_csv(pieces, sys.stdout.buffer)
+        path = None if out is None or out == "-" else export.destination(out, database.path)
+        if table == "snow":
+            with nullcontext(sys.stdout.buffer) if path is None else export.replacing(path) as file:
+                file.write(snow.submission(connection, rank or "share").encode())
             return
-        path = Path(out).expanduser()
-        if path.exists() and path.samefile(Path(run).expanduser()):
-            raise TopictideError(f"-o {out} is the run itself; give another name")
-        export.write_file(pieces, path)
+        pieces: export.Pieces = tables.batches(connection, table)
+        if by is not None or fill or rank:
+            pieces = [split.timeline(connection, by, fill, rank or "share")]
+        if path is None:
+            export.write_csv(pieces, sys.stdout.buffer)
+        else:
+            export.write_file(pieces, path)

@@ -1,0 +1,25 @@
+"""`topictide report`."""
+
+import click
+
+
+@click.command("report")
+@click.argument("run")
+@click.option("-o", "--out", metavar="FILE", help="The page.  [default: RUN, ending in .html]")
+@click.option("--title", metavar="TEXT", help="The page's heading.")
+def command(run: str, out: str | None, title: str | None) -> None:
+    """Write one page for exploring a run.
+
+    It opens from disk, with no server and no network, and is small enough to send by email.
+
+    \b
+    Example:
+      topictide report news.tide -o news.html --title "Health news, 2014"
+    """
+    from topictide import report
+    from topictide.cli.terminal import Terminal
+    from topictide.store.database import Database
+
+    path = report.write(Database(run), out, title)
+    size = path.stat().st_size / 1e6
+    Terminal(stderr=True).say(f"Wrote {path} ({size:.1f} MB). Open it in a browser.")

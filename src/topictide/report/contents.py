@@ -1,0 +1,84 @@
+"""All that a page knows of its run, as plain data."""
+
+import platform
+import shlex
+from importlib.metadata import version
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from topictide.export import times_as_text
+from topictide.report import stories
+from topictide.report.trees import trees
+from topictide.store import excerpts, meta, tables
+from topictide.store.database import FORMAT_VERSION
+
+
+class Room(NamedTuple):
+    """About how many of each a page may hold."""
+
+    rows: int = 30_000
+    posts: int = 50_000
+    leaves: int = 50_000
+
+
+def contents(connection: Connection, file: str, room: Room) -> dict[str, Any]:
+    """A slot's `place` is its position among the slots with posts."""
+    settings = meta.settings(connection)
+    slots = tables.read(connection, "slots")
+    places = slots.select("slot").with_row_index("place")
+    timeline = tables.read(connection, "timeline").join(places, on="slot", maintain_order="left")
+    chains = tables.read(connection, "chains")
+    merges = tables.read(connection, "merges").join(places, on="slot")
+    kept = stories.chosen_chains(chains, timeline, room.rows).join(
+        merges.group_by("chain").agg(merged_at=pl.min("place")),
+        on="chain",
+        how="left",
+        maintain_order="left",
+    )
+    shown = timeline.join(kept, on="chain", how="semi", maintain_order="left")
+    rows = stories.appearances(connection, shown, room.posts, settings.timezone)
+    topics = excerpts.topics_per_slot(connection)
+    forest = trees(connection, slots, topics, room.leaves)
+    statuses = excerpts.statuses(connection)
+    return {
+        "file": shlex.quote(file),
+        "settings": settings.shown(),
+        "hindsight": settings.hindsight,
+        "versions": _versions(connection),
+        "account": {"statuses": statuses, "skipped": excerpts.skipped(connection)},
+        "bic": tables.read(connection, "bic").to_dicts(),
+        "slots": _slots(slots, timeline),
+        "chains": kept.with_columns(pl.col("keywords").fill_null([])).to_dicts(),
+        "rows": rows,
+        "trees": forest,
+        "longest_text": stories.LONGEST_TEXT,
+        "held": {
+            "chains": len(kept),
+            "rows": len(rows),
+            "topics": sum(len(tree["own"]["leaves"]) for tree in forest.values()),
+            "posts": sum(len(row["examples"]) for row in rows),
+        },
+        "totals": {
+            "chains": len(chains),
+            "rows": len(timeline),
+            "topics": sum(topics.values()),
+            "posts": sum(statuses.values()),
+        },
+    }
+
+
+def _slots(slots: pl.DataFrame, timeline: pl.DataFrame) -> list[dict[str, Any]]:
+    counts = timeline.group_by("slot").agg(stories=pl.len())
+    slots = slots.join(counts, on="slot", how="left", maintain_order="left").fill_null(0)
+    return times_as_text(slots).rename({"slot": "start", "slot_end": "end"}).to_dicts()
+
+
+def _versions(connection: Connection) -> dict[str, str]:
+    return {
+        "topictide that made the run": meta.get(connection, "created_by"),
+        "topictide that wrote this page": version("topictide"),
+        "Python that wrote this page": platform.python_version(),
+        "Run format": str(FORMAT_VERSION),
+    }

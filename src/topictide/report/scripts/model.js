@@ -1,0 +1,61 @@
+// The run's data, unpacked and linked up, and the addresses of its views.
+
+// Marks that would turn the text after them around.
+const OVERRIDES = /[\u202a-\u202e\u2066-\u2069]/g;
+
+let run;
+
+async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return JSON.parse((await new Response(stream).text()).replace(OVERRIDES, ""));
+}
+
+function linkUp(data) {
+  const [, count, code] = data.settings.slot.match(/(\d+)(\D+)/);
+  const unit = UNITS[code];
+  const namesakes = groupBy(data.slots, (slot) => slot.start.slice(0, unit.digits));
+  data.slots.forEach((slot, place) => {
+    const key = slot.start.slice(0, unit.digits);
+    // An hour that the clocks repeat needs its offset.
+    const offset = namesakes.get(key).length > 1 ? slot.start.slice(19) : "";
+    const name = `${unit.name(slot.start)} ${offset}`.trim();
+    Object.assign(slot, { place, key: key + offset, name, rows: [] });
+  });
+  const chains = new Map(data.chains.map((chain) => [chain.chain, chain]));
+  for (const chain of data.chains) Object.assign(chain, { rows: [], joiners: [] });
+  for (const chain of data.chains) chains.get(chain.merged_into)?.joiners.push(chain);
+  for (const row of data.rows) {
+    Object.assign(row, { slot: data.slots[row.place], story: chains.get(row.chain) });
+    row.before = row.story.rows.at(-1);
+    row.slot.rows.push(row);
+    row.story.rows.push(row);
+  }
+  const period = count === "1" ? unit.word : `${count} ${unit.word}s`;
+  return { ...data, chains, period, digits: unit.digits };
+}
+
+/** The slot that a link names: by its key, or by its start as the tables give it. */
+function slotAt(time) {
+  return run.slots.find((slot) => slot.key === time || slot.start === time);
+}
+
+function address(view, subject, parameters = {}) {
+  const given = Object.entries(parameters).filter(([, value]) => value);
+  const query = given.length ? `?${new URLSearchParams(given)}` : "";
+  return `#${view}${subject === undefined ? "" : `/${subject}`}${query}`;
+}
+
+const slotAddress = (slot) => address("slot", slot.key);
+const rowAddress = (row) => address("chain", row.chain, { slot: row.slot.key });
+
+function presentRoute() {
+  const [, view, subject, query] = location.hash.match(/^#?([^/?]*)(?:\/([^?]*))?\??(.*)/s);
+  const parameters = Object.fromEntries(new URLSearchParams(query));
+  return {
+    view: view || "overview",
+    subject: subject?.replace(/%3A/gi, ":").replace(/%2B/gi, "+"),
+    parameters,
+    with: (changes) => address(view || "overview", subject, { ...parameters, ...changes }),
+  };
+}
