@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -23,19 +24,32 @@ class Outcome(NamedTuple):
     megabytes: float
 
 
-def run_topictide(stream: Path, mode: str, seed: int, scratch: Path) -> Outcome:
-    run, posts, log = (scratch / f"{mode}-{seed}.{suffix}" for suffix in ("tide", "csv", "log"))
-    options = ["--slot", SLOT, "--seed", str(seed), "--workers", "1", *OUR_MODES[mode]]
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def time_topictide(stream: Path, run: Path, options: Sequence[str]) -> Cost:
     command = [*_TOPICTIDE, "run", str(stream), "-o", str(run), *options]
+    log, start = run.with_suffix(".log"), time.perf_counter()
     with log.open("w") as messages:
         process = subprocess.Popen(command, stdout=messages, stderr=messages, env=_environment())
         _, process.returncode, usage = os.wait4(process.pid, 0)
     if process.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{log.read_text()}")
+    wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    return Cost(wall, cpu, usage.ru_maxrss / _MAXRSS_PER_MEGABYTE)
+
+
+def run_topictide(stream: Path, mode: str, seed: int, scratch: Path) -> Outcome:
+    run, posts = (scratch / f"{mode}-{seed}.{suffix}" for suffix in ("tide", "csv"))
+    options = ["--slot", SLOT, "--seed", str(seed), "--workers", "1", *OUR_MODES[mode]]
+    cost = time_topictide(stream, run, options)
     export = [*_TOPICTIDE, "export", str(run), "posts"]
     with posts.open("wb") as table:
         subprocess.run(export, stdout=table, check=True)
-    return Outcome(posts, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / _MAXRSS_PER_MEGABYTE)
+    return Outcome(posts, cost.cpu, cost.megabytes)
 
 
 def has_bertopic(python: str) -> bool:

@@ -15,7 +15,18 @@ from topictide.errors import TopictideError
 from topictide.settings import SettingError
 
 # Each is a module here with a click command called `command`.
-COMMANDS = ("run", "read", "show", "export", "rebuild", "evaluate")
+COMMANDS = (
+    "run",
+    "read",
+    "show",
+    "export",
+    "report",
+    "rename",
+    "rebuild",
+    "evaluate",
+    "previews",
+    "sentiment",
+)
 _INTERRUPTED = 130  # what shells expect after Ctrl-C
 
 

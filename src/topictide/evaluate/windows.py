@@ -9,7 +9,7 @@ from sqlite3 import Connection
 
 import numpy as np
 
-from topictide import text
+from topictide import enrich
 from topictide.corpus import Corpus, SlotTerms
 from topictide.evaluate import likelihood, topics
 from topictide.evaluate.figures import Figure, Row, counted, missing
@@ -66,8 +66,7 @@ def _windows(
 
     @lru_cache(settings.window + 1)
     def terms(place: int) -> SlotTerms:
-        texts = posts.of_slot(connection, *slots[place][:2]).full_texts
-        return text.count_terms(texts, settings.stopwords)
+        return enrich.slot_terms(posts.of_slot(connection, *slots[place][:2]), settings)
 
     for place in chosen:
         first = np.searchsorted(starts, calendar.before(starts[place], settings.window - 1))

@@ -17,12 +17,14 @@ _MAX_CHARACTERS_PER_POST = 50_000  # more than enough to reach the cap on terms
 _CHARACTERS_PER_BATCH = 4_000_000
 
 
-def count_terms(texts: Sequence[str], stopwords: Sequence[str] = ()) -> SlotTerms:
+def count_terms(
+    texts: Sequence[str], stopwords: Sequence[str] = (), *, keep_function_words: bool = False
+) -> SlotTerms:
     """Turn one slot's texts into documents: one for each distinct sequence of terms."""
     places: dict[str, int] = {}
     text_of_post = np.array([places.setdefault(text, len(places)) for text in texts], np.int32)
     unwanted = ["", *(terms_of(" ".join(stopwords)) if stopwords else [])]
-    batches = [_tokenize(batch, unwanted) for batch in _batches(list(places))]
+    batches = [_tokenize(batch, unwanted, keep_function_words) for batch in _batches(list(places))]
     corpus, document_of_text = distinct(join([corpus for corpus, _ in batches]))
     features = find_features(corpus.vocabulary, pl.concat(words for _, words in batches), unwanted)
     return SlotTerms(corpus, features, document_of_text[text_of_post], text_of_post)
@@ -40,7 +42,9 @@ def _batches(texts: list[str]) -> list[list[str]]:
     return batches
 
 
-def _tokenize(texts: list[str], unwanted: list[str]) -> tuple[Corpus, pl.DataFrame]:
+def _tokenize(
+    texts: list[str], unwanted: list[str], keep_function_words: bool
+) -> tuple[Corpus, pl.DataFrame]:
     """Return the texts' terms, and how often each was spelled in each way."""
     words = split_words(texts)
     text_of_token = np.repeat(np.arange(len(texts)), words.list.len().to_numpy())
@@ -49,7 +53,8 @@ def _tokenize(texts: list[str], unwanted: list[str]) -> tuple[Corpus, pl.DataFra
     vocabulary, term_of_spelling = _encode(terms)
     tokens = term_of_spelling[spelled]
     keep = ~vocabulary.is_in(unwanted).to_numpy()[tokens]
-    keep &= ~is_stopword(vocabulary, tokens, text_of_token)
+    if not keep_function_words:
+        keep &= ~is_stopword(vocabulary, tokens, text_of_token)
     tokens, text_of_token = tokens[keep], text_of_token[keep]
     starts = np.searchsorted(text_of_token, np.arange(len(texts) + 1))
     within_cap = np.arange(len(tokens)) - starts[text_of_token] < MAX_TERMS_PER_POST

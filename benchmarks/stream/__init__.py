@@ -1,0 +1,1 @@
+"""The whole run, from file to chains, on a day of a million tweets."""
