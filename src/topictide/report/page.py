@@ -19,6 +19,11 @@ from topictide.store.database import Database
 
 _LARGEST_DATA = 14_500_000  # leaves the scripts room in a page of 15 MB
 _SUMMARY_STORIES = 10
+# Joined in this order into one scope, where each script builds on those before it.
+_SCRIPTS = """
+    wording dom model axis strip lanes posts dendrogram
+    search slot overview chain hierarchy about main"""
+_STYLES = "base charts views"
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("topictide.report"),
     autoescape=True,
@@ -54,12 +59,11 @@ def _page(connection: Connection, path: Path | None, title: str | None) -> str:
         used = (data["held"]["rows"], data["held"]["posts"], room.leaves)
         shrink = 0.9 * _LARGEST_DATA / len(packed)
         room = Room(*(max(int(min(pair) * shrink), 1) for pair in zip(room, used, strict=True)))
-    # The scripts share one scope. None uses another before the page has loaded, so any order does.
-    script = _joined("scripts", ".js")
+    script = _joined("scripts/{}.js", _SCRIPTS)
     return _TEMPLATES.get_template("page.html").render(
         data,
         packed=packed,
-        style=_joined("styles", ".css"),
+        style=_joined("styles/{}.css", _STYLES),
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -82,9 +86,9 @@ def summary(database: Database) -> str:
     )
 
 
-def _joined(folder: str, ending: str) -> str:
-    sources = sorted(files(__package__).joinpath(folder).iterdir(), key=lambda file: file.name)
-    return "".join(file.read_text("utf-8") for file in sources if file.name.endswith(ending))
+def _joined(pattern: str, names: str) -> str:
+    folder = files(__package__)
+    return "".join(folder.joinpath(pattern.format(name)).read_text("utf-8") for name in names.split())
 
 
 def _encodable(text: object) -> str:

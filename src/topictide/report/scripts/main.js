@@ -66,9 +66,7 @@ async function start() {
   render();
 }
 
-addEventListener("DOMContentLoaded", () =>
   start().catch((error) => {
     main.replaceChildren(notice("This report could not be opened. It needs a browser from 2023 or later, and the whole file."));
     throw error;
-  }),
-);
+});
