@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from topictide.matrices import unit_rows
+
 _RIDGE = 1e-6  # keeps the normal equations solvable when a factor dies out
 
 
@@ -22,7 +24,7 @@ def factorize(
     n_factors = max(1, min(n_factors, *matrix.shape))
     matrix = matrix.astype(np.float64)
     transposed = matrix.T.tocsr()
-    rows = rng.random((matrix.shape[0], n_factors)) ** 8  # near-sparse, so factors start apart
+    rows = project(matrix, _seeds(matrix, n_factors, rng))
     best = np.zeros_like(rows), np.zeros((matrix.shape[1], n_factors))
     most_explained, stalled = 0.0, 0
     for _ in range(max_rounds):
@@ -38,6 +40,25 @@ def factorize(
         if stalled == 3:
             break
     return best
+
+
+def _seeds(matrix: sparse.csr_array, n_factors: int, rng: np.random.Generator) -> np.ndarray:
+    """Start from rows that are unlike each other, as k-means++ does.
+
+    Random factors are nearly parallel, and clipping their solution can leave nothing explained.
+    """
+    vectors = unit_rows(matrix)
+    seeds = np.zeros((n_factors, matrix.shape[1]))
+    distances = (np.diff(vectors.indptr) > 0).astype(float)
+    for seed in seeds:
+        chances = np.cumsum(distances**2)
+        if not len(chances) or chances[-1] < _RIDGE:
+            break
+        row = np.searchsorted(chances, rng.random() * chances[-1], "right")
+        entries = slice(*vectors.indptr[row : row + 2])
+        seed[vectors.indices[entries]] = vectors.data[entries]
+        distances = np.minimum(distances, 1 - vectors @ seed)
+    return seeds.T
 
 
 def project(matrix: sparse.csr_array, columns: np.ndarray) -> np.ndarray:

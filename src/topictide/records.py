@@ -6,7 +6,18 @@ from typing import Any
 
 import msgspec
 
-TABLES = ("posts", "slots", "topics", "themes", "chains", "timeline", "terms", "skipped", "bic")
+TABLES = (
+    "posts",
+    "slots",
+    "topics",
+    "themes",
+    "chains",
+    "timeline",
+    "terms",
+    "skipped",
+    "bic",
+    "previews",
+)
 SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")
 KEYWORDS = 10

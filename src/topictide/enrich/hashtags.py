@@ -9,10 +9,11 @@ from topictide.enrich.neighbours import nearest
 from topictide.matrices import row_of_entries, top_columns, unit_rows, with_values
 
 NEIGHBOURS = 5
-FACTORS = 30
+MOST_FACTORS = 64
 MOST_TAGS = 2
 FEWEST_VOTES = 2
-_ROUNDS = 8
+_ROUNDS = 2
+_DOCUMENTS_PER_FACTOR = 10
 _MAX_FACTORED = 20_000
 
 
@@ -51,7 +52,8 @@ def _latent(corpus: Corpus, rng: np.random.Generator) -> np.ndarray:
     rarity = np.log((1 + len(corpus)) / (1 + documents)) + 1
     vectors = unit_rows(with_values(counts, (1 + np.log(counts.data)) * rarity[counts.indices]))
     sample = vectors[rng.permutation(len(corpus))[:_MAX_FACTORED]]
-    _, terms = nmf.factorize(sample, FACTORS, rng, _ROUNDS)
+    n_factors = min(2 + len(corpus) // _DOCUMENTS_PER_FACTOR, MOST_FACTORS)
+    _, terms = nmf.factorize(sample, n_factors, rng, _ROUNDS)
     factors = nmf.project(vectors, terms)
     return factors / np.maximum(np.linalg.norm(factors, axis=1, keepdims=True), 1e-30)
 
