@@ -148,18 +148,23 @@ def fit_window(
 
     rng = np.random.default_rng(_seed(settings, slot))
     linkage = themes.link(themes.similarities(top_terms, settings.similarity, rng))
-    # dDTM has no agglomeration, so there each topic is a theme.
-    height = -1.0 if settings.preset == "ddtm" else _THEME_HEIGHT[settings.similarity]
     return WindowFit(
         terms=[corpus.vocabulary[term] for term in used.tolist()],
         top_terms=top_terms,
         window_share=posts[ranked] / copies.sum(),
         linkage=linkage,
-        theme_of_topic=themes.cut(linkage, len(ranked), height),
+        theme_of_topic=themes.cut(linkage, len(ranked), _theme_height(settings)),
         topic_of_document=rank_of_topic[topics[latest]],
         sentiment_of_topic=None if sentiment is None else group_of_topic[ranked],
         predicted_tags=None if predicted is None else predicted.select(latest),
     )
+
+
+def _theme_height(settings: Settings) -> float:
+    if settings.preset == "ddtm":
+        return -1.0  # It has no agglomeration, so each topic is a theme.
+    # The tracker can't split a theme, so finer chains need finer themes.
+    return _THEME_HEIGHT[settings.similarity] / max(settings.granularity, 1) ** 0.5
 
 
 def _seed(settings: Settings, slot: int) -> list[int]:

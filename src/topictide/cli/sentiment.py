@@ -48,7 +48,7 @@ def train(inputs: tuple[str, ...], out: str, label_field: str, **given: Any) -> 
     path = Path(out).expanduser()
     if any(path.resolve() == Path(name).resolve() for name in inputs):
         raise TopictideError(f"-o {out} is the input itself; give another name")
-    records = read_posts(inputs, InputOptions(**given, keep_field=(label_field,)))
+    records = read_posts(inputs, InputOptions(**given, keep_field=(label_field,), undated=True))
     try:
         posts, left_out = labelled.collect(records, label_field)
     except TopictideError as error:

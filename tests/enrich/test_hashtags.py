@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+from tests import invented
+from topictide import enrich, text
+from topictide.corpus import Corpus
+from topictide.enrich import hashtags, neighbours
+
+
+def corpus(*documents):
+    vocabulary = sorted({word for document in documents for word in document.split()})
+    tokens = [vocabulary.index(word) for document in documents for word in document.split()]
+    offsets = np.cumsum([0, *(len(document.split()) for document in documents)])
+    return Corpus(vocabulary, np.array(tokens, np.int32), offsets)
+
+
+def words(corpus):
+    parts = np.split(corpus.tokens, corpus.offsets[1:-1])
+    return [" ".join(corpus.vocabulary[token] for token in part) for part in parts]
+
+
+@pytest.mark.parametrize(("n_points", "least_recall"), [(400, 0.999), (3000, 0.9)])
+def test_neighbours_agree_with_comparing_all_pairs(n_points, least_recall):
+    rng = np.random.default_rng(0)
+    points = rng.random((n_points, 8)) ** 3
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    cosines = points @ points.T - 2 * np.eye(n_points)
+    found = neighbours.nearest(points, 5, rng)
+    assert np.mean(found == np.argsort(-cosines, axis=1)[:, :5]) > least_recall
+
+
+def test_a_large_window_is_compared_only_in_small_blocks(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(neighbours, "_keep_nearest", lambda block, *_: sizes.append(block.size))
+    neighbours.nearest(np.ones((100_000, 2)), 5, np.random.default_rng(0))
+    assert sum(sizes) < 100_000 * 1_200
+
+
+def test_unrelated_points_are_no_neighbours():
+    points = np.array([[1, 0], [1, 0], [0, 1], [0, 0]])
+    assert neighbours.nearest(points, 2, np.random.default_rng(0))[:, 0].tolist() == [1, 0, -1, -1]
+
+
+@pytest.mark.parametrize(
+    ("own_words", "tags", "added"),
+    [
+        ("x", ["", "a b", "a b", "a", "c", ""], "a"),
+        ("x", ["", "b", "a", "b", "a", ""], "b a"),
+        ("x", ["", "a", "b", "c", "", ""], ""),
+        ("x", ["a", "a", "a", "a", "b", "b"], ""),
+        ("x a", ["", "a", "a", "a", "", ""], ""),
+    ],
+)
+def test_the_commonest_tags_are_added_unless_the_post_has_them(monkeypatch, own_words, tags, added):
+    monkeypatch.setattr(hashtags, "nearest", lambda *_: np.array([range(1, 6), *[[-1] * 5] * 5]))
+    documents = corpus(own_words, *"xxxxx")
+    predicted = enrich.predict_tags(documents, corpus(*tags), np.random.default_rng(0))
+    assert words(predicted) == [added, *[""] * 5]
+    assert words(enrich.with_tags(documents, predicted))[0] == f"{own_words} {added}".strip()
+
+
+def test_hidden_tags_are_found_again():
+    posts = invented.posts({story: [0] for story in invented.WORDS}, per_day=40)
+    truth = [f"{post['label']}watch" for post in posts]
+    tags = corpus(*(tag if number % 4 else "" for number, tag in enumerate(truth)))
+    documents = text.count_terms([post["text"] for post in posts]).corpus
+    predicted = words(enrich.predict_tags(documents, tags, np.random.default_rng(0)))
+    assert np.mean(np.array(predicted[::4]) == truth[::4]) > 0.85
