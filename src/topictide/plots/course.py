@@ -14,6 +14,7 @@ from topictide.plots import marks
 from topictide.records import SENTIMENTS
 from topictide.settings import checked, whole_number
 from topictide.store import meta, tables
+from topictide.text import stems
 
 _TERMS = 5
 _COLOURS = (marks.BLUE, marks.ORANGE, marks.GREEN, marks.PINK, marks.AMBER)
@@ -30,6 +31,8 @@ def chain(connection: Connection, id: int, terms: str | Iterable[str] | None) ->
     slots = slots.filter(pl.col("slot").is_between(about["first_slot"], about["last_slot"]))
     rows = tables.read(connection, "timeline", chain=id).join(slots, on="slot").sort("slot")
     weights = tables.read(connection, "terms", chain=id)
+    # Each slot names a word by its own heaviest form.
+    weights = weights.with_columns(stem=stems(weights["term"]))
     if terms is None:
         terms = about["keywords"][:_TERMS]
 
@@ -40,9 +43,10 @@ def chain(connection: Connection, id: int, terms: str | Iterable[str] | None) ->
     marks.add_events(figure, rows, 1)
     styles = zip(cycle(_COLOURS), cycle(_SYMBOLS))
     for term in [terms] if isinstance(terms, str) else terms:
-        if term not in weights["term"]:
+        uses = weights.filter(stem=stems(pl.Series([str(term).lower()]))[0])
+        if uses.is_empty():
             raise TopictideError(f"{term!r} is never a top term of chain {id}; see run.terms()")
-        figure.add_trace(_line(slots, weights.filter(term=pl.lit(term)), *next(styles)), 2, 1)
+        figure.add_trace(_line(slots, uses, str(term), *next(styles)), 2, 1)
     if sentiment:
         for kind, colour in zip(SENTIMENTS, (marks.ORANGE, marks.GREY, marks.BLUE), strict=True):
             figure.add_trace(marks.bars(rows, kind, colour, kind, showlegend=True), 3, 1)
@@ -53,7 +57,9 @@ def chain(connection: Connection, id: int, terms: str | Iterable[str] | None) ->
     return marks.finish(figure, slots, title, 160 + 190 * len(panels))
 
 
-def _line(slots: pl.DataFrame, weights: pl.DataFrame, colour: str, symbol: str) -> go.Scatter:
+def _line(
+    slots: pl.DataFrame, weights: pl.DataFrame, term: str, colour: str, symbol: str
+) -> go.Scatter:
     """The line breaks where the weight is unknown: the term is not a top one, or has no data."""
     gaps = slots.filter(pl.col("slot_end") < pl.col("slot").shift(-1))
     gaps = gaps.with_columns(slot="slot_end")
@@ -61,7 +67,7 @@ def _line(slots: pl.DataFrame, weights: pl.DataFrame, colour: str, symbol: str) 
     return go.Scatter(
         x=marks.middles(points),
         y=points["weight"].to_list(),
-        name=marks.literal(weights["term"][0], 30),
+        name=marks.literal(term, 30),
         mode="lines+markers",
         marker={"color": colour, "symbol": symbol, "size": 5},
     )

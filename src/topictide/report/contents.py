@@ -13,6 +13,7 @@ from topictide.report import stories
 from topictide.report.trees import trees
 from topictide.store import excerpts, meta, tables
 from topictide.store.database import FORMAT_VERSION
+from topictide.text import stems
 
 
 class Room(NamedTuple):
@@ -40,7 +41,7 @@ def contents(connection: Connection, file: str, room: Room) -> dict[str, Any]:
     shown = timeline.join(kept, on="chain", how="semi", maintain_order="left")
     rows = stories.appearances(connection, shown, room.posts, settings.timezone)
     topics = excerpts.topics_per_slot(connection)
-    forest = trees(connection, slots, topics, room.leaves)
+    windows, stretches = trees(connection, slots, topics, room.leaves)
     statuses = excerpts.statuses(connection)
     return {
         "file": shlex.quote(file),
@@ -52,12 +53,14 @@ def contents(connection: Connection, file: str, room: Room) -> dict[str, Any]:
         "slots": _slots(slots, timeline),
         "chains": kept.with_columns(pl.col("keywords").fill_null([])).to_dicts(),
         "rows": rows,
-        "trees": forest,
+        "stems": _stems(rows),
+        "windows": windows,
+        "stretches": stretches,
         "longest_text": stories.LONGEST_TEXT,
         "held": {
             "chains": len(kept),
             "rows": len(rows),
-            "topics": sum(len(tree["own"]["leaves"]) for tree in forest.values()),
+            "topics": sum(len(tree["leaves"]) for tree in windows),
             "posts": sum(len(row["examples"]) for row in rows),
         },
         "totals": {
@@ -73,6 +76,13 @@ def _slots(slots: pl.DataFrame, timeline: pl.DataFrame) -> list[dict[str, Any]]:
     counts = timeline.group_by("slot").agg(stories=pl.len())
     slots = slots.join(counts, on="slot", how="left", maintain_order="left").fill_null(0)
     return times_as_text(slots).rename({"slot": "start", "slot_end": "end"}).to_dicts()
+
+
+def _stems(rows: list[stories.Row]) -> list[tuple[Any, ...]]:
+    terms = pl.Series(sorted({term for row in rows for term in row["terms"]}), dtype=pl.String)
+    return (
+        pl.DataFrame({"term": terms, "stem": stems(terms)}).filter(terms != pl.col("stem")).rows()
+    )
 
 
 def _versions(connection: Connection) -> dict[str, str]:

@@ -22,8 +22,8 @@ _SUMMARY_STORIES = 10
 # Joined in this order into one scope, where each script builds on those before it.
 _SCRIPTS = """
     wording dom model axis strip lanes posts dendrogram
-    search slot overview chain hierarchy about main"""
-_STYLES = "base charts views"
+    search slot overview chain terms hierarchy about main"""
+_STYLES = "base controls charts lanes views"
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("topictide.report"),
     autoescape=True,
@@ -88,7 +88,9 @@ def summary(database: Database) -> str:
 
 def _joined(pattern: str, names: str) -> str:
     folder = files(__package__)
-    return "".join(folder.joinpath(pattern.format(name)).read_text("utf-8") for name in names.split())
+    return "".join(
+        folder.joinpath(pattern.format(name)).read_text("utf-8") for name in names.split()
+    )
 
 
 def _encodable(text: object) -> str:

@@ -8,6 +8,7 @@ import polars as pl
 from topictide.records import SENTIMENTS
 from topictide.slots import to_datetime
 from topictide.store import excerpts, tables
+from topictide.text.words import unescape
 
 Row = dict[str, Any]
 LONGEST_TEXT = 400
@@ -25,7 +26,7 @@ def chosen_chains(chains: pl.DataFrame, timeline: pl.DataFrame, rows: int) -> pl
         chains.join(best, on="chain")
         .sort(pl.min_horizontal("best", in_run), -pl.col("posts"), "chain")
         .filter(pl.col("slots").cum_sum() - pl.col("slots") < rows)
-        .drop("best", "first_slot", "last_slot", "slots", "headline")
+        .drop("best", "first_slot", "last_slot", "slots")
         .sort("chain")
     )
 
@@ -79,8 +80,9 @@ def _within_budget(timeline: pl.DataFrame, posts: int) -> pl.Series:
 
 def _example(post: Row, timezone: str) -> Row:
     for name in ("title", "text", "author"):
-        if len(post[name] or "") > LONGEST_TEXT:
-            post[name] = post[name][: LONGEST_TEXT - 1] + "…"
+        text = post[name] or ""
+        cut = text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
+        post[name] = unescape(cut)  # Twitter's own texts have "&amp;" for "&".
     return post | {
         "time": to_datetime(post["time"], timezone).isoformat(timespec="seconds"),
         "links": [link for link in post["links"] if len(link) <= _LONGEST_LINK][:_LINKS_PER_POST],

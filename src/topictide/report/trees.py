@@ -9,32 +9,35 @@ from topictide.hierarchy import Hierarchy, hierarchy
 
 # As in Figure 4 of Nutakki et al. (2014).
 _WINDOWS, _TOP = 6, 10
-_MOST_SLOTS = 250  # each costs a clustering
+_MOST_SLOTS = 300  # more would take longer than all the rest of the page
+
+Tree = dict[str, Any]
 
 
 def trees(
     connection: Connection, slots: pl.DataFrame, sizes: dict[int, int], leaves: int
-) -> dict[int, dict[str, Any]]:
-    """Return by place the trees of the busiest slots, with about `leaves` leaves in all."""
+) -> tuple[list[Tree], list[Tree]]:
+    """Return the trees of the busiest windows, with about `leaves` leaves in all, and those of
+    the top topics of the stretches of windows that hold them. `sizes` counts each slot's topics.
+    """
     starts = slots["slot"].cast(pl.Int64).to_list()
     places = {start: place for place, start in enumerate(starts)}
     busiest = slots.sort("posts", "slot", descending=True)["slot"].cast(pl.Int64)
-    found: dict[int, dict[str, Any]] = {}
+    chosen = set()
     for start in [start for start in busiest if start in sizes][:_MOST_SLOTS]:
-        if leaves <= 0:
-            break
-        place = places[start]
-        found[place] = {"own": _plain(hierarchy(connection, start, None), places)}
-        leaves -= sizes[start]
-        recent = [one for one in starts[max(place + 1 - _WINDOWS, 0) : place + 1] if one in sizes]
-        if len(recent) > 1:
-            several = hierarchy(connection, recent, _TOP)
-            found[place]["several"] = _plain(several, places) | {"windows": len(recent)}
-            leaves -= len(several.leaves)
-    return found
+        if leaves > 0:
+            chosen.add(start)
+            leaves -= sizes[start]
+    modelled = sorted(sizes)
+    ends = reversed(range(len(modelled), 1, -_WINDOWS))
+    stretches = [modelled[max(end - _WINDOWS, 0) : end] for end in ends]
+    return (
+        [_plain(hierarchy(connection, start, None), places) for start in sorted(chosen)],
+        [_plain(hierarchy(connection, s, _TOP), places) for s in stretches if chosen & set(s)],
+    )
 
 
-def _plain(tree: Hierarchy, places: dict[int, int]) -> dict[str, Any]:
+def _plain(tree: Hierarchy, places: dict[int, int]) -> Tree:
     columns = ("topic", "theme", "chain", "keywords", pl.col("window_share").round_sig_figs(3))
     leaves = tree.leaves.select(*columns, place=pl.col("slot").cast(pl.Int64)).to_dicts()
     return {

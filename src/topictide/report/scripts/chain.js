@@ -1,6 +1,5 @@
 // One chain: its course, its terms, its sentiment, and its posts in the chosen slot.
 
-const TERMS_OFFERED = 14;
 const APPEARANCES_AT_A_TIME = 25;
 
 function chainView(route) {
@@ -56,12 +55,12 @@ function timeChart({ axis, chosen }, marks, options) {
 function courseSection(page) {
   const { route, chain, axis } = page;
   const measure = measureOf(route);
-  const options = { label: "Course", format: MEASURES[measure].format, overlay: events(axis, chain.rows) };
+  const options = { label: "Course", format: MEASURES[measure].format, overlay: events(axis, chain) };
   return h(
     "section.course",
     h("div.heading", h("h2", "Course"), measureChoices(route)),
     timeChart(page, courseMarks(chain.rows, measure, page.hrefOf), options),
-    legend(axis, EVENT_KEYS),
+    legend(axis, eventKeys([chain])),
   );
 }
 
@@ -78,36 +77,6 @@ function postsSection({ route, chain, chosen }) {
     picture(chosen.image),
     h("h3", `Typical posts: ${number(chosen.examples.length)} of ${number(chosen.posts)}`),
     h("ol.posts", chosen.examples.map(postCard)),
-  );
-}
-
-function termSection(page) {
-  const { route, chain } = page;
-  const totals = new Map();
-  for (const row of chain.rows) {
-    row.terms.forEach((term, at) => totals.set(term, (totals.get(term) ?? 0) + row.weights[at] * row.texts));
-  }
-  const terms = [...totals.keys()].sort((a, b) => totals.get(b) - totals.get(a));
-  if (!terms.length) return null;
-  const term = totals.has(route.parameters.term) ? route.parameters.term : terms[0];
-  const marks = chain.rows
-    .filter((row) => row.terms.includes(term))
-    .map((row) => {
-      const value = row.weights[row.terms.indexOf(term)];
-      return { slot: row.slot, value, href: page.hrefOf(row), tip: [`${term}: ${percent(value)}`, row.headline] };
-    });
-  const offered = [...new Set([...terms.slice(0, TERMS_OFFERED), term])];
-  const onchange = (event) => (location.hash = route.with({ term: event.target.value }));
-  const all = terms.toSorted().map((value) => h("option", { value, selected: value === term }, value));
-  return section(
-    "A term over time",
-    "Its share of the story's term weight, in the slots where it is among the top terms.",
-    h(
-      "div.terms",
-      choices(route, "term", offered.map((one) => [one, one]), term),
-      terms.length > TERMS_OFFERED && h("label.picker", h("span", "Any term"), h("select", { onchange, "data-key": "any term" }, all)),
-    ),
-    timeChart(page, marks, { label: "Weight of the term", format: percent }),
   );
 }
 
@@ -138,7 +107,7 @@ function appearancesSection({ route, chain, chosen, hrefOf }) {
       ),
       keywords(
         row.keywords,
-        (word) => row.before && !row.before.terms.includes(word),
+        (word) => row.before && placeOfTerm(row.before, word) < 0,
         (term) => route.with({ term, slot: row.slot.key }),
       ),
     );

@@ -3,29 +3,32 @@
 const LEAF_LIMITS = { 40: "Top 40", 150: "Top 150", all: "All" };
 
 function hierarchyView(route) {
-  const slots = run.slots.filter((slot) => run.trees[slot.place]);
+  const slots = run.windows.map((tree) => tree.last);
   if (!slots.length) return missing("This run has no topics, so there is no hierarchy to draw.");
   const slot = route.subject ? slotAt(route.subject) : largest(slots, (one) => one.posts);
   if (!slots.includes(slot)) return missing("This page holds no hierarchy for that time.");
-  const { own, several } = run.trees[slot.place];
-  const across = route.parameters.windows === "several" && Boolean(several);
-  const tree = across ? several : own;
+  const stretch = treeAt(run.stretches, slot);
+  const across = route.parameters.windows === "several" && Boolean(stretch);
+  const tree = across ? stretch : treeAt(run.windows, slot);
+  // A stretch of windows is reached through one of its slots: this one, or else its first.
+  const ways = run.stretches.map((one) => (one === stretch ? slot : slots.find((s) => treeAt([one], s))));
   const limit = Object.hasOwn(LEAF_LIMITS, route.parameters.top) ? route.parameters.top : "40";
-  const holder = h("div");
-  const draw = (word) => holder.replaceChildren(...drawTree(tree, across, word, across ? NaN : Number(limit)));
-  function oninput(event) {
-    route.parameters.q = event.target.value;
-    history.replaceState(null, "", route.with({}));
-    draw(event.target.value);
-  }
-  const scopes = [["one", "This window"], ["several", `Top topics of ${counted(several?.windows ?? 0, "window")}`]];
-  const word = route.parameters.q ?? "";
-  draw(word);
+  const scopes = [["one", "One window"], ["several", "Top topics of several"]];
+  const query = route.parameters.q ?? "";
+  const find = h("input", {
+    type: "search",
+    value: query,
+    placeholder: "Find a word",
+    "aria-label": "Find a word among the topics",
+    "data-key": "find",
+    onchange: (event) => (location.hash = route.with({ q: event.target.value })),
+    onsearch: (event) => (location.hash = route.with({ q: event.target.value })),
+  });
   return [
     h(
       "div.heading",
-      h("div", h("p.kicker", `Hierarchy · the window${across ? "s" : ""} up to`), h("h1", slot.name)),
-      stepper(slots, slot, (other) => address("hierarchy", other.key, route.parameters)),
+      h("div", h("p.kicker", `Hierarchy · the ${across ? "windows of" : "window up to"}`), h("h1", span(tree.first, tree.last))),
+      stepper(across ? ways : slots, slot, (other) => address("hierarchy", other.key, route.parameters)),
     ),
     h(
       "p.note",
@@ -35,11 +38,11 @@ function hierarchyView(route) {
     ),
     h(
       "div.controls",
-      h("input", { type: "search", value: word, oninput, placeholder: "Find a word", "aria-label": "Find a word among the topics" }),
-      several && choices(route, "windows", scopes, across ? "several" : "one"),
+      find,
+      stretch && choices(route, "windows", scopes, across ? "several" : "one"),
       !across && tree.leaves.length > 40 && choices(route, "top", Object.entries(LEAF_LIMITS), limit),
     ),
-    holder,
+    drawTree(tree, across, query, across || limit === "all" ? Infinity : Number(limit)),
   ];
 }
 
@@ -50,7 +53,7 @@ function drawTree({ leaves, linkage }, across, query, limit) {
   const found = new Set(leaves.filter((leaf) => leaf.keywords.some(matches.any)));
   const groups = new Set([...found].map(groupOf).filter((group) => group !== null));
   const wanted = leaves.filter((leaf) => !query.trim() || found.has(leaf) || groups.has(groupOf(leaf)));
-  const kept = wanted.sort((a, b) => b.window_share - a.window_share).slice(0, limit || undefined);
+  const kept = wanted.sort((a, b) => b.window_share - a.window_share).slice(0, limit);
   if (!kept.length) return [notice("No topic here has that word among its keywords.")];
   const drawLeaf = (leaf) => {
     const slot = run.slots[leaf.place];
@@ -58,7 +61,8 @@ function drawTree({ leaves, linkage }, across, query, limit) {
     const words = leaf.keywords.map((word) => [h(matches.any(word) ? "mark" : "span", h("bdi", word)), " "]);
     const title = `Topic ${leaf.topic} of theme ${leaf.theme}: ${leaf.keywords.join(" ")}`;
     return [
-      h("span.id", across ? `${slot.name} · ${leaf.topic}` : String(leaf.topic)),
+      across && h("span.id.when", briefName(slot)),
+      h(across ? "span.id.topic" : "span.id", String(leaf.topic)),
       h(row ? "a.words" : "span.words", { href: row && rowAddress(row), title }, words),
       h("span.share", percent(leaf.window_share)),
       h("span.id.owner", leaf.chain === null ? "" : `#${leaf.chain}`),

@@ -31,13 +31,23 @@ function linkUp(data) {
     row.slot.rows.push(row);
     row.story.rows.push(row);
   }
+  for (const tree of [...data.windows, ...data.stretches]) {
+    [tree.first, tree.last] = [0, -1].map((at) => data.slots[tree.leaves.at(at).place]);
+  }
   const period = count === "1" ? unit.word : `${count} ${unit.word}s`;
-  return { ...data, chains, period, digits: unit.digits };
+  const stems = new Map(data.stems);
+  return { ...data, chains, stems, period, digits: unit.digits };
 }
 
 /** The slot that a link names: by its key, or by its start as the tables give it. */
 function slotAt(time) {
   return run.slots.find((slot) => slot.key === time || slot.start === time);
+}
+
+const stemOf = (term) => run.stems.get(term) ?? term;
+
+function treeAt(trees, slot) {
+  return trees.find(({ first, last }) => first.place <= slot?.place && slot.place <= last.place);
 }
 
 function address(view, subject, parameters = {}) {

@@ -17,11 +17,11 @@ function overviewView(route) {
     ]),
     pending > 0 && notice("This run is unfinished: some of its posts are not modelled yet."),
   ];
-  if (!run.chains.size) head.push(noStories());
-  if (all.length > 1) return [head, courses(route)];
-  if (!run.chains.size) return head;
-  const why = "All posts fall in one slot, so there is no course over time to draw. ";
-  return [head, notice(why, all[0].partial && PARTIAL), storyList(all[0])];
+  const [only, another] = all.filter((slot) => slot.stories);
+  if (!only) return [head, !pending && noStories(), all.length > 1 && courses(route)];
+  if (another) return [head, courses(route)];
+  const why = `All stories fall in one slot, that of ${only.name}, so they have no course to draw. `;
+  return [head, notice(why, only.partial && PARTIAL), storyList(only)];
 }
 
 function noStories() {
@@ -41,7 +41,6 @@ function courses(route) {
     .filter(([, posts]) => posts)
     .sort((a, b) => b[1] - a[1]);
   const draw = ([chain]) => familyLanes(axis, chain, measureOf(route));
-  const merges = ranked.some(([chain]) => chain.joiners.length) && ["merge", "merges into the lane above"];
   return [
     h(
       "div.controls",
@@ -57,9 +56,13 @@ function courses(route) {
         h("div.name", h("h2", "All posts"), h("small", `per ${run.period}`)),
         volumeChart(axis),
       ),
-      h("div.lane.ruler", h("div.name", ranked.length > 0 && h("h2", "Top stories")), ticks(axis)),
+      h("div.lane.ruler", h("div.name"), ticks(axis)),
+      h(
+        "div.lane.key",
+        h("h2", ranked.length > 0 && "Top stories"),
+        legend(axis, ranked.length ? eventKeys(ranked.map(([chain]) => chain)) : []),
+      ),
       paged("ol.lanes", ranked, draw, LANES_AT_A_TIME),
-      legend(axis, ranked.length ? [...EVENT_KEYS, merges] : []),
       ranked.length > 0 && h("p.note", "Each lane is scaled to its own peak. Choose a bar to read the posts behind it."),
     ),
   ];

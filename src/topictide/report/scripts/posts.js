@@ -6,7 +6,8 @@ const SENTIMENTS = ["negative", "neutral", "positive"];
 function webAddress(text) {
   try {
     const url = new URL(text);
-    return ["http:", "https:"].includes(url.protocol) ? url : null;
+    // A repost can cut a link short, down to "http://t".
+    return ["http:", "https:"].includes(url.protocol) && /\.\w/.test(url.hostname) ? url : null;
   } catch {
     return null;
   }

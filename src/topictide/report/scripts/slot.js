@@ -5,7 +5,7 @@ const PARTIAL = "This slot is partial: more posts may come, so its figures and n
 
 function slotView(route) {
   if (!run.slots.length) return missing("This run has no modelled slot yet.");
-  const slot = route.subject ? slotAt(route.subject) : run.slots.at(-1);
+  const slot = route.subject ? slotAt(route.subject) : latestFullSlot();
   if (!slot) return missing("This run has no slot with posts at that time.");
   const count = (event) => slot.rows.filter((row) => row.event === event).length;
   const axis = timeAxis(run.slots);
@@ -26,8 +26,13 @@ function slotView(route) {
     slot.partial && notice(PARTIAL),
     slot.stories ? storyList(slot) : notice("No story was found in this slot."),
     !whole && h("p.note", `This page holds ${number(slot.rows.length)} of the slot's ${counted(slot.stories, "story", "stories")}.`),
-    run.trees[slot.place] && h("p", h("a", { href: address("hierarchy", slot.key) }, "The topics behind this page →")),
+    treeAt(run.windows, slot) && h("p", h("a", { href: address("hierarchy", slot.key) }, "The topics behind this page →")),
   ];
+}
+
+function latestFullSlot() {
+  const lively = run.slots.filter((slot) => slot.stories);
+  return lively.findLast((slot) => !slot.partial) ?? lively.at(-1) ?? run.slots.at(-1);
 }
 
 function storyList(slot) {

@@ -51,7 +51,7 @@ function strip(axis, marks, { label, top, selected, overlay = [] }) {
     },
     axis.gaps.map((gap) => band("gap", gap.x, gap.width)),
     axis.slots.filter((slot) => slot.partial).map((slot) => band("open", axis.x(slot), 1)),
-    axis.has(selected) && band("selected", axis.x(selected), 1),
+    axis.width > 60 && axis.has(selected) && band("selected", axis.x(selected), 1),
     canvas(axis.width, 100, bars(axis, marks, top, selected)),
     overlay,
     cursor,

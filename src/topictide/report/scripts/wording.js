@@ -30,8 +30,15 @@ const UNITS = {
   y: { word: "year", digits: 4, name: yearOf },
 };
 
+/** Enough to tell a slot from its neighbours. */
+function briefName(slot) {
+  return { 16: clockOf, 10: shortDayOf }[run.digits]?.(slot.start) ?? slot.name;
+}
+
 function span(first, last) {
-  return first === last ? first.name : `${first.name} to ${last.name}`;
+  if (first === last) return first.name;
+  const sameDay = dayOf(first.start) === dayOf(last.start);
+  return `${first.name} to ${sameDay ? clockOf(last.start) : last.name}`;
 }
 
 function groupBy(items, keyOf) {
