@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 from scipy import sparse
 
-from topictide.corpus import Corpus, SlotTerms
+from topictide.corpus import SlotTerms
 from topictide.matrices import top_columns, with_values
 from topictide.memory import TrackerState
 
@@ -15,9 +15,6 @@ FEATURES_PER_DOCUMENT = 40
 PRIOR_FEATURES = 15_000
 VOCABULARY = 20_000
 NAME_BONUS = 0.6
-RARE = 1.0
-LEAD = 1e9
-LEADP = 1.0
 _SEEN_ENOUGH = 5  # a feature in fewer documents can link few of them, however rare it is
 
 
@@ -36,7 +33,7 @@ class Evidence:
 def observe(state: TrackerState, slot: SlotTerms) -> tuple[sparse.csr_array, np.ndarray]:
     """Add the slot to the background. Return its documents' features, and each term's rarity."""
     features = slot.features
-    found = _prominence(slot.corpus) @ features.of_terms
+    found = slot.corpus.counts() @ features.of_terms
     counts = state.background.look_up(features.keys)
     counts[:, 0] += np.bincount(found.indices, minlength=len(counts))
     state.tally.documents += len(slot.corpus)
@@ -50,7 +47,7 @@ def observe(state: TrackerState, slot: SlotTerms) -> tuple[sparse.csr_array, np.
 
 def features_of(state: TrackerState, slot: SlotTerms) -> sparse.csr_array:
     """Return the documents' features again, for a slot that has been observed."""
-    found = _prominence(slot.corpus) @ slot.features.of_terms
+    found = slot.corpus.counts() @ slot.features.of_terms
     return _chosen(found, state.background.look_up(slot.features.keys)[:, 0], state.tally.documents)
 
 
@@ -59,7 +56,7 @@ def _rarity(seen_in: np.ndarray, documents: int) -> np.ndarray:
 
 
 def _chosen(found: sparse.csr_array, seen_in: np.ndarray, documents: int) -> sparse.csr_array:
-    merit = _rarity(seen_in, documents) ** RARE * np.minimum(seen_in / _SEEN_ENOUGH, 1)
+    merit = _rarity(seen_in, documents) * np.minimum(seen_in / _SEEN_ENOUGH, 1)
     chosen = with_values(found, found.data * merit[found.indices])
     if np.diff(chosen.indptr).max(initial=0) > FEATURES_PER_DOCUMENT:
         chosen = top_columns(chosen, FEATURES_PER_DOCUMENT)
@@ -73,11 +70,3 @@ def weigh(state: TrackerState, documents: sparse.csr_array, keys: np.ndarray) ->
         state.tally.chosen + PRIOR_FEATURES
     )
     return Evidence(documents, keys, background, counts[:, 2] >= 0)
-
-
-def _prominence(corpus: Corpus) -> sparse.csr_array:
-    """Count each document's terms, the early ones for more: an article opens with its subject."""
-    places = np.arange(len(corpus.tokens)) - np.repeat(corpus.offsets[:-1], corpus.lengths)
-    weights = 1 / (1 + places / LEAD) ** LEADP
-    shape = len(corpus), len(corpus.vocabulary)
-    return sparse.csr_array((weights, corpus.tokens, corpus.offsets), shape, copy=True)

@@ -8,10 +8,11 @@ from scipy import sparse
 from topictide.chains.affinity import affinities
 from topictide.chains.evidence import Evidence
 
-JOIN = 0.2  # the affinity at which a new group joins another
+JOIN = 0.18  # the affinity at which a new group joins another
 MERGE = 0.3  # and at which two chains merge, which can't be undone
 TIMING = 0.5  # of the affinity is lost by groups that are never active together
 LEADER_SHARE = 0.75
+_SHORT_POST = 10  # features
 
 
 class Groups(NamedTuple):
@@ -32,7 +33,9 @@ def join(evidence: Evidence, groups: Groups, granularity: float) -> np.ndarray:
     fit[np.ix_(old, old)] *= JOIN / MERGE
     # Nothing joins a chain on the evidence of a slot that neither is in.
     fit[np.ix_(groups.now == 0, groups.now == 0)] = 0
-    fit = np.tril(fit, -1) / (JOIN * granularity**0.5)
+    # Articles on different stories share more of their words than tweets do.
+    length = max(evidence.documents.nnz / evidence.documents.shape[0] / _SHORT_POST, 1)
+    fit = np.tril(fit, -1) / (JOIN * granularity**0.5 * length**0.2)
 
     hosts = np.arange(len(old))
     for guest in np.flatnonzero(fit.max(axis=1) > 1):

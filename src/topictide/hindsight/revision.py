@@ -109,6 +109,9 @@ class Reviser:
             priors = log_priors(here + nearby, members), log_priors(here + nearby - 1, members)
             totals = self._totals[candidates]
             members = likelihood.choose(weighed, counts, totals, priors[0], counted, priors[1]).best
+        # Only towards a larger story: the facets that live tracking dissolved must not grow back.
+        own = np.append(np.bincount(counted + 1, minlength=len(candidates) + 1)[1:], 0)
+        members = np.where((counted < 0) | (own[members] > own[counted]), members, counted)
         # A stray post or two must not make a story start early or linger.
         here = np.bincount(members + 1, minlength=len(candidates) + 1)[1:]
         stays = (here >= FEWEST_DOCUMENTS) | np.isin(candidates, before)
