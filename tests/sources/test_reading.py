@@ -22,7 +22,13 @@ REFUSALS = {
     "has no header row": "2024-03-01,a\n2024-03-02,b\n",
     "cut short": PACKED[:-9],
     "corrupt": PACKED[:12] + b"\xff" * 9 + PACKED[21:],
-    "Excel workbook": b"PK\x03\x04\x14\0",
+    "workbook or zip archive is damaged": b"PK\x03\x04\x14\0",
+    "compressed twice": gzip.compress(PACKED),
+    "is a tar archive": b"a.csv".ljust(257, b"\0") + b"ustar",
+    "is a web page": "<!DOCTYPE html><html>Not found",
+    "Parquet data can't be read": b"PAR1\x15\x04" + bytes(50),
+    "is a PDF file": "%PDF-1.7",
+    "'direct_messages' part of a Twitter archive": "window.YTD.direct_messages.part0 = []",
     "is not a text file": bytes(range(128)),
     "is not text in a known encoding": b"\x81\x8d\x90",
 }
@@ -53,8 +59,6 @@ def test_paths_are_checked_first_and_named_as_given(tmp_path, monkeypatch):
     Path("a.csv").write_text(TABLE)
     with pytest.raises(TopictideError, match=r"^b\.csv: no such file$"):
         read_posts(["a.csv", "b.csv"], InputOptions())
-    with pytest.raises(TopictideError, match="is a folder"):
-        read_posts(tmp_path, InputOptions())
     first, second = read_posts(["./a.csv", Path("a.csv")], InputOptions())
     assert (first.source, second.source, first.id) == ("./a.csv", "a.csv", second.id)
 
@@ -84,3 +88,8 @@ def test_importing_loads_no_heavy_library():
 )
 def test_real_files_need_no_option(read, name, count):
     assert [type(item) for item in read(CORPORA / name)] == [Post] * count
+
+
+@pytest.mark.parametrize("content", ["label,text\ngood,a\n", '{"text": "a", "time": "?"}'])
+def test_undated_input_needs_no_time(read, content):
+    assert [(post.text, post.time) for post in read(content, undated=True)] == [("a", 0)]

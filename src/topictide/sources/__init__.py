@@ -1,7 +1,8 @@
 """Files, frames and dicts in; posts out.
 
-A container (`delimited`, `json_lines`, `json_document`, `frames`) yields numbered records and
-knows nothing of posts. `generic` turns records into posts by the names of their fields.
+A container (see `files` and `frames`) yields numbered records and knows nothing of posts.
+`converting` turns each into posts: through `platforms` if it is a known platform's, and else
+through `generic`, by the names of its fields.
 """
 
 from topictide.sources.options import InputOptions

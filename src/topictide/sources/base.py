@@ -2,10 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-# A row number, with the row's fields or the reason why it has none.
-Record = tuple[int, Mapping[Any, Any] | str]
+if TYPE_CHECKING:
+    from topictide.sources.platforms.parts import Found
+
+# A row number, with the row's fields, the post in it, or the reason why it has none.
+Record = tuple[int, "Mapping[Any, Any] | Found | str"]
 
 MAX_RECORD_CHARS = 16_000_000
 MAX_NESTING = 100

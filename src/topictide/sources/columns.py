@@ -91,6 +91,10 @@ def find_columns(keys: Sequence[Any], options: InputOptions) -> Columns:
     return Columns(**found, kept=kept)
 
 
+def are_enough(columns: Columns, options: InputOptions) -> bool:
+    return bool((columns.time or options.undated) and (columns.text or columns.title))
+
+
 def first_value(fields: Mapping[Any, Any], paths: list[FieldPath]) -> Any:
     """The first value that isn't blank, or None."""
     for path in paths:
@@ -109,7 +113,9 @@ class RequiredFields:
 
     def __init__(self, options: InputOptions) -> None:
         self._keys_seen: dict[Any, None] = {}
-        self.unseen = {("text", options.text_field), ("time", options.time_field)}
+        self.unseen = {("text", options.text_field)}
+        if not options.undated:
+            self.unseen.add(("time", options.time_field))
         self.unseen |= {("keep", name) for name in options.keep_field}
         if options.id_field:
             self.unseen.add(("id", options.id_field))
@@ -121,6 +127,10 @@ class RequiredFields:
             paths = columns.kept[name] if name and role == "keep" else getattr(columns, role)
             if has_field(fields, paths + columns.title if role == "text" and not name else paths):
                 self.unseen.remove((role, name))
+
+    def tick_off_unnamed(self) -> None:
+        """A platform's records have their text and time in known places."""
+        self.unseen -= {("text", None), ("time", None)}
 
     def check(self, roles: Iterable[str] = ("text", "time", "id", "keep")) -> None:
         found = f"the columns are {listed(self._keys_seen)}" if self._keys_seen else "it has none"

@@ -1,12 +1,9 @@
-"""A file's bytes as text: decompressed, decoded, in blocks or in lines."""
+"""A file's bytes as text: decoded, in blocks or in lines."""
 
 import codecs
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from topictide.sources.base import (
     MAX_RECORD_CHARS,
@@ -15,35 +12,20 @@ from topictide.sources.base import (
     printable,
     record_too_long,
 )
+from topictide.sources.unpacking import compression_of
 
-_BLOCK_BYTES = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_ASCII = re.compile(rb"[\x80-\xff]{1,1000}(?![\x80-\xbf])(?:[^\r\n]{0,1000}[\x00-\x7f]{2})?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
-_SAVE_AS = "save it as CSV or JSON Lines in UTF-8, plain or gzipped"
+_SAVE_AS = "save it as CSV or JSON Lines in UTF-8"
 _OTHER_FILES = {
-    b"PK\x03\x04": "a zip archive or an Excel workbook",
-    b"\xd0\xcf\x11\xe0": "an Excel or Word file",
-    b"PAR1\x15": "a Parquet file",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel or Word file",
     b"%PDF-": "a PDF file",
     b"SQLite format 3": "a database or a run",
-    b"BZh9": "a bzip2 archive",
-    b"\xfd7zXZ": "an xz archive",
-    b"\x28\xb5\x2f\xfd": "a zstd archive",
+    b"7z\xbc\xaf": "a 7z archive",
+    b"Rar!\x1a": "a RAR archive",
 }
-
-
-def read_bytes(path: str) -> Iterator[bytes]:
-    """Decompressed blocks, which end with a line unless it is very long. Pipes work too."""
-    try:
-        with Path(path).open("rb") as file:
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-            while block := stream.read(_BLOCK_BYTES):
-                yield block + stream.readline(_BLOCK_BYTES)
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise InputError("the gzip data is cut short or corrupt; copy the file again") from None
-    except OSError as error:
-        raise InputError(f"can't be read: {error.strerror}") from None
+_WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html[\s>])", re.IGNORECASE)
 
 
 def decode(blocks: Iterable[bytes], source: str) -> Iterator[str]:
@@ -89,6 +71,12 @@ def _refuse_other_files(head: bytes) -> None:
     for signature, kind in _OTHER_FILES.items():
         if head.startswith(signature):
             raise InputError(f"is {kind}; {_SAVE_AS}")
+    if head[257:262] == b"ustar" and b"\0" in head[:257]:
+        raise InputError("is a tar archive; unpack it, and name the folder")
+    if compression := compression_of(head):
+        raise InputError(f"is compressed twice ({compression} inside); unpack it once")
+    if _WEB_PAGE.match(head):
+        raise InputError("is a web page; perhaps a download failed")
 
 
 def _refuse_binary(head: str) -> None:

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice, pairwise, starmap, zip_longest
 from typing import NamedTuple
 
 from topictide.sources.base import InputError, Record, listed, logger, printable
-from topictide.sources.columns import Columns, find_columns, require_columns
+from topictide.sources.columns import Columns, are_enough, find_columns, require_columns
 from topictide.sources.csv_rows import RowSplitter
 from topictide.sources.decoding import split_lines
 from topictide.sources.options import InputOptions
 
 _DELIMITERS = ",;\t|"
-_HEADER_LINES = 100
+HEADER_LINES = 100
 _HEADER_CHARS = 100_000
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+")
 _SEP_LINE = re.compile(r'"?sep=([^\w" ])"?[,;\t]*', re.IGNORECASE)
@@ -26,15 +27,18 @@ class _Header(NamedTuple):
     columns: Columns
 
 
-def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
+def read_records(
+    blocks: Iterable[str], options: InputOptions, source: str, *, live: bool = False
+) -> Iterator[Record]:
+    """With `live`, no line is asked for before it is needed, since it may be long in coming."""
     lines = split_lines(blocks)
-    head = list(islice(lines, _HEADER_LINES))
+    head = _up_to_header(lines, options) if live else list(islice(lines, HEADER_LINES))
     header = _find_header(head, options)
     names = header.names
     width = len(names)
     require_columns(dict.fromkeys(names), options)
     text_at = next((names.index(path[0]) for path in header.columns.text), width)
-    time_at = names.index(header.columns.time[0][0])
+    time_at = next((names.index(path[0]) for path in header.columns.time), 0)
     splitter = RowSplitter(header.delimiter, width, time_at, padded=header.padded)
     rows = splitter.rows(chain(head[header.row - 1 :], lines), header.row)
     _, header_cells = next(rows)
@@ -55,6 +59,16 @@ def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> I
         yield row, dict(zip_longest(names, cells[:width]))
 
 
+def _up_to_header(lines: Iterator[str], options: InputOptions) -> list[str]:
+    head = []
+    for line in islice(lines, HEADER_LINES):
+        head.append(line)
+        with suppress(InputError):
+            if are_enough(_find_header([line], options).columns, options):
+                break
+    return head
+
+
 def _find_header(head: list[str], options: InputOptions) -> _Header:
     """The first line that names a text and a time column, else the likeliest one."""
     delimiters = "\t" if options.format == "tsv" else _DELIMITERS
@@ -67,10 +81,10 @@ def _find_header(head: list[str], options: InputOptions) -> _Header:
             padded = line.count(delimiter + " ") == line.count(delimiter) > 0
             lines = (line[:_HEADER_CHARS] for line in head[index : index + 5])
             _, cells = next(RowSplitter(delimiter, padded=padded).rows(lines, 1))
-            names = _distinct([cell.strip() for cell in cells])
+            names = distinct_names([cell.strip() for cell in cells])
             if any(map(str.strip, cells)):
                 header = _Header(index + 1, names, delimiter, padded, find_columns(names, options))
-                if header.columns.time and (header.columns.text or header.columns.title):
+                if are_enough(header.columns, options):
                     return header
                 candidates.append(header)
     if not candidates:
@@ -90,7 +104,7 @@ def _likeness_to_header(header: _Header) -> tuple[bool, bool]:
     return several and bool(columns.time or columns.text or columns.id), several
 
 
-def _distinct(names: list[str]) -> list[str]:
+def distinct_names(names: list[str]) -> list[str]:
     """Number the repeats of a name, so that the first column keeps it."""
     distinct: dict[str, None] = {}
     for position, name in enumerate(names, 1):

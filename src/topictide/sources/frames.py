@@ -1,7 +1,8 @@
-"""Records from memory: pandas and polars frames, and dicts."""
+"""Records from pandas and polars frames, from Parquet by way of polars, and from dicts."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from topictide.sources.base import InputError, Record
@@ -18,9 +19,20 @@ def frame_records(source: object, options: InputOptions) -> Iterator[Record] | N
     if pandas and isinstance(source, pandas.DataFrame):
         rows = _pandas_rows(source, options)
     elif polars and isinstance(source, polars.DataFrame | polars.LazyFrame):
-        rows = _polars_rows(source, polars)
+        rows = _polars_rows(source, polars, "the frame can't be collected")
     else:
         return None
+    return _numbered(rows)
+
+
+def parquet_records(path: Path, options: InputOptions, source: str) -> Iterator[Record]:
+    import polars
+
+    frame = polars.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
+    return _numbered(_polars_rows(frame, polars, "the Parquet data can't be read"))
+
+
+def _numbered(rows: Iterator[dict[str, Any]]) -> Iterator[Record]:
     numbered = enumerate(rows, 1)
     return ((row, fields) for row, fields in numbered if not all(map(is_blank, fields.values())))
 
@@ -47,7 +59,7 @@ def _pandas_rows(frame: Any, options: InputOptions) -> Iterator[dict[str, Any]]:
         yield dict(zip(columns, values, strict=True))
 
 
-def _polars_rows(frame: Any, polars: Any) -> Iterator[dict[str, Any]]:
+def _polars_rows(frame: Any, polars: Any, fault: str) -> Iterator[dict[str, Any]]:
     try:
         if isinstance(frame, polars.LazyFrame):
             batches = frame.collect_batches(chunk_size=_BATCH_ROWS)
@@ -55,6 +67,6 @@ def _polars_rows(frame: Any, polars: Any) -> Iterator[dict[str, Any]]:
             batches = frame.iter_slices(_BATCH_ROWS)
         for batch in batches:
             yield from batch.iter_rows(named=True)
-    except (polars.exceptions.PolarsError, OSError) as error:
+    except (polars.exceptions.PolarsError, polars.exceptions.PanicException, OSError) as error:
         cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"the frame can't be collected: {cause[:200]}") from error
+        raise InputError(f"{fault}: {cause[:200]}") from error

@@ -1,7 +1,7 @@
 """JSON that is not one object a line: an array, or indented objects one after another."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +9,7 @@ from topictide.sources import json_lines
 from topictide.sources.base import MAX_RECORD_CHARS, Record, logger, printable, record_too_long
 from topictide.sources.columns import find_columns
 from topictide.sources.options import InputOptions
+from topictide.sources.platforms import twitter_v2
 
 _OPEN_STRING = r'"(?:[^"\\\n]++|\\.)*+'
 _STRING = _OPEN_STRING + '"'
@@ -45,7 +46,11 @@ def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> I
     while char := cursor.peek():
         envelope = _ENVELOPE.match(cursor.text, cursor.position)
         if envelope and not _is_post(envelope.group(), options):
-            cursor.advance(envelope.end())
+            row, opening = cursor.row, len(envelope.group())
+            if '"data"' in envelope.group() and (page := cursor.take_if(_is_twitter_page)):
+                yield row, page
+                continue
+            cursor.advance(cursor.position + opening)
             yield from _elements(cursor, source)
             cursor.take_text(inside="{")
         elif char == "[":
@@ -73,6 +78,11 @@ def _is_post(opening: str, options: InputOptions) -> bool:
     fields = json_lines.parse_object(opening + "]}")
     columns = find_columns(list(fields) if isinstance(fields, dict) else [], options)
     return bool(columns.text and columns.time)
+
+
+def _is_twitter_page(value: dict[str, Any]) -> bool:
+    """Its tweets need the authors and originals that follow them."""
+    return twitter_v2.recognises(frozenset(value)) and twitter_v2.read(value) is not None
 
 
 class _Cursor:
@@ -110,6 +120,19 @@ class _Cursor:
                 return value
         # The value is broken, or runs on into the next block.
         return json_lines.parse_object(self.take_text())
+
+    def take_if(self, is_wanted: Callable[[dict[str, Any]], bool]) -> dict[str, Any] | None:
+        """The object here, if it is sound, wanted, and no longer than a record may be."""
+        while True:
+            with suppress(ValueError, RecursionError):
+                value, end = json_lines.LENIENT_JSON.raw_decode(self.text, self.position)
+                break
+            if len(self.text) - self.position > MAX_RECORD_CHARS or not self._read_more():
+                return None
+        if not is_wanted(value):
+            return None
+        self.advance(end)
+        return value
 
     def take_text(self, inside: str = "") -> str:
         """Up to the end of the next value, or of the brackets that the cursor is `inside`."""

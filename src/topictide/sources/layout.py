@@ -1,18 +1,20 @@
 """How to get each part of a post from records that have one set of keys."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
 from typing import Any
 
+from topictide.sources.base import RowError
 from topictide.sources.cells import as_text
 from topictide.sources.columns import Columns, FieldPath, find_columns, first_value
 from topictide.sources.options import InputOptions
+from topictide.sources.platforms import readers_for
+from topictide.sources.platforms.parts import Fields, Findings, Reader
 from topictide.sources.times import CLOCK
 
-Fields = Mapping[Any, Any]
 Getter = Callable[[Fields], Any]
 
 _MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?(?=$|Z|[+-])")
@@ -28,6 +30,14 @@ class Layout:
     title: Getter | None
     author: Getter | None
     has_extras: bool
+    platforms: tuple[Reader, ...]  # those whose records have such keys
+
+    def on_platform(self, fields: Fields) -> Findings | None:
+        """What the record holds, if it is a known platform's."""
+        try:
+            return next(filter(None, (read(fields) for read in self.platforms)), None)
+        except RowError as error:
+            return [str(error)]
 
 
 def find_layout(options: InputOptions, keys: tuple[Any, ...]) -> Layout:
@@ -41,6 +51,7 @@ def find_layout(options: InputOptions, keys: tuple[Any, ...]) -> Layout:
         _getter(columns.title),
         _getter(columns.author),
         any(extras),
+        readers_for(keys),
     )
 
 

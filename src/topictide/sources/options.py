@@ -20,4 +20,5 @@ class InputOptions:
     format: str | None = None
     keep_field: tuple[str, ...] = ()
     timezone: str = "UTC"  # of times without an offset
+    undated: bool = False  # no time is needed or read, and every post gets 0
     earlier: InputOptions | None = None

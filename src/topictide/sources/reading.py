@@ -8,29 +8,22 @@ from typing import Any
 
 from topictide.errors import TopictideError
 from topictide.records import Post, Skipped
-from topictide.sources import files
-from topictide.sources.base import InputError, printable, quoted
+from topictide.sources import files, folders
+from topictide.sources.base import InputError, logger, printable, quoted
 from topictide.sources.cells import as_text
+from topictide.sources.converting import to_posts
 from topictide.sources.frames import dict_records, frame_records
-from topictide.sources.generic import to_posts
 from topictide.sources.options import InputOptions
 from topictide.sources.times import is_valid_format
 
 
 def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
-    """Stream one `Post` or `Skipped` for each record of a path, paths, a frame or dicts.
+    """Stream one `Post` or `Skipped` for each record of files, folders, a frame or dicts.
 
     Paths are checked at once. Other faults of a whole input raise `TopictideError` while it is
     read, some only at its end, so commit nothing before the iterator is spent.
     """
-    if options.format is not None and options.format not in files.FORMATS:
-        known = ", ".join(files.FORMATS)
-        raise TopictideError(f"unknown --format {quoted(options.format)}; use one of {known}")
-    if options.time_format and not is_valid_format(options.time_format):
-        raise TopictideError(
-            f"--time-format {quoted(options.time_format)} isn't valid; "
-            "use strptime codes, such as '%d/%m/%Y %H:%M'"
-        )
+    check_options(options)
     if isinstance(source, str | os.PathLike):
         return _read_files([source], options)
     if (records := frame_records(source, options)) is not None:
@@ -48,28 +41,67 @@ def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
     return _with_name("<records>", to_posts(records, options, "<records>"))
 
 
+def check_options(options: InputOptions) -> None:
+    if options.format is not None and options.format not in files.FORMATS:
+        known = ", ".join(files.FORMATS)
+        raise TopictideError(f"unknown --format {quoted(options.format)}; use one of {known}")
+    if options.time_format and not is_valid_format(options.time_format):
+        raise TopictideError(
+            f"--time-format {quoted(options.time_format)} isn't valid; "
+            "use strptime codes, such as '%d/%m/%Y %H:%M'"
+        )
+
+
 def _read_files(given: list[Any], options: InputOptions) -> Iterator[Post | Skipped]:
     if not all(isinstance(path, str | os.PathLike) for path in given):
         raise TopictideError("the list mixes paths with other things; give paths or dicts")
     paths = [os.fsdecode(path) for path in given]
     for path in paths:
-        with _naming(path):
+        with naming(path):
             files.check_file(path)
-    return chain.from_iterable(_read_file(path, options) for path in paths)
+    return chain.from_iterable(
+        _read_folder(path, options) if files.is_folder(path) else _read_file(path, options)
+        for path in paths
+    )
+
+
+def _read_folder(folder: str, options: InputOptions) -> Iterator[Post | Skipped]:
+    with naming(folder):
+        paths = folders.files_in(folder)
+    passed_over = []
+    for path in paths:
+        items = _read_file(path, options)
+        try:
+            yield from islice(items, 1)
+        except TopictideError as error:
+            # A collector leaves an empty file for an hour without posts.
+            is_empty = str(error).endswith((": is empty", ": has no records"))
+            if folders.must_be_data(path) and not is_empty:
+                raise
+            passed_over.append(str(error))
+        yield from items
+    if len(passed_over) == len(paths):
+        raise TopictideError(f"{printable(folder)}: no file in it holds posts ({passed_over[0]})")
+    if passed_over:
+        logger.warning(
+            "%s: passed over %d of its %d files, which hold no posts (%s)",
+            *(printable(folder), len(passed_over), len(paths), passed_over[0]),
+        )
 
 
 def _read_file(path: str, options: InputOptions) -> Iterator[Post | Skipped]:
-    with _naming(path):
-        yield from to_posts(files.read_records(path, options), options, as_text(path))
+    name = files.name_of(path)
+    with naming(name):
+        yield from to_posts(files.read_records(path, options), options, as_text(name))
 
 
 def _with_name(name: str, items: Iterator[Post | Skipped]) -> Iterator[Post | Skipped]:
-    with _naming(name):
+    with naming(name):
         yield from items
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -11,7 +12,7 @@ from zoneinfo import ZoneInfo
 from topictide.sources.base import InputError, RowError, logger, printable, quoted
 from topictide.sources.cells import MISSING_WORDS, as_text, plain
 from topictide.sources.options import InputOptions
-from topictide.sources.times import CLOCK, EPOCH, MICROSECOND, parse_formatted, parse_time
+from topictide.sources.times import CLOCK, EPOCH, MICROSECOND, MONTHS, parse_formatted, parse_time
 
 _DAY = 86_400_000_000
 # Slots need room for calendar arithmetic, and year 1 is a placeholder in many exports.
@@ -20,6 +21,7 @@ _EARLIEST = (dt.datetime(1000, 1, 1, tzinfo=dt.UTC) - EPOCH) // MICROSECOND
 _DECISIVE_LEAD = 20
 _YEAR_LAST = re.compile(r"(?<![\d/.:-])\d\d?\s*[-/.\s]\s*\d\d?\s*[-/.\s]\s*\d\d")
 _DOTTED_DATE = re.compile(r"(?<!\d)\d\d?\. ?\d\d?\. ?\d\d")
+_MONTH_NUMBERS = {name[:3].title(): f"{number:02}" for number, name in enumerate(MONTHS, 1)}
 _from_iso, _combine = dt.datetime.fromisoformat, dt.datetime.combine
 
 
@@ -56,7 +58,7 @@ class TimeColumn:
         """Raises `Undecided` with the time as text, to be read again after `decide`."""
         if type(value) is str and len(value) > 16 and value[10] in "T " and not self._has_format:
             try:
-                moment = _from_iso(value)
+                moment = _from_iso(_twitters_as_iso(value) if value[3] == " " else value)
                 if moment.tzinfo is None:
                     moment = _combine(moment, moment.time(), self._zone)
                 seconds = moment.timestamp()
@@ -80,6 +82,13 @@ class TimeColumn:
         if micros < _EARLIEST:
             raise RowError(f"time {quoted(value)} is before the year 1000")
         return micros
+
+    def read_native(self, value: Any, row: int) -> int:
+        """A platform's own spelling needs no --time-format, which may be meant for other files."""
+        if self._has_format:
+            with suppress(RowError, OverflowError):
+                value = EPOCH + parse_time(value, self._zone) * MICROSECOND
+        return self.read(value, row)
 
     def decide(self) -> None:
         """No more rows will come: keep the best reading, or ask."""
@@ -155,6 +164,12 @@ class TimeColumn:
             return self._read_as_given(time_format, text)
         except RowError:
             return parse_time(text, self._zone)
+
+
+def _twitters_as_iso(text: str) -> str:
+    """Reorder "Wed Oct 10 20:19:24 +0000 2018". Other spellings come out as no time at all."""
+    month = _MONTH_NUMBERS.get(text[4:7], "?") if text[19:26] == " +0000 " else "?"
+    return f"{text[26:]}-{month}-{text[8:19]}Z"
 
 
 def _suggested_formats(text: str) -> tuple[str, str]:

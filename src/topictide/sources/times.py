@@ -30,7 +30,7 @@ _ZONE_NAMES = {
     "MT": "America/Denver",
     "PT": "America/Los_Angeles",
 }
-_MONTHS = (
+MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
@@ -200,7 +200,7 @@ def _date_with_month_name(text: str) -> dt.datetime:
     """Strict, where a general parser would fill a missing year from today's date."""
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b", " ", text.lower())
     [name] = re.findall(r"[^\W\d]+", text)
-    [month] = [number for number, full in enumerate(_MONTHS, 1) if full.startswith(name)]
+    [month] = [number for number, full in enumerate(MONTHS, 1) if full.startswith(name)]
     numbers = re.findall(r"\d+", text)
     if numbers and len(numbers[0]) == 4:
         numbers = [*(numbers[1:] or ["1"]), numbers[0]]

@@ -5,6 +5,8 @@ import re
 
 import polars as pl
 
+from topictide.text.unspaced import with_spaces
+
 # Only complete entities: `html.unescape` alone would also rewrite "&copy=1" in a link.
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8});")
 MARKUP = (
@@ -20,9 +22,13 @@ _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_\x{200C}\x{200D}]*"
 _WORD = rf"[a-zA-Z](?:\.[a-zA-Z])+(?:\.|\s|$)|#?{_LETTERS}(?:'{_LETTERS})*"
 # Lower-casing "İ" leaves a combining dot behind.
 _AFFIX = r"^#|^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'|'(?:s|re|ve|ll|d|m)$|[.\s]$|\x{307}"
-_NOT_A_WORD = r"^(?:[\p{N}_]+(?:st|nd|rd|th|am|pm|s|k|m|bn|h|km|ft|mph)?|[^\p{Han}\p{Hangul}])?$"
+_NOT_A_WORD = (
+    r"^(?:[\p{N}_]+(?:st|nd|rd|th|am|pm|s|k|m|bn|h|km|ft|mph)?|[^\p{Han}\p{Hangul}]"
+    r"|\p{Hiragana}{2})?$"  # endings and particles
+)
 _LONGEST_WORD = 60
 _RESPELLINGS = {"’": "'", "ʼ": "'", "\u00ad": "", "\ufe0f": ""}  # soft hyphen, emoji selector
+_RESPELLINGS |= {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}  # NFKC splits these vowels
 
 
 def unescape(text: str) -> str:
@@ -40,8 +46,8 @@ def split_words(texts: list[str]) -> pl.Series:
         .str.replace_all(f"{MARKUP}|{LINK}|{_ADDRESS}", " ")
         .str.extract_all(_WORD)
     )
-    frame = pl.Series([unescape(text) for text in texts], dtype=pl.String).to_frame()
-    return frame.select(words).to_series()
+    column = pl.Series([unescape(text) for text in texts], dtype=pl.String)
+    return with_spaces(column).to_frame().select(words).to_series()
 
 
 def to_terms(words: pl.Series) -> pl.Series:

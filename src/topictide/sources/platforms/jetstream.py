@@ -1,0 +1,43 @@
+"""The events of Bluesky's Jetstream, in both its protocols."""
+
+from typing import Any
+
+from topictide.sources.platforms.bluesky import post_of
+from topictide.sources.platforms.parts import (
+    Fields,
+    Findings,
+    Found,
+    Keys,
+    first_of,
+    not_a_post,
+    part,
+)
+
+POSTS = "app.bsky.feed.post"
+
+
+def recognises(keys: Keys) -> bool:
+    return {"time_us", "kind"} <= keys or {"$type", "payload"} <= keys
+
+
+def read(record: Fields) -> Findings | None:
+    if "time_us" in record:
+        commit, did = part(record, "commit"), first_of(record, "did")
+        if not did:
+            return None
+        return [_event(record, commit, did, record["time_us"], first_of(record, "kind"))]
+    payload = part(record, "payload")
+    namespace, _, kind = first_of(payload, "$type").rpartition("#")
+    if "jetstream" not in namespace and "did" not in payload:
+        return None
+    return [_event(record, payload, first_of(payload, "did"), payload.get("time"), kind)]
+
+
+def _event(event: Fields, commit: Fields, did: str, time: Any, kind: str) -> Found | str:
+    collection, record = first_of(commit, "collection"), part(commit, "record")
+    if not collection:
+        return not_a_post(f"{kind} event")
+    if collection != POSTS or not record:
+        return not_a_post(f"{collection} {first_of(commit, 'operation')}")
+    post = post_of(record, f"at://{did}/{POSTS}/{first_of(commit, 'rkey')}", did)
+    return Found(post, time or record.get("createdAt"), event)

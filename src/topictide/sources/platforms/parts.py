@@ -1,0 +1,69 @@
+"""What a platform's reader gives, and ways into records whose parts may be absent or odd."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import msgspec
+
+from topictide.records import Post
+from topictide.sources.base import printable
+from topictide.sources.cells import as_text
+
+Fields = Mapping[Any, Any]
+Keys = frozenset[Any]
+
+NOT_A_POST = "not a post"
+_ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
+_ESCAPE = re.compile("|".join(_ESCAPES))
+
+
+class Found(msgspec.Struct, gc=False):
+    """A post that still lacks its time, with the platform's own record of it."""
+
+    post: Post
+    time: Any
+    fields: Fields
+
+
+# For each thing that a record holds: a post, or the reason why it is none.
+Findings = list[Found | str]
+Reader = Callable[[Fields], Findings | None]
+
+
+def not_a_post(kind: object) -> str:
+    return f"{NOT_A_POST}: {printable(as_text(kind)[:80])}"
+
+
+def part(value: Any, *names: str) -> Fields:
+    """The object that these names lead to, or an empty one."""
+    for name in names:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def objects(value: Any) -> list[Fields]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def first_of(fields: Fields, *names: str) -> str:
+    """The first of these fields that holds text or a whole number."""
+    for name in names:
+        if (value := fields.get(name)) and isinstance(value, str | int):
+            return as_text(value)
+    return ""
+
+
+def from_each(items: Any, *names: str) -> tuple[str, ...]:
+    if not isinstance(items, list) or not items:
+        return ()
+    return tuple(filter(None, [first_of(item, *names) for item in objects(items)]))
+
+
+def distinct(*values: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, values)))
+
+
+def unescaped(text: str) -> str:
+    """Only the three that platforms escape: a full decoding would spoil `&copy=1` in a link."""
+    return _ESCAPE.sub(lambda match: _ESCAPES[match[0]], text) if "&" in text else text

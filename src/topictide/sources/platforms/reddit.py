@@ -1,0 +1,63 @@
+"""Reddit's submissions and comments, as Pushshift and Arctic Shift dump them."""
+
+import re
+
+from topictide.records import Post
+from topictide.sources.cells import MISSING_WORDS
+from topictide.sources.entities import find_links
+from topictide.sources.platforms.parts import (
+    Fields,
+    Findings,
+    Found,
+    Keys,
+    distinct,
+    first_of,
+    objects,
+    part,
+    unescaped,
+)
+
+_GONE = re.compile(r"\[ ?(?:deleted|removed)(?: by \w+)? ?\]", re.IGNORECASE)
+_MARKDOWN_TARGET = re.compile(r"\]\((?=https?://)")
+
+
+def recognises(keys: Keys) -> bool:
+    return {"created_utc", "subreddit", "id"} <= keys and not keys.isdisjoint(("body", "title"))
+
+
+def read(record: Fields) -> Findings:
+    title = _present(record, "title")
+    text = _present(record, "body") or _present(record, "selftext")
+    is_submission = first_of(record, "title") not in MISSING_WORDS
+    id = first_of(record, "id")
+    if id and not id.startswith(("t1_", "t3_")):
+        id = f"t3_{id}" if is_submission else f"t1_{id}"
+    is_link = is_submission and str(record.get("is_self")).lower() != "true"
+    post = Post(
+        id,
+        0,
+        text,
+        title=title or None,
+        author=_present(record, "author") or None,
+        links=distinct(
+            *find_links(unescaped(first_of(record, "url")) if is_link else ""),
+            *find_links(_MARKDOWN_TARGET.sub(" (", text)),
+        ),
+        images=distinct(*map(unescaped, _images(record))),
+        platform="reddit",
+    )
+    return [Found(post, record["created_utc"], record)]
+
+
+def _present(record: Fields, name: str) -> str:
+    text = first_of(record, name)
+    return "" if text in MISSING_WORDS or _GONE.fullmatch(text.strip()) else unescaped(text)
+
+
+def _images(record: Fields) -> list[str]:
+    previews = objects(part(record, "preview").get("images"))
+    gallery = objects(part(record, "gallery_data").get("items"))
+    return [first_of(part(image, "source"), "url") for image in previews] + [
+        first_of(part(record, "media_metadata", first_of(item, "media_id"), "s"), "u", "gif")
+        for item in gallery
+    ]

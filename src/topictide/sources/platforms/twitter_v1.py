@@ -1,0 +1,71 @@
+"""Twitter's API v1.1: tweets, search answers, and the notices in a stream."""
+
+import re
+
+from topictide.records import Post
+from topictide.sources.entities import find_links
+from topictide.sources.platforms.parts import (
+    Fields,
+    Findings,
+    Found,
+    Keys,
+    first_of,
+    from_each,
+    not_a_post,
+    objects,
+    part,
+    unescaped,
+)
+
+PLATFORM = "twitter"
+_NOTICES = frozenset(
+    ("delete", "scrub_geo", "limit", "disconnect", "warning", "status_withheld", "user_withheld")
+)
+_TIME = re.compile(r"\w{3} \w{3} \d\d [\d:]{8} [+-]\d{4} \d{4}")
+
+
+def recognises(keys: Keys) -> bool:
+    is_tweet = {"created_at", "user"} <= keys and not keys.isdisjoint(("text", "full_text"))
+    return is_tweet or "statuses" in keys or (len(keys) == 1 and keys <= _NOTICES)
+
+
+def read(record: Fields) -> Findings | None:
+    if is_tweet(record):
+        return [tweet(record)] if part(record, "user") else None
+    if statuses := objects(record.get("statuses")):
+        return [tweet(status) for status in statuses] if all(map(is_tweet, statuses)) else None
+    if "search_metadata" in record:
+        return [not_a_post("a page without tweets")]
+    return [not_a_post(f"{kind} notice") for kind in _NOTICES.intersection(record)] or None
+
+
+def is_tweet(record: Fields) -> bool:
+    """Many other exports have a time, a user and a text."""
+    return "id_str" in record or _TIME.fullmatch(str(record.get("created_at"))) is not None
+
+
+def tweet(record: Fields) -> Found:
+    # A retweet's own text and entities are cut, even where `truncated` is false.
+    original = part(record, "retweeted_status")
+    status = original or record
+    content = part(status, "extended_tweet") or status
+    entities = part(content, "entities")
+    text = unescaped(first_of(content, "full_text", "text"))
+    links = [
+        first_of(part(url, "unwound"), "url") or first_of(url, "expanded_url", "url")
+        for url in objects(entities.get("urls"))
+    ]
+    media = (part(content, "extended_entities") or entities).get("media")
+    post = Post(
+        first_of(record, "id_str", "id"),
+        0,
+        text,
+        author=first_of(part(record, "user"), "screen_name", "id_str") or None,
+        hashtags=from_each(entities.get("hashtags"), "text"),
+        # Old tweets have links that their entities don't list.
+        links=tuple(filter(None, links)) if links or media else find_links(text),
+        images=from_each(media, "media_url_https", "media_url"),
+        repost_of=first_of(original, "id_str", "id") or None,
+        platform=PLATFORM,
+    )
+    return Found(post, record.get("created_at"), record)

@@ -1,0 +1,113 @@
+"""Twitter's API v2: whole responses, and tweets that twarc has flattened."""
+
+from topictide.records import Post
+from topictide.sources.entities import find_links
+from topictide.sources.platforms.parts import (
+    Fields,
+    Findings,
+    Found,
+    Keys,
+    distinct,
+    first_of,
+    from_each,
+    not_a_post,
+    objects,
+    part,
+    unescaped,
+)
+from topictide.sources.platforms.twitter_v1 import PLATFORM
+
+_PAGE_KEYS = frozenset(("data", "includes", "meta", "errors", "matching_rules", "__twarc"))
+_OWN_KEYS = frozenset(("__twarc", "edit_history_tweet_ids", "referenced_tweets", "public_metrics"))
+# Since November 2010 an id holds its time. Before, ids had at most 11 digits.
+_TIMED_ID_DIGITS = range(15, 20)
+_FIRST_MILLISECOND = 1288834974657
+
+_Included = dict[str, dict[str, Fields]]
+
+
+def recognises(keys: Keys) -> bool:
+    is_flat = {"id", "text"} <= keys and not keys.isdisjoint(_OWN_KEYS | {"author_id"})
+    return is_flat or (bool(keys) and keys <= _PAGE_KEYS)
+
+
+def read(record: Fields) -> Findings | None:
+    if "text" in record:
+        return [_tweet(record, {})] if _is_tweet(record) else None
+    data = record.get("data")
+    items = [data] if isinstance(data, dict) else objects(data)
+    if not items:
+        return None if data else [not_a_post("errors" if "errors" in record else "an empty page")]
+    if not (_is_twitters(record) or _is_tweet(items[0])):
+        return None
+    included = {
+        kind: {first_of(item, key): item for item in objects(part(record, "includes").get(kind))}
+        for kind, key in (("tweets", "id"), ("users", "id"), ("media", "media_key"))
+    }
+    # An original that is among the results may be left out of `includes`.
+    included["tweets"].update((first_of(item, "id"), item) for item in items)
+    return [_tweet(item, included) if "text" in item else _other(item) for item in items]
+
+
+def _is_twitters(page: Fields) -> bool:
+    counts = not part(page, "meta").keys().isdisjoint(("result_count", "total_tweet_count"))
+    return counts or not page.keys().isdisjoint(("__twarc", "includes", "matching_rules"))
+
+
+def _is_tweet(item: Fields) -> bool:
+    """A forum's export may have an id, a text and an author_id too."""
+    id = first_of(item, "id")
+    is_marked = len(id) in _TIMED_ID_DIGITS or not _OWN_KEYS.isdisjoint(item)
+    # In a table the lists are text, and the row is better read by the names of its columns.
+    is_nested = not any(isinstance(item.get(key), str) for key in (*_OWN_KEYS, "entities"))
+    is_dated = "created_at" in item or item.keys().isdisjoint(("time", "date", "timestamp"))
+    return "text" in item and id.isdecimal() and is_marked and is_nested and is_dated
+
+
+def _other(item: Fields) -> str:
+    return not_a_post("a count of tweets" if "tweet_count" in item else "a user or a list")
+
+
+def _tweet(item: Fields, included: _Included) -> Found:
+    references = objects(item.get("referenced_tweets"))
+    retweeted = next((other for other in references if other.get("type") == "retweeted"), {})
+    original = included.get("tweets", {}).get(first_of(retweeted, "id"), retweeted)
+    content = original if original.get("text") else item
+    note = part(content, "note_tweet")
+    text = unescaped(first_of(note, "text") or first_of(content, "text"))
+    entities = part(note, "entities") or part(content, "entities")
+    urls = [url for url in objects(entities.get("urls")) if not _is_media(url)]
+    author = part(item, "author") or included.get("users", {}).get(first_of(item, "author_id"), {})
+    post = Post(
+        first_of(item, "id"),
+        0,
+        text,
+        author=first_of(author, "username") or first_of(item, "author_id") or None,
+        hashtags=from_each(entities.get("hashtags"), "tag"),
+        links=distinct(*from_each(urls, "unwound_url", "expanded_url", "url"))
+        if entities
+        else find_links(text),
+        images=from_each(
+            _media(part(content, "attachments"), included), "url", "preview_image_url"
+        ),
+        repost_of=first_of(retweeted, "id") or None,
+        platform=PLATFORM,
+    )
+    fields = {**item, "author": author} if author else item
+    return Found(post, item.get("created_at") or _time_in(post.id), fields)
+
+
+def _is_media(url: Fields) -> bool:
+    return "media_key" in url or first_of(url, "display_url").startswith("pic.")
+
+
+def _media(attachments: Fields, included: _Included) -> object:
+    keys = attachments.get("media_keys")
+    if "media" in attachments or not isinstance(keys, list):
+        return attachments.get("media")
+    return [included.get("media", {}).get(str(key)) for key in keys]
+
+
+def _time_in(id: str) -> int | None:
+    is_timed = id.isdecimal() and len(id) in _TIMED_ID_DIGITS
+    return (int(id) >> 22) + _FIRST_MILLISECOND if is_timed else None
