@@ -51,7 +51,8 @@ def tag_accuracy(corpora: Path) -> Iterator[Row]:
             "top-1": top.mean(),
             "commonest tag": commonest.mean(),
             "given a tag": is_added.mean(),
-            "of those, first is right": added_right.sum() / is_added.sum(),
+            "on those: top-1": added_right[is_added].mean(),
+            "on those: commonest tag": commonest[is_added].mean(),
         }
 
 

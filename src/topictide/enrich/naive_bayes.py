@@ -40,7 +40,7 @@ def train(texts: Sequence[str], labels: np.ndarray) -> SentimentModel:
     base, scores = np.full(len(SENTIMENTS), _NEVER), np.zeros((len(names), len(SENTIMENTS)))
     base[classes] = _centred(absent.sum(axis=0))
     scores[:, classes] = _centred(weights * np.log(present) - absent)
-    features = {name: tuple(row) for name, row in zip(names, scores.tolist(), strict=True)}
+    features = dict(zip(names, zip(*scores.T.tolist(), strict=True), strict=True))
     return SentimentModel(1, tuple(base.tolist()), features)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from sqlite3 import Connection
 
 import polars as pl
@@ -49,6 +50,8 @@ async def _read_all(connection: Connection, links: Iterator[str], tally: Tally) 
                 stored.write(connection, link, title, image, None)
                 tally.read += 1
 
+    # A look-up that hangs keeps its thread after its link is given up, and must not hold up others.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(8 * AT_ONCE))
     network = fetch.internet()
     async with network.transport:
         await asyncio.gather(*(work(network) for _ in range(AT_ONCE)))

@@ -10,7 +10,8 @@ from topictide.previews.fetch import Page, Unreadable
 
 LONGEST_TITLE = 300
 _LONGEST_ADDRESS = 2_000
-_MOST_TAGS = 5_000  # parsing is quadratic in the depth of nesting, and can't be interrupted
+_MOST_PARSED = 50_000
+_TAGS = re.compile(rb"<meta\s[^<]*>|<title[^<]*</title>", re.IGNORECASE)
 _BLANKS = re.compile("[\\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 
@@ -18,13 +19,13 @@ def preview(page: Page) -> tuple[str | None, str | None]:
     """Return OpenGraph's title and image, or else Twitter's, or else the page's own title."""
     if page.content is None:
         return None, page.url
-    tree = _parsed(b"<".join(page.content.split(b"<", _MOST_TAGS)[:_MOST_TAGS]), page.charset)
+    tree = _parsed(page.content, page.charset)
     tags: dict[str, str] = {}
     for node in tree.css("meta[content]"):
         name = node.attributes.get("property") or node.attributes.get("name") or ""
         if content := _one_line(node.attributes["content"] or ""):
             tags.setdefault(name.lower(), content)
-    own = tree.css_first("head > title")
+    own = tree.css_first("title")
     title = (
         tags.get("og:title") or tags.get("twitter:title") or _one_line(own.text() if own else "")
     )
@@ -35,10 +36,12 @@ def preview(page: Page) -> tuple[str | None, str | None]:
 
 
 def _parsed(content: bytes, charset: str | None) -> LexborHTMLParser:
-    if charset:
-        with suppress(LookupError, ValueError):
-            return LexborHTMLParser(content.decode(charset, "replace"))
-    return LexborHTMLParser(content, encoding=True)
+    """Parse only the tags that matter: a hostile page can take a parser minutes, uninterrupted."""
+    # The header's charset goes first, where it overrides the page's own.
+    declared = f'<meta charset="{charset}">'.encode() if charset else b""
+    return LexborHTMLParser(
+        declared + b"".join(_TAGS.findall(content))[:_MOST_PARSED], encoding=True
+    )
 
 
 def _one_line(text: str) -> str:
