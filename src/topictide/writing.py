@@ -8,7 +8,7 @@ from importlib.metadata import version
 from sqlite3 import Connection
 from typing import Any
 
-from topictide import cluster, pipeline, slots
+from topictide import cluster, names, pipeline, slots
 from topictide.errors import TopictideError
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, Settings, checked, whole_number
@@ -43,7 +43,7 @@ class Listener:
 
 
 @dataclasses.dataclass(frozen=True)
-class _Call:
+class Call:
     database: Database
     given: Mapping[str, Any]  # the settings that the caller named
     workers: int
@@ -61,8 +61,7 @@ class _Call:
                 times = posts.sample_times(connection)
                 length = slots.choose_length(times, account.stored, settings.timezone)
                 settings = dataclasses.replace(settings, slot=length)
-            meta.put(connection, "settings", settings)
-            meta.put(connection, "created_by", version("topictide"))
+            _stamp(connection, settings)
         self.listener.created(settings)
         with self.database.writing() as connection:
             self.model(connection)
@@ -90,7 +89,7 @@ class _Call:
         pipeline.model_pending(connection, self.workers, self.listener.modelling, self.cluster)
 
 
-def _call(database: Database, options: Mapping[str, Any], listener: Listener | None) -> _Call:
+def _call(database: Database, options: Mapping[str, Any], listener: Listener | None) -> Call:
     given = dict(options)
     workers = given.pop("workers", None)
     if workers is None:
@@ -102,34 +101,58 @@ def _call(database: Database, options: Mapping[str, Any], listener: Listener | N
     Settings().updated(given)
     if address is not None:
         cluster.check(address)
-    return _Call(database, given, workers, address, listener or Listener())
+    return Call(database, given, workers, address, listener or Listener())
 
 
 def add(
     database: Database, source: Any, options: Mapping[str, Any], listener: Listener | None = None
 ) -> Account:
     """Create the run from `source`, or append to it."""
-    inputs = {name: value for name, value in options.items() if name in INPUT_OPTIONS and value}
-    call = _call(database, {k: v for k, v in options.items() if k not in INPUT_OPTIONS}, listener)
-    if isinstance(inputs.get("keep_field"), str):
-        inputs["keep_field"] = [inputs["keep_field"]]
+    inputs, call = prepare(database, options, listener)
 
     def records(connection: Connection, settings: Settings) -> Records:
-        earlier = meta.get(connection, "input", {})
-        kept = dict.fromkeys([*earlier.get("keep_field", ()), *inputs.get("keep_field", ())])
-        meta.put(connection, "input", earlier | inputs | {"keep_field": list(kept)})
-        remembered = _input_options(earlier, settings, None)
-        return read_posts(source, _input_options(inputs, settings, remembered))
+        earlier = remember_inputs(connection, inputs)
+        return read_posts(source, input_options(inputs, earlier, settings))
 
     with database.locked():
         return call.append(records) if database.exists() else call.create(Settings(), records)
 
 
-def _input_options(
-    given: Mapping[str, Any], settings: Settings, earlier: InputOptions | None
+def prepare(
+    database: Database, options: Mapping[str, Any], listener: Listener | None = None
+) -> tuple[dict[str, Any], Call]:
+    """Check the options, and set those about the input apart."""
+    inputs = {name: value for name, value in options.items() if name in INPUT_OPTIONS and value}
+    if isinstance(inputs.get("keep_field"), str):
+        inputs["keep_field"] = [inputs["keep_field"]]
+    others = {name: value for name, value in options.items() if name not in INPUT_OPTIONS}
+    return inputs, _call(database, others, listener)
+
+
+def remember_inputs(connection: Connection, inputs: Mapping[str, Any]) -> dict[str, Any]:
+    """Store a call's input options for later calls, and return those of the earlier ones."""
+    earlier = meta.get(connection, "input", {})
+    kept = dict.fromkeys([*earlier.get("keep_field", ()), *inputs.get("keep_field", ())])
+    meta.put(connection, "input", earlier | inputs | {"keep_field": list(kept)})
+    return earlier
+
+
+def input_options(
+    given: Mapping[str, Any], earlier: Mapping[str, Any] | None, settings: Settings
 ) -> InputOptions:
     options: dict[str, Any] = {**given, "keep_field": tuple(given.get("keep_field", ()))}
-    return InputOptions(**options, timezone=settings.timezone, earlier=earlier)
+    remembered = None if earlier is None else input_options(earlier, None, settings)
+    return InputOptions(**options, timezone=settings.timezone, earlier=remembered)
+
+
+def create_empty(database: Database, settings: Settings) -> None:
+    with database.creating() as connection:
+        _stamp(connection, settings)
+
+
+def _stamp(connection: Connection, settings: Settings) -> None:
+    meta.put(connection, "settings", settings)
+    meta.put(connection, "created_by", version("topictide"))
 
 
 def rebuild(
@@ -156,17 +179,23 @@ def rebuild(
             meta.put(connection, "input", meta.get(source, "input", {}))
             return posts.between(source, since, until)
 
-        if not new.exists():
-            return call.create(base, records)
-        with new.reading() as connection:
-            same_command = meta.get(connection, "rebuilt_from") == origin
-            stored = meta.settings(connection)
-        if wanted.slot == AUTO:
-            wanted = dataclasses.replace(wanted, slot=stored.slot)
-        same_command &= wanted == stored
-        if not same_command or (old.path and new.path and old.path.samefile(new.path)):
-            raise TopictideError(f"{new} exists already; give a new name with -o")
-        return call.append(records)
+        if new.exists():
+            _refuse_another_run(old, new, origin, wanted)
+        account = call.append(records) if new.exists() else call.create(base, records)
+        names.carry_over(source, new)
+        return account
+
+
+def _refuse_another_run(old: Database, new: Database, origin: list[Any], wanted: Settings) -> None:
+    """Only the command that began a rebuild may finish it."""
+    with new.reading() as connection:
+        same_command = meta.get(connection, "rebuilt_from") == origin
+        stored = meta.settings(connection)
+    if wanted.slot == AUTO:
+        wanted = dataclasses.replace(wanted, slot=stored.slot)
+    same_command &= wanted == stored
+    if not same_command or (old.path and new.path and old.path.samefile(new.path)):
+        raise TopictideError(f"{new} exists already; give a new name with -o")
 
 
 def _nothing_stored(connection: Connection, account: Account) -> TopictideError:

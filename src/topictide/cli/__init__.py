@@ -17,6 +17,7 @@ from topictide.settings import SettingError
 # Each is a module here with a click command called `command`.
 COMMANDS = (
     "run",
+    "watch",
     "read",
     "show",
     "export",

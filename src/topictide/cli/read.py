@@ -1,6 +1,5 @@
 """`topictide read`."""
 
-import re
 import sys
 from typing import Any
 
@@ -12,8 +11,6 @@ from topictide.errors import TopictideError
 from topictide.settings import Settings
 
 _SKIPS_SHOWN = 10
-# JSON allows these control codes as they are, and some terminals obey them.
-_UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 @click.command("read")
@@ -23,14 +20,14 @@ _UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 def command(inputs: tuple[str, ...], timezone: str | None, **given: Any) -> None:
     """Print posts as they are understood, as JSON lines.
 
-    Stores nothing. Use it to check a new file before `run`.
+    INPUT is a file, a folder, or - for standard input. Stores nothing.
+    Use it to check a new file before `run`.
 
     \b
     Example:
       topictide read posts.csv --text-field body | head -3
     """
-    import msgspec
-
+    from topictide.cli.json_output import write_line
     from topictide.records import Skipped
     from topictide.slots import to_datetime
     from topictide.sources import InputOptions, read_posts
@@ -56,18 +53,13 @@ def command(inputs: tuple[str, ...], timezone: str | None, **given: Any) -> None
         }
         for name, value in (record.fields or {}).items():
             row[f"kept_{name}" if name in row else name] = value
-        line = _UNESCAPED.sub(_escaped, msgspec.json.encode(row).decode())
-        sys.stdout.buffer.write(f"{line}\n".encode())
+        write_line(row)
     sys.stdout.flush()
     if skipped and not posts:
         raise TopictideError("no record is a usable post; check --time-field and --time-format")
     _say(
         f"Read {counted(posts + skipped, 'record')}: {counted(posts, 'post')}, {skipped:,} skipped."
     )
-
-
-def _escaped(match: re.Match[str]) -> str:
-    return f"\\u{ord(match[0]):04x}"
 
 
 def _say(message: str) -> None:

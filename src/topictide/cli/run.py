@@ -16,8 +16,8 @@ from topictide.cli.options import COMPUTE, INPUT, SETTINGS, options
 def command(inputs: tuple[str, ...], out: str, **given: Any) -> None:
     """Find the stories in files of posts.
 
-    Creates the run, or appends to it. Settings are stored when it is created: leave them out
-    afterwards. If the command is interrupted, give it again.
+    INPUT is a file, a folder, or - for standard input. Creates the run, or appends to it. Settings
+    are stored when it is created: leave them out afterwards. If it is interrupted, give it again.
 
     \b
     Example:

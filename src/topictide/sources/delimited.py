@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice, pairwise, starmap, zip_longest
 from typing import NamedTuple
 
@@ -27,12 +26,15 @@ class _Header(NamedTuple):
     columns: Columns
 
 
-def read_records(
-    blocks: Iterable[str], options: InputOptions, source: str, *, live: bool = False
-) -> Iterator[Record]:
-    """With `live`, no line is asked for before it is needed, since it may be long in coming."""
+def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
     lines = split_lines(blocks)
-    head = _up_to_header(lines, options) if live else list(islice(lines, HEADER_LINES))
+    return records_of(list(islice(lines, HEADER_LINES)), lines, options, source)
+
+
+def records_of(
+    head: list[str], lines: Iterator[str], options: InputOptions, source: str
+) -> Iterator[Record]:
+    """The header is among the lines of `head`, and the other `lines` follow those."""
     header = _find_header(head, options)
     names = header.names
     width = len(names)
@@ -59,14 +61,11 @@ def read_records(
         yield row, dict(zip_longest(names, cells[:width]))
 
 
-def _up_to_header(lines: Iterator[str], options: InputOptions) -> list[str]:
-    head = []
-    for line in islice(lines, HEADER_LINES):
-        head.append(line)
-        with suppress(InputError):
-            if are_enough(_find_header([line], options).columns, options):
-                break
-    return head
+def is_header(line: str, options: InputOptions) -> bool:
+    try:
+        return are_enough(_find_header([line], options).columns, options)
+    except InputError:
+        return False
 
 
 def _find_header(head: list[str], options: InputOptions) -> _Header:

@@ -14,6 +14,7 @@ from topictide.sources.options import InputOptions
 _OBJECT_LINE = re.compile(r'^\{[ \t]*".*\}[ \t,]*$', re.MULTILINE)
 # Takes what msgspec refuses and scripts do write: NaN, half an emoji, a raw tab in a string.
 LENIENT_JSON = json.JSONDecoder(strict=False)
+_decode = msgspec.json.Decoder(dict).decode
 
 
 def recognises(head: str) -> bool:
@@ -23,10 +24,13 @@ def recognises(head: str) -> bool:
 
 
 def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
-    decode = msgspec.json.Decoder(dict).decode
-    for row, line in enumerate(split_lines(blocks), 1):
+    return records_of(split_lines(blocks))
+
+
+def records_of(lines: Iterable[str]) -> Iterator[Record]:
+    for row, line in enumerate(lines, 1):
         try:
-            yield row, decode(line)
+            yield row, _decode(line)
         except (msgspec.DecodeError, ValueError, RecursionError):
             # Files joined by `cat` have byte-order marks inside.
             if line := line.lstrip("\ufeff\x1e").strip():

@@ -26,6 +26,7 @@ FREE_BYTES = 64_000_000  # this much may expand at any ratio
 TOO_PACKED = (
     f"expands to more than the limit of {MAX_RATIO} times its size; unpack it if it is sound"
 )
+_READ_AHEAD = 1 << 17  # what a decompressor may have taken and not yet expanded
 _SIGNATURES = {
     "gzip": re.compile(rb"\x1f\x8b"),
     "bzip2": re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P)"),
@@ -77,7 +78,7 @@ def _within_ratio(blocks: Iterator[bytes], raw: "_Counted") -> Iterator[bytes]:
     for block in blocks:
         held.append(block)
         total += len(block)
-        if total <= MAX_RATIO * raw.count:
+        if total <= MAX_RATIO * (raw.count - _READ_AHEAD):
             yield from held
             held, released = [], total
         elif total - released > FREE_BYTES:
