@@ -21,7 +21,7 @@ from topictide.window import TOP_TERMS, fit_groups, fit_lda
 
 SETUPS = {"default": Settings(), "snow2014": Settings().updated({"preset": "snow2014"})}
 TOPICS = (10, 30, 100, 300, 1000)
-THEMES = (5, 10, 20, 40, 80)
+THEMES = (5, 10, 20, 40, 80, 160, 320)
 SEEDS = (0, 1, 2)
 
 

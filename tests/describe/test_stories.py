@@ -43,6 +43,7 @@ def describe(*stories):
         ),
         ("Crews work through the night on the lev…", "Crews work through the night on the…"),
         ("Levee\tgives\nway \x1b<b>today</b>", "Levee gives way today"),
+        ("?? Levee gives way?? \ufffd", "Levee gives way??"),
         ("http://t.co/x", ""),
     ],
 )
@@ -85,12 +86,22 @@ def test_typical_posts_differ_from_each_other():
 
 def test_the_most_shared_web_link_wins_and_a_tie_goes_to_the_preferred_post():
     links = [
-        ["http://a.test"],
-        ["http://b.test", "javascript:x"],
-        ["javascript:x", "http://b.test"],
+        ["http://a.test/x"],
+        ["http://b.test/x", "javascript:x"],
+        ["javascript:x", "http://b.test/x"],
     ]
-    links += [["javascript:x"], ["https://c.test"], ["https://d.test"], None, ["http://e.test"]]
+    links += [
+        ["javascript:x"],
+        ["https://c.test/x"],
+        ["https://d.test/x"],
+        ["http://t.co", "http://t.co/ab", "http://f.test/"],
+        ["http://e.test/x"],
+    ]
     column = [each and json.dumps(each) for each in links]
     stories, preference = np.array([0, 0, 0, 0, 1, 1, 2, -1]), np.array([9, 1, 1, 1, 1, 2, 1, 1])
-    assert most_shared(column, stories, preference, 3) == ["http://b.test", "https://d.test", None]
+    assert most_shared(column, stories, preference, 3) == [
+        "http://b.test/x",
+        "https://d.test/x",
+        None,
+    ]
     assert most_shared([None] * 8, stories, preference, 3) == [None] * 3

@@ -7,7 +7,8 @@ from topictide.text.words import MARKUP, unescape
 LONGEST_HEADLINE = 140
 _READ_AT_MOST = 1_000
 _LINK = r"(?i:https?):/*\S*|www\.\S+|(?<![\w.-])[\w.-]+\.[a-z]{2,6}/\w\S*"
-_NOISE = re.compile(rf"{MARKUP}|{_LINK}|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MANGLED = r"\ufffd|(?<!\S)\?\?+"  # what a wrong encoding leaves of emoji
+_NOISE = re.compile(rf"{MARKUP}|{_LINK}|{_MANGLED}|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LEAD_IN = re.compile(r"^(?:[\"“”.\s]*(?:(?:RT|MT)\b:? ?)?@\w+ ?:?|RT\b:?|[-–—:|>.,]|\s)+")
 _REPOST_MARK = re.compile(r"\b(?:RT|MT) @\w+:?")
 _CUT_OFF = re.compile(r"\s?[\w'’#@-]{0,30}(?:…|\.\.\.)$")

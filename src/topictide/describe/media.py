@@ -1,10 +1,14 @@
 """The link and the image that a story's posts share most."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from topictide.records import flattened
+
+# A bare host says nothing of a story. It is often what is left of a link that was cut off.
+_PAGE = re.compile(r"https?://(?!t\.co/\w{0,6}$)[^/?]++/?+.", re.IGNORECASE)
 
 
 def most_shared(
@@ -14,9 +18,7 @@ def most_shared(
     owners, addresses = flattened(column)
     numbers: dict[str, int] = {}
     numbered = np.array([numbers.setdefault(address, len(numbers)) for address in addresses], int)
-    is_web = np.array(
-        [address[:8].lower().startswith(("http://", "https://")) for address in numbers], bool
-    )
+    is_web = np.array([bool(_PAGE.match(address)) for address in numbers], bool)
     stories = story_of_post[owners]
     items = np.flatnonzero((stories >= 0) & is_web[numbered])
     pairs = numbered[items] * n_stories + stories[items]
