@@ -127,7 +127,7 @@ def test_sentiment_and_a_stretch_without_data(visit, moody):
 
 
 def test_the_hierarchy(visit, planted):
-    page = visit(planted, "hierarchy/2021-03-09")
+    page = visit(planted, "hierarchy/2021-03-09?top=all")
     leaves = planted.hierarchy("2021-03-09", None).leaves
     topics = page.locator(".dendrogram li > :first-child").all_inner_texts()
     assert sorted(map(int, topics)) == leaves["topic"].to_list()
@@ -144,15 +144,13 @@ def test_the_hierarchy(visit, planted):
 
 
 def test_a_thousand_topics(visit):
-    posts = [
-        invented.post(f"aa{n}x bb{n}x cc{n // 3}x " * 2, n / 2000, str(n)) for n in range(1200)
-    ]
-    page = visit(
-        topictide.track(posts, slot="1d", topics=1000, iterations=5, workers=1), "hierarchy"
-    )
+    posts = [invented.post(f"aa{n}x bb{n // 3}x " * 2, n / 4000, str(n)) for n in range(1500)]
+    run = topictide.track(posts, slot="1d", topics=1100, iterations=5, workers=1)
+    assert len(run.topics()) >= 1000
+    page = visit(run, "hierarchy")
     expect(page.locator(".dendrogram li")).to_have_count(40)
-    page.get_by_role("link", name="All", exact=True).click()
-    expect(page.locator(".dendrogram li")).to_have_count(1000)
+    go(page, "hierarchy?top=all")
+    expect(page.locator(".dendrogram li")).to_have_count(len(run.topics()))
 
 
 def test_about_a_hindsight_run(visit):
@@ -174,7 +172,7 @@ def test_about_a_hindsight_run(visit):
 def test_the_page_says_what_it_left_out(visit, planted, monkeypatch):
     monkeypatch.setattr(writer, "Room", lambda: Room(rows=1, posts=1, leaves=1))
     page = visit(planted, "slot/2021-03-09")
-    expect(page.locator("footer")).to_contain_text("1 of the run's 4 stories")
+    expect(page.locator("footer")).to_contain_text("Stories in this page: 1 of 4.")
     expect(page.locator("main")).to_contain_text("holds 1 of the slot's 3 stories")
     assert "1 of 4\ttopictide export planted.tide chains" in go(page, "about")
     assert "left out" in go(page, f"chain/{chain_about(planted, 'comet')}")

@@ -37,7 +37,8 @@ def test_a_chain_with_sentiment_and_a_stretch_without_data(moody):
     assert list(named(figure, "Rivers")[0].y) == [*weights[:3], None, *weights[3:]]
     shares = moody.timeline().filter(chain=flood)["negative"].to_list()
     assert list(named(figure, "negative")[0].y) == shares
-    (gap,) = figure.layout.shapes
+    gap, partial = figure.layout.shapes
+    assert partial.x0 == datetime(2021, 3, 8)
     assert (gap.x0, gap.x1) == (datetime(2021, 3, 4), datetime(2021, 3, 7))
 
 

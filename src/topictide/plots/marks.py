@@ -77,15 +77,19 @@ def add_markers(
     figure.add_trace(markers, lane, 1)
 
 
-def finish(figure: go.Figure, slots: pl.DataFrame, title: str, height: int) -> go.Figure:
-    """Shade the stretches without data, and set the style."""
-    gaps = slots.select("slot_end", following=pl.col("slot").shift(-1))
-    gaps = gaps.filter(pl.col("slot_end") < pl.col("following"))
+def _bands(spans: pl.DataFrame, name: str, colour: str) -> list[dict[str, Any]]:
     band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line_width": 0}
-    band |= {"fillcolor": GREY, "opacity": 0.2, "name": "no data"}
-    ends = enumerate(zip(wall_clock(gaps["slot_end"]), wall_clock(gaps["following"]), strict=True))
+    band |= {"fillcolor": colour, "opacity": 0.2, "name": name}
+    ends = zip(wall_clock(spans["slot"]), wall_clock(spans["slot_end"]), strict=True)
+    return [band | {"x0": x0, "x1": x1, "showlegend": not at} for at, (x0, x1) in enumerate(ends)]
+
+
+def finish(figure: go.Figure, slots: pl.DataFrame, title: str, height: int) -> go.Figure:
+    """Shade the stretches without data and the partial slots, and set the style."""
+    gaps = slots.select(slot="slot_end", slot_end=pl.col("slot").shift(-1))
+    gaps = gaps.filter(pl.col("slot") < pl.col("slot_end"))
     figure.update_layout(
-        shapes=[band | {"x0": x0, "x1": x1, "showlegend": not at} for at, (x0, x1) in ends],
+        shapes=_bands(gaps, "no data", GREY) + _bands(slots.filter("partial"), "partial", AMBER),
         template="plotly_white",
         title=title,
         height=height,

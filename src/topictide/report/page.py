@@ -23,7 +23,7 @@ _SUMMARY_STORIES = 10
 _SCRIPTS = """
     wording dom model axis strip lanes posts dendrogram
     search slot overview chain terms hierarchy about main"""
-_STYLES = "base controls charts lanes views"
+_STYLES = "base controls charts lanes dendrogram views"
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("topictide.report"),
     autoescape=True,

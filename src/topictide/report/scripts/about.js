@@ -31,8 +31,16 @@ function aboutView() {
     contentsSection(),
     h(
       "div.halves",
-      h("div", accountSection(), section("Versions", null, table(["Of", "Version"], Object.entries(run.versions)))),
-      section("Settings", null, table(["Option", "Value"], Object.entries(run.settings).map(setting))),
+      h(
+        "div",
+        accountSection(),
+        section("Versions", null, table(["Of", "Version"], Object.entries(run.versions))),
+      ),
+      section(
+        "Settings",
+        null,
+        table(["Option", "Value"], Object.entries(run.settings).map(setting)),
+      ),
     ),
     run.bic.length > 0 && bicSection(),
   ];
@@ -61,7 +69,9 @@ function accountSection() {
       ["Records", "Number"],
       [
         [h("b", "Stored as posts"), number(run.totals.posts)],
-        ...Object.keys(STATUSES).filter((key) => statuses[key]).map((key) => part(STATUSES[key], statuses[key])),
+        ...Object.keys(STATUSES)
+          .filter((key) => statuses[key])
+          .map((key) => part(STATUSES[key], statuses[key])),
         [h("b", "Skipped"), number(sum(skipped, ([, count]) => count))],
         ...skipped.map(([reason, count]) => part(reason, count)),
       ],
@@ -76,16 +86,36 @@ function bicSection() {
   const [first, last] = [curve[0].chains, curve.at(-1).chains];
   const x = (point) => (last > first ? 3 + (94 * (point.chains - first)) / (last - first) : 50);
   const y = (point) => 90 - (80 * (point.bic - chosen.bic)) / (high - chosen.bic || 1);
-  const dot = (point) => h(point.chosen ? "i.point.selected" : "i.point", { style: `left:${x(point)}%;top:${y(point)}%` });
+  const dot = (point) =>
+    h(point.chosen ? "i.point.selected" : "i.point", {
+      style: `left:${x(point)}%;top:${y(point)}%`,
+    });
   const every = Math.ceil(curve.length / 7);
   const tick = (point) => h("span", { style: `left:${x(point)}%` }, String(point.chains));
   const whole = (value) => number(Math.round(value));
-  const rows = curve.map((point) => [String(point.chains), whole(point.log_likelihood), number(point.parameters), whole(point.bic)]);
+  const rows = curve.map((point) => [
+    String(point.chains),
+    whole(point.log_likelihood),
+    number(point.parameters),
+    whole(point.bic),
+  ]);
   return section(
     "Choosing the number of chains",
     `BIC for each number of chains tried; lower is better. The lowest is ${whole(chosen.bic)}, at ${chosen.chains}, and the highest ${whole(high)}.`,
-    h("div.curve", canvas(100, 100, svg("polyline", { points: curve.map((point) => `${x(point)},${y(point)}`).join(" ") })), curve.map(dot)),
+    h(
+      "div.curve",
+      canvas(
+        100,
+        100,
+        svg("polyline", { points: curve.map((point) => `${x(point)},${y(point)}`).join(" ") }),
+      ),
+      curve.map(dot),
+    ),
     h("div.ticks", curve.filter((_, at) => at % every === 0).map(tick)),
-    h("details", h("summary", "As a table"), table(["Chains", "Log-likelihood", "Parameters", "BIC"], rows)),
+    h(
+      "details",
+      h("summary", "As a table"),
+      table(["Chains", "Log-likelihood", "Parameters", "BIC"], rows),
+    ),
   );
 }

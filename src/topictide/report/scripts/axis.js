@@ -32,29 +32,41 @@ const TICKS = [
   [4, yearOf],
   [7, monthOf],
   [10, shortDayOf],
-  [13, (time) => (clockOf(time) === "00:00" ? shortDayOf(time) : clockOf(time))],
+  [13, clockOf],
   [16, clockOf],
 ];
 
+/** Up to about `room` slots, well apart, at which these digits of the time change. */
+function tickSlots(axis, digits, room) {
+  const changes = axis.slots.filter(({ start }, at) => {
+    if (at) return axis.slots[at - 1].start.slice(0, digits) !== start.slice(0, digits);
+    return digits >= run.digits || "0000-01-01T00:00".endsWith(start.slice(digits, 16));
+  });
+  const every = Math.ceil(changes.length / room);
+  const chosen = [];
+  for (const slot of changes.filter((_, at) => at % every === 0)) {
+    const apart = !chosen.length || axis.middle(slot) - axis.middle(chosen.at(-1)) >= 75 / room;
+    if (apart && axis.middle(slot) <= 100 - 25 / room) chosen.push(slot);
+  }
+  return chosen;
+}
+
 function ticks(axis, most = 8) {
   const room = NARROW.matches ? 3 : most;
-  const changes = (digits) =>
-    axis.slots.filter((slot, at) => {
-      const before = axis.slots[at - 1]?.start.slice(0, digits);
-      return at ? before !== slot.start.slice(0, digits) : digits >= run.digits;
-    });
-  const [digits, text] = TICKS.find(([n]) => n >= run.digits || changes(n).length >= 3);
-  const candidates = changes(digits);
-  const every = Math.ceil(candidates.length / room);
-  const drawn = [];
-  let last = -Infinity;
-  for (const slot of candidates.filter((_, at) => at % every === 0)) {
+  const enough = (digits) => tickSlots(axis, digits, room).length >= Math.min(3, room - 1);
+  const [digits, text] = TICKS.find(([n]) => n >= run.digits || enough(n));
+  const dated = digits > 10 && dayOf(axis.slots[0].start) !== dayOf(axis.slots.at(-1).start);
+  const drawn = tickSlots(axis, digits, room).map((slot, at, all) => {
     const left = axis.middle(slot);
-    if (left - last < 75 / room || left > 100 - 25 / room) continue;
-    last = left;
-    const selector = left < 25 / room ? "span.first" : "span";
-    drawn.push(h(selector, { style: `left:${left}%` }, text(slot.start)));
-  }
+    const newDay = dated && (!at || dayOf(slot.start) !== dayOf(all[at - 1].start));
+    const day = newDay && `${shortDayOf(slot.start)} `;
+    return h(
+      left < 25 / room ? "span.first" : "span",
+      { style: `left:${left}%` },
+      day,
+      text(slot.start),
+    );
+  });
   return h("div.ticks", { "aria-hidden": "true" }, drawn);
 }
 
@@ -65,5 +77,8 @@ function legend(axis, entries = []) {
     axis.slots.some((slot) => slot.partial) && ["open", "partial slot"],
     axis.gaps.length > 0 && ["gap", "no data"],
   ];
-  return h("ul.legend", all.filter(Boolean).map(([kind, text]) => h("li", h(`i.${kind}`), text)));
+  return h(
+    "ul.legend",
+    all.filter(Boolean).map(([kind, text]) => h("li", h(`i.${kind}`), text)),
+  );
 }

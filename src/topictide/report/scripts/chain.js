@@ -13,7 +13,9 @@ function chainView(route) {
   const chosen = rows.find((row) => row.slot === slotAt(route.parameters.slot)) ?? peak;
   const [first, last] = [rows[0].slot, rows.at(-1).slot];
   const margin = Math.max(4, Math.ceil((last.place - first.place) / 12));
-  const axis = timeAxis(run.slots.slice(Math.max(first.place - margin, 0), last.place + margin + 1));
+  const axis = timeAxis(
+    run.slots.slice(Math.max(first.place - margin, 0), last.place + margin + 1),
+  );
   const page = { route, chain, chosen, axis, hrefOf: (row) => route.with({ slot: row.slot.key }) };
   const returns = rows.filter((row) => row.event === "back").length;
   return [
@@ -40,11 +42,21 @@ function chainView(route) {
 function mergeNotices(chain) {
   const when = (joiner) => ` (${run.slots[joiner.merged_at].name})`;
   const heir = run.chains.get(chain.merged_into);
-  const joiners = chain.joiners.map((joiner, at) => [at > 0 && ", ", chainLink(joiner), when(joiner)]);
+  const joiners = chain.joiners.map((joiner, at) => [
+    at > 0 && ", ",
+    chainLink(joiner),
+    when(joiner),
+  ]);
   return [
     chain.merged_into !== null &&
-      notice("Merged into ", heir ? chainLink(heir) : `#${chain.merged_into}`, when(chain), ", which carries the story on."),
-    joiners.length > 0 && notice("Joined by ", joiners, ". Their earlier posts are on their own pages."),
+      notice(
+        "Merged into ",
+        heir ? chainLink(heir) : `#${chain.merged_into}`,
+        when(chain),
+        ", which carries the story on.",
+      ),
+    joiners.length > 0 &&
+      notice("Joined by ", joiners, ". Their earlier posts are on their own pages."),
   ];
 }
 
@@ -55,7 +67,11 @@ function timeChart({ axis, chosen }, marks, options) {
 function courseSection(page) {
   const { route, chain, axis } = page;
   const measure = measureOf(route);
-  const options = { label: "Course", format: MEASURES[measure].format, overlay: events(axis, chain) };
+  const options = {
+    label: "Course",
+    format: MEASURES[measure].format,
+    overlay: events(axis, chain),
+  };
   return h(
     "section.course",
     h("div.heading", h("h2", "Course"), measureChoices(route)),
@@ -70,7 +86,15 @@ function postsSection({ route, chain, chosen }) {
     "section.reading",
     { id: "posts" },
     slots.length > 1 && stepper(slots, chosen.slot, (slot) => route.with({ slot: slot.key })),
-    h("p.over", badge(chosen), h("a", { href: slotAddress(chosen.slot) }, `No. ${chosen.rank} on the front page of ${chosen.slot.name}`)),
+    h(
+      "p.over",
+      badge(chosen),
+      h(
+        "a",
+        { href: slotAddress(chosen.slot) },
+        `No. ${chosen.rank} on the front page of ${chosen.slot.name}`,
+      ),
+    ),
     h("h2.headline", { dir: "auto" }, chosen.headline),
     h("p.byline", h("span", sizeText(chosen)), sentimentBar(chosen)),
     sharedLink(chosen),
@@ -92,7 +116,10 @@ function sentimentSection(page) {
     "Sentiment",
     "Shares of the story's posts, as a classifier labelled them. Negative is at the bottom.",
     timeChart(page, marks, { label: "Sentiment", format: percent, top: 1 }),
-    legend(page.axis, SENTIMENTS.map((kind) => [`dot.${kind}`, kind])),
+    legend(
+      page.axis,
+      SENTIMENTS.map((kind) => [`dot.${kind}`, kind]),
+    ),
   );
 }
 
@@ -113,7 +140,9 @@ function appearancesSection({ route, chain, chosen, hrefOf }) {
     );
   // The list reaches as far as the chosen slot, so choosing one far down doesn't fold it up.
   const step = APPEARANCES_AT_A_TIME;
-  const reach = route.parameters.slot ? step * Math.ceil((chain.rows.indexOf(chosen) + 1) / step) : step;
+  const reach = route.parameters.slot
+    ? step * Math.ceil((chain.rows.indexOf(chosen) + 1) / step)
+    : step;
   return section(
     "Keywords at each appearance",
     chain.rows.length > 1 && "Bold words were not among the top terms the time before.",

@@ -3,12 +3,15 @@
 /** Build the tree of the kept leaves from a SciPy linkage. The heavier branch comes first. */
 function pruned(leaves, linkage, kept, groupOf) {
   const nodes = leaves.map(
-    (leaf) => kept.has(leaf) && { leaf, height: 0, weight: leaf.window_share, group: groupOf(leaf) },
+    (leaf) =>
+      kept.has(leaf) && { leaf, height: 0, weight: leaf.window_share, group: groupOf(leaf) },
   );
   for (const [a, b, height] of linkage) {
     const children = [nodes[a], nodes[b]].filter(Boolean).sort((x, y) => y.weight - x.weight);
     const group = children[0]?.group === children[1]?.group ? children[0]?.group : null;
-    nodes.push(children.length < 2 ? children[0] : { children, height, group, weight: children[0].weight });
+    nodes.push(
+      children.length < 2 ? children[0] : { children, height, group, weight: children[0].weight },
+    );
   }
   return nodes.at(-1);
 }
@@ -17,7 +20,7 @@ function pruned(leaves, linkage, kept, groupOf) {
 function dendrogram(leaves, linkage, kept, groupOf, drawLeaf) {
   // A tree of thousands of topics can be as deep, so it is walked without recursion.
   const order = [];
-  for (const stack = [pruned(leaves, linkage, kept, groupOf)]; stack.length; ) {
+  for (const stack = [pruned(leaves, linkage, kept, groupOf)]; stack.length;) {
     order.push(stack.pop());
     stack.push(...(order.at(-1).children?.toReversed() ?? []));
   }

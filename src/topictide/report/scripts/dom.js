@@ -46,8 +46,26 @@ function figures(pairs) {
 }
 
 function table(head, rows) {
-  const top = h("thead", h("tr", head.map((name) => h("th", { scope: "col" }, name))));
-  return h("table", top, h("tbody", rows.map((row) => h("tr", row.map((cell) => h("td", cell))))));
+  const top = h(
+    "thead",
+    h(
+      "tr",
+      head.map((name) => h("th", { scope: "col" }, name)),
+    ),
+  );
+  return h(
+    "table",
+    top,
+    h(
+      "tbody",
+      rows.map((row) =>
+        h(
+          "tr",
+          row.map((cell) => h("td", cell)),
+        ),
+      ),
+    ),
+  );
 }
 
 /** A long list, drawn a part at a time. */

@@ -11,9 +11,14 @@ function hierarchyView(route) {
   const across = route.parameters.windows === "several" && Boolean(stretch);
   const tree = across ? stretch : treeAt(run.windows, slot);
   // A stretch of windows is reached through one of its slots: this one, or else its first.
-  const ways = run.stretches.map((one) => (one === stretch ? slot : slots.find((s) => treeAt([one], s))));
+  const ways = run.stretches.map((one) =>
+    one === stretch ? slot : slots.find((s) => treeAt([one], s)),
+  );
   const limit = Object.hasOwn(LEAF_LIMITS, route.parameters.top) ? route.parameters.top : "40";
-  const scopes = [["one", "One window"], ["several", "Top topics of several"]];
+  const scopes = [
+    ["one", "One window"],
+    ["several", "Top topics of several"],
+  ];
   const query = route.parameters.q ?? "";
   const find = h("input", {
     type: "search",
@@ -27,8 +32,14 @@ function hierarchyView(route) {
   return [
     h(
       "div.heading",
-      h("div", h("p.kicker", `Hierarchy · the ${across ? "windows of" : "window up to"}`), h("h1", span(tree.first, tree.last))),
-      stepper(across ? ways : slots, slot, (other) => address("hierarchy", other.key, route.parameters)),
+      h(
+        "div",
+        h("p.kicker", `Hierarchy · the ${across ? "windows of" : "window up to"}`),
+        h("h1", span(tree.first, tree.last)),
+      ),
+      stepper(across ? ways : slots, slot, (other) =>
+        address("hierarchy", other.key, route.parameters),
+      ),
     ),
     h(
       "p.note",
@@ -40,7 +51,9 @@ function hierarchyView(route) {
       "div.controls",
       find,
       stretch && choices(route, "windows", scopes, across ? "several" : "one"),
-      !across && tree.leaves.length > 40 && choices(route, "top", Object.entries(LEAF_LIMITS), limit),
+      !across &&
+        tree.leaves.length > 40 &&
+        choices(route, "top", Object.entries(LEAF_LIMITS), limit),
     ),
     drawTree(tree, across, query, across || limit === "all" ? Infinity : Number(limit)),
   ];
@@ -52,13 +65,18 @@ function drawTree({ leaves, linkage }, across, query, limit) {
   const matches = matcher(query);
   const found = new Set(leaves.filter((leaf) => leaf.keywords.some(matches.any)));
   const groups = new Set([...found].map(groupOf).filter((group) => group !== null));
-  const wanted = leaves.filter((leaf) => !query.trim() || found.has(leaf) || groups.has(groupOf(leaf)));
+  const wanted = leaves.filter(
+    (leaf) => !query.trim() || found.has(leaf) || groups.has(groupOf(leaf)),
+  );
   const kept = wanted.sort((a, b) => b.window_share - a.window_share).slice(0, limit);
   if (!kept.length) return [notice("No topic here has that word among its keywords.")];
   const drawLeaf = (leaf) => {
     const slot = run.slots[leaf.place];
     const row = slot.rows.find((one) => one.chain === leaf.chain);
-    const words = leaf.keywords.map((word) => [h(matches.any(word) ? "mark" : "span", h("bdi", word)), " "]);
+    const words = leaf.keywords.map((word) => [
+      h(matches.any(word) ? "mark" : "span", h("bdi", word)),
+      " ",
+    ]);
     const title = `Topic ${leaf.topic} of theme ${leaf.theme}: ${leaf.keywords.join(" ")}`;
     return [
       across && h("span.id.when", briefName(slot)),
@@ -69,5 +87,8 @@ function drawTree({ leaves, linkage }, across, query, limit) {
     ];
   };
   const count = `${number(kept.length)} of ${counted(leaves.length, "topic")}, each with its id, keywords, share of the window and story.`;
-  return [h("p.note", { role: "status" }, count), dendrogram(leaves, linkage, new Set(kept), groupOf, drawLeaf)];
+  return [
+    h("p.note", { role: "status" }, count),
+    dendrogram(leaves, linkage, new Set(kept), groupOf, drawLeaf),
+  ];
 }

@@ -48,7 +48,9 @@ function events(axis, chain) {
   return [
     rows.filter((row) => row.before && row.before.place < row.place - 1).map(gap),
     rows.filter((row) => row.event !== "continuing").map((row) => mark(row.event, row.slot)),
-    mergeSlots(chain).filter(axis.has).map((slot) => mark("merge", slot)),
+    mergeSlots(chain)
+      .filter(axis.has)
+      .map((slot) => mark("merge", slot)),
   ];
 }
 

@@ -13,13 +13,18 @@ const searchBox = document.getElementById("search");
 let shown = null;
 
 function missing(why) {
-  return [h("h1", "Nothing to show"), notice(why), h("p", h("a", { href: "#overview" }, "Go to the overview"))];
+  return [
+    h("h1", "Nothing to show"),
+    notice(why),
+    h("p", h("a", { href: "#overview" }, "Go to the overview")),
+  ];
 }
 
 function render() {
   const route = presentRoute();
   const key = document.activeElement?.dataset.key;
-  const view = VIEWS.get(route.view) ?? (() => missing("This link leads to no view of the report."));
+  const view =
+    VIEWS.get(route.view) ?? (() => missing("This link leads to no view of the report."));
   const scrolled = scrollY;
   hideTip();
   main.replaceChildren(h("div.view", view(route)));
@@ -31,9 +36,11 @@ function render() {
   if (!typing) searchBox.value = route.view === "search" ? (route.parameters.q ?? "") : "";
 
   // Within one page the reader keeps their place, and their focus.
-  const samePage = shown?.view === route.view && (route.view !== "chain" || shown.subject === route.subject);
+  const samePage =
+    shown?.view === route.view && (route.view !== "chain" || shown.subject === route.subject);
   scrollTo(0, samePage ? scrolled : 0);
-  const again = samePage && [...main.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
+  const again =
+    samePage && [...main.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
   if (shown && !typing) (again || main).focus({ preventScroll: true });
   if (samePage && NARROW.matches && shown.parameters.slot !== route.parameters.slot) {
     document.getElementById("posts")?.scrollIntoView({ block: "nearest" });
@@ -66,7 +73,11 @@ async function start() {
   render();
 }
 
-  start().catch((error) => {
-    main.replaceChildren(notice("This report could not be opened. It needs a browser from 2023 or later, and the whole file."));
-    throw error;
+start().catch((error) => {
+  main.replaceChildren(
+    notice(
+      "This report could not be opened. It needs a browser from 2023 or later, and the whole file.",
+    ),
+  );
+  throw error;
 });

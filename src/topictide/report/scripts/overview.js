@@ -27,7 +27,9 @@ function overviewView(route) {
 function noStories() {
   const posts = sum(run.slots, (slot) => slot.posts);
   if (posts === 1) return notice("No stories: this run has only one post.");
-  return notice(`No stories were found in ${counted(posts, "post")}. A story needs several posts that share words.`);
+  return notice(
+    `No stories were found in ${counted(posts, "post")}. A story needs several posts that share words.`,
+  );
 }
 
 function courses(route) {
@@ -46,7 +48,8 @@ function courses(route) {
       "div.controls",
       slotPicker("From", run.slots, first, (slot) => route.with({ from: slot.key })),
       slotPicker("To", run.slots, last, (slot) => route.with({ to: slot.key })),
-      axis.slots.length < run.slots.length && h("a", { href: route.with({ from: "", to: "" }) }, "Whole run"),
+      axis.slots.length < run.slots.length &&
+        h("a", { href: route.with({ from: "", to: "" }) }, "Whole run"),
       measureChoices(route),
     ),
     h(
@@ -63,7 +66,11 @@ function courses(route) {
         legend(axis, ranked.length ? eventKeys(ranked.map(([chain]) => chain)) : []),
       ),
       paged("ol.lanes", ranked, draw, LANES_AT_A_TIME),
-      ranked.length > 0 && h("p.note", "Each lane is scaled to its own peak. Choose a bar to read the posts behind it."),
+      ranked.length > 0 &&
+        h(
+          "p.note",
+          "Each lane is scaled to its own peak. Choose a bar to read the posts behind it.",
+        ),
     ),
   ];
 }

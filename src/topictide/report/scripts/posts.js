@@ -37,10 +37,17 @@ function badge(row) {
   return h("span.badge.back", { title: `Last seen ${row.before?.slot.name}` }, "Back");
 }
 
-function keywords(words, isMarked = () => false, hrefOf = (q) => address("search", undefined, { q })) {
+function keywords(
+  words,
+  isMarked = () => false,
+  hrefOf = (q) => address("search", undefined, { q }),
+) {
   const link = (word) =>
     h(isMarked(word) ? "a.marked" : "a", { href: hrefOf(word), tabindex: -1 }, h("bdi", word));
-  return h("p.keywords", words.map((word) => [link(word), " "]));
+  return h(
+    "p.keywords",
+    words.map((word) => [link(word), " "]),
+  );
 }
 
 const hasSentiment = (row) => SENTIMENTS.some((kind) => row[kind] > 0);
@@ -93,5 +100,7 @@ function postCard(post) {
 /** The page that a story's posts share most, under its own title if that was fetched. */
 function sharedLink(row) {
   const link = outLink(row.link);
-  return link && h("p.shared", "Most shared: ", row.link_title && [h("bdi", row.link_title), " "], link);
+  return (
+    link && h("p.shared", "Most shared: ", row.link_title && [h("bdi", row.link_title), " "], link)
+  );
 }

@@ -2,7 +2,11 @@
 
 const RESULTS_AT_A_TIME = 20;
 
-const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 
 /** A word matches at the start of a word, or anywhere if its script has no spaces to go by. */
 function matcher(query) {
@@ -15,7 +19,8 @@ function matcher(query) {
     });
   return {
     any: (text) => patterns.some((pattern) => pattern.test(folded(text))),
-    all: (foldedText) => patterns.length > 0 && patterns.every((pattern) => pattern.test(foldedText)),
+    all: (foldedText) =>
+      patterns.length > 0 && patterns.every((pattern) => pattern.test(foldedText)),
   };
 }
 
@@ -24,11 +29,15 @@ function findStories(query) {
   const id = Number(query.match(/^\s*#?(\d+)\s*$/)?.[1]);
   const results = [];
   for (const chain of run.chains.values()) {
-    const named = chain.chain === id || matches.all(folded(`${chain.label} ${chain.keywords.join(" ")}`));
-    const hits = chain.rows.filter((row) => matches.all((row.folded ??= folded(`${row.headline} ${row.terms.join(" ")}`))));
+    const named =
+      chain.chain === id || matches.all(folded(`${chain.label} ${chain.keywords.join(" ")}`));
+    const hits = chain.rows.filter((row) =>
+      matches.all((row.folded ??= folded(`${row.headline} ${row.terms.join(" ")}`))),
+    );
     if (!named && !hits.length) continue;
     const best = largest(hits.length ? hits : chain.rows, (row) => row.posts);
-    const weight = chain.chain === id ? Infinity : named ? chain.posts : sum(hits, (row) => row.posts);
+    const weight =
+      chain.chain === id ? Infinity : named ? chain.posts : sum(hits, (row) => row.posts);
     results.push({ chain, hits, best, named, weight });
   }
   return results.sort((a, b) => b.named - a.named || b.weight - a.weight);
@@ -36,7 +45,11 @@ function findStories(query) {
 
 function searchView(route) {
   const query = route.parameters.q?.trim() ?? "";
-  if (!query) return [h("h1", "Search"), h("p.note", "Type words of a keyword or headline, or a story's id, in the box above.")];
+  if (!query)
+    return [
+      h("h1", "Search"),
+      h("p.note", "Type words of a keyword or headline, or a story's id, in the box above."),
+    ];
   const results = findStories(query);
   const axis = timeAxis(run.slots);
   const { any } = matcher(query);
@@ -46,14 +59,25 @@ function searchView(route) {
       h(
         "div",
         h("p.over", chainLink(chain, rowAddress(best))),
-        h("h2.headline", { dir: "auto" }, h("a", { href: rowAddress(best), tabindex: -1 }, best.headline)),
+        h(
+          "h2.headline",
+          { dir: "auto" },
+          h("a", { href: rowAddress(best), tabindex: -1 }, best.headline),
+        ),
         keywords(best.keywords, any),
       ),
       h(
         "div",
         run.slots.length > 1 && sparkline(axis, chain),
-        h("p.byline", `${counted(chain.posts, "post")} · ${span(chain.rows[0].slot, chain.rows.at(-1).slot)}`),
-        hits.length > 0 && h("p.byline", `Matches in ${number(hits.length)} of ${counted(chain.rows.length, "slot")}`),
+        h(
+          "p.byline",
+          `${counted(chain.posts, "post")} · ${span(chain.rows[0].slot, chain.rows.at(-1).slot)}`,
+        ),
+        hits.length > 0 &&
+          h(
+            "p.byline",
+            `Matches in ${number(hits.length)} of ${counted(chain.rows.length, "slot")}`,
+          ),
       ),
     );
   return [
@@ -61,6 +85,8 @@ function searchView(route) {
     h("h1", { dir: "auto" }, query),
     results.length
       ? paged("ol.results", results, draw, RESULTS_AT_A_TIME)
-      : notice("No story has all these words in its keywords or headlines. The text of posts is not searched."),
+      : notice(
+          "No story has all these words in its keywords or headlines. The text of posts is not searched.",
+        ),
   ];
 }

@@ -25,8 +25,13 @@ function slotView(route) {
     ]),
     slot.partial && notice(PARTIAL),
     slot.stories ? storyList(slot) : notice("No story was found in this slot."),
-    !whole && h("p.note", `This page holds ${number(slot.rows.length)} of the slot's ${counted(slot.stories, "story", "stories")}.`),
-    treeAt(run.windows, slot) && h("p", h("a", { href: address("hierarchy", slot.key) }, "The topics behind this page →")),
+    !whole &&
+      h(
+        "p.note",
+        `This page holds ${number(slot.rows.length)} of the slot's ${counted(slot.stories, "story", "stories")}.`,
+      ),
+    treeAt(run.windows, slot) &&
+      h("p", h("a", { href: address("hierarchy", slot.key) }, "The topics behind this page →")),
   ];
 }
 
@@ -42,8 +47,17 @@ function storyList(slot) {
 function storyCard(row) {
   return h(
     "li.story",
-    h("p.over", h("span.rank", String(row.rank)), badge(row), chainLink(row.story, rowAddress(row))),
-    h("h2.headline", { dir: "auto" }, h("a", { href: rowAddress(row), tabindex: -1 }, row.headline)),
+    h(
+      "p.over",
+      h("span.rank", String(row.rank)),
+      badge(row),
+      chainLink(row.story, rowAddress(row)),
+    ),
+    h(
+      "h2.headline",
+      { dir: "auto" },
+      h("a", { href: rowAddress(row), tabindex: -1 }, row.headline),
+    ),
     keywords(row.keywords),
     h("div.meter", h("i", { style: `width:${(100 * row.posts) / row.slot.rows[0].posts}%` })),
     h("p.byline", h("span", sizeText(row)), sentimentBar(row), outLink(row.link)),

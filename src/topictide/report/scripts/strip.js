@@ -61,7 +61,10 @@ function strip(axis, marks, { label, top, selected, overlay = [] }) {
 }
 
 function steer(plot, cursor, axis, marks, selected) {
-  let current = Math.max(marks.findIndex((mark) => mark.slot === selected), 0);
+  let current = Math.max(
+    marks.findIndex((mark) => mark.slot === selected),
+    0,
+  );
   function point(at) {
     current = Math.max(0, Math.min(at, marks.length - 1));
     const { slot, tip } = marks[current];

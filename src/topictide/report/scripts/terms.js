@@ -28,14 +28,26 @@ function termSection(page) {
   });
   const offered = [...new Set([...terms.slice(0, TERMS_OFFERED), term])];
   const onchange = (event) => (location.hash = route.with({ term: event.target.value }));
-  const all = terms.toSorted().map((value) => h("option", { value, selected: value === term }, value));
+  const all = terms
+    .toSorted()
+    .map((value) => h("option", { value, selected: value === term }, value));
   return section(
     "A term over time",
     "Its share of the story's term weight, in the slots where it is among the top terms.",
     h(
       "div.terms",
-      choices(route, "term", offered.map((one) => [one, one]), term),
-      terms.length > TERMS_OFFERED && h("label.picker", h("span", "Any term"), h("select", { onchange, "data-key": "any term" }, all)),
+      choices(
+        route,
+        "term",
+        offered.map((one) => [one, one]),
+        term,
+      ),
+      terms.length > TERMS_OFFERED &&
+        h(
+          "label.picker",
+          h("span", "Any term"),
+          h("select", { onchange, "data-key": "any term" }, all),
+        ),
     ),
     timeChart(page, marks, { label: "Weight of the term", format: percent }),
   );

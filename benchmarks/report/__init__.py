@@ -1,0 +1,1 @@
+"""The report's size and time, and the screenshot in the README."""
