@@ -1,13 +1,15 @@
 """Measure the SNOW 2014 system and its paper's claims, and print Markdown tables."""
 
 import argparse
+import json
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 from threadpoolctl import threadpool_limits
 
 from benchmarks.snow import claims, plots, targets
-from benchmarks.snow.cases import CASES
+from benchmarks.snow.cases import CASES, Row
 
 PARTS = {
     "sentiment": (targets.sentiment_recall, None),
@@ -25,8 +27,10 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help="the folder of the corpora")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--plots", type=Path, help="a folder for the plots, such as docs/images")
+    parser.add_argument("--record", type=Path, help="a folder that keeps finished parts for reuse")
     options = parser.parse_args()
-    for path in [*(options.corpora / case.file for case in CASES.values()), options.plots]:
+    files = [options.corpora / case.file for case in CASES.values()]
+    for path in [*files, options.plots, options.record]:
         if path is not None and not path.exists():
             parser.error(f"{path} is missing")
     for name in options.parts:
@@ -34,7 +38,8 @@ def main() -> None:
         print(f"### {name}\n")
         rows = []
         with threadpool_limits(1):
-            for row in measure(options.corpora):
+            record = options.record and options.record / f"{name}.json"
+            for row in _recorded(measure(options.corpora), record):
                 if not rows:
                     print(f"| {' | '.join(row)} |\n{'|---' * len(row)}|")
                 print(f"| {' | '.join(map(_cell, row.values()))} |", flush=True)
@@ -42,6 +47,19 @@ def main() -> None:
         print()
         if plot and options.plots:
             plot(pl.DataFrame(rows), options.plots)
+
+
+def _recorded(measurements: Iterator[Row], record: Path | None) -> Iterator[Row]:
+    """Yield the rows in `record`, or else measure them and leave them there."""
+    if record and record.exists():
+        yield from json.loads(record.read_bytes())
+        return
+    rows = []
+    for row in measurements:
+        rows.append(row)
+        yield row
+    if record:
+        record.write_text(json.dumps(rows), encoding="utf-8")
 
 
 def _cell(value: object) -> str:

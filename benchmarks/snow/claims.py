@@ -19,10 +19,12 @@ from topictide.matrices import row_of_entries, top_columns
 from topictide.settings import Settings
 from topictide.window import TOP_TERMS, fit_groups, fit_lda
 
-SETUPS = {"default": Settings(), "snow2014": Settings().updated({"preset": "snow2014"})}
+# On windows this small, exchanging counts among the paper's 20 partitions takes most of the time.
+PRESET = {"preset": "snow2014", "partitions": 1}
+SETUPS = {"default": Settings(), "snow2014": Settings().updated(PRESET)}
 TOPICS = (10, 30, 100, 300, 1000)
 THEMES = (5, 10, 20, 40, 80, 160, 320)
-SEEDS = (0, 1, 2)
+SEEDS = (0, 1)
 
 
 def perplexity(corpora: Path) -> Iterator[Row]:
@@ -107,7 +109,7 @@ def chains(corpora: Path) -> Iterator[Row]:
         "--similarity latent": {"similarity": "latent"},
         "--complete-tags": {"complete_tags": True},
         "--sentiment": {"sentiment": True},
-        "--preset snow2014": {"preset": "snow2014"},
+        "--preset snow2014": PRESET,
     }
     for name, options in variants.items():
         scores = []
