@@ -8,7 +8,6 @@ from pathlib import Path
 from topictide.sources import json_document
 from topictide.sources.base import InputError, Record, quoted
 from topictide.sources.options import InputOptions
-from topictide.sources.platforms.parts import part
 
 _ASSIGNMENT = re.compile(r"\s*window\.YTD\.(\w+)\.part\d+ *=")
 _USERNAME = re.compile(rb'"username" *: *"(\w+)"')
@@ -30,7 +29,8 @@ def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> I
     owner = _owner(Path(source).with_name("account.js"))
     rest = chain([head[assignment.end() :]], blocks)
     for row, record in json_document.read_records(rest, options, source):
-        if owner and isinstance(tweet := part(record, "tweet") or record, dict):
+        tweet = record.get("tweet", record) if isinstance(record, dict) else None
+        if owner and isinstance(tweet, dict):
             tweet.setdefault("user", {"screen_name": owner})
         yield row, record
 

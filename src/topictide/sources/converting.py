@@ -108,7 +108,7 @@ class Converter:
         )
 
     def convert(self, row: int, fields: Fields | Found | str) -> list[_Outcome]:
-        if isinstance(fields, str | Found):
+        if isinstance(fields, (str, Found)):
             return [self._from_platform(row, fields)]
         layout = self.layout_of(tuple(fields))
         if layout.platforms and (findings := layout.on_platform(fields)):

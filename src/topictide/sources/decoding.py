@@ -43,7 +43,7 @@ def decode(blocks: Iterable[bytes], source: str) -> Iterator[str]:
         if number == 0:
             text = text.lstrip("\ufeff")
             _refuse_binary(text[:4096].rstrip("\0"))
-        yield newlines.decode(text.replace("\0", ""))
+        yield newlines.decode(text.replace("\0", "") if "\0" in text else text)
     if encoding == "cp1252":
         logger.warning(
             "%s: read as Windows-1252; if letters look wrong, save it as UTF-8", printable(source)

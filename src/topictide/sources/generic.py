@@ -31,8 +31,7 @@ def post_of(fields: Fields, layout: Layout, ids: IdColumn, options: InputOptions
         post.author = as_text(author).strip() or None
     if "#" in text:
         post.hashtags = find_hashtags(text)
-    if "://" in text:
-        post.links = find_links(text)
+    post.links = find_links(text)
     if layout.has_extras:
         _add_extras(post, fields, layout.columns, options)
     return post

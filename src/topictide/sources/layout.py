@@ -35,9 +35,12 @@ class Layout:
     def on_platform(self, fields: Fields) -> Findings | None:
         """What the record holds, if it is a known platform's."""
         try:
-            return next(filter(None, (read(fields) for read in self.platforms)), None)
+            for read in self.platforms:
+                if findings := read(fields):
+                    return findings
         except RowError as error:
             return [str(error)]
+        return None
 
 
 def find_layout(options: InputOptions, keys: tuple[Any, ...]) -> Layout:

@@ -72,6 +72,7 @@ class Database:
         try:
             with closing(_connect(draft.as_uri())) as connection:
                 connection.execute("PRAGMA journal_mode = MEMORY")
+                connection.execute("PRAGMA cache_size = -8000")
                 _create_tables(connection)
                 yield connection
                 connection.execute("PRAGMA journal_mode = WAL")

@@ -1,6 +1,7 @@
 """Store a call's records, and account for every one."""
 
 from collections.abc import Iterable
+from itertools import chain
 from sqlite3 import Connection
 from typing import Any
 
@@ -12,7 +13,9 @@ COLUMNS = (
     "id, time, text, title, author, hashtags, links, images, repost_of, platform, fields, "
     "source, row, late"
 )
-_VALUES = f"({COLUMNS}) VALUES ({', '.join('?' * 14)})"
+# sqlite3 binds None several times as slowly as a number, so 0 stands in for it.
+_ROW = f"(?, ?, ?, {'nullif(?, 0), ' * 6}?, nullif(?, 0), ?, ?, ?)"
+_BATCH_ROWS = 64
 # Of records with one identity the first in this order is kept, whatever their order in the input.
 _PREFERENCE = "time, text, title, author, hashtags, links, images, repost_of, fields, source, row"
 _SAME_POST = (
@@ -31,7 +34,7 @@ def store_records(
     connection.execute("CREATE TEMP TABLE refused (source, row, reason)")
     kinds: dict[str, str] = meta.get(connection, "kept_fields", {})
     execute = connection.cursor().execute
-    insert, set_aside = f"INSERT OR IGNORE INTO posts {_VALUES}", f"INSERT INTO clashes {_VALUES}"
+    batch: list[tuple[Any, ...]] = []
     read = 0
     for record in records:
         read += 1
@@ -40,11 +43,14 @@ def store_records(
                 "INSERT INTO refused VALUES (?, ?, ?)", (record.source, record.row, record.reason)
             )
             continue
-        row = _row(record, closed_until)
-        if not execute(insert, row).rowcount:
-            execute(set_aside, row)
+        batch.append(_row(record, closed_until))
+        if len(batch) == _BATCH_ROWS:
+            _insert(connection, batch)
+            batch.clear()
         if record.fields:
             _note_kinds(kinds, record.fields)
+    if batch:
+        _insert(connection, batch)
 
     _settle_clashes(connection, first_new)
     skipped = execute("SELECT count(*) FROM refused").fetchone()[0]
@@ -69,18 +75,36 @@ def _row(post: Post, closed_until: int | None) -> tuple[Any, ...]:
         post.id,
         post.time,
         post.text,
-        post.title,
-        post.author,
-        to_json(post.hashtags) if post.hashtags else None,
-        to_json(post.links) if post.links else None,
-        to_json(post.images) if post.images else None,
-        post.repost_of,
+        post.title or 0,
+        post.author or 0,
+        to_json(post.hashtags) if post.hashtags else 0,
+        to_json(post.links) if post.links else 0,
+        to_json(post.images) if post.images else 0,
+        post.repost_of or 0,
         post.platform,
-        to_json(post.fields) if post.fields else None,
+        to_json(post.fields) if post.fields else 0,
         post.source,
         post.row,
-        int(closed_until is not None and post.time < closed_until),
+        1 if closed_until is not None and post.time < closed_until else 0,
     )
+
+
+def _insert(connection: Connection, rows: list[tuple[Any, ...]]) -> None:
+    """Store the rows in one statement, and set aside those whose identity is taken."""
+    values = f"({COLUMNS}) VALUES {', '.join([_ROW] * len(rows))}"
+    parameters = list(chain.from_iterable(rows))
+    cursor = connection.execute(f"INSERT OR IGNORE INTO posts {values}", parameters)
+    if cursor.rowcount == len(rows):
+        return
+    # The newest posts are those that went in, each from the first row with its identity.
+    newest = "SELECT id, time, platform FROM posts ORDER BY post DESC LIMIT ?"
+    stored = set(connection.execute(newest, (cursor.rowcount,)))
+    for row in rows:
+        identity = (row[0], row[1], row[9])
+        if identity in stored:
+            stored.remove(identity)
+        else:
+            connection.execute(f"INSERT INTO clashes ({COLUMNS}) VALUES {_ROW}", row)
 
 
 def _settle_clashes(connection: Connection, first_new: int) -> None:

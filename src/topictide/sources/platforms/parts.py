@@ -35,11 +35,12 @@ def not_a_post(kind: object) -> str:
     return f"{NOT_A_POST}: {printable(as_text(kind)[:80])}"
 
 
-def part(value: Any, *names: str) -> Fields:
+def part(fields: Fields, name: str, *deeper: str) -> Fields:
     """The object that these names lead to, or an empty one."""
-    for name in names:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
+    inner = fields.get(name)
+    if not isinstance(inner, dict):
+        return {}
+    return part(inner, *deeper) if deeper else inner
 
 
 def objects(value: Any) -> list[Fields]:
@@ -49,7 +50,7 @@ def objects(value: Any) -> list[Fields]:
 def first_of(fields: Fields, *names: str) -> str:
     """The first of these fields that holds text or a whole number."""
     for name in names:
-        if (value := fields.get(name)) and isinstance(value, str | int):
+        if (value := fields.get(name)) and isinstance(value, (str, int)):
             return as_text(value)
     return ""
 

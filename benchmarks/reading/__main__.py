@@ -1,0 +1,28 @@
+"""python -m benchmarks.reading RAW_TWEETS [--parts cost scaling watch] [--texts FILE...]"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks.reading import replay, storing
+
+PARTS = ("cost", "scaling", "watch")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tweets", help="JSON lines of Twitter's API v1.1, plain or compressed")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--texts", nargs="+", help="posts for the replay (default: the tweets)")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if "cost" in args.parts:
+            storing.cost(args.tweets, folder)
+        if "scaling" in args.parts:
+            storing.scaling(args.tweets, folder)
+        if "watch" in args.parts:
+            replay.keeping_up(args.texts or [args.tweets], folder)
+
+
+main()

@@ -1,0 +1,87 @@
+"""Reading and storing raw tweets: against a bare parse, and on ten times the input."""
+
+import json
+import sys
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+from statistics import median
+
+from benchmarks.reading.processes import finish, start
+from topictide.sources import InputOptions, read_posts
+from topictide.sources.unpacking import read_bytes
+from topictide.store import ingest
+from topictide.store.database import Database, transaction
+
+_ROUNDS = 7
+_TIME = "%a %b %d %H:%M:%S %z %Y"
+
+
+def parse(path: Path) -> None:
+    with path.open(encoding="utf-8") as file:
+        for line in file:
+            json.loads(line)
+
+
+def store(path: Path) -> None:
+    """What `topictide run` does before it models."""
+    with Database(path.with_suffix(".tide")).creating() as connection, transaction(connection):
+        ingest.store_records(connection, read_posts(path, InputOptions()), None)
+
+
+def cost(tweets: str, folder: Path) -> None:
+    path = _unpacked(tweets, folder)
+    seconds: dict[str, list[float]] = {"parse": [], "store": []}
+    for _ in range(_ROUNDS):
+        for work in (parse, store):
+            began = time.process_time()
+            work(path)
+            seconds[work.__name__].append(time.process_time() - began)
+    bare, ours = median(seconds["parse"]), median(seconds["store"])
+    print(f"json.loads {bare:.2f} s, read and store {ours:.2f} s: {ours / bare:.2f} times")
+
+
+def scaling(tweets: str, folder: Path) -> None:
+    once = _unpacked(tweets, folder)
+    figures: dict[str, list[tuple[float, float]]] = {"read and store": [], "whole run": []}
+    for path in (once, _repeated(once, 10)):
+        # Timed inside, since the start of Python would flatter the ratio.
+        output, usage = finish(start("-m", __name__, path))
+        figures["read and store"].append((float(output), usage.megabytes))
+        run = ("run", path, "-o", path.with_suffix(".whole.tide"), "--slot", "5m", "--workers", 1)
+        figures["whole run"].append(finish(start("-m", "topictide", *run))[1])
+    for name, ((seconds, memory), (more_seconds, more_memory)) in figures.items():
+        print(
+            f"{name}: {seconds:.2f} s to {more_seconds:.2f} s",
+            f"({more_seconds / seconds:.1f} times),",
+            f"{memory:.0f} MB to {more_memory:.0f} MB ({more_memory / memory:.2f} times)",
+        )
+
+
+def _unpacked(tweets: str, folder: Path) -> Path:
+    path = folder / "once.jsonl"
+    with path.open("wb") as file:
+        file.writelines(read_bytes(tweets))
+    return path
+
+
+def _repeated(path: Path, copies: int) -> Path:
+    """Each copy has new ids and comes two hours later, so the stream is longer but as dense."""
+    longer = path.with_name("longer.jsonl")
+    with longer.open("w", encoding="utf-8") as file:
+        for copy in range(copies):
+            with path.open(encoding="utf-8") as lines:
+                for tweet in map(json.loads, lines):
+                    moved = datetime.strptime(tweet["created_at"], _TIME) + timedelta(
+                        hours=2 * copy
+                    )
+                    id = tweet["id"] + (copy * 7_200_000 << 22)
+                    tweet.update(id=id, id_str=str(id), created_at=moved.strftime(_TIME))
+                    file.write(json.dumps(tweet) + "\n")
+    return longer
+
+
+if __name__ == "__main__":
+    began = time.process_time()
+    store(Path(sys.argv[1]))
+    print(time.process_time() - began)
