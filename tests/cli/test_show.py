@@ -13,6 +13,12 @@ def line_of(page, chain):
     return next(line for line in page.splitlines() if f" #{chain} " in line)
 
 
+def merge(run_file, younger, older):
+    with closing(sqlite3.connect(run_file)) as connection, connection:
+        insert = "INSERT INTO merges (slot, chain, merged_into) SELECT max(slot), ?, ? FROM slots"
+        connection.execute(insert, (younger, older))
+
+
 def test_the_front_page_ranks_the_whole_run_then_the_latest_slot(cli, run_file, planted):
     whole, latest = cli("show", run_file).out.split("Latest slot")
     ranked = [int(chain) for chain in re.findall(r" #(\d+) ", whole)]
@@ -42,9 +48,7 @@ def test_search_tells_a_course(cli, run_file, planted, query):
 
 def test_a_merged_chain_counts_towards_the_older_one(cli, run_file, planted):
     older, younger = chain_about(planted, "flood"), chain_about(planted, "comet")
-    with closing(sqlite3.connect(run_file)) as connection, connection:
-        insert = "INSERT INTO merges (slot, chain, merged_into) SELECT max(slot), ?, ? FROM slots"
-        connection.execute(insert, (younger, older))
+    merge(run_file, younger, older)
     chains = topictide.open(run_file).chains()
     assert chains.filter(chain=younger).select("state", "merged_into").row(0) == ("merged", older)
     together = chains.filter(chains["chain"].is_in([older, younger]))["posts"].sum()
@@ -75,3 +79,21 @@ def test_the_hour_that_the_clocks_repeat_is_named_with_its_offset(cli):
     posts = [invented.post("river flood", 244 + hour / 24, str(hour)) for hour in (0, 1)]
     topictide.track(posts, "a.tide", slot="1h", timezone="Europe/London")
     assert "2021-10-31 01:00+01:00 to 2021-10-31 01:00+00:00" in cli("show", "a.tide").out
+
+
+def test_a_given_name_heads_the_story_and_is_searched(cli, run_file, planted):
+    comet, flood = chain_about(planted, "comet"), chain_about(planted, "flood")
+    cli("rename", run_file, comet, "Visitors of 2021: no flood")
+    for view in (["--chain", comet], ["--search", "2021 visitor"], ["--search", "comet"]):
+        assert f"#{comet} Visitors of 2021" in cli("show", run_file, *view).out
+    both = cli("show", run_file, "--search", "flood").out
+    assert both.index(f"#{comet} ") < both.index(f"#{flood} ")
+    assert "No story" in cli("show", run_file, "--search", "visitors zebra").out
+
+
+def test_a_name_outlives_a_merge(cli, run_file, planted):
+    older, younger = chain_about(planted, "flood"), chain_about(planted, "comet")
+    cli("rename", run_file, younger, "Omens")
+    merge(run_file, younger, older)
+    assert "Omens" in line_of(cli("show", run_file).out, older)
+    assert f"#{older} Omens" in cli("show", run_file, "--search", "omens").out

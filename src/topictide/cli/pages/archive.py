@@ -54,14 +54,21 @@ class Archive:
         self.merges = tables.read(connection, "merges").join(places, on="slot").to_dicts()
         self.chains = {row["chain"]: row for row in tables.read(connection, "chains").to_dicts()}
         self.page_titles = dict(tables.read(connection, "previews").select("link", "title").rows())
-        self._names = names.read(connection)
+        self.names = names.read(connection)
         self._members: dict[int, list[int]] = defaultdict(list)
         for chain in self.chains:
             self._members[self.survivor(chain)].append(chain)
 
     def label(self, chain: int, keywords: list[str]) -> str:
-        """Return the user's name for a chain, or else the first of these keywords."""
-        return self._names.get(chain) or " ".join(keywords[:_LABEL_WORDS])
+        """Return the user's name for a chain or its story, or else the first of these keywords."""
+        return self.name_of(chain) or " ".join(keywords[:_LABEL_WORDS])
+
+    def name_of(self, chain: int) -> str | None:
+        """A name outlives a merge, whichever of the chains it was given to."""
+        survivor = self.survivor(chain)
+        return next(
+            filter(None, map(self.names.get, [chain, survivor, *self._members[survivor]])), None
+        )
 
     def survivor(self, chain: int) -> int:
         older = self.chains[chain]["merged_into"]

@@ -27,7 +27,8 @@ def search_page(out: Terminal, archive: Archive, query: str, found: list[int], t
 
 def story_page(out: Terminal, archive: Archive, story: Story, top: int) -> None:
     chain, episodes = story.chain, _episodes(story)
-    heading(out, f"#{chain['chain']} {chain['label']}", chain["state"])
+    label = archive.name_of(chain["chain"]) or chain["label"]
+    heading(out, f"#{chain['chain']} {label}", chain["state"])
     paragraph(out, ", ".join(chain["keywords"] or []))
     paragraph(
         out,

@@ -15,6 +15,23 @@ _PART_OF_THE_STORY = 0.01
 
 
 def find(connection: Connection, archive: Archive, query: str) -> list[int]:
+    """Return the stories whose given name has all the words, then those that are about them."""
+    wanted = _name_words(query)
+    named = [
+        archive.survivor(chain)
+        for chain, name in archive.names.items()
+        if wanted and wanted <= _name_words(name) and chain in archive.chains
+    ]
+    named.sort(key=archive.posts_in, reverse=True)
+    return list(dict.fromkeys(named + _about(connection, archive, query)))
+
+
+def _name_words(name: str) -> set[str]:
+    """Unlike terms, these include numbers, as in "Budget 2024"."""
+    return set(text.stems(pl.Series([name.lower()]).str.extract_all(r"\w+")[0]))
+
+
+def _about(connection: Connection, archive: Archive, query: str) -> list[int]:
     """Return the stories that have all the words among their top terms, best first.
 
     If there is none, return those whose posts contain the query as it was typed.
