@@ -30,7 +30,10 @@ def describe_stories(
     """
     n_stories = int(story_of_document.max(initial=-1)) + 1
     vectors = slot.corpus.counts().astype(float)
+    # A term without features is a stop word that a preset has kept for LDA.
+    rarity = rarity * (np.diff(slot.features.of_terms.indptr) > 0)
     vectors.data = (1 + np.log(vectors.data)) * rarity[vectors.indices]
+    vectors.eliminate_zeros()
     vectors = unit_rows(vectors)
     # Repeats count, but far less than their number: one viral text is not the whole story.
     popularity = 1 + np.log(slot.copies)

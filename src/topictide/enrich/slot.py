@@ -11,6 +11,7 @@ from topictide.corpus import Corpus, SlotTerms
 from topictide.enrich.sentiment import classifier
 from topictide.records import SENTIMENTS, SlotPosts, flattened
 from topictide.settings import Settings
+from topictide.text.stopwords import is_always_stopword
 from topictide.text.words import to_terms, unescape
 
 # Punctuation stays, since it parts words and marks those that were cut off.
@@ -39,7 +40,12 @@ def _as_in_the_paper(texts: list[str], settings: Settings) -> SlotTerms:
     text_of_post = np.array([places.setdefault(each, len(places)) for each in texts], np.int32)
     english = [_NOT_ENGLISH.sub("", unescape(each)) for each in places]
     slot = text.count_terms(english, settings.stopwords, keep_function_words=True)
-    return SlotTerms(slot.corpus, slot.features, slot.document_of_post[text_of_post], text_of_post)
+    # Stop words are for the paper's LDA. A chain that saw them would be about "you, it, to, me".
+    is_telling = ~is_always_stopword(pl.Series(slot.corpus.vocabulary, dtype=pl.String))
+    of_terms = slot.features.of_terms.multiply(is_telling[:, None]).tocsr()
+    of_terms.eliminate_zeros()
+    features = dataclasses.replace(slot.features, of_terms=of_terms)
+    return SlotTerms(slot.corpus, features, slot.document_of_post[text_of_post], text_of_post)
 
 
 def _split_by_sentiment(slot: SlotTerms, sentiment_of_post: np.ndarray) -> SlotTerms:
