@@ -66,7 +66,7 @@ def test_the_snow_preset_has_the_papers_values_and_words():
 def test_the_snow_presets_stop_words_are_in_topics_but_not_in_chains():
     posts = invented.posts({"flood": [0], "comet": [0]})
     posts = [post | {"text": f"it is the {post['text']} of the"} for post in posts]
-    posts += [invented.post("is it you or me", 0.5, str(number)) for number in range(30)]
+    posts += [invented.post("is it you or me", 0.5, str(number)) for number in range(5)]
     run = topictide.track(posts, preset="snow2014", slot="1d", topics=10, workers=1)
     assert {"the", "it"} <= set(run.topics()["keywords"].explode())
     assert {"the", "you", "it"}.isdisjoint(run.terms()["term"])
