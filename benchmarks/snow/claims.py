@@ -44,7 +44,10 @@ def _held_out(window: Window, settings: Settings) -> Iterator[tuple[int, str, He
     """All models have one vocabulary, and score the same original tokens of unseen texts."""
     training, test = likelihood.split(window.corpus)
     kept = _places_in(window, training)
-    predicted = enrich.predict_tags(training, window.tags.select(kept), np.random.default_rng(0))
+    rng, as_published = np.random.default_rng(0), settings.preset == "snow2014"
+    predicted = enrich.predict_tags(
+        training, window.tags.select(kept), rng, as_published=as_published
+    )
     completed = enrich.with_tags(training, likelihood.over(training.vocabulary, predicted))
     position = np.arange(len(completed.tokens)) - np.repeat(
         completed.offsets[:-1], completed.lengths
@@ -106,6 +109,9 @@ def chains(corpora: Path) -> Iterator[Row]:
     case = CASES["crisis_mix"]
     variants = {
         "default": {},
+        "--topics 30": {"topics": 30},
+        "--topics 100": {"topics": 100},
+        "--topics 1000": {"topics": 1000},
         "--similarity latent": {"similarity": "latent"},
         "--complete-tags": {"complete_tags": True},
         "--sentiment": {"sentiment": True},

@@ -12,6 +12,7 @@ import topictide
 from benchmarks.snow.cases import CASES, Row, Window, posts_of, windows
 from topictide.corpus import Corpus
 from topictide.enrich import hashtags, labelled, naive_bayes, sentiment
+from topictide.matrices import group_sums
 from topictide.sentiment_model import BUILT_IN
 from topictide.settings import Settings
 
@@ -43,20 +44,37 @@ def sentiment_recall(corpora: Path) -> Iterator[Row]:
 
 def tag_accuracy(corpora: Path) -> Iterator[Row]:
     for name, case in CASES.items():
-        trials = [_guesses(window) for window in windows(corpora, case, Settings())]
-        top, commonest, is_added, added_right = np.concatenate(trials).T
-        yield {
-            "corpus": name,
-            "texts hidden": len(top),
-            "top-1": top.mean(),
-            "commonest tag": commonest.mean(),
-            "given a tag": is_added.mean(),
-            "on those: top-1": added_right[is_added].mean(),
-            "on those: commonest tag": commonest[is_added].mean(),
-        }
+        some = list(windows(corpora, case, Settings()))
+        for method, as_published in {"default": False, "snow2014": True}.items():
+            trials = [_guesses(window, as_published) for window in some]
+            top, commonest, is_added, added_right = np.concatenate(trials).T
+            fitting = np.concatenate([_of_the_event(window, as_published) for window in some])
+            yield {
+                "corpus": name,
+                "method": method,
+                "texts hidden": len(top),
+                "top-1": top.mean(),
+                "commonest tag": commonest.mean(),
+                "given a tag": is_added.mean(),
+                "on those: top-1": added_right[is_added].mean(),
+                "on those: commonest tag": commonest[is_added].mean(),
+                "untagged texts: tag of their event": fitting.mean() if case.labelled else None,
+            }
 
 
-def _guesses(window: Window) -> np.ndarray:
+def _of_the_event(window: Window, as_published: bool) -> np.ndarray:
+    """Say of each tag added to a text that never had one if its event uses that tag most."""
+    events = np.zeros(len(window.corpus), int)
+    events[window.document_of_post] = window.labels + 1
+    uses = group_sums(window.tags.counts().sign(), events, events.max() + 1).toarray()
+    rng = np.random.default_rng(0)
+    added = hashtags.predict_tags(window.corpus, window.tags, rng, as_published=as_published)
+    documents = np.repeat(np.arange(len(added)), added.lengths)
+    tags = np.searchsorted(window.tags.vocabulary, added.vocabulary)[added.tokens]
+    return (uses.argmax(axis=0)[tags] == events[documents])[window.tags.lengths[documents] == 0]
+
+
+def _guesses(window: Window, as_published: bool) -> np.ndarray:
     """Hide some documents' hashtags, from their words too, and say which guesses were right."""
     rng = np.random.default_rng(0)
     tagged = np.flatnonzero(window.tags.lengths)
@@ -64,9 +82,9 @@ def _guesses(window: Window) -> np.ndarray:
     real = {document: set(_words(window.tags, document)) for document in hidden}
     corpus, tags = _without(window.corpus, real), _without(window.tags, real)
     commonest = tags.vocabulary[tags.counts().sign().sum(axis=0).argmax()]
-    votes = hashtags.tag_votes(corpus, tags, np.random.default_rng(0))
+    votes = hashtags.tag_votes(corpus, tags, np.random.default_rng(0), as_published=as_published)
     voted = Corpus(tags.vocabulary, votes.indices, votes.indptr)
-    added = hashtags.predict_tags(corpus, tags, np.random.default_rng(0))
+    added = hashtags.predict_tags(corpus, tags, np.random.default_rng(0), as_published=as_published)
     return np.array(
         [
             [

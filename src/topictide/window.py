@@ -130,7 +130,8 @@ def fit_window(
     if settings.complete_tags:
         tags = text.join([terms.hashtags for terms in slots if terms.hashtags is not None])
         rng = np.random.default_rng(_seed(settings, slot))
-        predicted = enrich.predict_tags(corpus, tags.regrouped(place, len(corpus)), rng)
+        tags, as_published = tags.regrouped(place, len(corpus)), settings.preset == "snow2014"
+        predicted = enrich.predict_tags(corpus, tags, rng, as_published=as_published)
         corpus = enrich.with_tags(corpus, predicted)
     topic_term, topics, group_of_topic = fit_groups(corpus, sentiment, slot, settings, runner)
     n_topics, latest = topic_term.shape[0], place[len(place) - len(slots[-1].corpus) :]

@@ -19,34 +19,37 @@ def words(corpus):
     return [" ".join(corpus.vocabulary[token] for token in part) for part in parts]
 
 
+@pytest.mark.parametrize("one_in", [1, 2])
 @pytest.mark.parametrize(("n_points", "least_recall"), [(400, 0.999), (3000, 0.9)])
-def test_neighbours_agree_with_comparing_all_pairs(n_points, least_recall):
+def test_neighbours_agree_with_comparing_all_pairs(n_points, least_recall, one_in):
     rng = np.random.default_rng(0)
     points = rng.random((n_points, 8)) ** 3
     points /= np.linalg.norm(points, axis=1, keepdims=True)
-    cosines = points @ points.T - 2 * np.eye(n_points)
-    found = neighbours.nearest(points, 5, rng)
+    is_candidate = np.arange(n_points) % one_in == 0
+    cosines = points @ points.T * is_candidate - 2 * np.eye(n_points)
+    found = neighbours.nearest(points, is_candidate, 5, rng)
     assert np.mean(found == np.argsort(-cosines, axis=1)[:, :5]) > least_recall
 
 
 def test_a_large_window_is_compared_only_in_small_blocks(monkeypatch):
     sizes = []
     monkeypatch.setattr(neighbours, "_keep_nearest", lambda block, *_: sizes.append(block.size))
-    neighbours.nearest(np.ones((100_000, 2)), 5, np.random.default_rng(0))
+    neighbours.nearest(np.ones((100_000, 2)), np.ones(100_000, bool), 5, np.random.default_rng(0))
     assert sum(sizes) < 100_000 * 1_200
 
 
 def test_unrelated_points_are_no_neighbours():
     points = np.array([[1, 0], [1, 0], [0, 1], [0, 0]])
-    assert neighbours.nearest(points, 2, np.random.default_rng(0))[:, 0].tolist() == [1, 0, -1, -1]
+    found = neighbours.nearest(points, np.ones(4, bool), 2, np.random.default_rng(0))
+    assert found[:, 0].tolist() == [1, 0, -1, -1]
 
 
 @pytest.mark.parametrize(
     ("own_words", "tags", "added"),
     [
         ("x", ["", "a b", "a b", "a", "c", ""], "a"),
-        ("x", ["", "b", "a", "b", "a", ""], "b a"),
-        ("x", ["", "a", "b", "c", "", ""], ""),
+        ("x", ["", "b", "a", "b a", "a b", ""], "b a"),
+        ("x", ["", "a", "b", "c", "a", ""], ""),
         ("x", ["a", "a", "a", "a", "b", "b"], ""),
         ("x a", ["", "a", "a", "a", "", ""], ""),
     ],
@@ -66,3 +69,20 @@ def test_hidden_tags_are_found_again():
     documents = text.count_terms([post["text"] for post in posts]).corpus
     predicted = words(enrich.predict_tags(documents, tags, np.random.default_rng(0)))
     assert np.mean(np.array(predicted[::4]) == truth[::4]) > 0.85
+
+
+def test_as_published_untagged_posts_are_neighbours_and_two_votes_are_enough():
+    def first(documents, tags, **method):
+        others = ["comet orbit"] * 30
+        documents, tags = corpus(*documents, *others), corpus(*tags, *[""] * len(others))
+        return words(enrich.predict_tags(documents, tags, np.random.default_rng(0), **method))[0]
+
+    crowded = ["river dam"] * 6 + ["river dam flood"] * 3, [""] * 6 + ["flood"] * 3
+    assert (first(*crowded), first(*crowded, as_published=True)) == ("flood", "")
+    few = ["river dam"] * 3, ["", "flood", "flood"]
+    assert (first(*few), first(*few, as_published=True)) == ("", "flood")
+
+
+def test_posts_of_nothing_but_tags_gain_none():
+    tags = corpus("a", "a", "a", "b")
+    assert words(enrich.predict_tags(tags, tags, np.random.default_rng(0))) == [""] * 4

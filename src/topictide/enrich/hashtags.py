@@ -11,21 +11,24 @@ from topictide.matrices import row_of_entries, top_columns, unit_rows, with_valu
 NEIGHBOURS = 5
 MOST_FACTORS = 64
 MOST_TAGS = 2
-FEWEST_VOTES = 2
 _ROUNDS = 2
 _DOCUMENTS_PER_FACTOR = 10
 _MAX_FACTORED = 20_000
 
 
-def predict_tags(corpus: Corpus, tags: Corpus, rng: np.random.Generator) -> Corpus:
+def predict_tags(
+    corpus: Corpus, tags: Corpus, rng: np.random.Generator, *, as_published: bool = False
+) -> Corpus:
     """Return the tags to add to each document, the likeliest first, given those that it has."""
-    votes = tag_votes(corpus, tags, rng)
+    votes = tag_votes(corpus, tags, rng, as_published=as_published)
+    # Where every neighbour has tags, two of them often agree by chance.
+    fewest = 2 if as_published else 3
     rows = row_of_entries(votes)
     # The votes' fractions only break ties.
-    is_commonest = votes.data >= np.maximum(np.floor(votes.data[votes.indptr[rows]]), FEWEST_VOTES)
+    is_commonest = votes.data >= np.maximum(np.floor(votes.data[votes.indptr[rows]]), fewest)
     predicted = Corpus(tags.vocabulary, votes.indices.astype(np.int32), votes.indptr.astype(int))
-    held = np.concatenate([_pairs(tags, tags.vocabulary), _pairs(corpus, tags.vocabulary)])
-    return predicted.keeping(is_commonest & ~np.isin(_pairs(predicted, tags.vocabulary), held))
+    is_held = _is_in(predicted, tags) | _is_in(predicted, corpus)
+    return predicted.keeping(is_commonest & ~is_held)
 
 
 def with_tags(corpus: Corpus, tags: Corpus) -> Corpus:
@@ -33,11 +36,20 @@ def with_tags(corpus: Corpus, tags: Corpus) -> Corpus:
     return text.join([corpus, tags]).regrouped(np.tile(np.arange(len(corpus)), 2), len(corpus))
 
 
-def tag_votes(corpus: Corpus, tags: Corpus, rng: np.random.Generator) -> sparse.csr_array:
-    """Count each document's top tags among its neighbours, largest first; nearer ones win ties."""
+def tag_votes(
+    corpus: Corpus, tags: Corpus, rng: np.random.Generator, *, as_published: bool = False
+) -> sparse.csr_array:
+    """Count each document's top tags among its neighbours, largest first; nearer ones win ties.
+
+    In the paper any document can be a neighbour, and its tags are among its terms. Both keep a
+    document that lacks a tag away from those that have it, so by default neither holds.
+    """
+    if not as_published:
+        corpus = corpus.keeping(~_is_in(corpus, tags))
     if not len(tags.tokens) or not len(corpus.tokens):
         return sparse.csr_array((len(corpus), len(tags.vocabulary)))
-    neighbours = nearest(_latent(corpus, rng), NEIGHBOURS, rng)
+    is_candidate = (tags.lengths > 0) | as_published
+    neighbours = nearest(_latent(corpus, rng), is_candidate, NEIGHBOURS, rng)
     documents, ranks = np.nonzero(neighbours >= 0)
     graph = sparse.csr_array(
         (1 + 0.5 ** (ranks + 1), (documents, neighbours[documents, ranks])), (len(corpus),) * 2
@@ -58,9 +70,10 @@ def _latent(corpus: Corpus, rng: np.random.Generator) -> np.ndarray:
     return factors / np.maximum(np.linalg.norm(factors, axis=1, keepdims=True), 1e-30)
 
 
-def _pairs(corpus: Corpus, tags: list[str]) -> np.ndarray:
-    """Number each token that is one of `tags` by its document and its tag."""
-    places = {tag: place for place, tag in enumerate(tags)}
-    tokens = np.array([places.get(term, -1) for term in corpus.vocabulary], int)[corpus.tokens]
-    documents = np.repeat(np.arange(len(corpus)), corpus.lengths)
-    return (documents * len(tags) + tokens)[tokens >= 0]
+def _is_in(corpus: Corpus, other: Corpus) -> np.ndarray:
+    """Mark the tokens whose term the same document has in `other` too."""
+    places = {term: place for place, term in enumerate(other.vocabulary)}
+    terms = np.array([places.get(term, -1) for term in corpus.vocabulary], int)[corpus.tokens]
+    firsts = np.arange(len(corpus)) * len(places)
+    held = np.repeat(firsts, other.lengths) + other.tokens
+    return (terms >= 0) & np.isin(np.repeat(firsts, corpus.lengths) + terms, held)

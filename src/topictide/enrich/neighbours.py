@@ -5,13 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from numba import njit
 
-EXACT_UP_TO = 2_000
-_LEAF = 300
+_EXACT_PAIRS = 2_000**2
+_LEAF_PAIRS = 300**2
 _TREES = 4
 
 
-def nearest(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Return for each unit vector its nearest others, nearest first; -1 where too few are alike.
+def nearest(
+    points: np.ndarray, is_candidate: np.ndarray, count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Return each unit vector's nearest other candidates in order; -1 where too few are alike.
 
     Of many points, only those that share a leaf of a random projection tree are compared.
     """
@@ -19,41 +21,45 @@ def nearest(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndar
     found = np.full((len(points), count), -1, np.int64)
     cosines = np.zeros((len(points), count), np.float32)
     everyone = np.arange(len(points))
-    trees = (leaf for _ in range(_TREES) for leaf in _leaves(points, everyone, rng))
-    for leaf in [everyone] if len(points) <= EXACT_UP_TO else trees:
-        block = points[leaf]
-        _keep_nearest(block @ block.T, leaf, found, cosines)
+    trees = (leaf for _ in range(_TREES) for leaf in _leaves(points, is_candidate, everyone, rng))
+    for leaf in [everyone] if len(points) * is_candidate.sum() <= _EXACT_PAIRS else trees:
+        candidates = leaf[is_candidate[leaf]]
+        _keep_nearest(points[leaf] @ points[candidates].T, leaf, candidates, found, cosines)
     return found
 
 
 def _leaves(
-    points: np.ndarray, members: np.ndarray, rng: np.random.Generator
+    points: np.ndarray, is_candidate: np.ndarray, members: np.ndarray, rng: np.random.Generator
 ) -> Iterator[np.ndarray]:
-    if len(members) <= _LEAF:
+    if len(members) * is_candidate[members].sum() <= _LEAF_PAIRS:
         yield members
         return
     one, other = points[members[rng.integers(len(members), size=2)]]
     half = len(members) // 2
     members = members[np.argpartition(points[members] @ (one - other), half)]
-    yield from _leaves(points, members[:half], rng)
-    yield from _leaves(points, members[half:], rng)
+    yield from _leaves(points, is_candidate, members[:half], rng)
+    yield from _leaves(points, is_candidate, members[half:], rng)
 
 
 @njit(cache=True, nogil=True)
 def _keep_nearest(
-    block: np.ndarray, members: np.ndarray, found: np.ndarray, cosines: np.ndarray
+    block: np.ndarray,
+    members: np.ndarray,
+    candidates: np.ndarray,
+    found: np.ndarray,
+    cosines: np.ndarray,
 ) -> None:
-    """Insert the pairs of `members`, whose cosines are `block`, into each one's sorted list."""
+    """Insert the candidates into each member's sorted list. `block` has the cosines of the two."""
     last = found.shape[1] - 1
     for row, point in enumerate(members):
         least = cosines[point, last]
-        for column in range(len(members)):
+        for column, candidate in enumerate(candidates):
             cosine = block[row, column]
             if cosine <= least:
                 continue
-            is_new = column != row
+            is_new = candidate != point
             for place in range(last + 1):
-                is_new &= found[point, place] != members[column]
+                is_new &= found[point, place] != candidate
             if not is_new:
                 continue
             place = last
@@ -61,5 +67,5 @@ def _keep_nearest(
                 cosines[point, place] = cosines[point, place - 1]
                 found[point, place] = found[point, place - 1]
                 place -= 1
-            cosines[point, place], found[point, place] = cosine, members[column]
+            cosines[point, place], found[point, place] = cosine, candidate
             least = cosines[point, last]
