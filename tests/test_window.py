@@ -66,9 +66,9 @@ def test_the_snow_preset_has_the_papers_values_and_words():
 def test_the_snow_presets_stop_words_are_in_topics_but_not_in_chains():
     posts = invented.posts({"flood": [0], "comet": [0]})
     posts = [post | {"text": f"it is the {post['text']} of the"} for post in posts]
-    posts += [invented.post("is it you or me", 0.5, str(number)) for number in range(5)]
+    posts += [invented.post("is it you or me", 0.5, str(number)) for number in range(30)]
     run = topictide.track(posts, preset="snow2014", slot="1d", topics=10, workers=1)
     assert {"the", "it"} <= set(run.topics()["keywords"].explode())
     assert {"the", "you", "it"}.isdisjoint(run.terms()["term"])
     assert sorted(words[0] for words in run.timeline()["keywords"]) == ["comet", "flood"]
-    assert run.posts().filter(text="is it you or me")["chain"].is_null().all()
+    assert set(run.posts().filter(text="is it you or me")["status"]) == {"empty"}

@@ -45,7 +45,11 @@ def _as_in_the_paper(texts: list[str], settings: Settings) -> SlotTerms:
     of_terms = slot.features.of_terms.multiply(is_telling[:, None]).tocsr()
     of_terms.eliminate_zeros()
     features = dataclasses.replace(slot.features, of_terms=of_terms)
-    return SlotTerms(slot.corpus, features, slot.document_of_post[text_of_post], text_of_post)
+    # A post of nothing else is empty, or its copies would make a chain without a feature.
+    corpus, is_usable = slot.corpus, slot.corpus.counts() @ is_telling > 0
+    offsets = np.append(0, np.cumsum(corpus.lengths * is_usable))
+    corpus = Corpus(corpus.vocabulary, corpus.tokens[np.repeat(is_usable, corpus.lengths)], offsets)
+    return SlotTerms(corpus, features, slot.document_of_post[text_of_post], text_of_post)
 
 
 def _split_by_sentiment(slot: SlotTerms, sentiment_of_post: np.ndarray) -> SlotTerms:
