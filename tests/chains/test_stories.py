@@ -44,18 +44,40 @@ def test_each_story_is_one_chain_from_its_first_slot(seed):
         assert course["event"].to_list() == ["born", *returns[1:]]
 
 
-def test_two_chains_that_become_one_story_merge_into_the_older():
+@pytest.mark.parametrize(("early", "late", "both"), [(40, 30, 40), (20, 38, 70), (40, 60, 100)])
+def test_two_chains_that_become_one_story_merge_into_the_older(early, late, both):
     flood, strike = invented.WORDS["flood"], invented.WORDS["strike"]
     posts = invented.posts({"election": range(5), "comet": range(5)}, per_day=200)
-    posts += drawn("early", 0, 40, flood) + drawn("early", 1, 40, flood)
-    posts += drawn("late", 1, 30, strike)
+    posts += drawn("early", 0, early, flood) + drawn("early", 1, early, flood)
+    posts += drawn("late", 1, late, strike)
     for day in range(2, 5):
-        posts += drawn("both", day, 40, flood, strike)
+        posts += drawn("both", day, both, flood, strike)
     run = follow(posts)
     (older,), (younger,) = chains_of(run, "early"), chains_of(run, "late")
     merged = run.chains().filter(state="merged")
     assert merged.select("chain", "merged_into").rows() == [(younger, older)]
     assert run.timeline().filter(chain=older)["slot"].len() == 5
+
+
+def test_an_event_is_new_though_a_small_chain_shares_its_place():
+    place = "millbrook county millbrook town"
+    posts = invented.posts({"election": range(3), "comet": range(3)}, per_day=100)
+    posts += drawn("chatter", 0, 12, place, "lunch diner pie coffee waffles")
+    posts += drawn("blast", 2, 90, place, "blast factory smoke fire", "sirens injured crews gas")
+    run = follow(posts)
+    (chatter,), (blast,) = chains_of(run, "chatter"), chains_of(run, "blast")
+    assert chatter != blast
+    assert run.timeline().filter(chain=blast)["event"].to_list() == ["born"]
+
+
+def test_a_story_that_fills_the_stream_for_long_keeps_its_posts():
+    posts = []
+    for day in range(30):
+        posts += drawn("flood", day, 150, invented.WORDS["flood"])
+        posts += drawn("comet", day, 8, invented.WORDS["comet"])
+    flood = follow(posts).posts().filter(label="flood")
+    assert flood["chain"].n_unique() == 1
+    assert flood["chain"].null_count() == 0
 
 
 def test_granularity_parts_or_joins_the_sides_of_a_story():
@@ -97,8 +119,14 @@ def test_forgetting_is_the_same_in_pieces_as_in_one_call(monkeypatch):
 
 @pytest.mark.parametrize(
     "forms",
-    ["flood floods flooding flooded", "crash crashes crashed", "syria syrian syrians"]
-    + ["fire fires", "class classes", "café cafe cafés"],
+    [
+        "flood floods flooding flooded",
+        "crash crashes crashed",
+        "syria syrian syrians",
+        "fire fires",
+        "class classes",
+        "café cafe cafés",
+    ],
 )
 def test_the_forms_of_a_word_are_one_feature(forms):
     assert text.stems(pl.Series(forms.split())).n_unique() == 1

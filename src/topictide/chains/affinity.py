@@ -10,7 +10,11 @@ COMMON = 0.1  # a feature's weight is log(1 + COMMON / its probability)
 NAME_BONUS = 1.0
 HOST_SHARE = 0.7
 LOOSE_HOST = 0.06
+KINSHIP = 0.22
+KNOWN = 0.3
 _LEAST_SHARED = 0.2
+
+_Groups = tuple[sparse.csr_array, np.ndarray]  # counts, and documents
 
 
 def affinities(evidence: Evidence, counts: sparse.csr_array, documents: np.ndarray) -> np.ndarray:
@@ -36,3 +40,12 @@ def affinities(evidence: Evidence, counts: sparse.csr_array, documents: np.ndarr
     shared = np.maximum(shared, _LEAST_SHARED * squares)
     hosts = (shared + LOOSE_HOST * of_one_document) ** HOST_SHARE
     return products / hosts / shared[:, None] ** (1 - HOST_SHARE)
+
+
+def are_related(evidence: Evidence, pasts: _Groups, stories: _Groups) -> np.ndarray:
+    """Row by row: the past fits into the story, and has seen much of what the story is about."""
+    counts = sparse.vstack([pasts[0], stories[0]], "csr")
+    fit = affinities(evidence, counts, np.concatenate([pasts[1], stories[1]]))
+    squares = stories[0].power(2)
+    known = squares.multiply(pasts[0].sign()).sum(axis=1)
+    return (fit.diagonal(len(known)) > KINSHIP) & (known > KNOWN * squares.sum(axis=1))

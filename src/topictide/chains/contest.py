@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from topictide.chains import joining, likelihood
+from topictide.chains.affinity import are_related
 from topictide.chains.evidence import Evidence
 from topictide.chains.recall import Past
 from topictide.matrices import group_sums, row_of_entries
@@ -30,7 +31,7 @@ class Contest:
     """Hard EM over the rows of `past`, in which rows join one another or drop out."""
 
     def __init__(self, evidence: Evidence, past: Past, members: np.ndarray) -> None:
-        self._evidence, self._past = evidence, past
+        self._evidence, self.past = evidence, past
         self.members = members  # each document's row, or -1
         self.leaders = np.arange(len(past.ids))  # the row that each has joined; -1 if it is out
 
@@ -41,12 +42,13 @@ class Contest:
                 self._drop_weak(choices, granularity)
             self._join(granularity)
         self._drop_weak(self._assign(), granularity)
+        self._release_strangers()
 
     def counts(self) -> sparse.csr_array:
         """Each leader's features, past and present."""
         rows = len(self.leaders)
         now = group_sums(self._evidence.documents, self.members, rows)
-        return now + group_sums(self._past.counts, self.leaders, rows)
+        return now + group_sums(self.past.counts, self.leaders, rows)
 
     def sizes(self) -> np.ndarray:
         return np.bincount(self.members + 1, minlength=len(self.leaders) + 1)[1:]
@@ -59,7 +61,7 @@ class Contest:
 
     def _assign(self) -> likelihood.Choices:
         n_documents = len(self.members)
-        expected = self.sizes() + self.pooled(self._past.activity) * n_documents + PRIOR_FLOOR
+        expected = self.sizes() + self.pooled(self.past.activity) * n_documents + PRIOR_FLOOR
         counts = self.counts()
         choices = likelihood.choose(
             self._evidence,
@@ -73,7 +75,7 @@ class Contest:
         return choices
 
     def _drop_weak(self, choices: likelihood.Choices, granularity: float) -> None:
-        past = self._past
+        past = self.past
         gains = self._summed(choices.score - choices.second_score)
         penalty = np.log(max(len(self.members), 2))
         weak = np.where(
@@ -89,7 +91,7 @@ class Contest:
         sizes, counts = self.sizes(), self.counts()
         commonest = np.zeros(len(sizes))
         np.maximum.at(commonest, row_of_entries(counts), counts.data)
-        focused = commonest > FOCUS * (sizes + self.pooled(self._past.documents))
+        focused = commonest > FOCUS * (sizes + self.pooled(self.past.documents))
         hosts = np.append(sizes * focused, 0)[choices.second]
         elsewhere = choices.second_score * (hosts > np.append(sizes, 0)[self.members])
         return self._summed(elsewhere) > FACET * granularity**0.5 * self._summed(choices.score)
@@ -98,7 +100,7 @@ class Contest:
         return np.bincount(self.members + 1, per_document, len(self.leaders) + 1)[1:]
 
     def _join(self, granularity: float) -> None:
-        past, sizes = self._past, self.sizes()
+        past, sizes = self.past, self.sizes()
         before = self.pooled(past.documents)
         rows = np.flatnonzero(sizes + before)
         rows = rows[np.argsort(-(sizes + before)[rows], kind="stable")]
@@ -117,6 +119,26 @@ class Contest:
         self.leaders[np.isin(self.leaders, rows[rows < leaders])] = -1
         moves = np.arange(len(self.leaders))
         moves[rows] = leaders
+        self._follow(moves)
+
+    def _release_strangers(self) -> None:
+        """A small chain can be swept up by a story that it never was about. Leave it dormant."""
+        past, sizes = self.past, np.append(self.sizes(), 0)
+        others = (self.sizes() + self.pooled(past.documents))[self.leaders] - past.documents
+        rows = np.flatnonzero(
+            (past.ids > 0) & (sizes[self.leaders] > 0) & (others > past.documents)
+        )
+        if not len(rows):
+            return
+        own, hosts = (past.counts[rows], past.documents[rows]), self.leaders[rows]
+        story = self.counts()[hosts] - own[0], others[rows]
+        # Where two chains meet, each knows half of the new posts, but little of the other's past.
+        now = group_sums(self._evidence.documents, self.members, len(past.ids))[hosts], sizes[hosts]
+        related = are_related(self._evidence, own, story) | are_related(self._evidence, own, now)
+        self.past = past.without(rows[~related])
+        old = np.flatnonzero((self.past.ids > 0) & (self.leaders >= 0))[::-1]
+        moves = np.arange(len(self.leaders))
+        moves[self.leaders[old]] = old  # the oldest that is left comes last, and leads
         self._follow(moves)
 
     def _follow(self, moves: np.ndarray) -> None:

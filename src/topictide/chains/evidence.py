@@ -15,6 +15,8 @@ FEATURES_PER_DOCUMENT = 40
 PRIOR_FEATURES = 15_000
 VOCABULARY = 20_000
 NAME_BONUS = 0.6
+STORY_SHARE = 0.05  # of a slot is the most that one story adds to the background
+_SMALL_STORY = 10  # documents
 _SEEN_ENOUGH = 5  # a feature in fewer documents can link few of them, however rare it is
 
 
@@ -43,6 +45,19 @@ def observe(state: TrackerState, slot: SlotTerms) -> tuple[sparse.csr_array, np.
     state.tally.chosen += chosen.nnz
     state.background.put(features.keys, counts)
     return chosen, _rarity(counts[features.stem_of_term, 0], state.tally.documents)
+
+
+def discount_large_stories(
+    state: TrackerState, documents: sparse.csr_array, keys: np.ndarray, stories: np.ndarray
+) -> None:
+    """Take most of them out of the background again: one that became it would lose its posts."""
+    sizes = np.bincount(stories + 1)[stories + 1]
+    excess = np.maximum(1 - max(STORY_SHARE * len(stories), _SMALL_STORY) / sizes, 0)
+    removed = ((excess * (stories >= 0)) @ documents).astype(np.int64)
+    counts = state.background.look_up(keys)
+    counts[:, 1] -= removed
+    state.tally.chosen -= int(removed.sum())
+    state.background.put(keys, counts)
 
 
 def features_of(state: TrackerState, slot: SlotTerms) -> sparse.csr_array:

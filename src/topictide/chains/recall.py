@@ -26,6 +26,18 @@ class Past:
     log_odds: np.ndarray  # of being in this slot
     courses: np.ndarray  # x the latest slots, oldest first: documents
 
+    def without(self, rows: np.ndarray) -> "Past":
+        """Return the candidates with these turned into new ones."""
+        kept = ~np.isin(np.arange(len(self.ids)), rows)
+        return dataclasses.replace(
+            self,
+            ids=self.ids * kept,
+            counts=self.counts.multiply(kept[:, None]).tocsr(),
+            documents=self.documents * kept,
+            activity=self.activity * kept,
+            courses=self.courses * kept[:, None],
+        )
+
 
 def recall(
     state: TrackerState, documents: sparse.csr_array, keys: np.ndarray, n_new: int

@@ -41,6 +41,7 @@ def track_slot(
         seen, past, np.where(theme_of_document < 0, -1, first_new - 1 + candidates[:-1])
     )
     contest.settle(granularity)
+    past = contest.past
     # Copies are one document, which can't vouch for itself: a much-shared text is a story anyway.
     lonely = np.flatnonzero(viral & (contest.members < 0))
     rows = len(past.ids) - 1 - np.arange(len(lonely))
@@ -61,8 +62,9 @@ def track_slot(
     merges = {
         int(ids[row]): int(ids[leader])
         for row, leader in enumerate(contest.leaders[:first_new])
-        if leader not in (-1, row) and ids[leader] in events
+        if past.ids[row] and leader not in (-1, row) and ids[leader] in events
     }
+    evidence.discount_large_stories(state, documents, slot.features.keys, contest.members)
     _learn_transitions(state, events.keys() | merges.keys())
     for chain in merges:
         del state.chains[chain]
