@@ -13,6 +13,7 @@ from topictide.errors import TopictideError
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, Settings, checked, whole_number
 from topictide.sources import InputOptions, read_posts
+from topictide.sources.platforms.parts import NOT_A_POST
 from topictide.store import ingest, meta, posts
 from topictide.store.database import Database, transaction
 
@@ -203,7 +204,8 @@ def _nothing_stored(connection: Connection, account: Account) -> TopictideError:
     if first is None:
         return TopictideError("there are no posts to model; check the input, --since and --until")
     source, row, reason = first
+    advice = "" if reason.startswith(NOT_A_POST) else "; check --time-field and --time-format"
     return TopictideError(
-        f"{source}: none of the {account.read:,} records is a usable post (row {row}: {reason}); "
-        "check --time-field and --time-format"
+        f"{source}: none of the {account.read:,} records is a usable post "
+        f"(row {row}: {reason}){advice}"
     )

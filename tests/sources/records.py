@@ -1,5 +1,7 @@
 """Invented records, laid out as each platform lays them out. All are from 10:00 UTC on one day."""
 
+import json
+
 MICROS = 1709287200_000000
 ISO = "2024-03-01T10:00:00.000Z"
 TWITTER_TIME = "Fri Mar 01 10:00:00 +0000 2024"
@@ -111,6 +113,7 @@ TOOT = {
     "media_attachments": [{"type": "image", "url": IMAGE}],
 }
 BOOST = TOOT | {"id": ID, "account": {"acct": "ferry"}, "content": "", "reblog": TOOT}
+EVENT_STREAM = f":)\nevent: update\ndata: {json.dumps(TOOT)}\n\n:thump\nevent: delete\ndata: 7\n\n"
 
 COMMENT = {
     "id": "a1",

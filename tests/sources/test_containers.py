@@ -152,7 +152,10 @@ def swollen_workbook():
 
 
 EXCESSES = {
-    "gzip": (lambda: gzip.compress(b"date,text" + b"\n" * 10**7) * 500, "limit of 500 times its size"),
+    "gzip": (
+        lambda: gzip.compress(b"date,text" + b"\n" * 10**7) * 500,
+        "limit of 500 times its size",
+    ),
     "zstd": (lambda: zstd.compress(LINES * 10**5) * 500, "limit of 500 times its size"),
     "xlsx": (swollen_workbook, "limit of 500 times its size"),
     "record": (lambda: b'{"text": "' + b"a" * 40_000_000, "limit of 16,000,000 characters"),

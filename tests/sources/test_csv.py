@@ -102,6 +102,22 @@ def test_the_first_of_two_columns_with_one_name_is_read(read):
     assert read("date,text,text\n2024-03-01,first,second\n")[0].text == "first"
 
 
+@pytest.mark.parametrize(
+    ("encoding", "texts"),
+    [
+        ("gbk", "今天北京下了很大的雨 河水上涨，请居民尽快撤离 市长选举的投票已经开始"),
+        ("cp932", "今日は東京で大雨が降りました 川の水位が上がっています"),
+        ("cp874", "วันนี้ฝนตกหนักที่กรุงเทพ น้ำในแม่น้ำสูงขึ้น"),
+        ("cp1251", "Сегодня сильный дождь Вода поднимается"),
+        ("cp1252", "Überflutung größer ação …………"),
+    ],
+)
+def test_a_table_in_a_regional_encoding(read, caplog, encoding, texts):
+    table = "date,text\n" + "".join(f"2024-03-01,{text}\n" for text in texts.split())
+    assert [post.text for post in read(table.encode(encoding))] == texts.split()
+    assert "save it as UTF-8" in caplog.text
+
+
 def test_windows_1252_is_found_far_down(read, caplog):
     table = "date,text\n" + f"2024-03-01,{'a' * 1000}\n" * 600 + "2024-03-01,naïve\n"
     assert read(table.encode("cp1252"))[-1].text == "naïve"

@@ -36,6 +36,34 @@ def test_atom(read):
     assert (post.time, post.author, post.links) == (r.MICROS, "Ferry", (r.LINK,))
 
 
+def test_an_atom_entry_alone(read, caplog):
+    entry = f"<id>1</id><title>Boats</title><updated>{r.ISO}</updated>"
+    [post] = read(f'<entry xmlns="http://www.w3.org/2005/Atom">{entry}</entry>')
+    assert (post.title, post.time, caplog.text) == ("Boats", r.MICROS, "")
+
+
+@pytest.mark.parametrize("side", ["media:description", "itunes:summary"])
+def test_a_caption_stands_in_only_for_a_missing_description(read, side):
+    def text(description):
+        feed = r.rss((1, "a", r.ISO)).replace(
+            "</item>", f"{description}<{side}>Mud</{side}></item>"
+        )
+        spaces = (
+            'xmlns:media="http://search.yahoo.com/mrss/" '
+            'xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd"'
+        )
+        return read(feed.replace("<rss", f"<rss {spaces}"))[0].text
+
+    assert (text("<description>Boats</description>"), text("")) == ("Boats", "Mud")
+
+
+def test_an_undated_entry_gets_the_feeds_date(read, caplog):
+    built = f"<channel><lastBuildDate>{r.ISO}</lastBuildDate>"
+    [post] = read(r.rss((1, "a", "")).replace("<channel>", built))
+    assert post.time == r.MICROS
+    assert "without a date" in caplog.text
+
+
 def test_a_twelve_hour_clock_without_a_zone(read):
     [post] = read(r.rss((1, "a", "Fri, Mar 01 2024 07:00:00 PM")), timezone="Asia/Tokyo")
     assert post.time == r.MICROS

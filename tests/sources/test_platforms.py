@@ -17,6 +17,9 @@ SPELLINGS = {
     "line": json.dumps,
     "indented": lambda record: json.dumps(record, indent=2),
     "array": lambda record: json.dumps([record]),
+    "encoded twice": lambda record: json.dumps(json.dumps(record)),
+    "last comma": lambda record: json.dumps(record)[:-1] + ",}",
+    "from a web page": lambda record: json.dumps(record, indent="\xa0"),
     "dict": lambda record: [record],
 }
 REPOSTS = {
@@ -27,6 +30,8 @@ REPOSTS = {
     "v2 flat": r.V2_FLAT,
     "twarc-csv": r.TWARC_ROW,
     "mastodon": r.BOOST,
+    "mastodon context": {"ancestors": [], "descendants": [r.BOOST]},
+    "mastodon search": {"accounts": [{"id": "5"}], "statuses": [r.BOOST], "hashtags": []},
     "mastodon frame": {"event": "update", "payload": json.dumps(r.BOOST)},
 }
 
@@ -97,6 +102,39 @@ def test_bluesky_threads_and_reposts(read):
     assert post.id != r.URI
 
 
+def test_a_view_under_the_python_sdks_names(read):
+    view = {key.replace("indexedAt", "indexed_at"): value for key, value in r.VIEW.items()}
+    assert content(read([view])[0]) == CONTENT
+
+
+def test_a_tweet_without_its_user_or_entities(read):
+    [retweet] = read([{key: value for key, value in r.V1.items() if key != "user"}])
+    assert (content(retweet), retweet.repost_of) == (CONTENT, r.ORIGINAL)
+    tweet = {"id_str": r.ID, "created_at": r.TWITTER_TIME, "full_text": r.ESCAPED}
+    [post] = read(f"window.YTD.tweets.part0 = {json.dumps([{'tweet': tweet}])};\n")
+    assert (post.id, post.text) == (r.ID, r.TEXT)
+
+
+@pytest.mark.parametrize("before", ["", lines(r.V1)], ids=["first line", "later line"])
+def test_records_without_a_line_end_between_them(read, before):
+    posts = read(before + json.dumps(r.COMMENT) + lines(r.SUBMISSION))
+    assert [post.id for post in posts[-2:]] == ["t1_a1", "t3_a1"]
+
+
+def test_mastodons_http_stream(read):
+    post, deletion = read(r.EVENT_STREAM)
+    assert (content(post), post.row) == (CONTENT, 3)
+    assert deletion.reason == "not a post: delete event"
+
+
+def test_a_file_of_notices_is_no_mistake_in_the_options(cli, tmp_path):
+    (tmp_path / "notices").write_text(lines({"limit": {"track": 9}}))
+    assert cli("read", tmp_path / "notices").status == 0
+    outcome = cli("run", tmp_path / "notices", "-o", "none.tide")
+    assert outcome.status == 1
+    assert outcome.err.endswith("(row 1: not a post: limit notice)\n")
+
+
 def test_reddit(read):
     comment, submission, gone = read(
         lines(r.COMMENT, r.SUBMISSION, r.COMMENT | {"body": "[deleted]"})
@@ -119,6 +157,17 @@ def test_signal_media(read):
     [
         ({"delete": {"status": {"id": 1}}}, "delete notice"),
         ({"limit": {"track": 9}}, "limit notice"),
+        ({"limit": {"track": 9}, "timestamp_ms": "1709287200000"}, "limit notice"),
+        (
+            {"event": "follow", "created_at": r.TWITTER_TIME, "source": {}, "target": {}},
+            "follow event",
+        ),
+        (
+            {"title": "Too Many Requests", "detail": "", "type": "about:blank", "status": 429},
+            "errors",
+        ),
+        ({"id": "5", "username": "a", "description": "b", "__twarc": {}}, "a user or a list"),
+        ({"$type": "error", "error": "ConsumerTooSlow"}, "error ConsumerTooSlow"),
         ({"errors": [{"title": "Not Found"}]}, "errors"),
         ({"meta": {"result_count": 0}}, "an empty page"),
         ({"data": [{"tweet_count": 3}], "meta": {"total_tweet_count": 3}}, "a count of tweets"),

@@ -15,6 +15,7 @@ def documents(texts, **options):
     [
         ("River's FLOOD, #Levee!", "river flood levee"),
         ("@mayor see https://t.co/abc or mail a@b.org", "see or mail"),
+        ("[deleted by user] [ Removed by Reddit ] [removed] mud removed", "mud removed"),
         ("<p>rain &amp; mud</p>", "rain mud"),
         ("12 boats at 5pm on the 3rd, A320", "boats at on the a320"),
         ("l'inondation ＦＬＯＯＤ", "inondation flood"),

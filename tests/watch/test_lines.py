@@ -13,6 +13,7 @@ import pytest
 import topictide
 from tests import invented
 from tests.results import assert_same_results
+from tests.sources import records
 from tests.watch.conftest import wait_until
 
 POSTS = invented.posts()
@@ -35,6 +36,10 @@ def pipe(cli, monkeypatch, tmp_path):
             return cli("watch", "-", "-o", "live.tide", "--slot", "1d", "--workers", 1, *options)
 
     return pipe
+
+
+def test_mastodons_http_stream_on_standard_input(pipe):
+    assert "2 records: 1 stored" in pipe(records.EVENT_STREAM).err
 
 
 def test_a_growing_file_stopped_and_resumed_equals_one_run(watcher, tmp_path, planted):

@@ -31,13 +31,16 @@ def command(inputs: tuple[str, ...], timezone: str | None, **given: Any) -> None
     from topictide.records import Skipped
     from topictide.slots import to_datetime
     from topictide.sources import InputOptions, read_posts
+    from topictide.sources.platforms.parts import NOT_A_POST
 
     zone = Settings().updated({"timezone": timezone}).timezone
-    posts = skipped = 0
+    posts = skipped = faults = 0
     for record in read_posts(inputs, InputOptions(**given, timezone=zone)):
         if isinstance(record, Skipped):
             skipped += 1
-            if skipped <= _SKIPS_SHOWN:
+            faults += (is_fault := not record.reason.startswith(NOT_A_POST))
+            # A stream's notices must not crowd out the records that are broken.
+            if (faults if is_fault else skipped - faults) <= _SKIPS_SHOWN:
                 _say(f"Skipped {record.source}, row {record.row}: {record.reason}")
             continue
         posts += 1
@@ -55,7 +58,7 @@ def command(inputs: tuple[str, ...], timezone: str | None, **given: Any) -> None
             row[f"kept_{name}" if name in row else name] = value
         write_line(row)
     sys.stdout.flush()
-    if skipped and not posts:
+    if faults and not posts:
         raise TopictideError("no record is a usable post; check --time-field and --time-format")
     _say(
         f"Read {counted(posts + skipped, 'record')}: {counted(posts, 'post')}, {skipped:,} skipped."

@@ -35,7 +35,8 @@ _USUAL_NAMES = {
     "text": (
         "full_text text tweet_text raw_content content body selftext message",
         "tweet post post_text comment comment_text message_text review review_text article "
-        "article_text body_text text_content tweet_content post_content document texte texto",
+        "article_text body_text text_content content_text tweet_content post_content document "
+        "texte texto",
         "abstract description summary caption snippet transcript",
     ),
     "title": ("title headline", "headline_text article_title post_title titel titre"),

@@ -15,6 +15,21 @@ from topictide.sources.base import (
 from topictide.sources.unpacking import compression_of
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# What Excel saves where the script isn't Latin. Only there do bytes outside ASCII come in runs.
+_OTHER_SCRIPTS = {
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (Windows-949)",
+    "cp874": "Thai (Windows-874)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+}
+_LEGACY_NAMES = {"cp1252": "Windows-1252", **_OTHER_SCRIPTS}
+_CELL = re.compile(rb'[\x80-\xff][^\x00-\x1f,;"]*')
+_RUN = re.compile(rb"[\x80-\xff]{4}")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]{1,1000}(?![\x80-\xbf])(?:[^\r\n]{0,1000}[\x00-\x7f]{2})?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SAVE_AS = "save it as CSV or JSON Lines in UTF-8"
@@ -44,9 +59,10 @@ def decode(blocks: Iterable[bytes], source: str) -> Iterator[str]:
             text = text.lstrip("\ufeff")
             _refuse_binary(text[:4096].rstrip("\0"))
         yield newlines.decode(text.replace("\0", "") if "\0" in text else text)
-    if encoding == "cp1252":
+    if encoding in _LEGACY_NAMES:
         logger.warning(
-            "%s: read as Windows-1252; if letters look wrong, save it as UTF-8", printable(source)
+            "%s: read as %s; if letters look wrong, save it as UTF-8",
+            *(printable(source), _LEGACY_NAMES[encoding]),
         )
     yield newlines.decode("", final=True)
 
@@ -92,7 +108,13 @@ def _encoding(block: bytes) -> str:
     end = next(_NOT_ASCII.finditer(block)).end()
     sample = block[: end - end % 2] if block[end - 1] < 0x80 else block[:end]
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    if not matches:
-        raise InputError(f"is not text in a known encoding; {_SAVE_AS}")
     # Not `best()`: it ranks by likeness to prose, and takes some emoji-laden UTF-8 for cp1252.
-    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default="")
+    if not encoding.startswith("utf"):
+        cells = _CELL.findall(block)[:1000]
+        if 2 * sum(_RUN.search(cell) is not None for cell in cells) > len(cells):
+            best = from_bytes(b" ".join(cells), cp_isolation=[*_OTHER_SCRIPTS]).best()
+            encoding = best.encoding if best else encoding
+    if not encoding:
+        raise InputError(f"is not text in a known encoding; {_SAVE_AS}")
+    return encoding

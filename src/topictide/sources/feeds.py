@@ -13,7 +13,10 @@ from topictide.sources.markup import Content, read_html
 from topictide.sources.platforms.parts import Found, distinct, first_of
 
 MAX_FEED_BYTES = 64_000_000
-_ROOT = re.compile(rb"<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]")
+_ROOT = re.compile(rb"<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]|<entry\s[^<>]*/Atom")
+# feedparser takes these for the entry's own description, and then prefers a picture's caption.
+_SIDE_TEXT = re.compile(rb"(</?(?:media|itunes|dc):)(?=(?:description|summary)[\s/>])")
+_SIDE_FIELDS = ("dc_sidedescription", "itunes_sidesummary", "media_sidedescription")
 # An entity stands for a character or two. A long one, used often, would fill the memory.
 _LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+(?:"[^"]{17}|'[^']{17})""")
 _WEEKDAY = re.compile(r"^[^\W\d]+\.?,\s*(?=\d\d?\s)")  # in any language
@@ -32,14 +35,14 @@ def read_entries(
     import feedparser
 
     # Given bytes or text, feedparser would try them as a file's name or a URL.
-    document = io.BytesIO(_whole(blocks))
+    document = io.BytesIO(_SIDE_TEXT.sub(rb"\1side", _whole(blocks)))
     try:
         parsed = feedparser.parse(document, sanitize_html=False)
     except (ValueError, ArithmeticError, RecursionError):
         raise InputError("is not a well-formed feed") from None
     if not parsed.get("version"):
         raise InputError("is not an RSS or Atom feed")
-    if not re.search(rb"</[\w:]*(?:rss|feed|RDF)\s*>", document.getvalue().replace(b"\0", b"")):
+    if not _is_whole(document.getvalue().replace(b"\0", b"")):
         logger.warning("%s: the feed never ends; is it whole?", printable(source))
     home = address or parsed.feed.get("link", "")
     # The feeds of one site share their ids; another site may use the same numbers.
@@ -50,6 +53,23 @@ def read_entries(
             yield row, _entry(entry, parsed.feed, home, platform)
         except RowError as error:
             yield row, str(error)
+
+
+def read_file(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, Found | str]]:
+    """An entry without a date gets the feed's, as in `watch` it gets the time it is first seen."""
+    undated = 0
+    for row, entry in read_entries(blocks, source):
+        if isinstance(entry, Found) and not entry.time:
+            entry.time = _date_of(entry.fields["feed"], "updated", "published")
+            undated += bool(entry.time)
+        yield row, entry
+    if undated:
+        logger.warning("%s: entries without a date (%d) get the feed's", printable(source), undated)
+
+
+def _is_whole(document: bytes) -> bool:
+    root = _ROOT.search(document)
+    return root is None or b"</" + root[0][1:].split()[0].rstrip(b">") in document
 
 
 def _whole(blocks: Iterable[bytes]) -> bytes:
@@ -64,7 +84,8 @@ def _whole(blocks: Iterable[bytes]) -> bytes:
 
 
 def _entry(entry: Any, feed: Any, home: str, platform: str) -> Found:
-    bodies = map(_content, [*entry.get("content", ()), entry.get("summary_detail")])
+    side = {"value": first_of(entry, *_SIDE_FIELDS), "type": "html"}
+    bodies = map(_content, [*entry.get("content", ()), entry.get("summary_detail"), side])
     body = next((body for body in bodies if body.text or body.images), Content(""))
     media = [*entry.get("media_content", ()), *entry.get("enclosures", ())]
     pictures = [item for item in media if "image" in item.get("medium", item.get("type", "image"))]
@@ -83,11 +104,14 @@ def _entry(entry: Any, feed: Any, home: str, platform: str) -> Found:
         images=distinct(*(_absolute(image, home) for image in images or body.images[:1])),
         platform=platform,
     )
-    # The raw text: feedparser reads "02:02 PM" as two in the morning.
-    time = first_of(dict(entry), "published", "updated", "created")
     categories = [tag.get("term") for tag in entry.get("tags", ())]
     fields = {**entry, "categories": categories, "feed": dict(feed)}
-    return Found(post, _WEEKDAY.sub("", time), fields)
+    return Found(post, _date_of(entry, "published", "updated", "created"), fields)
+
+
+def _date_of(element: Any, *names: str) -> str:
+    """The raw text: feedparser reads "02:02 PM" as two in the morning."""
+    return _WEEKDAY.sub("", first_of(dict(element), *names))
 
 
 def _content(detail: Any) -> Content:

@@ -13,10 +13,11 @@ from topictide.sources import (
     frames,
     json_document,
     json_lines,
+    server_events,
     workbooks,
 )
 from topictide.sources.base import InputError, Record
-from topictide.sources.decoding import decode
+from topictide.sources.decoding import decode, split_lines
 from topictide.sources.options import InputOptions
 from topictide.sources.unpacking import STDIN, compression_of, read_bytes
 
@@ -57,13 +58,15 @@ def read_records(path: str, options: InputOptions) -> Iterator[Record]:
     first = next(rest, b"")
     blocks, format = chain([first], rest), options.format or binary_format(first)
     if format == "feed":
-        return feeds.read_entries(blocks, name_of(path))
+        return feeds.read_file(blocks, name_of(path))
     if format in _SEEKING:
         return _read_seeking(path, blocks, format, options)
     texts = decode(blocks, name_of(path))
     head = next(texts)
     if format in (None, "json") and archive_script.recognises(head):
         return archive_script.read_records(chain([head], texts), options, name_of(path))
+    if not format and server_events.recognises(head):
+        return server_events.records_of(split_lines(chain([head], texts)))
     recognised = (name for name, recognises in _RECOGNISERS.items() if recognises(head))
     return _TEXTS[format or next(recognised, "csv")](chain([head], texts), options, name_of(path))
 

@@ -29,16 +29,24 @@ _BY_COLUMN = re.compile(rf'\{{\s*{_STRING}\s*:\s*\{{\s*"\d+"\s*:')
 _REMARKS = re.compile(r"(?:\s*(?://|#|```).*)*+")
 _INDENTED_OBJECT = re.compile(r'\s*\{(?:[ \t]*|.*[,{\[])\n\s*"')
 _SECOND_LINE = re.compile(r"\S.*\n\s*\S")
-_NEXT_VALUE = re.compile(r"[^\s,]")
+_NEXT_VALUE = re.compile(r"[^\s,;]")
 # A quote that its line doesn't close is passed over, so that it spoils one record only.
 _TOKEN = re.compile(rf"{_STRING}|{_OPEN_STRING}\\?\Z|\\.|[\[\]{{}},:]")
 
 
 def recognises(head: str) -> bool:
     head = _REMARKS.sub("", head, count=1).lstrip()
-    if _ARRAY.match(head) or _INDENTED_OBJECT.match(head):
+    if _ARRAY.match(head) or _INDENTED_OBJECT.match(head) or _runs_on(head):
         return True
     return bool(_ENVELOPE.match(head) or _BY_COLUMN.match(head)) and not _SECOND_LINE.match(head)
+
+
+def _runs_on(head: str) -> bool:
+    """Objects written with no line ends between them."""
+    with suppress(ValueError, RecursionError):
+        value, end = json_lines.LENIENT_JSON.raw_decode(head)
+        return isinstance(value, dict) and head[end : end + 10].lstrip(" ,").startswith("{")
+    return False
 
 
 def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
@@ -127,9 +135,13 @@ class _Cursor:
             with suppress(ValueError, RecursionError):
                 value, end = json_lines.LENIENT_JSON.raw_decode(self.text, self.position)
                 break
-            if len(self.text) - self.position > MAX_RECORD_CHARS or not self._read_more():
+            if len(self.text) - self.position > MAX_RECORD_CHARS:
                 return None
-        if not is_wanted(value):
+            if not self._read_more():
+                end = self._end_of_value([]) or self.position
+                value = json_lines.parse_object(self.text[self.position : end])
+                break
+        if isinstance(value, str) or not is_wanted(value):
             return None
         self.advance(end)
         return value

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from topictide.records import Post, Skipped
-from topictide.sources import delimited, json_lines
+from topictide.sources import delimited, json_lines, server_events
 from topictide.sources.base import InputError, Record, RowError
 from topictide.sources.columns import RequiredFields, has_field
 from topictide.sources.converting import Converter
@@ -36,6 +36,8 @@ def records_in(blocks: Iterable[bytes], options: InputOptions, source: str) -> I
         head.append(line)
         if format == "jsonl" or (not format and _OBJECT.match(line)):
             return json_lines.records_of(chain(head, lines))
+        if not format and server_events.recognises(line):
+            return server_events.records_of(chain(head, lines))
         if delimited.is_header(line, options):
             break
     if not any(map(str.strip, head)):

@@ -34,6 +34,21 @@ MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
+# German, French, Spanish, Italian, Portuguese and Dutch, and any start of a name will do.
+_OTHER_MONTHS = (
+    "jänner janvier enero gennaio janeiro januari",
+    "février fevrier febrero febbraio fevereiro februari",
+    "märz maerz mrz mars marzo março maart mrt",
+    "avril abril aprile",
+    "mayo maggio maio mei",
+    "juin junio giugno junho",
+    "juillet julio luglio julho",
+    "août aout agosto augustus",
+    "septembre septiembre settembre setembro",
+    "oktober octobre octubre ottobre outubro",
+    "novembre noviembre novembro",
+    "dezember décembre decembre diciembre dicembre dezembro",
+)
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,. ]\d{3}){3,}")
 _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d\d")
@@ -51,11 +66,11 @@ CLOCK = re.compile(
     (?: \s?(?P<half>[ap])\.?\s?m\b\.? )?
     (?: \s?(?!jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun|on\b)
         (?: uhr | (?P<zone>[a-z]+/[a-z_/]+|[a-z]{1,5}) ) \b )?
-    (?: \s?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?(?!\d) (?:\s[a-z]{3,5}$)? )?
+    (?: \s?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d)|:0)?(?!\d) (?:\s[a-z]{3,5}$)? )?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_NUMERIC_DATE = re.compile(r"(\d{1,4}) ?[-/. 年] ?(\d\d?) ?[-/. 月] ?(\d{1,4})[.日]?")
+_NUMERIC_DATE = re.compile(r"(\d{1,4}) ?[-/. 年년] ?(\d\d?) ?[-/. 月월] ?(\d{1,4})[.日일]?")
 _YEAR_AND_MONTH = re.compile(r"(\d{4})[-/](\d\d?)|(\d\d?)[-/.](\d{4})")
 
 
@@ -198,9 +213,13 @@ def _date(text: str, order: Order | None) -> dt.datetime:
 
 def _date_with_month_name(text: str) -> dt.datetime:
     """Strict, where a general parser would fill a missing year from today's date."""
-    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b", " ", text.lower())
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|del?|à|um|às|om)\b", " ", text.lower())
     [name] = re.findall(r"[^\W\d]+", text)
-    [month] = [number for number, full in enumerate(MONTHS, 1) if full.startswith(name)]
+    [month] = [
+        number
+        for number, names in enumerate(zip(MONTHS, _OTHER_MONTHS, strict=True), 1)
+        if f" {name}" in f" {' '.join(names)}"
+    ]
     numbers = re.findall(r"\d+", text)
     if numbers and len(numbers[0]) == 4:
         numbers = [*(numbers[1:] or ["1"]), numbers[0]]

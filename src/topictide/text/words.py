@@ -18,6 +18,8 @@ _ADDRESS = r"(?i-u:[\w.-]+@[a-z0-9-]+\.[a-z.]{2,}|@\w+(?:@[a-z0-9-]+\.[a-z.]{2,}
 # Platforms and feeds cut long texts in mid-word, and mark the place with an ellipsis.
 _CUT_OFF = r"[\w'’#-]{0,30}(?:…\s*(?:https?:\S*)?|\.\.\.\s*https?:\S*)\s*$"
 _CUT_OFF_REPOST = r"(?s)^(RT @.*\s)\S+ ?(?:\.\.\.|…)$"
+# What Reddit leaves of a post, whatever file it comes in.
+_GONE = r"(?i-u:\[ ?(?:deleted|removed)(?: by \w+)? ?\])"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_\x{200C}\x{200D}]*"
 _WORD = rf"[a-zA-Z](?:\.[a-zA-Z])+(?:\.|\s|$)|#?{_LETTERS}(?:'{_LETTERS})*"
 # Lower-casing "İ" leaves a combining dot behind.
@@ -43,7 +45,7 @@ def split_words(texts: list[str]) -> pl.Series:
         .str.replace(_CUT_OFF, "")
         .str.normalize("NFKC")
         .str.replace_many(_RESPELLINGS)
-        .str.replace_all(f"{MARKUP}|{LINK}|{_ADDRESS}", " ")
+        .str.replace_all(f"{MARKUP}|{LINK}|{_ADDRESS}|{_GONE}", " ")
         .str.extract_all(_WORD)
     )
     column = pl.Series([unescape(text) for text in texts], dtype=pl.String)

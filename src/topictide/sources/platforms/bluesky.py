@@ -74,6 +74,11 @@ def _is_view(fields: Fields) -> bool:
     return first_of(fields, "uri").startswith("at://") and bool(part(fields, "record"))
 
 
+def _indexed(fields: Fields) -> object:
+    """The Python SDK writes its own names unless it is told otherwise."""
+    return fields.get("indexedAt") or fields.get("indexed_at")
+
+
 def _thread(node: Fields) -> list[Fields]:
     """Parents first, then the post, then its replies, depth first."""
     nodes = []
@@ -102,10 +107,10 @@ def _entry(entry: Fields) -> Found | str:
         or post.images
     )
     # The client writes whatever it likes in `createdAt`.
-    time = view.get("indexedAt") or record.get("createdAt")
+    time = _indexed(view) or record.get("createdAt") or record.get("created_at")
     if reposter := part(reason, "by"):
         post.repost_of = post.id
         post.id = first_of(reason, "uri") or f"{post.id}#{first_of(reposter, 'did')}"
         post.author = first_of(reposter, "handle", "did") or None
-        time = reason.get("indexedAt") or time
+        time = _indexed(reason) or time
     return Found(post, time, view)

@@ -17,7 +17,8 @@ POSTS = "app.bsky.feed.post"
 
 
 def recognises(keys: Keys) -> bool:
-    return {"time_us", "kind"} <= keys or {"$type", "payload"} <= keys
+    is_v2 = "$type" in keys and not keys.isdisjoint(("payload", "error"))
+    return {"time_us", "kind"} <= keys or is_v2
 
 
 def read(record: Fields) -> Findings | None:
@@ -26,6 +27,8 @@ def read(record: Fields) -> Findings | None:
         if not did:
             return None
         return [_event(record, commit, did, record["time_us"], first_of(record, "kind"))]
+    if record["$type"] == "error":
+        return [not_a_post(f"error {first_of(record, 'error')}")]
     payload = part(record, "payload")
     namespace, _, kind = first_of(payload, "$type").rpartition("#")
     if "jetstream" not in namespace and "did" not in payload:

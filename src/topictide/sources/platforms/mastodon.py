@@ -17,20 +17,31 @@ from topictide.sources.platforms.parts import (
 )
 
 _STATUS_KEYS = frozenset(("account", "content", "uri"))
+_LISTS = ("ancestors", "descendants", "statuses")  # a thread's context, and a search
 
 
 def recognises(keys: Keys) -> bool:
-    return keys >= _STATUS_KEYS or keys - {"stream"} == {"event", "payload"}
+    is_frame = keys - {"stream"} == {"event", "payload"} or keys == {"event", "stream"}
+    return keys >= _STATUS_KEYS or is_frame or not keys.isdisjoint(_LISTS)
 
 
 def read(record: Fields) -> Findings | None:
     if "content" in record:
         return [_status(record)] if part(record, "account") else None
-    event, payload = first_of(record, "event"), record["payload"]
-    if not isinstance(payload, str):
+    if "event" not in record:
+        statuses = [status for name in _LISTS for status in objects(record.get(name))]
+        return list(map(_status, statuses)) if all(map(_is_status, statuses)) else None
+    event, payload = first_of(record, "event"), record.get("payload", "")
+    if not (isinstance(payload, str) or _is_status(part(record, "payload"))):
         return None
-    status = parse_object(payload) if event == "update" else not_a_post(f"{event} event")
+    if event != "update":
+        return [not_a_post(f"{event} event")]
+    status = parse_object(payload) if isinstance(payload, str) else payload
     return [status if isinstance(status, str) else _status(status)]
+
+
+def _is_status(fields: Fields) -> bool:
+    return fields.keys() >= _STATUS_KEYS
 
 
 def _status(record: Fields) -> Found:

@@ -17,18 +17,21 @@ from topictide.sources.platforms.parts import (
     unescaped,
 )
 
-_GONE = re.compile(r"\[ ?(?:deleted|removed)(?: by \w+)? ?\]", re.IGNORECASE)
+_GONE = ("[deleted]", "[removed]")
+_OWN_KEYS = ("subreddit", "subreddit_id", "link_id", "selftext")
 _MARKDOWN_TARGET = re.compile(r"\]\((?=https?://)")
 
 
 def recognises(keys: Keys) -> bool:
-    return {"created_utc", "subreddit", "id"} <= keys and not keys.isdisjoint(("body", "title"))
+    has_text = not keys.isdisjoint(("body", "title", "selftext"))
+    return {"created_utc", "id"} <= keys and has_text and not keys.isdisjoint(_OWN_KEYS)
 
 
 def read(record: Fields) -> Findings:
     title = _present(record, "title")
     text = _present(record, "body") or _present(record, "selftext")
-    is_submission = first_of(record, "title") not in MISSING_WORDS
+    # A table of both kinds has all the columns.
+    is_submission = "body" not in record or first_of(record, "title") not in MISSING_WORDS
     id = first_of(record, "id")
     if id and not id.startswith(("t1_", "t3_")):
         id = f"t3_{id}" if is_submission else f"t1_{id}"
@@ -51,7 +54,7 @@ def read(record: Fields) -> Findings:
 
 def _present(record: Fields, name: str) -> str:
     text = first_of(record, name)
-    return "" if text in MISSING_WORDS or _GONE.fullmatch(text.strip()) else unescaped(text)
+    return "" if text in MISSING_WORDS or text.strip() in _GONE else unescaped(text)
 
 
 def _images(record: Fields) -> list[str]:

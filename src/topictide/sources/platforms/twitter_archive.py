@@ -5,11 +5,10 @@ from topictide.sources.platforms.parts import Fields, Findings, Keys, part
 
 
 def recognises(keys: Keys) -> bool:
-    return keys == {"tweet"} or {"id_str", "full_text", "created_at", "entities"} <= keys
+    """Old archives don't wrap their tweets, which `twitter_v1` then reads."""
+    return keys == {"tweet"}
 
 
 def read(record: Fields) -> Findings | None:
-    """Old archives don't wrap their tweets."""
-    tweet = part(record, "tweet") or record
-    is_tweet = twitter_v1.is_tweet(tweet) and part(tweet, "entities")
-    return [twitter_v1.tweet(tweet)] if is_tweet else None
+    tweet = part(record, "tweet")
+    return [twitter_v1.tweet(tweet)] if twitter_v1.is_tweet(tweet) else None

@@ -18,20 +18,27 @@ from topictide.sources.platforms.parts import (
 )
 
 PLATFORM = "twitter"
-_NOTICES = frozenset(
-    ("delete", "scrub_geo", "limit", "disconnect", "warning", "status_withheld", "user_withheld")
-)
+_NOTICES = frozenset((
+    "delete", "scrub_geo", "limit", "disconnect", "warning", "status_withheld", "user_withheld",
+    "friends", "friends_str", "control", "direct_message",
+))  # fmt: skip
+_EVENT_KEYS = frozenset(("event", "source", "target", "created_at"))  # a like or a follow
+_OBJECTS = ("user", "entities", "retweeted_status")
 _TIME = re.compile(r"\w{3} \w{3} \d\d [\d:]{8} [+-]\d{4} \d{4}")
 
 
 def recognises(keys: Keys) -> bool:
-    is_tweet = {"created_at", "user"} <= keys and not keys.isdisjoint(("text", "full_text"))
-    return is_tweet or "statuses" in keys or (len(keys) == 1 and keys <= _NOTICES)
+    if not keys.isdisjoint(("text", "full_text")):
+        return "created_at" in keys and not keys.isdisjoint(_OBJECTS)
+    is_notice = len(keys - {"timestamp_ms"}) == 1 and not keys.isdisjoint(_NOTICES)
+    return is_notice or "statuses" in keys or keys - {"target_object"} == _EVENT_KEYS
 
 
 def read(record: Fields) -> Findings | None:
     if is_tweet(record):
-        return [tweet(record)] if part(record, "user") else None
+        if record.keys() - {"target_object"} == _EVENT_KEYS:
+            return [not_a_post(f"{first_of(record, 'event')} event")]
+        return [tweet(record)] if any(part(record, name) for name in _OBJECTS) else None
     if statuses := objects(record.get("statuses")):
         return [tweet(status) for status in statuses] if all(map(is_tweet, statuses)) else None
     if "search_metadata" in record:

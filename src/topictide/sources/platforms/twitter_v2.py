@@ -18,6 +18,7 @@ from topictide.sources.platforms.parts import (
 from topictide.sources.platforms.twitter_v1 import PLATFORM
 
 _PAGE_KEYS = frozenset(("data", "includes", "meta", "errors", "matching_rules", "__twarc"))
+_ANSWER_KEYS = _PAGE_KEYS | {"title", "detail", "type", "status"}  # or a refusal
 _OWN_KEYS = frozenset(("__twarc", "edit_history_tweet_ids", "referenced_tweets", "public_metrics"))
 # Since November 2010 an id holds its time. Before, ids had at most 11 digits.
 _TIMED_ID_DIGITS = range(15, 20)
@@ -28,16 +29,21 @@ _Included = dict[str, dict[str, Fields]]
 
 def recognises(keys: Keys) -> bool:
     is_flat = {"id", "text"} <= keys and not keys.isdisjoint(_OWN_KEYS | {"author_id"})
-    return is_flat or (bool(keys) and keys <= _PAGE_KEYS)
+    is_page = "data" in keys and not keys.isdisjoint(("includes", "meta", "__twarc"))
+    return is_flat or is_page or _is_flat_user(keys) or (bool(keys) and keys <= _ANSWER_KEYS)
 
 
 def read(record: Fields) -> Findings | None:
     if "text" in record:
         return [_tweet(record, {})] if _is_tweet(record) else None
+    if _is_flat_user(frozenset(record)):
+        return [_other(record)]
     data = record.get("data")
     items = [data] if isinstance(data, dict) else objects(data)
     if not items:
-        return None if data else [not_a_post("errors" if "errors" in record else "an empty page")]
+        if record.keys() <= _PAGE_KEYS and not data:
+            return [not_a_post("errors" if "errors" in record else "an empty page")]
+        return [not_a_post("errors")] if {"title", "detail", "type"} <= record.keys() else None
     if not (_is_twitters(record) or _is_tweet(items[0])):
         return None
     included = {
@@ -47,6 +53,10 @@ def read(record: Fields) -> Findings | None:
     # An original that is among the results may be left out of `includes`.
     included["tweets"].update((first_of(item, "id"), item) for item in items)
     return [_tweet(item, included) if "text" in item else _other(item) for item in items]
+
+
+def _is_flat_user(keys: Keys) -> bool:
+    return {"__twarc", "username"} <= keys
 
 
 def _is_twitters(page: Fields) -> bool:
