@@ -56,6 +56,21 @@ def test_a_title_comes_before_the_text_and_a_long_line_is_cut():
     assert len(headline(None, "river " * 500)[0]) <= LONGEST_HEADLINE
 
 
+@pytest.mark.parametrize(
+    ("line", "is_plain"),
+    [
+        ("US crews close I-25 and the World War I bridge as the levee gives way", True),
+        ("iPhone videos show the levee giving way along the river", True),
+        ("Sorry, I’m leaving the valley now that the levee gives way", False),
+        ("The levee gives way along the river, and the valley is next!", False),
+        ("and then the levee gives way along the river in the valley", False),
+        ("Follow the levee and the river here ✔#flood,#music,#win,#now", False),
+    ],
+)
+def test_a_remark_reads_worse_than_a_report(line, is_plain):
+    assert (headline(None, line)[1] == 1) == is_plain
+
+
 def test_a_repeated_side_matter_does_not_head_the_story():
     (story,), _ = describe(FLOOD + ["Anyone wanna drive down tomorrow for pancakes with me?"] * 5)
     assert story.headline in FLOOD

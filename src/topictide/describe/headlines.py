@@ -14,7 +14,13 @@ _REPOST_MARK = re.compile(r"\b(?:RT|MT) @\w+:?")
 _CUT_OFF = re.compile(r"\s?[\w'’#@-]{0,30}(?:…|\.\.\.)$")
 _TRAILER = re.compile(r"(?:[#@]\w+|\(?via|by|v[ií]a|cc|htt?p?|[-–—:|>»,#@]+|\(?@\w+\))[:,]?", re.I)
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)\"”]{2}[.!?])\s|(?<=[。！？])")
+_TAG = re.compile(r"(?<!\w)[#@]\w")
 _HASH = re.compile(r"(?<!\w)#(?=[^\W\d])")
+# Signs of a remark rather than a report. "US" is a country, and "World War I" no person.
+_CHATTY = re.compile(
+    r"^[a-z]+\b|[!?]|(?<!War )\b[Ii]\b(?![-.])"
+    r"|\b(?:[Mm][ey]|[Ww]e|[Oo]ur|us|[Yy]our?|(?i:lol|omg))\b"
+)
 _SHORTEST_SENTENCE = 40
 _FEWEST_WORDS = 5
 
@@ -26,10 +32,10 @@ def headline(title: str | None, text: str) -> tuple[str, float]:
     line = _REPOST_MARK.sub("–", _LEAD_IN.sub("", line))
     line, cut_off = _CUT_OFF.subn("", _without_trailer(line))
     line = _without_trailer(line)
-    words = line.split()
-    tags = sum(word[0] in "#@" for word in words) / max(len(words), 1)
+    tags = min(len(_TAG.findall(line)) / max(len(line.split()), 1), 1)
     quality = (1 - 0.8 * tags) * min(len(line) / _SHORTEST_SENTENCE, 1)
     quality *= (0.6 if cut_off else 1) * (0.7 if raw.startswith("@") else 1)
+    quality *= 0.7 ** min(len(_CHATTY.findall(line)), 2)
     return _shortened(_HASH.sub("", line) + ("…" if cut_off and line else "")), quality
 
 
