@@ -18,7 +18,7 @@ TOP_TERMS = 20
 _ALPHA_SUM = 5.0
 _MAX_ALPHA = 0.1
 _BETA = 0.01
-_THEME_HEIGHT = {"terms": 0.7, "latent": 0.3}
+_THEME_HEIGHT = {"terms": 0.7, "latent": 0.1}
 
 
 @dataclasses.dataclass(frozen=True)
