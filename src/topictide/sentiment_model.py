@@ -34,6 +34,16 @@ def is_model(value: str) -> bool:
     return value.startswith(_START)
 
 
+def holds_other_data(path: Path) -> bool:
+    """Say if writing a model there would destroy something else, such as a run."""
+    try:
+        if os.path.isfile(path) and path.stat().st_size:
+            as_setting(path)
+    except TopictideError:
+        return True
+    return False
+
+
 def as_setting(value: object) -> str:
     """Return `BUILT_IN`, or the model in one spelling, given its path or another run's setting."""
     if not isinstance(value, str | os.PathLike):

@@ -9,6 +9,7 @@ import pytest
 import topictide
 from tests import invented
 from topictide.enrich import labelled, naive_bayes, sentiment
+from topictide.enrich.cues import cues
 from topictide.records import SENTIMENTS
 
 # No lexicon knows these.
@@ -125,6 +126,20 @@ def test_bad_labels(cli, posts, message):
 def test_the_model_never_replaces_the_input(cli):
     invented.write(Path("a.json"), examples())
     assert "the input itself" in cli("sentiment", "train", "a.json", "-o", "./a.json").error()
+
+
+def test_the_model_replaces_an_older_model_but_no_other_file(cli, run_file):
+    invented.write(Path("a.json"), examples())
+    before = run_file.read_bytes()
+    assert "not a sentiment model" in cli("sentiment", "train", "a.json", "-o", run_file).error()
+    assert run_file.read_bytes() == before
+    Path("m.json").touch()
+    assert [cli("sentiment", "train", "a.json", "-o", "m.json").status for _ in range(2)] == [0, 0]
+
+
+def test_typographic_marks_are_read_as_typed_ones():
+    typed, typeset = "Isn't, don't go... good cafe\u0301!", "Isn’t, don´t go… ｇｏｏｄ café！"
+    assert cues([typeset], pairs=True).equals(cues([typed], pairs=True))
 
 
 MODEL = {"format": "topictide-sentiment", "version": 1, "base": [0, 1, 0], "features": {}}

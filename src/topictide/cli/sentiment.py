@@ -42,12 +42,14 @@ def train(inputs: tuple[str, ...], out: str, label_field: str, **given: Any) -> 
     """
     from topictide import export
     from topictide.enrich import labelled, naive_bayes, sentiment
-    from topictide.sentiment_model import BUILT_IN
+    from topictide.sentiment_model import BUILT_IN, holds_other_data
     from topictide.sources import InputOptions, read_posts
 
     path = Path(out).expanduser()
     if any(path.resolve() == Path(name).resolve() for name in inputs):
         raise TopictideError(f"-o {out} is the input itself; give another name")
+    if holds_other_data(path):
+        raise TopictideError(f"-o {out} exists and is not a sentiment model; give another name")
     records = read_posts(inputs, InputOptions(**given, keep_field=(label_field,), undated=True))
     try:
         posts, left_out = labelled.collect(records, label_field)

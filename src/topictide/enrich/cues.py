@@ -28,8 +28,9 @@ def cues(texts: Sequence[str], *, pairs: bool) -> pl.DataFrame:
         .with_row_index("post")
         .with_columns(
             token.str.replace_all(rf"{MARKUP}|{LINK}|@\w+:?", " ")
+            .str.replace_all("[‘’´`]", "'")
+            .str.normalize("NFKC")
             .str.to_lowercase()
-            .str.replace_all("’", "'", literal=True)
             .str.extract_all(_TOKEN)
         )
         .explode("token")
