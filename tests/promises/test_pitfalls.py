@@ -54,7 +54,7 @@ def test_blank_null_and_numeric_texts_never_yield_nan(tmp_path, through):
 
 def test_an_empty_post_shifts_no_other_result():
     empty = [invented.post("", day, f"empty{day}") for day in (0, 0.5, 1.5)]
-    columns = ["id", "status", "topic", "theme", "chain"]
+    columns = ["id", "status", "topic", "theme", "chain", "score"]
     with_empty = track(empty + POSTS).posts().filter(pl.col("text") != "")
     assert_frame_equal(with_empty[columns], track(POSTS).posts()[columns], check_exact=True)
 

@@ -38,13 +38,19 @@ def observe(state: TrackerState, slot: SlotTerms) -> tuple[sparse.csr_array, np.
     found = slot.corpus.counts() @ features.of_terms
     counts = state.background.look_up(features.keys)
     counts[:, 0] += np.bincount(found.indices, minlength=len(counts))
-    state.tally.documents += len(slot.corpus)
+    state.tally.documents += int(np.count_nonzero(slot.corpus.lengths))
     chosen = _chosen(found, counts[:, 0], state.tally.documents)
     counts[:, 1] += np.bincount(chosen.indices, minlength=len(counts))
     counts[:, 2] += features.name_votes
     state.tally.chosen += chosen.nnz
     state.background.put(features.keys, counts)
     return chosen, _rarity(counts[features.stem_of_term, 0], state.tally.documents)
+
+
+def counted_documents(documents: sparse.csr_array) -> np.ndarray:
+    """Return those with features, so that an empty post shifts nothing. Or all, if none has any."""
+    lengths = np.diff(documents.indptr)
+    return np.flatnonzero(lengths >= min(lengths.max(), 1))
 
 
 def discount_large_stories(

@@ -33,8 +33,10 @@ def track_slot(
     """Give the documents of the next slot their chains, and move `state` past that slot."""
     state.tally.clock += 1
     documents, rarity = evidence.observe(state, slot)
+    counted = evidence.counted_documents(documents)
+    documents, theme_of_document = documents[counted], theme_of_document[counted]
     themes, candidates = np.unique(np.append(theme_of_document, -1), return_inverse=True)
-    viral = is_viral(slot)
+    viral = is_viral(slot)[counted]
     seen, past = recall(state, documents, slot.features.keys, len(themes) - 1 + int(viral.sum()))
     first_new = np.count_nonzero(past.ids)
     contest = Contest(
@@ -47,9 +49,9 @@ def track_slot(
     rows = len(past.ids) - 1 - np.arange(len(lonely))
     contest.members[lonely] = contest.leaders[rows] = rows
 
-    ids = _numbered(
-        state, past, np.bincount(contest.members + 1, slot.copies, len(past.ids) + 1)[1:]
-    )
+    members = np.full(len(slot.corpus), -1)
+    members[counted] = contest.members
+    ids = _numbered(state, past, np.bincount(members + 1, slot.copies, len(past.ids) + 1)[1:])
     present = np.flatnonzero(contest.sizes())
     events = {
         int(ids[row]): "born"
@@ -72,13 +74,13 @@ def track_slot(
     changes = Changes(
         slot.features.keys, _forget_features(state), [*events, *merges, *_forget_chains(state)]
     )
-    return SlotChains(np.append(ids, -1)[contest.members], rarity, events, merges), changes
+    return SlotChains(np.append(ids, -1)[members], rarity, events, merges), changes
 
 
 def is_viral(slot: SlotTerms) -> np.ndarray:
     """Mark the documents with so many copies that they are a story, even if like no other."""
-    enough = max(_VIRAL_COPIES, _VIRAL_SHARE * slot.copies.sum())
-    return (slot.copies >= enough) & (slot.corpus.lengths > 0)
+    copies = slot.copies * (slot.corpus.lengths > 0)
+    return copies >= max(_VIRAL_COPIES, _VIRAL_SHARE * copies.sum())
 
 
 def _numbered(state: TrackerState, past: Past, posts: np.ndarray) -> np.ndarray:

@@ -104,9 +104,10 @@ class Reviser:
         counts = _over(slot.features.keys, self._counts[candidates], self._keys)
         weighed = evidence.weigh(self._live, seen.documents, slot.features.keys)
         counted = members = np.where(before < 0, -1, np.searchsorted(candidates, before))
+        worded = evidence.counted_documents(seen.documents)
         for _ in range(_ROUNDS):
             here = np.bincount(members + 1, minlength=len(candidates) + 1)[1:]
-            priors = log_priors(here + nearby, members), log_priors(here + nearby - 1, members)
+            priors = [log_priors(here + nearby - own, members[worded]) for own in (0, 1)]
             totals = self._totals[candidates]
             members = likelihood.choose(weighed, counts, totals, priors[0], counted, priors[1]).best
         # Only towards a larger story: the facets that live tracking dissolved must not grow back.
