@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import os
+import shutil
 from pathlib import Path
 
 import polars as pl
@@ -9,6 +11,7 @@ from polars.testing import assert_frame_equal
 
 import topictide
 from tests.invented import post
+from topictide.export import write_csv
 from topictide.records import TABLES
 from topictide.store import tables
 
@@ -48,9 +51,19 @@ def test_no_csv_cell_is_a_formula(cli):
     assert pl.read_ndjson("a.jsonl")["text"].to_list() == texts
 
 
+def test_no_escape_code_goes_down_a_pipe():
+    reader, writer = os.pipe()
+    with os.fdopen(writer, "wb") as pipe:
+        write_csv([pl.DataFrame({"text": ["a\x1b[2J\x9b2J"]})], pipe)
+    with os.fdopen(reader, encoding="utf-8") as pipe:
+        assert pipe.read() == "text\na\ufffd[2J\ufffd2J\n"
+
+
 def test_refusals(cli, run_file):
     assert ".parquet" in cli("export", run_file, "posts", "-o", "a.xls").error()
     assert "absent/a.csv" in cli("export", run_file, "posts", "-o", "absent/a.csv").error()
     assert "timeline" in cli("export", run_file, "stories").error(status=2)
     run_file.rename("run.csv")
+    shutil.copy("run.csv", "other.csv")
+    assert "is a run" in cli("export", "run.csv", "posts", "-o", "other.csv").error()
     assert "the run itself" in cli("export", "run.csv", "posts", "-o", "run.csv").error()

@@ -16,14 +16,17 @@ Pieces = Iterable[pl.DataFrame]
 _ISO_8601 = "%Y-%m-%dT%H:%M:%S%.f%:z"
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+-]?\d+(\.\d+)?$"
-_TERMINAL_CODES = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
+_TERMINAL_CODES = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+_ESCAPES = r"[\x1b\x90\x9b\x9d]"  # what starts a terminal's command
+_DATABASE = b"SQLite format 3\0"
 
 
 def write_csv(pieces: Pieces, file: BinaryIO) -> None:
     for place, piece in enumerate(pieces):
         piece = times_as_text(piece).with_columns(cs.list().list.join(", "))
-        if file.isatty():
-            piece = piece.with_columns(cs.string().str.replace_all(_TERMINAL_CODES, "\ufffd"))
+        if file.isatty() or not file.seekable():  # a pipe may end in a terminal too
+            codes = _TERMINAL_CODES if file.isatty() else _ESCAPES
+            piece = piece.with_columns(cs.string().str.replace_all(codes, "\ufffd"))
         # An empty list and a missing value are both an empty cell.
         piece = piece.with_columns(_never_a_formula(cs.string()).replace("", None).name.keep())
         if not place:
@@ -83,6 +86,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """Give a file that takes the place of `path` once it is complete."""
     draft = Path(f"{path}-draft.tmp")
     try:
+        _refuse_a_run(path)
         with draft.open("wb") as file:
             yield file
         draft.replace(path)
@@ -91,3 +95,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _refuse_a_run(path: Path) -> None:
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(_DATABASE)) == _DATABASE:
+                raise TopictideError(f"-o {path} is a run or a database; give another name")

@@ -144,6 +144,12 @@ def test_of_a_twitter_archive_only_the_tweets_are_read(read, tmp_path, caplog):
     assert not caplog.text
 
 
+def test_a_parquet_cell_past_the_limit(refusal):
+    file = io.BytesIO()
+    pl.DataFrame({"time": ["2024-03-01"], "text": ["a" * 17_000_000]}).write_parquet(file)
+    assert "row 1 is longer than the limit" in refusal(file.getvalue())
+
+
 def swollen_workbook():
     file = io.BytesIO(CONTAINERS["xlsx"])
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
@@ -160,6 +166,7 @@ EXCESSES = {
     "xlsx": (swollen_workbook, "limit of 500 times its size"),
     "record": (lambda: b'{"text": "' + b"a" * 40_000_000, "limit of 16,000,000 characters"),
     "nesting": (lambda: b'{"text": ' + b"[" * 10**6, "more than 100 levels"),
+    "tags": (lambda: b"<rss><item><title>" + b"<b>" * 10**6, "limit of 50,000 tags"),
     "entity": (lambda: b'<!DOCTYPE rss [<!ENTITY a "' + b"a" * 99 + b'">]><rss>', "XML entity"),
 }
 

@@ -27,9 +27,14 @@ class RowError(Exception):
 
 def record_too_long(row: int) -> InputError:
     return InputError(
-        f"the record at line {row} is longer than the limit of {MAX_RECORD_CHARS:,} characters; "
+        f"the record at row {row} is longer than the limit of {MAX_RECORD_CHARS:,} characters; "
         "remove or split it"
     )
+
+
+def check_length(row: int, cells: Iterable[object]) -> None:
+    if sum(len(cell) for cell in cells if isinstance(cell, str)) > MAX_RECORD_CHARS:
+        raise record_too_long(row)
 
 
 def printable(text: str) -> str:

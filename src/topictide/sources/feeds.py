@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from topictide.records import Post
 from topictide.sources.base import InputError, RowError, logger, printable
 from topictide.sources.cells import as_text
-from topictide.sources.markup import Content, read_html
+from topictide.sources.markup import MAX_TAGS, Content, read_html
 from topictide.sources.platforms.parts import Found, distinct, first_of
 
 MAX_FEED_BYTES = 64_000_000
@@ -19,6 +19,7 @@ _SIDE_TEXT = re.compile(rb"(</?(?:media|itunes|dc):)(?=(?:description|summary)[\
 _SIDE_FIELDS = ("dc_sidedescription", "itunes_sidesummary", "media_sidedescription")
 # An entity stands for a character or two. A long one, used often, would fill the memory.
 _LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+(?:"[^"]{17}|'[^']{17})""")
+_END_OF_ENTRY = re.compile(rb"</(?:\w+:)?(?:item|entry)\s*>")
 _WEEKDAY = re.compile(r"^[^\W\d]+\.?,\s*(?=\d\d?\s)")  # in any language
 _HOST = re.compile(r"//(?:www\.)?([^/?#]+)")
 
@@ -78,7 +79,10 @@ def _whole(blocks: Iterable[bytes]) -> bytes:
         document += block
         if len(document) > MAX_FEED_BYTES:
             raise InputError(f"the feed is longer than the limit of {MAX_FEED_BYTES:,} bytes")
-    if _LONG_ENTITY.search(document.replace(b"\0", b"")):
+    markup = document.replace(b"\0", b"")
+    if any(entry.count(b"<") > MAX_TAGS for entry in _END_OF_ENTRY.split(markup)):
+        raise InputError(f"an entry of the feed passes the limit of {MAX_TAGS:,} tags")
+    if _LONG_ENTITY.search(markup):
         raise InputError("the feed declares an XML entity past the limit of 16 characters")
     return bytes(document).lstrip()
 

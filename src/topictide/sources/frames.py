@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from topictide.sources.base import InputError, Record
+from topictide.sources.base import InputError, Record, check_length
 from topictide.sources.cells import is_blank
 from topictide.sources.columns import find_columns
 from topictide.sources.options import InputOptions
@@ -29,10 +29,12 @@ def parquet_records(path: Path, options: InputOptions, source: str) -> Iterator[
     import polars
 
     frame = polars.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
-    return _numbered(_polars_rows(frame, polars, "the Parquet data can't be read"))
+    for row, fields in _numbered(_polars_rows(frame, polars, "the Parquet data can't be read")):
+        check_length(row, fields.values())
+        yield row, fields
 
 
-def _numbered(rows: Iterator[dict[str, Any]]) -> Iterator[Record]:
+def _numbered(rows: Iterator[dict[str, Any]]) -> Iterator[tuple[int, dict[str, Any]]]:
     numbered = enumerate(rows, 1)
     return ((row, fields) for row, fields in numbered if not all(map(is_blank, fields.values())))
 

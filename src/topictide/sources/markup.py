@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from topictide.sources.base import RowError
 
-_MAX_TAGS = 50_000  # the parser's time grows with the square of their depth
+MAX_TAGS = 50_000  # the parser's time grows with the square of their depth
 _UNSEEN = "script, style, template, .quote-inline"
 # No space at a <span>: Mastodon splits hashtags and links across them.
 _BLOCKS = (
@@ -23,8 +23,8 @@ class Content(NamedTuple):
 def read_html(html: str) -> Content:
     from selectolax.lexbor import LexborHTMLParser
 
-    if html.count("<") > _MAX_TAGS:
-        raise RowError(f"holds more than {_MAX_TAGS:,} HTML tags")
+    if html.count("<") > MAX_TAGS:
+        raise RowError(f"holds more than {MAX_TAGS:,} HTML tags")
     page = LexborHTMLParser(f"<body>{html}")
     # Innermost first: a node is freed with its parent.
     for node in reversed(page.css(_UNSEEN)):

@@ -9,7 +9,15 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import IO, Any
 
-from topictide.sources.base import InputError, Record, listed, logger, printable, quoted
+from topictide.sources.base import (
+    InputError,
+    Record,
+    check_length,
+    listed,
+    logger,
+    printable,
+    quoted,
+)
 from topictide.sources.cells import as_text, is_blank
 from topictide.sources.columns import are_enough, find_columns, require_columns
 from topictide.sources.delimited import HEADER_LINES, distinct_names
@@ -70,6 +78,7 @@ def _records(sheets: list[Any], options: InputOptions, source: str) -> Iterator[
         )
     for row, cells in _rows(sheet):
         if row > header_row:
+            check_length(row, cells)
             yield row, dict(zip_longest(names, map(_unescaped, cells[: len(names)])))
 
 
