@@ -8,11 +8,13 @@ from topictide.errors import TopictideError
 if TYPE_CHECKING:
     from topictide.lda.estimator import LDA
     from topictide.run import Run, open, track
+    from topictide.summaries.summarizer import Summarizer
 
-__all__ = ["LDA", "Run", "TopictideError", "open", "track"]
+__all__ = ["LDA", "Run", "Summarizer", "TopictideError", "open", "track"]
 
 # Imported on first use, so that `topictide --help` does not wait for the numerical libraries.
 _HOMES = {"LDA": "lda.estimator", "Run": "run", "open": "run", "track": "run"}
+_HOMES |= {"Summarizer": "summaries.summarizer"}
 
 
 def __getattr__(name: str) -> Any:

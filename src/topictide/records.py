@@ -17,6 +17,7 @@ TABLES = (
     "skipped",
     "bic",
     "previews",
+    "summaries",
 )
 SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")

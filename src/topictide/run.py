@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 _Path = str | os.PathLike[str]
+_Subjects = str | int | Iterable[str | int] | None
 
 
 class _ModelOptions(TypedDict, total=False):
@@ -114,6 +115,26 @@ class Run:
 
         return report.write(self._database, out, title)
 
+    def summarize(
+        self,
+        *,
+        chain: int | None = None,
+        slot: str | date | None = None,
+        focus: _Subjects = None,
+        without: _Subjects = None,
+        model: _Path | None = None,
+        top: int = 3,
+    ) -> pl.DataFrame:
+        """Tell a chain's course, or brief on a slot: one row per paragraph, as in `summaries`.
+
+        `focus` and `without` are words or chain ids. A briefing has `top` stories of each kind.
+        """
+        from topictide.summaries import stories
+
+        return stories.summarize(
+            self._database, chain, slot, focus=focus, without=without, model=model, top=top
+        )
+
     def hierarchy(self, slots: Any, top: int | None = 10) -> Hierarchy:
         """Cluster the `top` topics of one slot's window, or of several: leaves and a linkage."""
         with self._database.reading() as connection:
@@ -181,6 +202,10 @@ class Run:
     def previews(self) -> pl.DataFrame:
         """One row per linked page that `topictide previews` has tried."""
         return self._table("previews")
+
+    def summaries(self) -> pl.DataFrame:
+        """One row per paragraph that `summarize` has written."""
+        return self._table("summaries")
 
     def bic(self) -> pl.DataFrame:
         """One row per number of chains that a hindsight fit tried; none in other runs."""

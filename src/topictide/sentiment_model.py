@@ -37,8 +37,10 @@ def is_model(value: str) -> bool:
 def holds_other_data(path: Path) -> bool:
     """Say if writing a model there would destroy something else, such as a run."""
     try:
-        if os.path.isfile(path) and path.stat().st_size:
+        if path.is_file() and path.stat().st_size:
             as_setting(path)
+    except OSError:
+        return False  # Writing will name the cause.
     except TopictideError:
         return True
     return False

@@ -20,6 +20,7 @@ COMMANDS = (
     "watch",
     "read",
     "show",
+    "summarize",
     "export",
     "report",
     "rename",

@@ -5,9 +5,9 @@ from sqlite3 import Connection
 
 import polars as pl
 
+from topictide.archive import Archive
 from topictide.cli.json_output import write_line
 from topictide.cli.pages import front
-from topictide.cli.pages.archive import Archive
 from topictide.cli.terminal import Terminal
 from topictide.records import Skipped
 from topictide.settings import Settings

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from topictide.archive import Archive
 from topictide.cli.pages import front
-from topictide.cli.pages.archive import Archive
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import command_line, counted
 from topictide.records import Account

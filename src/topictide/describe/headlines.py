@@ -27,7 +27,13 @@ _FEWEST_WORDS = 5
 
 def headline(title: str | None, text: str) -> tuple[str, float]:
     """Return the post as one clean line, and from 0 to 1 how well that reads as a headline."""
-    raw = unescape((title if title and title.strip() else text)[:_READ_AT_MOST])
+    line, quality = cleaned(title if title and title.strip() else text)
+    return _shortened(line), quality
+
+
+def cleaned(text: str) -> tuple[str, float]:
+    """Like `headline`, for a title or a short post that is to keep its length."""
+    raw = unescape(text[:_READ_AT_MOST])
     line = " ".join(_NOISE.sub(" ", raw).split())
     line = _REPOST_MARK.sub("–", _LEAD_IN.sub("", line))
     line, cut_off = _CUT_OFF.subn("", _without_trailer(line))
@@ -36,7 +42,7 @@ def headline(title: str | None, text: str) -> tuple[str, float]:
     quality = (1 - 0.8 * tags) * min(len(line) / _SHORTEST_SENTENCE, 1)
     quality *= (0.6 if cut_off else 1) * (0.7 if raw.startswith("@") else 1)
     quality *= 0.7 ** min(len(_CHATTY.findall(line)), 2)
-    return _shortened(_HASH.sub("", line) + ("…" if cut_off and line else "")), quality
+    return _HASH.sub("", line) + ("…" if cut_off and line else ""), quality
 
 
 def _without_trailer(line: str) -> str:

@@ -53,6 +53,7 @@ def contents(connection: Connection, file: str, room: Room) -> dict[str, Any]:
         "slots": _slots(slots, timeline),
         "chains": kept.with_columns(pl.col("keywords").fill_null([])).to_dicts(),
         "rows": rows,
+        "summaries": _summaries(connection, slots),
         "stems": _stems(rows),
         "windows": windows,
         "stretches": stretches,
@@ -76,6 +77,25 @@ def _slots(slots: pl.DataFrame, timeline: pl.DataFrame) -> list[dict[str, Any]]:
     counts = timeline.group_by("slot").agg(stories=pl.len())
     slots = slots.join(counts, on="slot", how="left", maintain_order="left").fill_null(0)
     return times_as_text(slots).rename({"slot": "start", "slot_end": "end"}).to_dicts()
+
+
+def _summaries(connection: Connection, slots: pl.DataFrame) -> list[dict[str, Any]]:
+    """Return the paragraphs of the latest call for each chain and slot."""
+    rows = tables.read(connection, "summaries")
+    of_chain = pl.col("subject") == "chain"
+    subject = pl.when(of_chain).then("chain").otherwise(pl.col("slot").cast(pl.Int64))
+    call = pl.struct("model", "focus", "without").struct.json_encode()
+    return (
+        rows.with_columns(
+            first=slots["slot"].search_sorted(rows["slot"]),
+            last=slots["slot_end"].search_sorted(rows["slot_end"]),
+        )
+        .filter(call == call.last().over(of_chain, subject))
+        # A model's folder is a path of the author's machine.
+        .with_columns(pl.col("model").str.replace(r"^(?:[/~.]|\w:).*[/\\]([^/\\]+)[/\\]?$", "$1"))
+        .drop("slot", "slot_end")
+        .to_dicts()
+    )
 
 
 def _stems(rows: list[stories.Row]) -> list[tuple[Any, ...]]:

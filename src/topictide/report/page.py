@@ -21,9 +21,9 @@ _LARGEST_DATA = 14_500_000  # leaves the scripts room in a page of 15 MB
 _SUMMARY_STORIES = 10
 # Joined in this order into one scope, where each script builds on those before it.
 _SCRIPTS = """
-    wording dom model axis strip lanes posts dendrogram
+    wording dom model axis strip lanes posts summaries dendrogram
     search slot overview chain terms hierarchy about main"""
-_STYLES = "base controls charts lanes dendrogram views"
+_STYLES = "base controls charts lanes dendrogram summaries views"
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("topictide.report"),
     autoescape=True,

@@ -22,6 +22,7 @@ def forget_from(connection: Connection, start: int) -> None:
     connection.execute(f"DELETE FROM assignments WHERE post IN ({posts})", (start,))
     for table in _BY_SLOT:
         connection.execute(f"DELETE FROM {table} WHERE slot >= ?", (start,))
+    connection.execute("DELETE FROM summaries WHERE slot_end > ?", (start,))
     # It belongs to a hindsight fit, which always starts again from the first slot.
     connection.execute("DELETE FROM bic")
 

@@ -124,6 +124,24 @@ CREATE TABLE bic (
 
 CREATE TABLE previews (link TEXT PRIMARY KEY, title TEXT, image TEXT, error TEXT) WITHOUT ROWID;
 
+-- Summaries, made only when the user asks. The latest is last
+
+CREATE TABLE summaries (
+    subject TEXT NOT NULL,
+    slot INTEGER NOT NULL,
+    slot_end INTEGER NOT NULL,
+    chain INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    posts INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    post_ids TEXT NOT NULL,
+    method TEXT NOT NULL,
+    model TEXT,
+    focus TEXT NOT NULL,
+    without TEXT NOT NULL,
+    digest TEXT NOT NULL -- of all that the text was made from
+);
+
 -- The tracker, as it stood after the last closed slot
 
 CREATE TABLE tracker_features (

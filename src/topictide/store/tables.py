@@ -28,6 +28,10 @@ _QUERIES = {
     "merges": "SELECT * FROM merges {where} ORDER BY slot, chain",
     "bic": "SELECT * FROM bic {where} ORDER BY chains",
     "previews": "SELECT * FROM previews {where} ORDER BY link",
+    "summaries": """
+        SELECT subject, slot, slot_end, chain, event, posts, text, post_ids, method, model, focus,
+            without
+        FROM summaries {where} ORDER BY rowid""",
     "skipped": "SELECT source, row, reason FROM skipped {where} ORDER BY source, row, reason",
 }
 _CHAINS = """
@@ -49,6 +53,7 @@ _CHAIN_TERMS = """
 
 _TIMES = {"time", "slot", "slot_end", "first_slot", "last_slot"}
 _LISTS = {"keywords", "hashtags", "predicted_tags", "links", "images", "typical_ids"}
+_LISTS |= {"post_ids", "focus", "without"}
 _FLAGS = {"partial", "active", "chosen"}
 _INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors", "slots"}
 _INTEGERS |= {"merged_into", "chains", "parameters"}

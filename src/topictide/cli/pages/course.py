@@ -5,13 +5,11 @@ from math import ceil
 
 from rich.text import Text
 
+from topictide.archive import Archive, Episode, Story
 from topictide.cli.pages import front
-from topictide.cli.pages.archive import Archive, Row, Story
 from topictide.cli.pages.layout import heading, paragraph, sparkline, width
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted
-
-Episode = list[Row]  # the rows of slots that follow one another
 
 
 def search_page(out: Terminal, archive: Archive, query: str, found: list[int], top: int) -> None:
@@ -26,7 +24,7 @@ def search_page(out: Terminal, archive: Archive, query: str, found: list[int], t
 
 
 def story_page(out: Terminal, archive: Archive, story: Story, top: int) -> None:
-    chain, episodes = story.chain, _episodes(story)
+    chain, episodes = story.chain, story.episodes
     label = archive.name_of(chain["chain"]) or chain["label"]
     heading(out, f"#{chain['chain']} {label}", chain["state"])
     paragraph(out, ", ".join(chain["keywords"] or []))
@@ -56,11 +54,6 @@ def story_page(out: Terminal, archive: Archive, story: Story, top: int) -> None:
     _tell_merges(out, archive, story)
     if chain["state"] == "dormant" and (quiet := len(archive.slots) - 1 - places[-1]):
         heading(out, "Dormant", f"no posts in the last {counted(quiet, 'slot')}")
-
-
-def _episodes(story: Story) -> list[Episode]:
-    runs = groupby(enumerate(story.course.values()), lambda pair: pair[1]["place"] - pair[0])
-    return [[row for _, row in run] for _, run in runs]
 
 
 def _posts(episode: Episode) -> int:

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 import polars as pl
 
 from topictide import text
-from topictide.cli.pages.archive import Archive
+from topictide.archive import Archive
 from topictide.store import tables
 
 # A story that passes neither test mentions the word only in passing.

@@ -34,7 +34,13 @@ function chainView(route) {
       "div.columns",
       courseSection(page),
       postsSection(page),
-      h("div.rest", termSection(page), sentimentSection(page), appearancesSection(page)),
+      h(
+        "div.rest",
+        chainSummary(route, chain),
+        termSection(page),
+        sentimentSection(page),
+        appearancesSection(page),
+      ),
     ),
   ];
 }

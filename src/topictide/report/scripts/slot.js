@@ -24,6 +24,7 @@ function slotView(route) {
       whole && ["Back", number(count("back"))],
     ]),
     slot.partial && notice(PARTIAL),
+    slotSummary(slot),
     slot.stories ? storyList(slot) : notice("No story was found in this slot."),
     !whole &&
       h(

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from datetime import datetime
 from functools import partial
+from itertools import groupby
 from sqlite3 import Connection
 from typing import Any
 
@@ -16,6 +17,7 @@ from topictide.settings import checked
 from topictide.store import meta, names, tables
 
 Row = dict[str, Any]
+Episode = list[Row]  # the rows of slots that follow one another
 _LABEL_WORDS = 4
 
 
@@ -35,6 +37,11 @@ class Story:
     @property
     def peak(self) -> Row:
         return max(self.course.values(), key=lambda row: row["posts"])
+
+    @property
+    def episodes(self) -> list[Episode]:
+        runs = groupby(enumerate(self.course.values()), lambda pair: pair[1]["place"] - pair[0])
+        return [[row for _, row in run] for _, run in runs]
 
 
 class Archive:
@@ -87,13 +94,16 @@ class Archive:
     def posts_in(self, chain: int) -> int:
         return sum(self.chains[member]["posts"] for member in self._members[chain])
 
+    def members(self, chain: int) -> list[int]:
+        return self._members.get(chain) or [chain]
+
     def story(self, chain: int) -> Story:
         if chain not in self.chains:
             raise TopictideError(
-                f"{self.name} has no chain {chain}; find one with --search WORD, "
-                "or list them with `topictide export RUN chains`"
+                f"{self.name} has no chain {chain}; find one with `topictide show RUN --search "
+                "WORD`, or list them with `topictide export RUN chains`"
             )
-        members = self._members.get(chain, [chain])
+        members = self.members(chain)
         rows = (
             self.timeline.filter(pl.col("chain").is_in(members))
             .sort("place", "posts", descending=[False, True], maintain_order=True)
@@ -102,7 +112,7 @@ class Archive:
         )
         return Story(self.chains[chain], members, {row["place"]: row for row in rows.to_dicts()})
 
-    def place_of(self, time: str) -> int:
+    def place_of(self, time: object) -> int:
         """Find the slot that holds a time as the user typed it."""
         instant = checked("slot", time, partial(slots.parse, zone=self.settings.timezone))
         place = bisect_right(self.slots["slot"].cast(pl.Int64).to_list(), instant) - 1
@@ -111,6 +121,11 @@ class Archive:
         near = [self.when(other) for other in (place, place + 1) if 0 <= other < len(self.slots)]
         advice = f"try --slot {' or '.join(map(repr, near))}" if near else "the run is unfinished"
         raise TopictideError(f"{self.name} has no slot with posts at {time}; {advice}")
+
+    def bounds(self, first: int, last: int) -> tuple[int, int]:
+        """Return the stored times at which these slots begin and end."""
+        starts, ends = (self.slots[name].cast(pl.Int64) for name in ("slot", "slot_end"))
+        return starts[first], ends[last]
 
     def when(self, place: int) -> str:
         """Name a slot no more precisely than its length needs, in a form that --slot takes."""

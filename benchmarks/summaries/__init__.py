@@ -1,0 +1,1 @@
+"""Steered summaries on NEWTS."""

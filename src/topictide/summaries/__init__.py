@@ -1,0 +1,1 @@
+"""Summaries in sentences, steered by topic."""
