@@ -9,13 +9,13 @@ from topictide.corpus import SlotTerms
 from topictide.matrices import top_columns, with_values
 from topictide.memory import TrackerState
 
-FEATURES_PER_DOCUMENT = 40
+FEATURES_PER_DOCUMENT = 60
 # The background starts as an even spread over a language's vocabulary. Without that, the story
 # that a stream opens with would be the background, and could never stand out from it.
 PRIOR_FEATURES = 15_000
 VOCABULARY = 20_000
 NAME_BONUS = 0.6
-STORY_SHARE = 0.05  # of a slot is the most that one story adds to the background
+STORY_SHARE = 0.03  # of a slot is the most that one story adds to the background
 _SMALL_STORY = 10  # documents
 _SEEN_ENOUGH = 5  # a feature in fewer documents can link few of them, however rare it is
 

@@ -35,7 +35,7 @@ def join(evidence: Evidence, groups: Groups, granularity: float) -> np.ndarray:
     fit[np.ix_(groups.now == 0, groups.now == 0)] = 0
     # Articles on different stories share more of their words than tweets do.
     length = max(evidence.documents.nnz / evidence.documents.shape[0] / _SHORT_POST, 1)
-    fit = np.tril(fit, -1) / (JOIN * granularity**0.5 * length**0.2)
+    fit = np.tril(fit, -1) / (JOIN * granularity**0.5 * length**0.3)
 
     hosts = np.arange(len(old))
     for guest in np.flatnonzero(fit.max(axis=1) > 1):

@@ -9,7 +9,7 @@ from scipy import sparse
 from topictide.chains.evidence import Evidence
 
 OWN_SHARE = 0.35  # of a document's features come from its chain, and the rest from the background
-SMOOTHING = 10.0  # features of the background that every chain starts with
+SMOOTHING = 40.0  # features of the background that every chain starts with
 DISCOUNT = 2.5  # a feature that a chain has seen only once or twice may be there by chance
 
 
