@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-install lint fixture
+.PHONY: demo summaries test test-install lint fixture
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.installed demo/health_tweets.csv
@@ -17,6 +17,11 @@ test: $(VENV)/.installed-dev
 # Installs the package and its dependencies into new environments, so it is slow.
 test-install: $(VENV)/.installed-dev
 	$(BIN)/pytest -m install
+
+# The extra for abstractive summaries. Torch goes first, so that the extra picks no newer build.
+summaries: $(VENV)/.installed-dev
+	$(BIN)/python -m pip install --quiet torch==2.13.0
+	$(BIN)/python -m pip install --quiet --editable '.[summaries]'
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
