@@ -4,7 +4,7 @@ import argparse
 import gzip
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -25,10 +25,10 @@ _ROUGE = RougeScorer(["rouge1"], use_stemmer=True)
 _NONE, _ALL = writer.Levers(False, 0, 0), writer.Levers()
 _LEVERS = {
     "unsteered": _NONE,
+    "steered": _ALL,
     "selection alone": _NONE._replace(selection=True),
     "attention alone": _NONE._replace(attention=_ALL.attention),
-    "lift alone": _NONE._replace(lift=_ALL.lift),
-    "steered": _ALL,
+    "lift alone": _NONE._replace(lift=2.0),
 }
 
 
@@ -52,6 +52,7 @@ def main() -> None:
     _score("First two sentences", cases, leads)
     _score("Extractive, unsteered", cases, [quote(article["article"]) for article, _ in cases])
     _score("Extractive, steered", cases, [quote(a["article"], a[f"words{t}"]) for a, t in cases])
+    _score("Model, bare", cases, [text for text in _bare(model, articles) for _ in "12"])
     generate = partial(_generate, model, cases)
     for name in options.levers:
         _score(f"Model, {name}", cases, generate(_LEVERS[name], "focus"))
@@ -82,6 +83,15 @@ def _generate(
         written = writer.generate(model, passages, levers)
         _generated[levers, side] = [paragraph.text for paragraph in written for _ in range(step)]
     return _generated[levers, side]
+
+
+def _bare(model: Model, articles: list[Article]) -> Iterator[str]:
+    """Call `generate` with the model's own settings, on as much of each article as fits."""
+    for start in range(0, len(articles), 16):
+        texts = [model._prefix + article["article"] for article in articles[start : start + 16]]
+        tokens = model._tokenizer(texts, truncation=True, padding=True, return_tensors="pt")
+        written = model._network.generate(**tokens, max_length=180)
+        yield from model._tokenizer.batch_decode(written, skip_special_tokens=True)
 
 
 def _score(name: str, cases: list[tuple[Article, str]], summaries: list[str]) -> None:

@@ -46,7 +46,7 @@ def test_topical_attention_multiplies_the_odds_of_a_word(model):
     layer = network.get_decoder().block[0].layer[1].EncDecAttention
     layer.register_forward_hook(lambda _, args, outputs: seen.append(outputs[-1]))
     steering = Steering({"farm": 0.5}, {"hospital": 1.0})
-    loaded.write([Request(source, 1, Steering(), 0, 0), Request(source, 1, steering, 2.0, 0)])
+    loaded.write([Request(source, [], 1, how, 2.0, 0, False) for how in (Steering(), steering)])
     plain, steered = seen[0][:, :, 0]
     tokens = loaded._tokenizer.tokenize(f"summarize: {source}", add_special_tokens=True)
     factors = torch.ones(len(tokens))

@@ -1,13 +1,16 @@
 """Rules for the next token. Each takes and returns the scores of a batch, as `generate` asks."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import torch
 
 Spelling = tuple[int, ...]  # the tokens of one form of a word
-_PLAUSIBLE = 4.0  # how far below the likeliest token's log-probability
-_COINED = 1.0  # is taken from the log-probability of a word that the source lacks
-_REPEATED = 3  # tokens
+_PLAUSIBLE = 2.0  # how far below the likeliest token's log-probability
+_COINED = 2.0  # is taken from the log-probability of a word that the source lacks
+_FOLLOW = 1.5  # is added to it for each of the last tokens that it follows in the source
+_FOLLOWED = 2
+_REPEATED = 5  # tokens
 
 
 class Lift:
@@ -35,6 +38,25 @@ class Copy:
 
     def __call__(self, written: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
         return scores + self._changes
+
+
+class Follow:
+    """Prefer to go on as the source does: a phrase of its own is where a model goes wrong."""
+
+    def __init__(self, sources: Sequence[list[int]], full_stop: int) -> None:
+        self._full_stop = full_stop
+        self._next: list[dict[Spelling, list[int]]] = [defaultdict(list) for _ in sources]
+        for following, tokens in zip(self._next, sources, strict=True):
+            for place in range(1, len(tokens)):
+                for length in range(1, min(_FOLLOWED, place) + 1):
+                    following[tuple(tokens[place - length : place])].append(tokens[place])
+
+    def __call__(self, written: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        for row, tokens in enumerate(written[:, -_FOLLOWED:].tolist()):
+            if tokens[-1] != self._full_stop:
+                for start in range(len(tokens)):
+                    scores[row, self._next[row].get(tuple(tokens[start:]), [])] += _FOLLOW
+        return scores
 
 
 class Suppress:
@@ -68,17 +90,3 @@ class NoRepeats:
                 if said and self._begins_common_word(start[-1], tokens[end]):
                     scores[row, tokens[end]] = -torch.inf
         return scores
-
-
-class LeastLength:
-    """Have a row that would end before its least number of tokens begin another sentence.
-
-    Left to its second choice, it would go on with quotation marks and other litter.
-    """
-
-    def __init__(self, least: list[int], end: int, is_opening: torch.Tensor) -> None:
-        self._least, self._end, self._is_opening = torch.tensor(least), end, is_opening
-
-    def __call__(self, written: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-        early = (self._least >= written.shape[1]) & (scores.argmax(1) == self._end)
-        return scores.masked_fill(early[:, None] & ~self._is_opening, -torch.inf)

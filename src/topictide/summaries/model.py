@@ -9,18 +9,15 @@ import torch
 from transformers.modeling_outputs import BaseModelOutput
 
 from topictide.summaries import decoding, grounding, sentences, words
+from topictide.summaries.openings import Openings
 from topictide.summaries.steering import Request
 
 _MOST_TOKENS_READ = 1024
 _SPECIAL_TOKENS = 2
-_LEAST_TOKENS_PER_SENTENCE = 20
-_TOKENS_TO_FINISH = 50
-# A model that is made to go on after a short source invents things.
-_SOURCE_TOKENS_PER_LEAST_TOKEN = 3
+_MOST_TOKENS_PER_SENTENCE = 60
 _SWITCHED_OFF = -1e4
 _SHORTEST_LIFTED_PIECE = 4
 _PLAIN = regex.compile(r" ?[\p{Ll}\p{Lo}\p{M}.,'-]*")
-_OPENING = regex.compile(r" [\p{Lu}\p{Lo}]\w*")
 
 
 class Model:
@@ -30,16 +27,10 @@ class Model:
         self._prefix = tasks.get("summarization", {}).get("prefix", "")
         positions = getattr(network.config, "max_position_embeddings", _MOST_TOKENS_READ)
         limit = min(tokenizer.model_max_length, positions, _MOST_TOKENS_READ)
-        # After another token, each shows whether it begins with a space.
-        first = self._spell(["a"])[0]
-        pieces = tokenizer.batch_decode([[*first, token] for token in range(len(tokenizer))])
+        pieces = tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
         size = network.get_output_embeddings().out_features
-        self._is_plain, self._is_opening = (
-            torch.tensor(
-                ([bool(kind.fullmatch(p.lstrip()[1:])) for p in pieces] + [False] * size)[:size]
-            )
-            for kind in (_PLAIN, _OPENING)
-        )
+        plain = [bool(_PLAIN.fullmatch(piece)) for piece in pieces]
+        self._is_plain = torch.tensor((plain + [False] * size)[:size])
         self.room = limit - _SPECIAL_TOKENS - self.length(self._prefix)
 
     def length(self, sentence: str) -> int:
@@ -57,13 +48,6 @@ class Model:
             for text, request in zip(texts, requests, strict=True)
         ]
         mask = _padded(biases, _SWITCHED_OFF).to(states.dtype)[:, None, None]
-        least = [
-            min(
-                len(bias) // _SOURCE_TOKENS_PER_LEAST_TOKEN,
-                _LEAST_TOKENS_PER_SENTENCE * r.sentences,
-            )
-            for bias, r in zip(biases, requests, strict=True)
-        ]
         # `generate` takes only a mask of ones and zeros, but the decoder adds any to its logits.
         with self._network.get_decoder().register_forward_pre_hook(
             lambda _, args, options: (args, options | {"encoder_attention_mask": mask}),
@@ -71,8 +55,8 @@ class Model:
         ):
             written = self._network.generate(
                 encoder_outputs=BaseModelOutput(states),
-                logits_processor=self._rules(requests, least),
-                max_length=max(least) + _TOKENS_TO_FINISH,
+                logits_processor=self._rules(requests),
+                max_length=_MOST_TOKENS_PER_SENTENCE * max(r.sentences for r in requests) + 1,
                 forced_eos_token_id=None,
                 min_length=0,
                 no_repeat_ngram_size=0,
@@ -95,13 +79,14 @@ class Model:
         states = self._network.get_encoder()(input_ids=tokens.input_ids).last_hidden_state
         return states[0], tokens.offset_mapping[0]
 
-    def _rules(self, requests: Sequence[Request], least: list[int]) -> list[Any]:
+    def _rules(self, requests: Sequence[Request]) -> list[Any]:
         return [
             decoding.Copy([self._own_tokens(request) for request in requests], self._is_plain),
+            decoding.Follow(self._spell([r.source for r in requests]), self._spell(["a."])[0][-1]),
             decoding.NoRepeats(self._begins_common_word),
             decoding.Suppress([self._suppressed(request) for request in requests]),
             decoding.Lift([self._lifted(request) for request in requests]),
-            decoding.LeastLength(least, self._tokenizer.eos_token_id, self._is_opening),
+            Openings(requests, self._tokenizer),
         ]
 
     def _own_tokens(self, request: Request) -> list[int]:
@@ -115,8 +100,11 @@ class Model:
         return list((own | marks) - {None, self._tokenizer.unk_token_id})
 
     def _lifted(self, request: Request) -> list[tuple[list[int], float]]:
+        """Names are not lifted: the model would put one in another's place."""
         steering, lifted = request.steering, []
         for stem, forms in _forms(request.source, list(steering.focus)).items():
+            if not all(map(str.islower, forms)):
+                continue
             first_tokens = {
                 tokens[0]
                 for tokens in self._spell(forms)

@@ -36,10 +36,12 @@ class Request:
     """What a model is asked for."""
 
     source: str  # within the model's `room`
-    sentences: int  # about how many
+    best: list[str]  # its sentences, the best first
+    sentences: int  # how many to write
     steering: Steering
     attention: float  # added to the cross-attention logits of a focus word of weight 1
     lift: float  # added to its log-probability as the next token
+    leads: bool  # the best sentences give the openings even while the model has its own
 
 
 def weights_of(name: str, words: Words) -> Weights:

@@ -21,7 +21,7 @@ class Levers(NamedTuple):
 
     selection: bool = True  # of the source sentences, by topic
     attention: float = 1.0
-    lift: float = 4.0
+    lift: float = 0.0  # it gains nothing beside the others, and bends sentences
 
 
 _BEST = Levers()
@@ -67,10 +67,10 @@ def generate(
         if not any(parts):
             yield quote(passage)._replace(method="fallback" if parts else "extractive")
             continue
-        # Where only a part is unusable, its source's opening stands in.
-        parts = [part or sentences.split(r.source)[:1] for part, r in zip(parts, its, strict=True)]
+        # Where only a part is unusable, its best sentence stands in.
+        parts = [part or r.best[:1] for part, r in zip(parts, its, strict=True)]
         lines = list(dict.fromkeys(line for part in parts for line in part))
-        yield Paragraph(sentences.joined(lines), sources, "abstractive")
+        yield Paragraph(sentences.joined(lines), list(map(sorted, sources)), "abstractive")
 
 
 def _selection(model: "Model", part: Part, steering: Steering, levers: Levers) -> list[int]:
@@ -82,7 +82,7 @@ def _selection(model: "Model", part: Part, steering: Steering, levers: Levers) -
         if room < 0:
             break
         chosen.append(sentence)
-    return sorted(chosen)
+    return chosen
 
 
 def _requests(passage: Passage, sources: list[list[int]], levers: Levers) -> Iterator[Request]:
@@ -90,8 +90,12 @@ def _requests(passage: Passage, sources: list[list[int]], levers: Levers) -> Ite
     if max(map(len, sources), default=0) < 2:
         return
     for (material, length), source in zip(passage.parts, sources, strict=True):
-        if text := sentences.joined([material.sentences[sentence] for sentence in source]):
-            yield Request(text, length, passage.steering, levers.attention, levers.lift)
+        best = [material.sentences[sentence] for sentence in source]
+        if text := sentences.joined([material.sentences[sentence] for sentence in sorted(source)]):
+            leads = levers.selection and bool(passage.steering.focus)
+            yield Request(
+                text, best, length, passage.steering, levers.attention, levers.lift, leads
+            )
 
 
 def _written(model: "Model", requests: list[Request], at_once: int = _AT_ONCE) -> Iterator[str]:
