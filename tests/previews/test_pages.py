@@ -137,7 +137,7 @@ def test_the_command_reads_pages_side_by_side_and_only_once(server, cli):
     links = {
         "flood": "http://news.test/together/news/a",
         "comet": "http://news.test/together/gone",
-        "strike": "http://other.test/",
+        "strike": "http://other.test/docks",
     }
     posts = invented.posts(dict.fromkeys(links, (0, 1)))
     posts = [post | {"text": f"{post['text']} {links[post['label']]}"} for post in posts]
