@@ -25,4 +25,5 @@ def main() -> None:
             replay.keeping_up(args.texts or [args.tweets], folder)
 
 
-main()
+if __name__ == "__main__":
+    main()

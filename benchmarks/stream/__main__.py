@@ -81,4 +81,5 @@ def main() -> None:
     print("", *ratios, sep="\n")
 
 
-main()
+if __name__ == "__main__":
+    main()
