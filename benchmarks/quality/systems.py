@@ -13,6 +13,7 @@ from benchmarks.quality.streams import SLOT
 
 OUR_MODES = {"live": [], "hindsight": ["--hindsight"]}
 _TOPICTIDE = [sys.executable, "-m", "topictide"]
+_METERED = [sys.executable, "-m", "benchmarks.quality.metered"]
 _THREAD_POOLS = ["OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON"]
 _ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in _THREAD_POOLS} | {"POLARS_MAX_THREADS": "1"}
 _MAXRSS_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024
@@ -32,14 +33,15 @@ class Cost(NamedTuple):
 
 def time_topictide(stream: Path, run: Path, options: Sequence[str]) -> Cost:
     command = [*_TOPICTIDE, "run", str(stream), "-o", str(run), *options]
-    log, start = run.with_suffix(".log"), time.perf_counter()
-    with log.open("w") as messages:
-        process = subprocess.Popen(command, stdout=messages, stderr=messages, env=_environment())
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{log.read_text()}")
-    wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    return Cost(wall, cpu, usage.ru_maxrss / _MAXRSS_PER_MEGABYTE)
+    start = time.perf_counter()
+    done = subprocess.run(
+        [*_METERED, *command], capture_output=True, text=True, env=_environment(), check=False
+    )
+    wall = time.perf_counter() - start
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
+    cpu, maxrss = json.loads(done.stdout)
+    return Cost(wall, cpu, maxrss / _MAXRSS_PER_MEGABYTE)
 
 
 def run_topictide(stream: Path, mode: str, seed: int, scratch: Path) -> Outcome:
