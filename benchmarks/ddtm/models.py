@@ -36,13 +36,16 @@ class Fit(NamedTuple):
 
 
 def chains(slots: list[Slot], vocabulary: list[str], case: Case) -> Fit:
-    """Run the preset on these slots alone, and add up the topics of each chain."""
+    """Run the preset on these slots alone, and add up the topics of each chain.
+
+    Topics without a chain are the model's background, and make one more sum.
+    """
     start = time.process_time()
     posts = [post for slot in slots for post in slot.posts]
     with topictide.track(posts, workers=1, **case.options) as run:
         seconds = time.process_time() - start
         topics = run.topics().join(run.themes().drop("keywords"), on=["slot", "theme"])
-    pooled: dict[int, np.ndarray] = {}
+    pooled: dict[int | None, np.ndarray] = {}
     for slot in slots:
         # A run stores only a topic's keywords. The same seed gives its counts again.
         model = fit_lda(slot.modelled, slot.start, run.settings)
@@ -52,10 +55,12 @@ def chains(slots: list[Slot], vocabulary: list[str], case: Case) -> Fit:
         ranked = np.split(top.indices, top.indptr[1:-1])
         for terms, counts in zip(ranked, _widened(model, slot.modelled, vocabulary), strict=True):
             keywords = tuple(slot.modelled.vocabulary[term] for term in terms)
-            if keywords and (chain := chain_of[keywords]) is not None:
+            if keywords:
+                chain = chain_of[keywords]
                 pooled[chain] = pooled.get(chain, 0) + counts
     # The tables give a topic's chain only if it is the main topic of some post.
-    note = f"{len(pooled)} chains, of {topics['chain'].count()} of the {len(topics)} topics"
+    chained = topics["chain"].drop_nulls()
+    note = f"{chained.n_unique()} chains, of {len(chained)} of the {len(topics)} topics"
     return Fit(np.array(list(pooled.values())), BETA, seconds, note)
 
 
