@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from topictide.chains import likelihood, transitions
-from topictide.chains.affinity import affinities
+from topictide.chains.affinity import _row_products, affinities
 from topictide.chains.evidence import Evidence
 from topictide.matrices import group_sums, top_columns
 from topictide.memory import Background, Tally
@@ -88,3 +88,10 @@ def test_top_columns_keeps_the_largest_and_then_the_first(seed, count):
     top = top_columns(sparse.csr_array(dense), count)
     for row, columns in zip(dense, np.split(top.indices, top.indptr[1:-1]), strict=True):
         assert columns.tolist() == sorted(np.flatnonzero(row), key=lambda at: -row[at])[:count]
+
+
+@pytest.mark.parametrize("density", [0, 0.05, 0.9])
+def test_row_products_are_those_of_the_dense_matrix(density):
+    matrix = sparse.random_array((9, 40), density=density, format="csr", rng=0)
+    dense = matrix.toarray()
+    np.testing.assert_allclose(_row_products(matrix), dense @ dense.T)

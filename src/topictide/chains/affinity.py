@@ -1,6 +1,7 @@
 """Whether two groups of documents are one story."""
 
 import numpy as np
+from numba import njit
 from scipy import sparse
 
 from topictide.chains.evidence import Evidence
@@ -31,7 +32,7 @@ def affinities(evidence: Evidence, counts: sparse.csr_array, documents: np.ndarr
     shares = with_values(counts, counts.data / totals[row_of_entries(counts)])
     scaled = with_values(shares, shares.data * np.sqrt(weights)[shares.indices])
     with_background = shares @ (weights * background)
-    products = (scaled @ scaled.T).toarray()
+    products = _row_products(scaled)
     products -= with_background[:, None] + with_background - weights @ background**2
 
     of_one_document = (shares @ weights) * documents / totals
@@ -40,6 +41,24 @@ def affinities(evidence: Evidence, counts: sparse.csr_array, documents: np.ndarr
     shared = np.maximum(shared, _LEAST_SHARED * squares)
     hosts = (shared + LOOSE_HOST * of_one_document) ** HOST_SHARE
     return products / hosts / shared[:, None] ** (1 - HOST_SHARE)
+
+
+def _row_products(matrix: sparse.csr_array) -> np.ndarray:
+    """Return `matrix @ matrix.T` as a dense array. SciPy would work out both halves, sparsely."""
+    columns = matrix.tocsc()
+    lower = np.zeros((matrix.shape[0], matrix.shape[0]))
+    starts, rows = columns.indptr.astype(np.uint64), columns.indices.astype(np.uint32)
+    _add_pairs(starts, rows, columns.data.astype(np.float64), lower)
+    return lower + np.tril(lower, -1).T
+
+
+@njit(cache=True, nogil=True)
+def _add_pairs(starts: np.ndarray, rows: np.ndarray, values: np.ndarray, lower: np.ndarray) -> None:
+    for column in range(len(starts) - 1):
+        for entry in range(starts[column], starts[column + 1]):
+            sums, value = lower[rows[entry]], values[entry]
+            for earlier in range(starts[column], entry + np.uint64(1)):
+                sums[rows[earlier]] += value * values[earlier]
 
 
 def are_related(evidence: Evidence, pasts: _Groups, stories: _Groups) -> np.ndarray:

@@ -34,14 +34,16 @@ def choose(
 
     A document that `members` places in a row is scored there without its own counts.
     """
-    by_feature = counts.tocsc()
     documents = evidence.documents
+    # Features that only the chains' pasts have come last, and play no part here.
+    by_feature = counts[:, : documents.indices.max(initial=-1) + 1].tocsc()
     return Choices(
         *_choose(
             documents.indptr.astype(np.int64),
-            documents.indices.astype(np.int32),
-            by_feature.indptr.astype(np.int64),
-            by_feature.indices.astype(np.int32),
+            # Unsigned indices spare Numba's test for negative ones.
+            documents.indices.astype(np.uint32),
+            by_feature.indptr.astype(np.uint32),
+            by_feature.indices.astype(np.uint32),
             by_feature.data.astype(np.float64),
             evidence.background,
             evidence.weights,
@@ -85,7 +87,7 @@ def _choose(
     model: tuple[float, float, float],
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     hits = np.empty(len(chains))
-    for feature in range(len(background)):
+    for feature in range(len(feature_starts) - 1):
         for entry in range(feature_starts[feature], feature_starts[feature + 1]):
             hit = _hit(counts[entry], totals[chains[entry]], background[feature], model)
             hits[entry] = weights[feature] * hit
@@ -95,31 +97,35 @@ def _choose(
 
     winners, runners_up = np.empty(len(members), np.int64), np.empty(len(members), np.int64)
     scores, seconds = np.zeros(len(members)), np.zeros(len(members))
-    sums = np.zeros(len(totals))
+    sums, fits = np.zeros(len(totals)), np.empty(len(totals))
     for document in range(len(members)):
         own = members[document]
         own_total = max(totals[own] - starts[document + 1] + starts[document], 0) if own >= 0 else 0
         weight = own_sum = 0.0
         for feature in features[starts[document] : starts[document + 1]]:
             weight += weights[feature]
-            for entry in range(feature_starts[feature], feature_starts[feature + 1]):
+            begin, end = feature_starts[feature], feature_starts[feature + 1]
+            before = sums[own] if own >= 0 else 0.0
+            for entry in range(begin, end):
                 sums[chains[entry]] += hits[entry]
-                if chains[entry] == own:
-                    count = max(counts[entry] - 1, 0)
-                    own_sum += weights[feature] * _hit(count, own_total, background[feature], model)
-        winner, runner_up, first, second = -1, -1, 0.0, 0.0
+            if own >= 0 and sums[own] != before:  # Its own chain has this feature.
+                count = max(counts[begin + np.searchsorted(chains[begin:end], own)] - 1, 0)
+                own_sum += weights[feature] * _hit(count, own_total, background[feature], model)
+        # However likely a chain is beforehand, a document needs a feature in common with it.
         for chain in range(len(totals)):
             score = sums[chain] + weight * misses[chain] + log_priors[chain]
-            if chain == own:
-                sums[chain] = own_sum
-                score = own_sum + weight * np.log(_miss(own_total, model)) + members_log_priors[own]
-            # However likely a chain is beforehand, a document needs a feature in common with it.
-            if score > second and sums[chain] > 0:
-                if score > first:
-                    winner, runner_up, first, second = chain, winner, score, first
-                else:
-                    runner_up, second = chain, score
+            fits[chain] = score if sums[chain] > 0 else 0.0
             sums[chain] = 0
+        if own >= 0:
+            score = own_sum + weight * np.log(_miss(own_total, model)) + members_log_priors[own]
+            fits[own] = score if own_sum > 0 else 0.0
+        winner, runner_up, first, second = -1, -1, 0.0, 0.0
+        for chain in range(len(totals)):
+            if fits[chain] > second:
+                if fits[chain] > first:
+                    winner, runner_up, first, second = chain, winner, fits[chain], first
+                else:
+                    runner_up, second = chain, fits[chain]
         winners[document], runners_up[document] = winner, runner_up
         scores[document], seconds[document] = first, second
     return winners, scores, runners_up, seconds
