@@ -12,11 +12,11 @@ demo: $(VENV)/.installed demo/health_tweets.csv
 	$(BIN)/topictide report demo/health.tide -o demo/health.html --title "Health news on Twitter"
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist worksteal
 
 # Installs the package and its dependencies into new environments, so it is slow.
 test-install: $(VENV)/.installed-dev
-	$(BIN)/pytest -m install
+	$(BIN)/pytest -n 2 -m install
 
 # The extra for abstractive summaries. Torch goes first, so that the extra picks no newer build.
 summaries: $(VENV)/.installed-dev
