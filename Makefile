@@ -16,7 +16,7 @@ test: $(VENV)/.installed-dev
 
 # Installs the package and its dependencies into new environments, so it is slow.
 test-install: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 2 -m install
+	$(BIN)/pytest -n 2 -m install tests/test_install.py
 
 # The extra for abstractive summaries. Torch goes first, so that the extra picks no newer build.
 summaries: $(VENV)/.installed-dev

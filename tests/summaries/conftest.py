@@ -39,6 +39,8 @@ def article():
 def model():
     """The name of a small model, which is downloaded once."""
     pytest.importorskip("transformers")
+    # Torch's threads spin while they wait for a core that another test is using.
+    pytest.importorskip("torch").set_num_threads(1)
     return "google/flan-t5-small"
 
 
