@@ -2,6 +2,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# pip compiles on one core, so the large installs do it afterwards on all. Some packages ship
+# files that don't compile, which pip passes over too.
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile
+COMPILE := $(BIN)/python -m compileall -qq -j 0 $(VENV)/lib 2> /dev/null || true
 
 .PHONY: demo summaries test test-install lint fixture
 .DELETE_ON_ERROR:
@@ -20,8 +24,9 @@ test-install: $(VENV)/.installed-dev
 
 # The extra for abstractive summaries. Torch goes first, so that the extra picks no newer build.
 summaries: $(VENV)/.installed-dev
-	$(BIN)/python -m pip install --quiet torch==2.13.0
-	$(BIN)/python -m pip install --quiet --editable '.[summaries]'
+	$(INSTALL) torch==2.13.0
+	$(INSTALL) --editable '.[summaries]'
+	$(COMPILE)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -43,5 +48,6 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[cluster,dev]'
+	$(INSTALL) --editable '.[cluster,dev]'
+	$(COMPILE)
 	touch $@ $(VENV)/.installed
