@@ -14,9 +14,9 @@ from benchmarks.ddtm.cases import CASES, Case, Slot, load
 from benchmarks.ddtm.models import ALPHA, MODELS, PEERS
 from benchmarks.lda.report import print_table
 from topictide import text
-from topictide.evaluate.labels import label_rows
-from topictide.evaluate.likelihood import unseen
-from topictide.lda.heldout import FixedTopics
+from topictide.results.evaluate.labels import label_rows
+from topictide.results.evaluate.likelihood import unseen
+from topictide.topics.lda.heldout import FixedTopics
 from topictide.slots import to_datetime
 from topictide.store import evaluation
 

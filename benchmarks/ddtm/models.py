@@ -10,11 +10,11 @@ import numpy as np
 import topictide
 from benchmarks.ddtm.cases import Case, Slot
 from topictide import text
-from topictide.corpus import Corpus
-from topictide.lda import TopicModel
+from topictide.text.corpus import Corpus
+from topictide.topics.lda import TopicModel
 from topictide.matrices import top_columns
 from topictide.settings import Settings
-from topictide.window import fit_lda
+from topictide.topics.window import fit_lda
 
 N_TOPICS = 30
 ALPHA = 0.1

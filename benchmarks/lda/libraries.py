@@ -26,7 +26,7 @@ class Fit(NamedTuple):
 
 
 def _topictide(docs: Documents, case: Case, sweeps: int, seed: int) -> Iterator[Fit]:
-    from topictide.lda import fit_topics
+    from topictide.topics.lda import fit_topics
 
     fit = partial(fit_topics, *docs, n_topics=case.n_topics, alpha=case.alpha, beta=BETA)
     fit(sweeps=1, seed=[seed])  # Loads the compiled kernels, as an import does for the others.

@@ -10,10 +10,10 @@ from typing import Any
 from benchmarks.lda.cases import BETA, CASES, Case, load
 from benchmarks.lda.report import print_table
 from benchmarks.lda.trials import SWEEPS, perplexity
-from topictide.lda import fit_topics
-from topictide.lda.counts import Counts
-from topictide.lda.partition import Partition
-from topictide.lda.runners import CallAll
+from topictide.topics.lda import fit_topics
+from topictide.topics.lda.counts import Counts
+from topictide.topics.lda.partition import Partition
+from topictide.topics.lda.runners import CallAll
 
 _SWEEP_COUNTS = (10, 25, 50, 100, 200, 500)
 _WINDOWS = ((1000, 30), (5000, 70), (15_000, 120), (15_000, 1000))  # Posts and topics.

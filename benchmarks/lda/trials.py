@@ -99,7 +99,7 @@ def fastest_peer(trials: list[Trial]) -> Trial | None:
 
 def perplexity(topic_term: csr_array, case: Case, test: Documents) -> float:
     # Imported here so that Numba does not count towards the memory of the other libraries.
-    from topictide.lda.heldout import FixedTopics
+    from topictide.topics.lda.heldout import FixedTopics
 
     topics = FixedTopics(topic_term, case.alpha, BETA)
     return topics.complete_documents(test.tokens, test.offsets).perplexity

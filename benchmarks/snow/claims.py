@@ -11,13 +11,15 @@ from scipy.special import entr
 
 import topictide
 from benchmarks.snow.cases import CASES, Row, Window, numbered, windows
-from topictide import enrich, text, themes
-from topictide.corpus import Corpus
-from topictide.evaluate import groupings, likelihood, topics
-from topictide.lda.heldout import FixedTopics, HeldOut
+from topictide.text import sentiment as enrich
+from topictide import text
+from topictide.topics import themes
+from topictide.text.corpus import Corpus
+from topictide.results.evaluate import groupings, likelihood, topics
+from topictide.topics.lda.heldout import FixedTopics, HeldOut
 from topictide.matrices import row_of_entries, top_columns
 from topictide.settings import Settings
-from topictide.window import TOP_TERMS, fit_groups, fit_lda
+from topictide.topics.window import TOP_TERMS, fit_groups, fit_lda
 
 # On windows this small, exchanging counts among the paper's 20 partitions takes most of the time.
 PRESET = {"preset": "snow2014", "partitions": 1}

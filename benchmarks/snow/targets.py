@@ -10,8 +10,9 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import topictide
 from benchmarks.snow.cases import CASES, Row, Window, posts_of, windows
-from topictide.corpus import Corpus
-from topictide.enrich import hashtags, labelled, naive_bayes, sentiment
+from topictide.text.corpus import Corpus
+from topictide.topics import hashtags
+from topictide.text.sentiment import labelled, naive_bayes, classifier as sentiment
 from topictide.matrices import group_sums
 from topictide.sentiment_model import BUILT_IN
 from topictide.settings import Settings

@@ -13,7 +13,7 @@ from benchmarks.quality.systems import Cost, time_topictide
 from benchmarks.stream import day
 from topictide import text
 from topictide.settings import Settings
-from topictide.window import window_corpus
+from topictide.topics.window import window_corpus
 
 POSTS_PER_SLOT = 10_417  # a million in 96 slots
 CASE = Case("the day", 1000, 0.005)

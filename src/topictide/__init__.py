@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from topictide.errors import TopictideError
 
 if TYPE_CHECKING:
-    from topictide.lda.estimator import LDA
+    from topictide.topics.lda.estimator import LDA
     from topictide.run import Run, open, track
-    from topictide.summaries.summarizer import Summarizer
+    from topictide.results.summaries.summarizer import Summarizer
 
 __all__ = ["LDA", "Run", "Summarizer", "TopictideError", "open", "track"]
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 import polars as pl
 
-from topictide import names, split, writing
+from topictide.pipeline import edits as names, ingest as writing
+from topictide.results import breakdown as split
 from topictide.errors import TopictideError
-from topictide.hierarchy import Hierarchy, hierarchy
+from topictide.results.dendrogram import Hierarchy, hierarchy
 from topictide.records import Account
 from topictide.settings import Settings
 from topictide.store import meta, tables
@@ -102,7 +103,7 @@ class Run:
         windows: int | str | None = None,
     ) -> pl.DataFrame:
         """Measure the run's topics and chains: one row per figure. The run is not changed."""
-        from topictide.evaluate import evaluate
+        from topictide.results.evaluate import evaluate
 
         return evaluate(self._database, topics=topics, label_field=label_field, windows=windows)
 
@@ -111,7 +112,7 @@ class Run:
 
         Without `out` it takes the run's name, with the ending `.html`.
         """
-        from topictide import report
+        from topictide.results import report
 
         return report.write(self._database, out, title)
 
@@ -129,7 +130,7 @@ class Run:
 
         `focus` and `without` are words or chain ids. A briefing has `top` stories of each kind.
         """
-        from topictide.summaries import stories
+        from topictide.results.summaries import paragraphs as stories
 
         return stories.summarize(
             self._database, chain, slot, focus=focus, without=without, model=model, top=top
@@ -142,21 +143,21 @@ class Run:
 
     def plot_timeline(self, top: int = 10, *, share: bool = False) -> "Figure":
         """Draw the volume of posts, and a lane for each of the `top` stories, with Plotly."""
-        from topictide import plots
+        from topictide.results import plots
 
         with self._database.reading() as connection:
             return plots.timeline(connection, top, share)
 
     def plot_chain(self, id: int, terms: str | Iterable[str] | None = None) -> "Figure":
         """Draw a chain's course, the weights of its top terms or these, and its sentiment."""
-        from topictide import plots
+        from topictide.results import plots
 
         with self._database.reading() as connection:
             return plots.chain(connection, id, terms)
 
     def plot_hierarchy(self, slots: Any, top: int | None = 10) -> "Figure":
         """Draw `hierarchy(slots, top)` as a dendrogram."""
-        from topictide import plots
+        from topictide.results import plots
 
         return plots.dendrogram(self.hierarchy(slots, top))
 
@@ -227,7 +228,7 @@ class Run:
         return f"<topictide.Run: {self._open_database or 'closed'}, slot {self.settings.slot}>"
 
     def _repr_html_(self) -> str | None:
-        from topictide import report
+        from topictide.results import report
 
         return None if self._open_database is None else report.summary(self._open_database)
 

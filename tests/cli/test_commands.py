@@ -11,11 +11,11 @@ import pytest
 import topictide
 from tests import invented
 from tests.invented import post
-from tests.results import assert_same_results
+from tests.compare import assert_same_results
 from topictide.cli import COMMANDS, options
 from topictide.run import _Options
 from topictide.settings import Settings
-from topictide.writing import INPUT_OPTIONS
+from topictide.pipeline.ingest import INPUT_OPTIONS
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -6,7 +6,7 @@ import pytest
 
 import topictide
 from tests import invented
-from tests.results import chain_about
+from tests.compare import chain_about
 
 
 def line_of(page, chain):

@@ -8,7 +8,7 @@ import pytest
 import topictide
 from tests import invented
 from tests.invented import post
-from tests.results import chain_about
+from tests.compare import chain_about
 from topictide import TopictideError
 
 

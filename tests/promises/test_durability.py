@@ -16,8 +16,9 @@ import pytest
 
 import topictide
 from tests import invented
-from tests.results import assert_same_results
-from topictide import TopictideError, writing
+from tests.compare import assert_same_results
+from topictide import TopictideError
+from topictide.pipeline import ingest as writing
 from topictide.store import results
 from topictide.store.database import Database
 

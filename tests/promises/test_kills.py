@@ -8,7 +8,7 @@ import pytest
 
 import topictide
 from tests import invented
-from tests.results import assert_same_results
+from tests.compare import assert_same_results
 
 KILLS = 50
 # Victims are forked, to spare each the start-up, in which a kill would prove nothing. The parent

@@ -14,7 +14,7 @@ from polars.testing import assert_frame_equal
 
 import topictide
 from tests import invented
-from tests.results import chain_about
+from tests.compare import chain_about
 
 track = partial(topictide.track, slot="1d", workers=1)
 POSTS = invented.posts({"flood": (0, 1), "election": (0, 1)})

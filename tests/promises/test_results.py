@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 import topictide
 from tests import invented
 from tests.invented import post
-from tests.results import BY_SLOT, assert_same_results, table
+from tests.compare import BY_SLOT, assert_same_results, table
 from topictide.records import Account
 
 

@@ -17,7 +17,7 @@ from websockets.sync.server import serve
 
 import topictide
 from tests import invented
-from tests.results import assert_same_results
+from tests.compare import assert_same_results
 from tests.sources.records import COMMIT, JETSTREAM
 from tests.watch.conftest import wait_until
 from topictide.watching.base import pauses

@@ -12,7 +12,7 @@ import pytest
 
 import topictide
 from tests import invented
-from tests.results import assert_same_results
+from tests.compare import assert_same_results
 from tests.sources import records
 from tests.watch.conftest import wait_until
 

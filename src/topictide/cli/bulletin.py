@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 import polars as pl
 
-from topictide.archive import Archive
+from topictide.results.stories import Archive
 from topictide.cli.json_output import write_line
 from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal

@@ -35,7 +35,7 @@ def command(run: str, as_json: bool, **options: str | None) -> None:
       topictide evaluate news.tide --label-field event --json
     """
     from topictide.cli.terminal import Terminal
-    from topictide.evaluate import evaluate
+    from topictide.results.evaluate import evaluate
     from topictide.store.database import Database
 
     with Terminal(stderr=True).status("Fitting windows again"):

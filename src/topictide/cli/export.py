@@ -35,7 +35,7 @@ def command(
     if (by is not None or fill) and table != "timeline":
         raise click.UsageError("--by and --fill go with the table timeline.")
 
-    from topictide import export, snow, split
+    from topictide.results import export, snow, breakdown as split
     from topictide.store import meta, tables
     from topictide.store.database import Database
 

@@ -27,7 +27,7 @@ def command(run: str, top: int, rank: str | None, retry: bool) -> None:
       topictide previews news.tide
       topictide export news.tide previews
     """
-    from topictide.previews import add_previews
+    from topictide.pipeline.previews import add_previews
     from topictide.store.database import Database
 
     tally = add_previews(Database(run), top, rank or "share", retry=retry)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from topictide.archive import Archive
+from topictide.results.stories import Archive
 from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import command_line, counted
 from topictide.records import Account
 from topictide.settings import Settings
 from topictide.store.database import Database
-from topictide.writing import Listener, Records
+from topictide.pipeline.ingest import Listener, Records
 
 _RECORDS_PER_UPDATE = 1_000
 _TOP_STORIES = 5

@@ -23,7 +23,7 @@ def command(run: str, out: str, **given: Any) -> None:
     Example:
       topictide rebuild news.tide -o august.tide --slot 1d --since 2014-08 --until 2014-09
     """
-    from topictide import writing
+    from topictide.pipeline import ingest as writing
     from topictide.cli.progress import conclude, progress_bar
     from topictide.store.database import Database
 

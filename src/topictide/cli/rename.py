@@ -17,7 +17,7 @@ def command(run: str, chain: int, label: str) -> None:
     Example:
       topictide rename news.tide 12 "Ebola in West Africa"
     """
-    from topictide import names
+    from topictide.pipeline import edits as names
     from topictide.store.database import Database
 
     names.rename(Database(run), chain, label)

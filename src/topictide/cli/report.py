@@ -16,7 +16,7 @@ def command(run: str, out: str | None, title: str | None) -> None:
     Example:
       topictide report news.tide -o news.html --title "Health news, 2014"
     """
-    from topictide import report
+    from topictide.results import report
     from topictide.cli.terminal import Terminal
     from topictide.store.database import Database
 

@@ -24,7 +24,7 @@ def command(inputs: tuple[str, ...], out: str, **given: Any) -> None:
       topictide run january.csv -o news.tide --slot 1d
       topictide run february.csv -o news.tide
     """
-    from topictide import writing
+    from topictide.pipeline import ingest as writing
     from topictide.cli.progress import conclude, progress_bar
     from topictide.store.database import Database
 

@@ -40,8 +40,8 @@ def train(inputs: tuple[str, ...], out: str, label_field: str, **given: Any) -> 
       topictide sentiment train labelled.csv -o model.json --label-field mood
       topictide run posts.csv -o news.tide --sentiment-model model.json
     """
-    from topictide import export
-    from topictide.enrich import labelled, naive_bayes, sentiment
+    from topictide.results import export
+    from topictide.text.sentiment import labelled, naive_bayes, classifier as sentiment
     from topictide.sentiment_model import BUILT_IN, holds_other_data
     from topictide.sources import InputOptions, read_posts
 

@@ -36,9 +36,9 @@ def command(
     if sum(choice is not None for choice in (slot, chain, search)) > 1:
         raise click.UsageError("Give only one of --slot, --chain and --search.")
 
-    from topictide.archive import Archive
+    from topictide.results.stories import Archive
     from topictide.cli.pages import course, front, layout
-    from topictide.cli.pages.search import find
+    from topictide.results.search import find
     from topictide.cli.terminal import Terminal
     from topictide.store.database import Database
 

@@ -48,11 +48,11 @@ def command(
     if (chain is None) == (slot is None):
         raise click.UsageError("Give either --chain ID or --slot TIME.")
 
-    from topictide.archive import Archive
+    from topictide.results.stories import Archive
     from topictide.cli.pages import summary
     from topictide.cli.terminal import Terminal
     from topictide.store.database import Database
-    from topictide.summaries.stories import summarize
+    from topictide.results.summaries.paragraphs import summarize
 
     database = Database(run)
     rows = summarize(database, chain, slot, focus=focus, without=without, model=model, top=top)

@@ -9,7 +9,8 @@ import polars as pl
 
 from topictide.records import SENTIMENTS
 from topictide.slots import Calendar
-from topictide.store import chain_names, meta, names
+from topictide.results import naming as chain_names
+from topictide.store import meta, names
 
 _BATCH = 20_000
 _QUERIES = {

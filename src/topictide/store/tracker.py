@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 import numpy as np
 
-from topictide.memory import Background, ChainMemory, Changes, Tally, TrackerState
+from topictide.tracking.state import Background, ChainMemory, Changes, Tally, TrackerState
 from topictide.store import meta
 
 _INTEGERS, _FLOATS = "<i8", "<f4"

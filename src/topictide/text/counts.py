@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from topictide.corpus import Corpus, SlotTerms
+from topictide.text.corpus import Corpus, SlotTerms
 from topictide.text.features import find_features
 from topictide.text.stopwords import is_stopword
 from topictide.text.words import split_words, terms_of, to_terms

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from topictide.corpus import Features
+from topictide.text.corpus import Features
 from topictide.text.stopwords import is_always_stopword
 
 _PART_OF_HASHTAG = r"\p{Lu}?\p{Ll}+|\p{Lu}+"

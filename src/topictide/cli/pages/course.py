@@ -5,7 +5,7 @@ from math import ceil
 
 from rich.text import Text
 
-from topictide.archive import Archive, Episode, Story
+from topictide.results.stories import Archive, Episode, Story
 from topictide.cli.pages import front
 from topictide.cli.pages.layout import heading, paragraph, sparkline, width
 from topictide.cli.terminal import Terminal

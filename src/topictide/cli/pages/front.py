@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from topictide.archive import Archive, Row
+from topictide.results.stories import Archive, Row
 from topictide.cli.pages.layout import entry, heading, paragraph
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import command_line, counted

@@ -6,7 +6,7 @@ from math import ceil
 
 from rich.text import Text
 
-from topictide.archive import Archive, Story
+from topictide.results.stories import Archive, Story
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted, plain
 

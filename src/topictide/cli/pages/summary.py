@@ -3,7 +3,7 @@
 from datetime import datetime
 from itertools import groupby
 
-from topictide.archive import Archive, Row
+from topictide.results.stories import Archive, Row
 from topictide.cli.pages.layout import heading, paragraph
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted

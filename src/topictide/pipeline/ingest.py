@@ -1,0 +1,212 @@
+"""One writing call: store its input, then model it."""
+
+import dataclasses
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from importlib.metadata import version
+from sqlite3 import Connection
+from typing import Any
+
+from topictide.pipeline import cluster, edits as names, model as pipeline
+from topictide import slots
+from topictide.errors import TopictideError
+from topictide.records import Account, Post, Skipped
+from topictide.settings import AUTO, Settings, checked, whole_number
+from topictide.sources import InputOptions, read_posts
+from topictide.sources.platforms.parts import NOT_A_POST
+from topictide.store import ingest, meta, posts
+from topictide.store.database import Database, transaction
+
+INPUT_OPTIONS = ("text_field", "time_field", "id_field", "keep_field", "time_format", "format")
+_MAX_WORKERS = 1024
+
+Records = Iterable[Post | Skipped]
+
+
+class Listener:
+    """Hears how a call is going. The command line shows it; this one only warns."""
+
+    def reading(self, records: Records) -> Records:
+        return records
+
+    def created(self, settings: Settings) -> None:
+        pass
+
+    def modelling(self, done: int, total: int) -> None:
+        pass
+
+    def finished(self, account: Account) -> None:
+        warn = logging.getLogger("topictide").warning
+        if account.skipped:
+            warn(f"{account.skipped:,} of {account.read:,} records skipped: see run.skipped()")
+        if account.late:
+            warn(f"{account.late:,} posts came late and are not modelled: see run.rebuild()")
+
+
+@dataclasses.dataclass(frozen=True)
+class Call:
+    database: Database
+    given: Mapping[str, Any]  # the settings that the caller named
+    workers: int
+    cluster: str | None
+    listener: Listener
+
+    def create(self, base: Settings, records: Callable[[Connection, Settings], Records]) -> Account:
+        settings = base.updated(self.given)
+        with self.database.creating() as connection, transaction(connection):
+            read = self.listener.reading(records(connection, settings))
+            account = ingest.store_records(connection, read, None)
+            if not account.stored:
+                raise _nothing_stored(connection, account)
+            if settings.slot == AUTO:
+                times = posts.sample_times(connection)
+                length = slots.choose_length(times, account.stored, settings.timezone)
+                settings = dataclasses.replace(settings, slot=length)
+            _stamp(connection, settings)
+        self.listener.created(settings)
+        with self.database.writing() as connection:
+            self.model(connection)
+        self.listener.finished(account)
+        return account
+
+    def append(self, records: Callable[[Connection, Settings], Records]) -> Account:
+        with self.database.writing() as connection:
+            settings = meta.settings(connection)
+            settings.refuse_conflicts(self.given)
+            with transaction(connection):
+                read = self.listener.reading(records(connection, settings))
+                closed_until = pipeline.closed_until(connection, settings)
+                account = ingest.store_records(connection, read, closed_until)
+                if settings.hindsight and account.stored:
+                    raise TopictideError(
+                        f"{self.database} was made with --hindsight and takes no new posts; "
+                        "`topictide rebuild RUN -o NEW --no-hindsight` makes a run that does"
+                    )
+            self.model(connection)
+        self.listener.finished(account)
+        return account
+
+    def model(self, connection: Connection) -> None:
+        pipeline.model_pending(connection, self.workers, self.listener.modelling, self.cluster)
+
+
+def _call(database: Database, options: Mapping[str, Any], listener: Listener | None) -> Call:
+    given = dict(options)
+    workers = given.pop("workers", None)
+    if workers is None:
+        workers = pipeline.available_cores()
+    workers = checked("workers", workers, partial(whole_number, low=1, high=_MAX_WORKERS))
+    address = given.pop("cluster", None)
+    # The settings are read more than once, which would use an iterator up.
+    given = {k: tuple(v) if isinstance(v, Iterator) else v for k, v in given.items()}
+    Settings().updated(given)
+    if address is not None:
+        cluster.check(address)
+    return Call(database, given, workers, address, listener or Listener())
+
+
+def add(
+    database: Database, source: Any, options: Mapping[str, Any], listener: Listener | None = None
+) -> Account:
+    """Create the run from `source`, or append to it."""
+    inputs, call = prepare(database, options, listener)
+
+    def records(connection: Connection, settings: Settings) -> Records:
+        earlier = remember_inputs(connection, inputs)
+        return read_posts(source, input_options(inputs, earlier, settings))
+
+    with database.locked():
+        return call.append(records) if database.exists() else call.create(Settings(), records)
+
+
+def prepare(
+    database: Database, options: Mapping[str, Any], listener: Listener | None = None
+) -> tuple[dict[str, Any], Call]:
+    """Check the options, and set those about the input apart."""
+    inputs = {name: value for name, value in options.items() if name in INPUT_OPTIONS and value}
+    if isinstance(inputs.get("keep_field"), str):
+        inputs["keep_field"] = [inputs["keep_field"]]
+    others = {name: value for name, value in options.items() if name not in INPUT_OPTIONS}
+    return inputs, _call(database, others, listener)
+
+
+def remember_inputs(connection: Connection, inputs: Mapping[str, Any]) -> dict[str, Any]:
+    """Store a call's input options for later calls, and return those of the earlier ones."""
+    earlier = meta.get(connection, "input", {})
+    kept = dict.fromkeys([*earlier.get("keep_field", ()), *inputs.get("keep_field", ())])
+    meta.put(connection, "input", earlier | inputs | {"keep_field": list(kept)})
+    return earlier
+
+
+def input_options(
+    given: Mapping[str, Any], earlier: Mapping[str, Any] | None, settings: Settings
+) -> InputOptions:
+    options: dict[str, Any] = {**given, "keep_field": tuple(given.get("keep_field", ()))}
+    remembered = None if earlier is None else input_options(earlier, None, settings)
+    return InputOptions(**options, timezone=settings.timezone, earlier=remembered)
+
+
+def create_empty(database: Database, settings: Settings) -> None:
+    with database.creating() as connection:
+        _stamp(connection, settings)
+
+
+def _stamp(connection: Connection, settings: Settings) -> None:
+    meta.put(connection, "settings", settings)
+    meta.put(connection, "created_by", version("topictide"))
+
+
+def rebuild(
+    old: Database, new: Database, options: Mapping[str, Any], listener: Listener | None = None
+) -> Account:
+    """Model the posts of `old` again in `new`, with the old settings for those not given."""
+    given = dict(options)
+    limits = {name: given.pop(name, None) for name in ("since", "until")}
+    call = _call(new, given, listener)
+    with old.reading() as source, new.locked():
+        base = meta.settings(source)
+        wanted = base.updated(call.given)
+        timezone = wanted.timezone
+        since, until = (
+            default if value is None else checked(name, value, partial(slots.parse, zone=timezone))
+            for (name, value), default in zip(
+                limits.items(), (posts.BEGINNING, posts.END), strict=True
+            )
+        )
+        origin = [posts.fingerprint(source), since, until]
+
+        def records(connection: Connection, _: Settings) -> Records:
+            meta.put(connection, "rebuilt_from", origin)
+            meta.put(connection, "input", meta.get(source, "input", {}))
+            return posts.between(source, since, until)
+
+        if new.exists():
+            _refuse_another_run(old, new, origin, wanted)
+        account = call.append(records) if new.exists() else call.create(base, records)
+        names.carry_over(source, new)
+        return account
+
+
+def _refuse_another_run(old: Database, new: Database, origin: list[Any], wanted: Settings) -> None:
+    """Only the command that began a rebuild may finish it."""
+    with new.reading() as connection:
+        same_command = meta.get(connection, "rebuilt_from") == origin
+        stored = meta.settings(connection)
+    if wanted.slot == AUTO:
+        wanted = dataclasses.replace(wanted, slot=stored.slot)
+    same_command &= wanted == stored
+    if not same_command or (old.path and new.path and old.path.samefile(new.path)):
+        raise TopictideError(f"{new} exists already; give a new name with -o")
+
+
+def _nothing_stored(connection: Connection, account: Account) -> TopictideError:
+    first = posts.first_skipped(connection)
+    if first is None:
+        return TopictideError("there are no posts to model; check the input, --since and --until")
+    source, row, reason = first
+    advice = "" if reason.startswith(NOT_A_POST) else "; check --time-field and --time-format"
+    return TopictideError(
+        f"{source}: none of the {account.read:,} records is a usable post "
+        f"(row {row}: {reason}){advice}"
+    )

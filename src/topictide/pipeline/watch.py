@@ -1,0 +1,175 @@
+"""Store what arrives, and model and announce the slots that it closes."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from itertools import chain
+from operator import add
+from sqlite3 import Connection
+from threading import Event
+from typing import Any, Protocol
+
+from topictide.pipeline import model as pipeline, ingest as writing
+from topictide.errors import TopictideError
+from topictide.records import Account, Post, Skipped
+from topictide.settings import AUTO, SettingError, Settings
+from topictide.sources import live
+from topictide.sources.reading import check_options
+from topictide.store import ingest, meta, posts, results
+from topictide.store.database import Database, transaction
+from topictide.watching import inbox
+from topictide.watching.base import Arrival, Context
+from topictide.watching.choosing import choose
+from topictide.pipeline.matching import Terms
+
+_SKIPS_BEFORE_A_POST = 10_000
+
+
+class Audience(Protocol):
+    def started(self, settings: Settings) -> None: ...
+
+    def skipped(self, record: Skipped) -> None: ...
+
+    def closed(self, connection: Connection, start: int, end: int) -> None:
+        """The slots from `start` to `end` have closed, and their results are stored."""
+
+
+def watch(
+    database: Database,
+    sources: Sequence[str],
+    options: Mapping[str, Any],
+    audience: Audience,
+    stop: Event,
+    *,
+    match: Sequence[str] = (),
+    interval: float = 300,
+) -> tuple[Account, int]:
+    """Follow until the source ends or `stop` is set. Return the account, and the posts left out."""
+    source, defaults = choose(sources, interval)
+    sieve = _Sieve(Terms(match) if match else None, audience)
+    inputs, call = writing.prepare(database, options)
+    if inputs.get("format", "jsonl") not in live.FORMATS:
+        raise SettingError(f"watch takes --format {', '.join(live.FORMATS)}")
+    with database.locked():
+        settings, earlier, cursors = _stored_or_new(database, call.given, defaults)
+        input_options = writing.input_options(inputs, earlier, settings)
+        check_options(input_options)
+        audience.started(settings)
+        arrivals = map(sieve.apply, source(Context(input_options, cursors, stop)))
+        with closing(inbox.batches(arrivals, stop)) as incoming:
+            batches: Iterator[list[Arrival]] = incoming
+            if not database.exists():
+                if not (first := _until_a_post(incoming)):
+                    return Account(sieve.skips, 0, 0, sieve.skips, 0), sieve.left_out
+                writing.create_empty(database, settings)
+                batches = chain([first], incoming)
+            with database.writing() as connection:
+                keeper = _Keeper(connection, call, settings, audience)
+                with transaction(connection):
+                    writing.remember_inputs(connection, inputs)
+                fault = keeper.keep(batches)
+    if fault:
+        raise fault
+    return keeper.account, sieve.left_out
+
+
+def _stored_or_new(
+    database: Database, given: Mapping[str, Any], defaults: Mapping[str, str]
+) -> tuple[Settings, dict[str, Any], dict[str, Any]]:
+    """The settings, the earlier input options, and the cursors."""
+    if database.exists():
+        with database.reading() as connection:
+            settings = meta.settings(connection)
+            earlier, cursors = (meta.get(connection, key, {}) for key in ("input", "cursors"))
+        settings.refuse_conflicts(given)
+    else:
+        settings, earlier, cursors = Settings().updated(defaults).updated(given), {}, {}
+        if settings.slot == AUTO:
+            settings = dataclasses.replace(settings, slot=defaults["slot"])
+    if settings.hindsight:
+        raise TopictideError("a run with --hindsight or --preset ddtm needs all its posts at once")
+    return settings, earlier, cursors
+
+
+@dataclasses.dataclass
+class _Sieve:
+    """Applies --match, and reports what is skipped."""
+
+    terms: Terms | None
+    audience: Audience
+    left_out: int = 0
+    skips: int = 0
+
+    def apply(self, arrival: Arrival) -> Arrival:
+        items = list(filter(self.terms.admit, arrival.items)) if self.terms else arrival.items
+        self.left_out += len(arrival.items) - len(items)
+        for item in items:
+            if isinstance(item, Skipped):
+                self.skips += 1
+                self.audience.skipped(item)
+        return Arrival(items, arrival.cursors)
+
+
+def _until_a_post(batches: Iterable[list[Arrival]]) -> list[Arrival]:
+    """All up to the first post, so that a mistaken command leaves no run behind."""
+    held: list[Arrival] = []
+    for batch in batches:
+        if any(isinstance(item, Post) for arrival in batch for item in arrival.items):
+            return held + batch
+        held += [arrival for arrival in batch if arrival.items]
+        if len(held) > _SKIPS_BEFORE_A_POST:
+            raise TopictideError(
+                f"none of the first {_SKIPS_BEFORE_A_POST:,} records is a usable post; "
+                "check --text-field, --time-field and --time-format"
+            )
+    return []
+
+
+class _Keeper:
+    def __init__(
+        self, connection: Connection, call: writing.Call, settings: Settings, audience: Audience
+    ) -> None:
+        self._connection, self._call, self._settings = connection, call, settings
+        self._audience = audience
+        self.account = Account(0, 0, 0, 0, 0)
+
+    def keep(self, batches: Iterator[list[Arrival]]) -> TopictideError | None:
+        """Leave the run finished even if the source fails, and return its fault."""
+        connection, fault = self._connection, None
+        if meta.get(connection, "announced") is None:
+            meta.put(connection, "announced", results.end_of_closed_slots(connection))
+        while True:
+            self._close_slots()
+            try:
+                batch = next(batches, None)
+            except TopictideError as error:
+                batch, fault = None, error
+            if batch is None:
+                break
+            self._store(batch)
+        self._call.model(connection)
+        return fault
+
+    def _store(self, batch: list[Arrival]) -> None:
+        """Posts and cursors go in one transaction, so that a kill can't part them."""
+        connection = self._connection
+        with transaction(connection):
+            records = (item for arrival in batch for item in arrival.items)
+            closed_until = pipeline.closed_until(connection, self._settings)
+            account = ingest.store_records(connection, records, closed_until)
+            cursors = meta.get(connection, "cursors", {})
+            for arrival in batch:
+                cursors.update(arrival.cursors)
+            meta.put(connection, "cursors", cursors)
+        self.account = Account(*map(add, *map(dataclasses.astuple, (self.account, account))))
+
+    def _close_slots(self) -> None:
+        connection = self._connection
+        closed_until = pipeline.closed_until(connection, self._settings)
+        waiting = posts.next_time(connection, results.end_of_closed_slots(connection))
+        if closed_until is not None and waiting is not None and waiting < closed_until:
+            self._call.model(connection)
+        start, end = meta.get(connection, "announced"), results.end_of_closed_slots(connection)
+        if start < end:
+            self._audience.closed(connection, start, end)
+            meta.put(connection, "announced", end)

@@ -1,0 +1,56 @@
+"""Check the options, and gather every figure into one table."""
+
+import logging
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from topictide.results.evaluate.figures import Row, as_frame
+from topictide.results.evaluate.labels import label_rows
+from topictide.results.evaluate.seeds import chain_agreement
+from topictide.results.evaluate.windows import window_rows
+from topictide.settings import Settings, checked, whole_number
+from topictide.store import evaluation, meta, tables
+from topictide.store.database import Database
+
+
+def evaluate(
+    database: Database,
+    *,
+    topics: int | str | Iterable[int] | None = None,
+    label_field: str | None = None,
+    windows: int | str | None = None,
+) -> pl.DataFrame:
+    """Return `figure slot topics value note`: the whole run's rows, then each window's."""
+    n_windows = None if windows is None else checked("windows", windows, _number_of_windows)
+    with database.reading() as connection, threadpool_limits(1):
+        settings = meta.settings(connection)
+        sizes = _numbers_of_topics(topics, settings)
+        if meta.get(connection, "pending"):
+            logging.getLogger("topictide").warning(f"{database}: some posts are not modelled yet")
+        labelled = []
+        if label_field is not None:
+            counts = evaluation.label_counts(connection, label_field)
+            themes, slots = (tables.read(connection, name) for name in ("themes", "slots"))
+            labelled = label_rows(counts, themes, slots["slot"])
+        means, per_window = window_rows(connection, settings, sizes, n_windows)
+    agreement = Row("chain_agreement", chain_agreement(database, settings))
+    return as_frame([*means, agreement, *labelled, *per_window], settings.timezone)
+
+
+def _number_of_windows(value: object) -> int:
+    try:
+        return sys.maxsize if str(value).lower() == "all" else whole_number(value, 1, sys.maxsize)
+    except ValueError:
+        raise ValueError("give all, or a whole number from 1") from None
+
+
+def _numbers_of_topics(given: Any, settings: Settings) -> list[int | str]:
+    if isinstance(given, str):
+        given = given.replace(",", " ").split() or [given]
+    values = list(given) if isinstance(given, Iterable) else [given]
+    sizes = (settings.updated({"topics": value}).topics for value in values or [None])
+    return list(dict.fromkeys(sizes))

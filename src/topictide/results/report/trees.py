@@ -1,0 +1,48 @@
+"""The dendrograms that a page has room for."""
+
+from sqlite3 import Connection
+from typing import Any
+
+import polars as pl
+
+from topictide.results.dendrogram import Hierarchy, hierarchy
+
+# As in Figure 4 of Nutakki et al. (2014).
+_WINDOWS, _TOP = 6, 10
+_MOST_SLOTS = 300  # more would take longer than all the rest of the page
+
+Tree = dict[str, Any]
+
+
+def trees(
+    connection: Connection, slots: pl.DataFrame, sizes: dict[int, int], leaves: int
+) -> tuple[list[Tree], list[Tree]]:
+    """Return the trees of the busiest windows, with about `leaves` leaves in all, and those of
+    the top topics of the stretches of windows that hold them. `sizes` counts each slot's topics.
+    """
+    starts = slots["slot"].cast(pl.Int64).to_list()
+    places = {start: place for place, start in enumerate(starts)}
+    busiest = slots.sort("posts", "slot", descending=True)["slot"].cast(pl.Int64)
+    chosen = set()
+    for start in [start for start in busiest if start in sizes][:_MOST_SLOTS]:
+        if leaves > 0:
+            chosen.add(start)
+            leaves -= sizes[start]
+    modelled = sorted(sizes)
+    ends = reversed(range(len(modelled), 1, -_WINDOWS))
+    stretches = [modelled[max(end - _WINDOWS, 0) : end] for end in ends]
+    return (
+        [_plain(hierarchy(connection, start, None), places) for start in sorted(chosen)],
+        [_plain(hierarchy(connection, s, _TOP), places) for s in stretches if chosen & set(s)],
+    )
+
+
+def _plain(tree: Hierarchy, places: dict[int, int]) -> Tree:
+    columns = ("topic", "theme", "chain", "keywords", pl.col("window_share").round_sig_figs(3))
+    leaves = tree.leaves.select(*columns, place=pl.col("slot").cast(pl.Int64)).to_dicts()
+    return {
+        "leaves": [leaf | {"place": places[leaf["place"]]} for leaf in leaves],
+        "linkage": [
+            (int(a), int(b), round(height, 3)) for a, b, height, _ in tree.linkage.tolist()
+        ],
+    }

@@ -1,0 +1,35 @@
+"""A run in the submission format of the SNOW 2014 Data Challenge."""
+
+from sqlite3 import Connection
+
+import polars as pl
+
+from topictide.results import ranking
+from topictide.store import meta, tables
+
+TOP_STORIES = 10
+_TIME = "%d-%m-%Y %H:%M"
+# What would end a field or a line, or be obeyed by a terminal.
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+"
+
+
+def submission(connection: Connection, rank: str = "share") -> str:
+    """Return a line for each top story of each slot: time, headline, tags, post ids and images."""
+    pages = tables.read(connection, "previews").select("link", "title", page_image="image")
+    stories = (
+        ranking.timeline(connection, rank)
+        .filter(pl.col("rank") <= TOP_STORIES)
+        .join(pages, on="link", how="left", maintain_order="left")
+    )
+    headline = pl.col("headline")
+    if meta.settings(connection).preset == "snow2014":
+        # The paper's headline is the linked page's, and two stories can link to one page.
+        title = pl.when(pl.struct("slot", "title").is_first_distinct()).then("title")
+        headline = pl.coalesce(title, headline)
+    fields = stories.select(
+        pl.col("slot").dt.to_string(_TIME),
+        headline,
+        pl.col("keywords", "typical_ids").list.join(", "),
+        pl.coalesce("image", "page_image", pl.lit("")),
+    ).select(pl.all().str.replace_all(_UNSAFE, " "))
+    return "".join("\t".join(row) + "\n" for row in fields.iter_rows())

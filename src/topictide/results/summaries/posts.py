@@ -1,0 +1,75 @@
+"""A story's posts as material."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import polars as pl
+
+from topictide.pipeline.describe.headlines import cleaned
+from topictide.store.summaries import Text
+from topictide.results.summaries import sentences
+from topictide.results.summaries.material import Material, lead, prose
+from topictide.results.summaries.steering import Steering, weights_of
+
+_MOST_POSTS = 1_000
+_MOST_SENTENCES = 3_000
+_SHORT_POST = 300  # characters; it is quoted whole
+_POPULAR = 0.04  # is added to the merit of the most repeated post
+_LEAD_OF_A_POST = 0.2  # against that of a document, of which there is only one
+_SUBJECT_TERMS = 5
+# What is left at a post's end of its link, its emoticon and its signature.
+_DEBRIS = re.compile(r"(?: [-:;()\[\]|/*=<>~^.,]+| at| or| and| [-^]{1,2} ?[A-Z]{2,3})+$")
+
+
+def material(
+    texts: Iterator[Text], steering: Steering, subject: Counter[str]
+) -> tuple[Material, list[str]]:
+    """Return the sentences of the most typical posts in time order, and the post of each.
+
+    With a focus, the posts are those that hold one of its words. `subject` is the story's terms.
+    """
+    found: dict[str, tuple[Text, int, float]] = {}
+    for text in islice(_about(texts, list(steering.focus_stems)), _MOST_POSTS):
+        for place, (line, quality) in enumerate(_lines(text)):
+            if line:
+                found.setdefault(line, (text, place, quality))
+        if len(found) >= _MOST_SENTENCES:
+            break
+    lines = sorted(found, key=lambda line: found[line][0].time)
+    entries = [found[line] for line in lines]
+    most = math.log1p(max((text.copies for text, _, _ in entries), default=1))
+    bonus = [
+        _LEAD_OF_A_POST * lead(place) * text.score + _POPULAR * math.log(text.copies) / most
+        for text, place, _ in entries
+    ]
+    qualities = [quality for _, _, quality in entries]
+    made = Material(lines, bonus, qualities)
+    made.keep_to(weights_of("subject", subject.most_common(_SUBJECT_TERMS)))
+    return made, [text.id for text, _, _ in entries]
+
+
+def _about(texts: Iterator[Text], stems: list[str]) -> Iterator[Text]:
+    """Sift quickly: a stem is the start of its words, once accents and case are gone."""
+    while batch := list(islice(texts, _MOST_POSTS)):
+        if stems:
+            whole = pl.Series([f"{text.title or ''} {text.text}" for text in batch])
+            plain = whole.str.normalize("NFKD").str.to_lowercase()
+            plain = plain.str.replace_all(r"([a-z])\p{M}+", "$1").str.replace_all("’", "'")
+            batch = [batch[place] for place in plain.str.contains_any(stems).arg_true()]
+        yield from batch
+
+
+def _lines(post: Text) -> Iterator[tuple[str, float]]:
+    if post.title:
+        line, quality = cleaned(post.title)
+        # Beside whole sentences, a title is a fragment.
+        yield line, quality * (0.7 if len(post.text) > _SHORT_POST else 1)
+    if len(post.text) <= _SHORT_POST:
+        line, quality = cleaned(post.text)
+        shouted = sum(map(str.isupper, line)) > len(line) / 2
+        yield _DEBRIS.sub("", line), quality**2 * (0.5 if shouted or "@" in line else 1)
+    else:
+        yield from ((line, prose(line)) for line in sentences.split(post.text))

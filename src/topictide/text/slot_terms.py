@@ -1,0 +1,87 @@
+"""A slot's posts as the documents that a run's settings ask for."""
+
+import dataclasses
+import re
+
+import numpy as np
+import polars as pl
+
+from topictide import text
+from topictide.text.corpus import Corpus, SlotTerms
+from topictide.text.sentiment.classifier import classifier
+from topictide.records import SENTIMENTS, SlotPosts, flattened
+from topictide.settings import Settings
+from topictide.text.stopwords import is_always_stopword
+from topictide.text.words import to_terms, unescape
+
+# Punctuation stays, since it parts words and marks those that were cut off.
+_NOT_ENGLISH = re.compile("[^\x00-\x7f\xa0\u2000-\u206f]+")
+
+
+def slot_terms(posts: SlotPosts, settings: Settings) -> SlotTerms:
+    texts = posts.full_texts
+    if settings.preset == "snow2014":
+        slot = _as_in_the_paper(texts, settings)
+    else:
+        slot = text.count_terms(texts, settings.stopwords)
+    if settings.sentiment:
+        firsts = np.unique(slot.text_of_post, return_index=True)[1]
+        labels = classifier(settings.sentiment_model).classify(
+            [texts[at] for at in firsts.tolist()]
+        )
+        slot = _split_by_sentiment(slot, labels[slot.text_of_post])
+    if settings.complete_tags:
+        slot = dataclasses.replace(slot, hashtags=_hashtags(posts, slot, settings))
+    return slot
+
+
+def _as_in_the_paper(texts: list[str], settings: Settings) -> SlotTerms:
+    places: dict[str, int] = {}
+    text_of_post = np.array([places.setdefault(each, len(places)) for each in texts], np.int32)
+    english = [_NOT_ENGLISH.sub("", unescape(each)) for each in places]
+    slot = text.count_terms(english, settings.stopwords, keep_function_words=True)
+    # Stop words are for the paper's LDA. A chain that saw them would be about "you, it, to, me".
+    is_telling = ~is_always_stopword(pl.Series(slot.corpus.vocabulary, dtype=pl.String))
+    of_terms = slot.features.of_terms.multiply(is_telling[:, None]).tocsr()
+    of_terms.eliminate_zeros()
+    features = dataclasses.replace(slot.features, of_terms=of_terms)
+    # A post of nothing else is empty, or its copies would make a chain without a feature.
+    corpus, is_usable = slot.corpus, slot.corpus.counts() @ is_telling > 0
+    offsets = np.append(0, np.cumsum(corpus.lengths * is_usable))
+    corpus = Corpus(corpus.vocabulary, corpus.tokens[np.repeat(is_usable, corpus.lengths)], offsets)
+    return SlotTerms(corpus, features, slot.document_of_post[text_of_post], text_of_post)
+
+
+def _split_by_sentiment(slot: SlotTerms, sentiment_of_post: np.ndarray) -> SlotTerms:
+    """Stop words and emoticons are no terms, so "good" and "not good" began as one document."""
+    documents, sentiment, places = by_sentiment(slot.document_of_post, sentiment_of_post)
+    return dataclasses.replace(
+        slot, corpus=slot.corpus.select(documents), document_of_post=places, sentiment=sentiment
+    )
+
+
+def by_sentiment(
+    documents: np.ndarray, sentiment: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the distinct pairs, as documents and their sentiment, and where each pair went."""
+    pairs, places = np.unique(documents * len(SENTIMENTS) + sentiment, return_inverse=True)
+    return pairs // len(SENTIMENTS), pairs % len(SENTIMENTS), places
+
+
+def _hashtags(posts: SlotPosts, slot: SlotTerms, settings: Settings) -> Corpus:
+    """Return the hashtags of each document's posts, spelled as terms."""
+    owners, tags = flattened(posts.hashtags)
+    unwanted = ["", *text.terms_of(" ".join(settings.stopwords))]
+    terms = to_terms(pl.Series(tags, dtype=pl.String).str.normalize("NFKC"))
+    found = (
+        pl.DataFrame({"document": slot.document_of_post[owners], "term": terms})
+        .filter(~pl.col("term").is_in(unwanted))
+        .unique()
+        .sort("document", "term")
+    )
+    vocabulary = found["term"].unique().sort()
+    return Corpus(
+        vocabulary.to_list(),
+        vocabulary.search_sorted(found["term"]).to_numpy().astype(np.int32),
+        np.searchsorted(found["document"].to_numpy(), np.arange(len(slot.corpus) + 1)),
+    )

@@ -1,0 +1,168 @@
+"""The Gibbs kernel for long documents or few topics: every topic is weighed, 16 at a time.
+
+A plain sampler waits for each draw before it can weigh the next token. Here tokens come in
+batches that share no document and no term, so that only the topic sizes n_k tie them together.
+A whole batch is weighed at once with an upper bound on 1 / (n_k + W beta). Each token then
+proposes a topic and accepts it with probability true value / bound, which is exact rejection
+sampling and seldom rejects.
+"""
+
+import numpy as np
+from numba import njit
+
+from topictide.topics.lda import simd
+from topictide.topics.lda.counts import group_order, group_starts
+from topictide.topics.lda.draws import two_uniforms
+from topictide.topics.lda.sampler import Conditions
+from topictide.topics.lda.simd import LANES
+
+_GROUP = 16  # Documents sampled side by side, and so the most tokens in a batch.
+# A bound allows for every topic losing this share of the smallest one, up to so many tokens.
+_SLACK_SHARE = 1 / 16
+_MAX_SLACK = 63
+# Compiling for one number of vectors takes a second, once, and saves a fifth of each sweep.
+_UNROLL_FROM_TOKENS = 200_000
+_UNROLL_UP_TO_VECTORS = 8
+
+
+class LongDocumentSampler:
+    """Time per token grows with the number of topics, and not with the length of documents."""
+
+    def __init__(self, tokens: np.ndarray, offsets: np.ndarray, n_terms: int) -> None:
+        # Documents of like length form a group: all their first tokens, then their second...
+        lengths = np.diff(offsets)
+        ranks = np.argsort(np.argsort(lengths, kind="stable"))
+        groups, rows = np.divmod(np.repeat(ranks, lengths), _GROUP)
+        steps = np.arange(len(tokens)) - np.repeat(offsets[:-1], lengths)
+        self._group_starts = group_starts(groups, 0)
+        turns = (self._group_starts[groups] + steps).astype(np.int32)
+        self._order = group_order(turns, group_starts(turns, 0))
+        self._n_terms = n_terms
+        self._terms = np.concatenate([tokens[self._order], np.zeros(_GROUP, np.int32)])
+        self._rows = rows[self._order].astype(np.uint8)
+        self._room = np.empty(len(tokens), np.uint8)
+        _measure_batches(self._terms, turns[self._order], np.full(n_terms, len(tokens)), self._room)
+
+    def sweep(self, topics: np.ndarray, given: Conditions, seeds: np.ndarray) -> np.ndarray:
+        width, others = len(given.alpha), given.others
+        term_topic = simd.aligned_zeros(self._n_terms * width)
+        term_topic.reshape(-1, width)[others.terms, others.topics] = others.amounts
+        scratch = tuple(simd.aligned_zeros(rows * width) for rows in (_GROUP, _GROUP, _GROUP, 1))
+        schedule = (self._terms.view(np.uint32), self._rows, self._room, self._group_starts)
+        in_turn = topics[self._order]
+        unroll = len(topics) >= _UNROLL_FROM_TOKENS and width <= _UNROLL_UP_TO_VECTORS * LANES
+        vectors = (0,) * (width // LANES if unroll else 0)
+        _sweep(in_turn, schedule, term_topic, given, _SLACK_SHARE, seeds, scratch, vectors)
+        topics = np.empty_like(topics)
+        topics[self._order] = in_turn
+        return topics
+
+
+@njit(cache=True, nogil=True)
+def _measure_batches(
+    terms: np.ndarray, turns: np.ndarray, next_use: np.ndarray, room: np.ndarray
+) -> None:
+    """Set `room[i]` to the length of the longest batch that can start at token `i`."""
+    end = len(room)
+    for i in range(len(room) - 1, -1, -1):
+        if i + 1 < end and turns[i] != turns[i + 1]:
+            end = i + 1
+        end = min(end, next_use[terms[i]])
+        next_use[terms[i]] = i
+        room[i] = end - i
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _sweep(
+    topics: np.ndarray,
+    schedule: tuple[np.ndarray, ...],
+    term_topic: np.ndarray,
+    given: Conditions,
+    slack_share: float,
+    seeds: np.ndarray,
+    scratch: tuple[np.ndarray, ...],
+    vectors: tuple[int, ...],
+) -> None:
+    terms, rows, room, starts = schedule
+    n_topics, alpha, beta, beta_sum, _, sizes = given
+    # For each token of a batch, `running` sums its weights down 16 columns of topics and
+    # `ends` sums those columns from left to right.
+    doc_topic, running, ends, bounds = scratch
+    # Unsigned indices spare Numba's test for negative ones.
+    index, one = np.uint64, np.float32(1)
+    # The length of a tuple is part of its type, and so a constant to the compiler.
+    width = len(vectors) * LANES if len(vectors) > 0 else len(alpha)
+
+    def count(i: int, amount: np.float32) -> None:
+        term_topic[index(terms[index(i)] * width + topics[index(i)])] += amount
+        doc_topic[index(rows[index(i)] * width + topics[index(i)])] += amount
+
+    def renew_bounds(own: int) -> int:
+        """Return for how many tokens, the first of which has topic `own`, the bounds hold."""
+        sizes[own] -= 1
+        smallest = sizes[0]
+        for k in range(n_topics):
+            smallest = np.int32(min(smallest, sizes[k]))
+        slack = min(int((smallest + beta_sum) * slack_share), _MAX_SLACK)
+        for k in range(n_topics):
+            bounds[k] = one / (np.float32(np.int32(sizes[k] - slack)) + beta_sum)
+        sizes[own] += 1
+        return slack + 1
+
+    def weigh(i: int, slot: int) -> None:
+        term, doc = terms[index(i)] * width, rows[index(i)] * width
+        term_ahead = terms[index(i + _GROUP)] * width
+        columns = simd.repeat(0)
+        for k in range(0, width, LANES):
+            simd.prefetch(term_topic, term_ahead + k)
+            in_term = simd.load(term_topic, term + k) + beta
+            in_doc = simd.load(doc_topic, doc + k) + simd.load(alpha, k)
+            columns = columns + in_term * in_doc * simd.load(bounds, k)
+            simd.store(running, slot * width + k, columns)
+        simd.store(ends, slot * LANES, simd.running_total(columns))
+
+    def propose(slot: int, uniform: np.float32) -> int:
+        point = uniform * ends[index(slot * LANES + LANES - 1)]
+        above = simd.lanes_above(simd.load(ends, slot * LANES), point)
+        lane = simd.first_lane(above | 1 << (LANES - 1))
+        # Measured from the column's end, so that the first column is no special case.
+        column = slot * width + lane
+        point += running[index(column + width - LANES)] - ends[index(slot * LANES + lane)]
+        topic = lane
+        for k in range(0, width - LANES, LANES):
+            topic += LANES * (running[index(column + k)] <= point)
+        return topic
+
+    for i in range(len(topics)):
+        term_topic[terms[i] * width + topics[i]] += one
+    for state in seeds:
+        bounded = 0
+        for group in range(len(starts) - 1):
+            first, last = starts[group], starts[group + 1]
+            for k in range(len(doc_topic)):
+                doc_topic[k] = 0
+            for i in range(first, last):
+                doc_topic[index(rows[index(i)] * width + topics[index(i)])] += one
+            while first < last:
+                if bounded < room[first]:
+                    bounded = renew_bounds(topics[first])
+                batch = min(room[first], bounded)
+                for slot in range(batch):
+                    count(first + slot, -one)
+                for slot in range(batch):
+                    weigh(first + slot, slot)
+                for slot in range(batch):
+                    sizes[topics[index(first + slot)]] -= 1
+                    while True:
+                        state, uniform, test = two_uniforms(state)
+                        new = index(propose(slot, uniform))
+                        excess = (np.float32(sizes[new]) + beta_sum) * bounds[new]
+                        # Only rounding can propose a topic of the padding.
+                        if new < index(n_topics) and test * excess < one:
+                            break
+                    topics[index(first + slot)] = new
+                    sizes[new] += 1
+                for slot in range(batch):
+                    count(first + slot, one)
+                first += batch
+                bounded -= batch

@@ -1,0 +1,138 @@
+"""The tracker's conduct, on planted stories."""
+
+import random
+
+import polars as pl
+import pytest
+
+import topictide
+from tests import invented
+from topictide import text
+from topictide.tracking import tracker
+
+
+def follow(posts, **options):
+    return topictide.track(posts, slot="1d", keep_field="label", workers=1, **options)
+
+
+def chains_of(run, label):
+    return set(run.posts().filter(label=label)["chain"].drop_nulls())
+
+
+def drawn(label, day, count, *vocabularies):
+    """Posts that take four words from each vocabulary."""
+    chance = random.Random(f"{label}{day}")
+    texts = [
+        " ".join(word for words in vocabularies for word in chance.sample(words.split(), 4))
+        for _ in range(count)
+    ]
+    return [
+        invented.post(words, day + 0.5, f"{label}{day}-{number}") | {"label": label}
+        for number, words in enumerate(texts)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_story_is_one_chain_from_its_first_slot(seed):
+    run = follow(invented.posts(seed=seed), seed=seed)
+    assert len(run.chains()) == len(invented.DAYS)
+    for story, days in invented.DAYS.items():
+        (chain,) = chains_of(run, story)
+        course = run.timeline().filter(chain=chain)
+        assert [(slot - invented.START).days for slot in course["slot"]] == list(days)
+        returns = ["continuing" if day - 1 in days else "back" for day in days]
+        assert course["event"].to_list() == ["born", *returns[1:]]
+
+
+@pytest.mark.parametrize(("early", "late", "both"), [(40, 30, 40), (20, 38, 70), (40, 60, 100)])
+def test_two_chains_that_become_one_story_merge_into_the_older(early, late, both):
+    flood, strike = invented.WORDS["flood"], invented.WORDS["strike"]
+    posts = invented.posts({"election": range(5), "comet": range(5)}, per_day=200)
+    posts += drawn("early", 0, early, flood) + drawn("early", 1, early, flood)
+    posts += drawn("late", 1, late, strike)
+    for day in range(2, 5):
+        posts += drawn("both", day, both, flood, strike)
+    run = follow(posts)
+    (older,), (younger,) = chains_of(run, "early"), chains_of(run, "late")
+    merged = run.chains().filter(state="merged")
+    assert merged.select("chain", "merged_into").rows() == [(younger, older)]
+    assert run.timeline().filter(chain=older)["slot"].len() == 5
+
+
+def test_an_event_is_new_though_a_small_chain_shares_its_place():
+    place = "millbrook county millbrook town"
+    posts = invented.posts({"election": range(3), "comet": range(3)}, per_day=100)
+    posts += drawn("chatter", 0, 12, place, "lunch diner pie coffee waffles")
+    posts += drawn("blast", 2, 90, place, "blast factory smoke fire", "sirens injured crews gas")
+    run = follow(posts)
+    (chatter,), (blast,) = chains_of(run, "chatter"), chains_of(run, "blast")
+    assert chatter != blast
+    assert run.timeline().filter(chain=blast)["event"].to_list() == ["born"]
+
+
+def test_a_story_that_fills_the_stream_for_long_keeps_its_posts():
+    posts = []
+    for day in range(30):
+        posts += drawn("flood", day, 150, invented.WORDS["flood"])
+        posts += drawn("comet", day, 8, invented.WORDS["comet"])
+    flood = follow(posts).posts().filter(label="flood")
+    assert flood["chain"].n_unique() == 1
+    assert flood["chain"].null_count() == 0
+
+
+def test_granularity_parts_or_joins_the_sides_of_a_story():
+    shared = "volcano eruption ash crater lava island"
+    sides = {
+        "flights": "airport flights grounded airline passengers runway delays",
+        "farms": "farmers cattle harvest fields sheep barns pasture",
+    }
+    posts = invented.posts({"election": range(3), "comet": range(3)}, per_day=80)
+    for day in range(3):
+        for side, words in sides.items():
+            posts += drawn(side, day, 30, shared, words)
+    for granularity, expected in [("broad", 1), (10, 2)]:
+        run = follow(posts, granularity=granularity)
+        assert len(chains_of(run, "flights") | chains_of(run, "farms")) == expected
+
+
+def test_a_much_shared_text_is_a_story_and_a_lone_post_is_none():
+    posts = invented.posts({"election": [0], "comet": [0]})
+    posts += [
+        invented.post("Zebra escapes circus", 0.5, f"z{n}") | {"label": "zebra"} for n in range(40)
+    ]
+    posts += [invented.post("Quince marmalade recipe", 0.5, "q") | {"label": "quince"}]
+    run = follow(posts)
+    assert len(chains_of(run, "zebra") - chains_of(run, "election") - chains_of(run, "comet")) == 1
+    assert run.posts().filter(label="quince")["status"].to_list() == ["unassigned"]
+
+
+def test_forgetting_is_the_same_in_pieces_as_in_one_call(monkeypatch):
+    monkeypatch.setattr(tracker, "MAX_CHAINS", 2)
+    monkeypatch.setattr(tracker, "MAX_FEATURES", 45)
+    posts = invented.posts()
+    whole, pieces = follow(posts), follow(posts[:100])
+    for first in range(100, len(posts), 100):
+        pieces.add(posts[first : first + 100])
+    assert pieces.timeline().equals(whole.timeline())
+    assert len(chains_of(whole, "flood")) == 2
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "flood floods flooding flooded",
+        "crash crashes crashed",
+        "syria syrian syrians",
+        "fire fires",
+        "class classes",
+        "café cafe cafés",
+    ],
+)
+def test_the_forms_of_a_word_are_one_feature(forms):
+    assert text.stems(pl.Series(forms.split())).n_unique() == 1
+
+
+def test_a_hashtag_also_counts_as_the_words_in_it():
+    slot = text.count_terms(["#RiverFlood", "floods", "comet"])
+    features = (slot.corpus.counts() @ slot.features.of_terms).toarray()
+    assert (features @ features[0] > 0).tolist() == [True, True, False]
