@@ -16,9 +16,8 @@ from benchmarks.lda.report import print_table
 from topictide import text
 from topictide.results.evaluate.labels import label_rows
 from topictide.results.evaluate.likelihood import unseen
-from topictide.topics.lda.heldout import FixedTopics
 from topictide.slots import to_datetime
-from topictide.store import evaluation
+from topictide.topics.lda.heldout import FixedTopics
 
 FIRST_TRAINING_SLOTS = 5
 _LABELLED = "crisis_mix"
@@ -95,8 +94,8 @@ def _chain_quality(path: Path) -> None:
     for title, options in _SETTINGS.items():
         with topictide.track(path, slot="1d", keep_field="label", workers=1, **options) as run:
             # Not `run.evaluate`, which would also fit windows again for figures not shown here.
-            with run._database.reading() as connection:
-                counts = evaluation.label_counts(connection, "label")
+            with run._database.reading() as session:
+                counts = session.evaluation.label_counts("label")
             found = dict(row[:2] for row in label_rows(counts, run.themes(), run.slots()["slot"]))
             cells = [f"{found[name].value:.3f}" for name in names]
             rows.append([title, str(len(run.chains())), *cells])

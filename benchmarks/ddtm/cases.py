@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from topictide import text
-from topictide.text.corpus import Corpus
 from topictide.settings import Settings
 from topictide.slots import Calendar, to_instant
+from topictide.text.corpus import Corpus
 from topictide.topics.window import window_corpus
 
 MIN_POSTS = 50  # a slot with fewer can't support 30 topics

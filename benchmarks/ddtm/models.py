@@ -10,10 +10,10 @@ import numpy as np
 import topictide
 from benchmarks.ddtm.cases import Case, Slot
 from topictide import text
-from topictide.text.corpus import Corpus
-from topictide.topics.lda import TopicModel
 from topictide.matrices import top_columns
 from topictide.settings import Settings
+from topictide.text.corpus import Corpus
+from topictide.topics.lda import TopicModel
 from topictide.topics.window import fit_lda
 
 N_TOPICS = 30

@@ -10,8 +10,7 @@ from statistics import median
 from benchmarks.reading.processes import finish, start
 from topictide.sources import InputOptions, read_posts
 from topictide.sources.unpacking import read_bytes
-from topictide.store import ingest
-from topictide.store.database import Database, transaction
+from topictide.store.database import Database
 
 _ROUNDS = 7
 _TIME = "%a %b %d %H:%M:%S %z %Y"
@@ -25,8 +24,8 @@ def parse(path: Path) -> None:
 
 def store(path: Path) -> None:
     """What `topictide run` does before it models."""
-    with Database(path.with_suffix(".tide")).creating() as connection, transaction(connection):
-        ingest.store_records(connection, read_posts(path, InputOptions()), None)
+    with Database(path.with_suffix(".tide")).creating() as session, session.transaction():
+        session.ingest.store_records(read_posts(path, InputOptions()), None)
 
 
 def cost(tweets: str, folder: Path) -> None:

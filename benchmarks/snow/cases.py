@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topictide.text import sentiment as enrich
 from topictide import text
-from topictide.text.corpus import Corpus
 from topictide.records import Post, SlotPosts
 from topictide.settings import Settings
 from topictide.slots import Calendar
 from topictide.sources import InputOptions, read_posts
+from topictide.text import sentiment as enrich
+from topictide.text.corpus import Corpus
 from topictide.topics.window import window_corpus
 
 Row = dict[str, object]

@@ -11,14 +11,14 @@ from scipy.special import entr
 
 import topictide
 from benchmarks.snow.cases import CASES, Row, Window, numbered, windows
-from topictide.text import sentiment as enrich
 from topictide import text
-from topictide.topics import themes
-from topictide.text.corpus import Corpus
-from topictide.results.evaluate import groupings, likelihood, topics
-from topictide.topics.lda.heldout import FixedTopics, HeldOut
 from topictide.matrices import row_of_entries, top_columns
+from topictide.results.evaluate import groupings, likelihood, topics
 from topictide.settings import Settings
+from topictide.text import sentiment as enrich
+from topictide.text.corpus import Corpus
+from topictide.topics import themes
+from topictide.topics.lda.heldout import FixedTopics, HeldOut
 from topictide.topics.window import TOP_TERMS, fit_groups, fit_lda
 
 # On windows this small, exchanging counts among the paper's 20 partitions takes most of the time.

@@ -10,12 +10,12 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import topictide
 from benchmarks.snow.cases import CASES, Row, Window, posts_of, windows
-from topictide.text.corpus import Corpus
-from topictide.topics import hashtags
-from topictide.text.sentiment import labelled, naive_bayes, classifier as sentiment
 from topictide.matrices import group_sums
-from topictide.sentiment_model import BUILT_IN
-from topictide.settings import Settings
+from topictide.settings import BUILT_IN, Settings
+from topictide.text.corpus import Corpus
+from topictide.text.sentiment import classifier as sentiment
+from topictide.text.sentiment import labelled, naive_bayes
+from topictide.topics import hashtags
 
 _VADER_THRESHOLD = 0.05  # as its authors advise
 _HIDDEN_ONE_IN = 5

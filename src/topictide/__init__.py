@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 from topictide.errors import TopictideError
 
 if TYPE_CHECKING:
-    from topictide.topics.lda.estimator import LDA
-    from topictide.run import Run, open, track
     from topictide.results.summaries.summarizer import Summarizer
+    from topictide.run import Run, open, track
+    from topictide.topics.lda.estimator import LDA
 
 __all__ = ["LDA", "Run", "Summarizer", "TopictideError", "open", "track"]
 
 # Imported on first use, so that `topictide --help` does not wait for the numerical libraries.
-_HOMES = {"LDA": "lda.estimator", "Run": "run", "open": "run", "track": "run"}
-_HOMES |= {"Summarizer": "summaries.summarizer"}
+_HOMES = {"LDA": "topics.lda.estimator", "Run": "run", "open": "run", "track": "run"}
+_HOMES |= {"Summarizer": "results.summaries.summarizer"}
 
 
 def __getattr__(name: str) -> Any:

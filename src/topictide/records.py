@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -12,6 +12,7 @@ TABLES = (
     "topics",
     "themes",
     "chains",
+    "stories",
     "timeline",
     "terms",
     "skipped",
@@ -22,6 +23,9 @@ TABLES = (
 SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")
 KEYWORDS = 10
+LEVELS = ("chain", "story")
+# It goes up whenever the same posts and settings would give other results.
+MODEL_VERSION = 1
 
 
 class Post(msgspec.Struct, gc=False):
@@ -100,3 +104,20 @@ def flattened(column: Sequence[str | None]) -> tuple[list[int], list[str]]:
 
 # One slot's rows: for each table, its columns by name.
 SlotResult = dict[str, dict[str, Sequence[Any]]]
+
+Scores = tuple[float, float, float]  # negative, neutral, positive
+
+
+class SentimentModel(msgspec.Struct, frozen=True, tag_field="format", tag="topictide-sentiment"):
+    """A post's class is the highest of `base` plus the scores of the features that it has."""
+
+    version: Literal[1]
+    base: Scores
+    features: dict[str, Scores]
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self, order="deterministic").decode()
+
+    @classmethod
+    def from_json(cls, text: str) -> "SentimentModel":
+        return msgspec.json.decode(text, type=cls)

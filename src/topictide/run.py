@@ -1,24 +1,30 @@
 """`Run`, the public object, and the two functions that return one."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from threading import Event
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, TypedDict, Unpack
 
 import polars as pl
 
-from topictide.pipeline import edits as names, ingest as writing
-from topictide.results import breakdown as split
 from topictide.errors import TopictideError
-from topictide.results.dendrogram import Hierarchy, hierarchy
+from topictide.pipeline import edits, ingest, outputs
+from topictide.pipeline.ingest import Listener
 from topictide.records import Account
+from topictide.results import breakdown, export, ranking, tables
+from topictide.results.dendrogram import Hierarchy, hierarchy
+from topictide.results.stories import Stories
 from topictide.settings import Settings
-from topictide.store import meta, tables
 from topictide.store.database import Database
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
+
+    from topictide.pipeline.previews import Tally
+    from topictide.pipeline.watch import Audience
 
 _Path = str | os.PathLike[str]
 _Subjects = str | int | Iterable[str | int] | None
@@ -63,8 +69,8 @@ class Run:
 
     def __init__(self, database: Database) -> None:
         self._open_database: Database | None = database
-        with database.reading() as connection:
-            self._settings = meta.settings(connection)
+        with database.reading() as session:
+            self._settings = session.settings
 
     @property
     def settings(self) -> Settings:
@@ -73,7 +79,7 @@ class Run:
 
     def add(self, source: Any, **options: Unpack[_Options]) -> Account:
         """Append posts and model them. Returns the counts of what became of the records."""
-        return writing.add(self._database, source, options)
+        return ingest.add(self._database, source, options)
 
     def rebuild(
         self,
@@ -87,13 +93,11 @@ class Run:
 
         Settings that are left out stay as they are. Posts at or after `until` are left out.
         """
-        database = Database(out)
-        writing.rebuild(self._database, database, {**options, "since": since, "until": until})
-        return Run(database)
+        return self._rebuild(out, {**options, "since": since, "until": until})[0]
 
     def rename(self, chain: int, label: str) -> None:
         """Store your own name as a chain's `label`. An empty one removes it."""
-        names.rename(self._database, chain, label)
+        edits.rename(self._database, chain, label)
 
     def evaluate(
         self,
@@ -119,41 +123,41 @@ class Run:
     def summarize(
         self,
         *,
-        chain: int | None = None,
+        chain: int | str | None = None,
         slot: str | date | None = None,
         focus: _Subjects = None,
         without: _Subjects = None,
         model: _Path | None = None,
         top: int = 3,
     ) -> pl.DataFrame:
-        """Tell a chain's course, or brief on a slot: one row per paragraph, as in `summaries`.
+        """Tell a story's course, or brief on a slot: one row per paragraph, as in `summaries`.
 
         `focus` and `without` are words or chain ids. A briefing has `top` stories of each kind.
         """
-        from topictide.results.summaries import paragraphs as stories
+        from topictide.results.summaries import paragraphs
 
-        return stories.summarize(
+        return paragraphs.summarize(
             self._database, chain, slot, focus=focus, without=without, model=model, top=top
         )
 
     def hierarchy(self, slots: Any, top: int | None = 10) -> Hierarchy:
         """Cluster the `top` topics of one slot's window, or of several: leaves and a linkage."""
-        with self._database.reading() as connection:
-            return hierarchy(connection, slots, top)
+        with self._database.reading() as session:
+            return hierarchy(session, slots, top)
 
     def plot_timeline(self, top: int = 10, *, share: bool = False) -> "Figure":
         """Draw the volume of posts, and a lane for each of the `top` stories, with Plotly."""
         from topictide.results import plots
 
-        with self._database.reading() as connection:
-            return plots.timeline(connection, top, share)
+        with self._view() as stories:
+            return plots.timeline(stories, top, share)
 
-    def plot_chain(self, id: int, terms: str | Iterable[str] | None = None) -> "Figure":
-        """Draw a chain's course, the weights of its top terms or these, and its sentiment."""
+    def plot_chain(self, id: int | str, terms: str | Iterable[str] | None = None) -> "Figure":
+        """Draw a story's course, the weights of its top terms or these, and its sentiment."""
         from topictide.results import plots
 
-        with self._database.reading() as connection:
-            return plots.chain(connection, id, terms)
+        with self._view() as stories:
+            return plots.story(stories, id, terms)
 
     def plot_hierarchy(self, slots: Any, top: int | None = 10) -> "Figure":
         """Draw `hierarchy(slots, top)` as a dendrogram."""
@@ -162,7 +166,7 @@ class Run:
         return plots.dendrogram(self.hierarchy(slots, top))
 
     def posts(self) -> pl.DataFrame:
-        """One row per post, with its topic, theme and chain, then the kept fields."""
+        """One row per post, with its topic, theme, chain and story, then the kept fields."""
         return self._table("posts")
 
     def slots(self) -> pl.DataFrame:
@@ -178,19 +182,28 @@ class Run:
         return self._table("themes")
 
     def chains(self) -> pl.DataFrame:
-        """One row per story."""
+        """One row per chain, as the model recorded it."""
         return self._table("chains")
 
+    def stories(self) -> pl.DataFrame:
+        """One row per story: a chain, with those that were merged into it."""
+        return self._table("stories")
+
     def timeline(
-        self, *, by: str | None = None, fill: bool = False, rank: str = "share"
+        self,
+        *,
+        by: str | None = None,
+        fill: bool = False,
+        rank: str = "share",
+        level: str = "chain",
     ) -> pl.DataFrame:
-        """One row per chain in each slot where it has posts, ranked by `share` or `burst`.
+        """One row per chain or story in each slot where it has posts, by `share` or `burst`.
 
         `by` splits the rows by sentiment, author or a kept field, and `fill` adds the rows with
         no posts. Either gives each share a 95% interval.
         """
-        with self._database.reading() as connection:
-            return split.timeline(connection, by, fill, rank)
+        with self._view(rank) as stories:
+            return breakdown.timeline(stories, level, by, fill)
 
     def terms(self) -> pl.DataFrame:
         """One row per top term of each chain in each slot."""
@@ -239,8 +252,64 @@ class Run:
         return self._open_database
 
     def _table(self, name: str) -> pl.DataFrame:
-        with self._database.reading() as connection:
-            return tables.read(connection, name)
+        with self._view() as stories:
+            return pl.concat(tables.batches(stories, name))
+
+    # The rest is for the command line, and is not public.
+
+    @contextmanager
+    def _view(self, rank: str = "share") -> Iterator[Stories]:
+        with self._database.reading() as session:
+            yield Stories(session, str(self._database), rank)
+
+    def _export(self, table: str, out: _Path | BinaryIO, rank: str, **options: Any) -> None:
+        with self._view(rank) as stories:
+            if isinstance(out, str | os.PathLike):
+                out = outputs.destination(out, self._database.path)
+            export.export(stories, table, out, **options)
+
+    def _add_previews(self, top: int, rank: str, *, retry: bool) -> "Tally":
+        from topictide.pipeline.previews import add_previews
+
+        with self._database.reading() as session:
+            links = ranking.top_links(session, top, rank)
+        return add_previews(self._database, links, retry=retry)
+
+    def _rebuild(
+        self, out: _Path | None, options: Mapping[str, Any], listener: Listener | None = None
+    ) -> tuple["Run", Account]:
+        database = Database(out)
+        account = ingest.rebuild(self._database, database, options, listener)
+        return Run(database), account
+
+    @classmethod
+    def _track(
+        cls,
+        source: Any,
+        out: _Path | None,
+        options: Mapping[str, Any],
+        listener: Listener | None = None,
+    ) -> tuple[Self, Account]:
+        database = Database(out)
+        account = ingest.add(database, source, options, listener)
+        return cls(database), account
+
+    @classmethod
+    def _watch(
+        cls,
+        sources: Sequence[str],
+        out: _Path,
+        options: Mapping[str, Any],
+        audience: "Audience",
+        stop: Event,
+        **how: Any,
+    ) -> tuple[Self | None, Account, int]:
+        """Also return the records that `match` left out. There is no run if no post came."""
+        from topictide.pipeline.watch import watch
+
+        database = Database(out)
+        account, left_out = watch(database, sources, options, audience, stop, **how)
+        return cls(database) if database.exists() else None, account, left_out
 
 
 def track(source: Any, out: _Path | None = None, **options: Unpack[_Options]) -> Run:
@@ -250,11 +319,9 @@ def track(source: Any, out: _Path | None = None, **options: Unpack[_Options]) ->
     The options are those of `topictide run`, with `_` for `-`.
 
     >>> run = topictide.track("posts.csv", "news.tide", slot="1d")  # doctest: +SKIP
-    >>> run.chains().sort("posts", descending=True)  # doctest: +SKIP
+    >>> run.stories().sort("posts", descending=True)  # doctest: +SKIP
     """
-    database = Database(out)
-    writing.add(database, source, options)
-    return Run(database)
+    return Run._track(source, out, options)[0]
 
 
 def open(path: _Path) -> Run:

@@ -12,30 +12,58 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from topictide.errors import TopictideError
-from topictide.sentiment_model import BUILT_IN, as_setting, is_model
+from topictide.records import SentimentModel
 
 AUTO = "auto"
+BUILT_IN = "vader"  # the sentiment model that needs no training
 MAX_TOPICS = 5_000  # the dendrogram needs memory for every pair of topics
 MINUTES_PER_DAY = 1440
 MINUTES = {"m": 1, "h": 60, "d": MINUTES_PER_DAY, "w": 7 * MINUTES_PER_DAY}
 MONTHS = {"mo": 1, "y": 12}
 SIMILARITIES = ("latent", "terms")
 
-# A preset runs its paper's method through the same stages. Other options override its values.
-PRESETS: dict[str, dict[str, Any]] = {
-    "none": {},
-    "snow2014": {
-        "slot": "15m",
-        "window": 3,
-        "topics": 1000,
-        "min_count": 1,
-        "similarity": "latent",
-        "partitions": 20,
-    },
-    "ddtm": {"window": 1, "topics": 30, "min_count": 5, "hindsight": True},
+
+@dataclasses.dataclass(frozen=True)
+class Preset:
+    """Runs a paper's method through the same stages. Other options override its `settings`."""
+
+    settings: dict[str, Any] = dataclasses.field(default_factory=dict)
+    english_with_stopwords: bool = False  # other characters are stripped, and LDA sees stop words
+    terms_start_with_a_letter: bool = False
+    tags_from_nmf: bool = False  # a post's neighbours are found in a latent space
+    merges_topics: bool = True  # into themes
+    chains_of_topics: bool = False  # in hindsight, an HMM links topics instead of posts
+    headlines_from_pages: bool = False  # in the SNOW format
+
+
+PRESETS = {
+    "none": Preset(),
+    "snow2014": Preset(
+        {
+            "slot": "15m",
+            "window": 3,
+            "topics": 1000,
+            "min_count": 1,
+            "similarity": "latent",
+            "partitions": 20,
+        },
+        english_with_stopwords=True,
+        tags_from_nmf=True,
+        headlines_from_pages=True,
+    ),
+    "ddtm": Preset(
+        {"window": 1, "topics": 30, "min_count": 5, "hindsight": True},
+        terms_start_with_a_letter=True,
+        merges_topics=False,
+        chains_of_topics=True,
+    ),
 }
 
+_TRAINED = '{"format":"topictide-sentiment",'
+_LARGEST_MODEL = 50_000_000
 _GRANULARITIES = {"broad": "0.5", "normal": "1", "fine": "2"}
 _UNIT_SPELLINGS = {
     "m": "m min mins minute minutes",
@@ -78,8 +106,8 @@ class Settings:
         """Return these settings with the given ones in their place. None means not given."""
         values = _checked(given)
         if values.get("preset", self.preset) != self.preset:
-            undone = {name: getattr(Settings, name) for name in PRESETS[self.preset]}
-            values = undone | PRESETS[values["preset"]] | values
+            undone = {name: getattr(Settings, name) for name in PRESETS[self.preset].settings}
+            values = undone | PRESETS[values["preset"]].settings | values
         return dataclasses.replace(self, **values)
 
     def refuse_conflicts(self, given: Mapping[str, Any]) -> None:
@@ -194,6 +222,29 @@ def _words_in_file(path: Path) -> list[str]:
     return re.findall(r'[^\s,;"\ufeff]+', re.sub(r"(?m)^\s*#+\s.*", "", str(text)))
 
 
+def sentiment_model(value: object) -> str:
+    """Return `BUILT_IN`, or the model in one spelling, given its path or another run's setting."""
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError("give a file made by `topictide sentiment train`")
+    if value == BUILT_IN:
+        return BUILT_IN
+    is_text = isinstance(value, str) and value.startswith(_TRAINED)
+    name = "--sentiment-model" if is_text else f"--sentiment-model {value}"
+    try:
+        return SentimentModel.from_json(str(value) if is_text else _text_of(Path(value))).to_json()
+    except OSError as error:
+        raise TopictideError(f"{name}: {error.strerror}") from error
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise TopictideError(
+            f"{name}: not a sentiment model ({error}); make one with `topictide sentiment train`"
+        ) from error
+
+
+def _text_of(path: Path) -> str:
+    with path.expanduser().open(encoding="utf-8-sig") as file:
+        return file.read(_LARGEST_MODEL)
+
+
 def one_of(value: object, choices: tuple[str, ...]) -> str:
     if str(value).lower() not in choices:
         raise ValueError(f"give one of {', '.join(choices)}")
@@ -222,7 +273,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "hindsight": _switch,
     "preset": partial(one_of, choices=tuple(PRESETS)),
     "sentiment": _switch,
-    "sentiment_model": as_setting,
+    "sentiment_model": sentiment_model,
     "complete_tags": _switch,
 }
 
@@ -251,6 +302,10 @@ def _shown(value: object) -> str:
         return f"({len(value)} words)" if value else "(none added)"
     if isinstance(value, bool):
         return "on" if value else "off"
-    if isinstance(value, str) and is_model(value):
+    if isinstance(value, str) and value.startswith(_TRAINED):
         return f"(trained, checksum {zlib.crc32(value.encode()):08x})"
     return str(value)
+
+
+def preset_of(settings: Settings) -> Preset:
+    return PRESETS[settings.preset]

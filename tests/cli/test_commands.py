@@ -10,12 +10,12 @@ import pytest
 
 import topictide
 from tests import invented
-from tests.invented import post
 from tests.compare import assert_same_results
+from tests.invented import post
 from topictide.cli import COMMANDS, options
+from topictide.pipeline.ingest import INPUT_OPTIONS
 from topictide.run import _Options
 from topictide.settings import Settings
-from topictide.pipeline.ingest import INPUT_OPTIONS
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -7,8 +7,8 @@ import pytest
 
 import topictide
 from tests import invented
-from tests.invented import post
 from tests.compare import chain_about
+from tests.invented import post
 from topictide import TopictideError
 
 

@@ -9,8 +9,8 @@ from polars.testing import assert_frame_equal
 
 import topictide
 from tests import invented
-from tests.invented import post
 from tests.compare import BY_SLOT, assert_same_results, table
+from tests.invented import post
 from topictide.records import Account
 
 

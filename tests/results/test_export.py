@@ -11,8 +11,8 @@ from polars.testing import assert_frame_equal
 
 import topictide
 from tests.invented import post
-from topictide.results.export import write_csv
 from topictide.records import TABLES
+from topictide.results.export import write_csv
 from topictide.store import tables
 
 

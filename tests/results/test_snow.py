@@ -38,10 +38,8 @@ def test_previews_fill_in_and_no_field_breaks_a_line(cli, preset):
     post = "Levee gives way in the valley https://news.test/a"
     posts = [invented.post(post, 0, f"a\t{number}\n") for number in range(12)]
     topictide.track(posts, "r.tide", preset=preset, iterations=2, workers=1)
-    with closing(sqlite3.connect("r.tide")) as connection, connection:
-        previews.write(
-            connection, "https://news.test/a", "Levee fails", "https://news.test/i", None
-        )
+    with closing(sqlite3.connect("r.tide")) as session, session:
+        previews.write(session, "https://news.test/a", "Levee fails", "https://news.test/i", None)
     ((_, headline, _, ids, image),) = lines(cli, "r.tide", "snow")
     assert headline == ("Levee fails" if preset == "snow2014" else "Levee gives way in the valley")
     assert (ids, image) == ("a 0", "https://news.test/i")

@@ -8,9 +8,10 @@ import pytest
 
 import topictide
 from tests import invented
-from topictide.text.sentiment import labelled, naive_bayes, classifier as sentiment
-from topictide.text.sentiment.cues import cues
 from topictide.records import SENTIMENTS
+from topictide.text.sentiment import classifier as sentiment
+from topictide.text.sentiment import labelled, naive_bayes
+from topictide.text.sentiment.cues import cues
 
 # No lexicon knows these.
 SLANG = {"negative": "grotch", "neutral": "blurp", "positive": "zindle"}

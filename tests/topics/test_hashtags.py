@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tests import invented
-from topictide.text import sentiment as enrich
 from topictide import text
+from topictide.text import sentiment as enrich
 from topictide.text.corpus import Corpus
 from topictide.topics import hashtags, neighbours
 

@@ -4,8 +4,8 @@ import pytest
 import topictide
 from tests import invented
 from topictide import text
-from topictide.topics import window
 from topictide.settings import Settings
+from topictide.topics import window
 
 
 def slot(*stories):

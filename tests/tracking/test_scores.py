@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
+from topictide.matrices import group_sums, top_columns
 from topictide.tracking import likelihood, transitions
 from topictide.tracking.affinity import _row_products, affinities
 from topictide.tracking.evidence import Evidence
-from topictide.matrices import group_sums, top_columns
 from topictide.tracking.state import Background, Tally
 
 seeded = settings(max_examples=40, deadline=None, derandomize=True)

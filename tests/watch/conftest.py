@@ -7,7 +7,6 @@ import pytest
 
 import topictide
 from topictide import watching
-from topictide.store import tables
 from topictide.store.database import Database
 from topictide.watching import base
 
@@ -35,8 +34,8 @@ class Watcher:
     def skipped(self, record):
         pass
 
-    def closed(self, connection, start, end):
-        slots = tables.read(connection, "slots")["slot"].cast(int)
+    def closed(self, session, start, end):
+        slots = session.tables.read("slots")["slot"].cast(int)
         self.announced += [slot for slot in slots if start <= slot < end]
 
     @contextmanager

@@ -1,18 +1,17 @@
 """What `watch` prints while it runs."""
 
 import sys
-from sqlite3 import Connection
 
 import polars as pl
 
-from topictide.results.stories import Archive
+import topictide
 from topictide.cli.json_output import write_line
 from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal
 from topictide.records import Skipped
+from topictide.results.stories import Row, Stories
 from topictide.settings import Settings
 from topictide.sources.platforms.parts import NOT_A_POST
-from topictide.store import tables
 
 _SKIPS_SHOWN = 10
 
@@ -34,22 +33,22 @@ class Bulletin:
             self._skips += 1
             self.messages.say(f"Skipped {record.source}, row {record.row}: {record.reason}")
 
-    def closed(self, connection: Connection, start: int, end: int) -> None:
+    def closed(self, start: int, end: int) -> None:
         is_new = pl.col("slot").cast(pl.Int64).is_between(start, end, closed="left")
-        if self._top is None:
-            _print_events(connection, tables.read(connection, "slots").filter(is_new))
-        else:
-            archive, out = Archive(connection, self._name), Terminal()
-            for place in archive.slots.filter(is_new)["place"]:
-                front.slot_stories(out, archive, place, self._top)
+        with topictide.open(self._name)._view() as stories:
+            for slot in stories.slots.filter(is_new).to_dicts():
+                if self._top is None:
+                    _print_events(stories, slot)
+                else:
+                    front.slot_stories(Terminal(), stories, slot["place"], self._top)
         sys.stdout.flush()
 
 
-def _print_events(connection: Connection, slots: pl.DataFrame) -> None:
-    for start, slot in zip(slots["slot"].cast(pl.Int64), slots.to_dicts(), strict=True):
-        times = {name: slot[name].isoformat() for name in ("slot", "slot_end")}
-        stories = tables.read(connection, "timeline", slot=start).to_dicts()
-        for story in stories:
-            write_line({"event": story["event"]} | story | {"slot": times["slot"]})
-        counts = {"posts": slot["posts"], "texts": slot["texts"], "chains": len(stories)}
-        write_line({"event": "closed"} | times | counts)
+def _print_events(stories: Stories, slot: Row) -> None:
+    times = {name: slot[name].isoformat() for name in ("slot", "slot_end")}
+    rows = stories.with_story(stories.chain_timeline.filter(slot=slot["slot"])).to_dicts()
+    for row in rows:
+        more = {"slot": times["slot"], "label": stories.label(row["story"])}
+        write_line({"event": row["event"]} | row | more)
+    counts = {"posts": slot["posts"], "texts": slot["texts"], "chains": len(rows)}
+    write_line({"event": "closed"} | times | counts)

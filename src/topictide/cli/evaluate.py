@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import topictide
+
 if TYPE_CHECKING:
     from rich.table import Table
 
@@ -24,7 +26,7 @@ _HEADINGS = {"next_slot_likelihood": "next slot", "topic_agreement": "agreement"
     help="Evenly spaced windows to fit again.  [default: up to 50, fewer if they are large]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON array.")
-def command(run: str, as_json: bool, **options: str | None) -> None:
+def command(run: str, as_json: bool, **options: Any) -> None:
     """Measure a run's topics and chains.
 
     Lower is better for perplexity and onset_lag, and higher for the rest. The run is not changed.
@@ -35,11 +37,9 @@ def command(run: str, as_json: bool, **options: str | None) -> None:
       topictide evaluate news.tide --label-field event --json
     """
     from topictide.cli.terminal import Terminal
-    from topictide.results.evaluate import evaluate
-    from topictide.store.database import Database
 
     with Terminal(stderr=True).status("Fitting windows again"):
-        rows = evaluate(Database(run), **options).to_dicts()
+        rows = topictide.open(run).evaluate(**options).to_dicts()
     for row in rows:
         row["slot"] = row["slot"] and row["slot"].isoformat()
     if as_json:

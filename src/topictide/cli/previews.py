@@ -2,6 +2,7 @@
 
 import click
 
+import topictide
 from topictide.cli.options import rank_option
 from topictide.cli.wording import command_line, counted, plain
 
@@ -27,10 +28,7 @@ def command(run: str, top: int, rank: str | None, retry: bool) -> None:
       topictide previews news.tide
       topictide export news.tide previews
     """
-    from topictide.pipeline.previews import add_previews
-    from topictide.store.database import Database
-
-    tally = add_previews(Database(run), top, rank or "share", retry=retry)
+    tally = topictide.open(run)._add_previews(top, rank or "share", retry=retry)
     read = counted(tally.read, "page")
     message = f"Read {read}; {tally.failed:,} failed, {tally.cached:,} tried before."
     if tally.failed:

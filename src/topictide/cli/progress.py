@@ -6,14 +6,13 @@ from pathlib import Path
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from topictide.results.stories import Archive
 from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import command_line, counted
-from topictide.records import Account
-from topictide.settings import Settings
-from topictide.store.database import Database
 from topictide.pipeline.ingest import Listener, Records
+from topictide.records import Account
+from topictide.run import Run
+from topictide.settings import Settings
 
 _RECORDS_PER_UPDATE = 1_000
 _TOP_STORIES = 5
@@ -59,25 +58,27 @@ def progress_bar() -> Iterator[Listener]:
         yield _Bar(progress, messages)
 
 
-def conclude(database: Database, account: Account) -> None:
+def conclude(run: Run, account: Account) -> None:
     """Print what became of the records, the top stories, and what to try next."""
     messages = Terminal(stderr=True)
+    with run._view() as stories:
+        _account_for(messages, account, Path(stories.name))
+        front.top_stories(Terminal(), stories, _TOP_STORIES)
+    messages.say()
+    messages.say(f"Next: {command_line('show', stories.name)}")
+
+
+def _account_for(messages: Terminal, account: Account, path: Path) -> None:
     messages.say(
         f"Read {counted(account.read, 'record')}: {account.stored:,} stored, "
         f"{account.already_stored:,} already stored, {account.skipped:,} skipped."
     )
     if account.skipped:
-        messages.say(f"To see why: {command_line('export', database, 'skipped')}")
+        messages.say(f"To see why: {command_line('export', path, 'skipped')}")
     if account.late:
-        path = Path(str(database))
         rebuild = command_line("rebuild", path, "-o", path.with_stem(f"{path.stem}-rebuilt"))
         messages.say(
             f"{counted(account.late, 'post')} came late, for slots that had closed: "
             f"stored, but not modelled. To include them: {rebuild}",
             "yellow",
         )
-    with database.reading() as connection:
-        archive = Archive(connection, str(database))
-    front.top_stories(Terminal(), archive, _TOP_STORIES)
-    messages.say()
-    messages.say(f"Next: {command_line('show', database)}")

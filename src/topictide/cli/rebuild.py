@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import topictide
 from topictide.cli.options import COMPUTE, SETTINGS, options
 
 
@@ -23,11 +24,8 @@ def command(run: str, out: str, **given: Any) -> None:
     Example:
       topictide rebuild news.tide -o august.tide --slot 1d --since 2014-08 --until 2014-09
     """
-    from topictide.pipeline import ingest as writing
     from topictide.cli.progress import conclude, progress_bar
-    from topictide.store.database import Database
 
-    database = Database(out)
     with progress_bar() as listener:
-        account = writing.rebuild(Database(run), database, given, listener)
-    conclude(database, account)
+        rebuilt, account = topictide.open(run)._rebuild(out, given, listener)
+    conclude(rebuilt, account)

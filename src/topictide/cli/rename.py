@@ -2,6 +2,8 @@
 
 import click
 
+import topictide
+
 
 @click.command("rename")
 @click.argument("run")
@@ -17,7 +19,4 @@ def command(run: str, chain: int, label: str) -> None:
     Example:
       topictide rename news.tide 12 "Ebola in West Africa"
     """
-    from topictide.pipeline import edits as names
-    from topictide.store.database import Database
-
-    names.rename(Database(run), chain, label)
+    topictide.open(run).rename(chain, label)

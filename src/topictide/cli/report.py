@@ -2,6 +2,8 @@
 
 import click
 
+import topictide
+
 
 @click.command("report")
 @click.argument("run")
@@ -16,10 +18,8 @@ def command(run: str, out: str | None, title: str | None) -> None:
     Example:
       topictide report news.tide -o news.html --title "Health news, 2014"
     """
-    from topictide.results import report
     from topictide.cli.terminal import Terminal
-    from topictide.store.database import Database
 
-    path = report.write(Database(run), out, title)
+    path = topictide.open(run).report(out, title=title)
     size = path.stat().st_size / 1e6
     Terminal(stderr=True).say(f"Wrote {path} ({size:.1f} MB). Open it in a browser.")

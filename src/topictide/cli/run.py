@@ -24,11 +24,9 @@ def command(inputs: tuple[str, ...], out: str, **given: Any) -> None:
       topictide run january.csv -o news.tide --slot 1d
       topictide run february.csv -o news.tide
     """
-    from topictide.pipeline import ingest as writing
     from topictide.cli.progress import conclude, progress_bar
-    from topictide.store.database import Database
+    from topictide.run import Run
 
-    database = Database(out)
     with progress_bar() as listener:
-        account = writing.add(database, inputs, given, listener)
-    conclude(database, account)
+        run, account = Run._track(inputs, out, given, listener)
+    conclude(run, account)

@@ -1,13 +1,11 @@
 """`topictide sentiment train`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from topictide.cli.options import INPUT, options
 from topictide.cli.wording import command_line, counted, plain
-from topictide.errors import TopictideError
 
 
 @click.group("sentiment")
@@ -40,34 +38,13 @@ def train(inputs: tuple[str, ...], out: str, label_field: str, **given: Any) -> 
       topictide sentiment train labelled.csv -o model.json --label-field mood
       topictide run posts.csv -o news.tide --sentiment-model model.json
     """
-    from topictide.results import export
-    from topictide.text.sentiment import labelled, naive_bayes, classifier as sentiment
-    from topictide.sentiment_model import BUILT_IN, holds_other_data
-    from topictide.sources import InputOptions, read_posts
+    from topictide.pipeline import training
 
-    path = Path(out).expanduser()
-    if any(path.resolve() == Path(name).resolve() for name in inputs):
-        raise TopictideError(f"-o {out} is the input itself; give another name")
-    if holds_other_data(path):
-        raise TopictideError(f"-o {out} exists and is not a sentiment model; give another name")
-    records = read_posts(inputs, InputOptions(**given, keep_field=(label_field,), undated=True))
-    try:
-        posts, left_out = labelled.collect(records, label_field)
-    except TopictideError as error:
-        raise TopictideError(str(error).replace("--keep-field", "--label-field")) from error
-    training, held_out = labelled.split(posts)
-    trained = sentiment.Classifier(naive_bayes.train(*training))
-    ours, built_in = (
-        labelled.recalls(held_out.labels, classifier.classify(held_out.texts))
-        for classifier in (trained, sentiment.classifier(BUILT_IN))
-    )
-    with export.replacing(path) as file:
-        file.write(naive_bayes.train(*posts).to_json().encode())
-
-    click.echo(f"Recall on {counted(len(held_out.texts), 'held-out post')}")
+    done = training.train(inputs, out, label_field, given)
+    click.echo(f"Recall on {counted(done.held_out, 'held-out post')}")
     click.echo(f"{'':8}  trained  built-in")
-    for name in ours:
-        click.echo(f"{name:8}  {ours[name]:7.3f}  {built_in[name]:8.3f}")
-    note = f" ({left_out:,} without a text or a label left out)" if left_out else ""
+    for name, recall in done.recalls.items():
+        click.echo(f"{name:8}  {recall:7.3f}  {done.built_in_recalls[name]:8.3f}")
+    note = f" ({done.left_out:,} without a text or a label left out)" if done.left_out else ""
     use = command_line("run", "INPUT", "-o", "RUN", "--sentiment-model", out)
-    click.echo(plain(f"Trained on {counted(len(posts.texts), 'post')}{note}. Use: {use}"), err=True)
+    click.echo(plain(f"Trained on {counted(done.posts, 'post')}{note}. Use: {use}"), err=True)

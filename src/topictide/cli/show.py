@@ -2,13 +2,15 @@
 
 import click
 
+import topictide
 from topictide.cli.options import rank_option
 
 
 @click.command("show")
 @click.argument("run")
 @click.option("--slot", metavar="TIME", help="The stories of the slot that holds this time.")
-@click.option("--chain", metavar="ID", type=int, help="The course of one story.")
+@click.option("--story", metavar="ID|LABEL", help="The course of one story.")
+@click.option("--chain", metavar="ID", type=int, help="That of the story which holds this chain.")
 @click.option(
     "--search", metavar="WORD", help="The stories about a word, and the main one's course."
 )
@@ -21,7 +23,13 @@ from topictide.cli.options import rank_option
 )
 @rank_option
 def command(
-    run: str, slot: str | None, chain: int | None, search: str | None, top: int, rank: str | None
+    run: str,
+    slot: str | None,
+    story: str | None,
+    chain: int | None,
+    search: str | None,
+    top: int,
+    rank: str | None,
 ) -> None:
     """Read a run like a front page.
 
@@ -33,29 +41,26 @@ def command(
       topictide show news.tide --slot 2014-08-04 --rank burst
       topictide show news.tide --search ebola
     """
-    if sum(choice is not None for choice in (slot, chain, search)) > 1:
-        raise click.UsageError("Give only one of --slot, --chain and --search.")
+    if sum(choice is not None for choice in (slot, chain, story, search)) > 1:
+        raise click.UsageError("Give only one of --slot, --story, --chain and --search.")
 
-    from topictide.results.stories import Archive
     from topictide.cli.pages import course, front, layout
-    from topictide.results.search import find
     from topictide.cli.terminal import Terminal
-    from topictide.store.database import Database
+    from topictide.results.search import find
 
-    with Database(run).reading() as connection:
-        archive = Archive(connection, run, rank or "share")
-        found = [] if search is None else find(connection, archive, search)
-    # Looked up first, so that a mistake prints nothing but its error.
-    place = None if slot is None else archive.place_of(slot)
-    story = None if chain is None else archive.story(chain)
+    with topictide.open(run)._view(rank or "share") as stories:
+        # Looked up first, so that a mistake prints nothing but its error.
+        place = None if slot is None else stories.place_of(slot)
+        wanted = story if chain is None else chain
+        found = None if wanted is None else stories.story(wanted)
 
-    out = Terminal()
-    layout.masthead(out, archive)
-    if search is not None:
-        course.search_page(out, archive, search, found, top)
-    elif story is not None:
-        course.story_page(out, archive, story, top)
-    elif place is not None:
-        front.slot_stories(out, archive, place, top)
-    else:
-        front.front_page(out, archive, top)
+        out = Terminal()
+        layout.masthead(out, stories)
+        if search is not None:
+            course.search_page(out, stories, search, find(stories, search), top)
+        elif found is not None:
+            course.story_page(out, stories, found, top)
+        elif place is not None:
+            front.slot_stories(out, stories, place, top)
+        else:
+            front.front_page(out, stories, top)

@@ -2,16 +2,22 @@
 
 import click
 
+import topictide
+
 
 @click.command("summarize")
 @click.argument("run")
-@click.option("--chain", metavar="ID", type=int, help="Tell the course of one story.")
+@click.option("--story", metavar="ID|LABEL", help="Tell the course of one story.")
+@click.option("--chain", metavar="ID", type=int, help="That of the story which holds this chain.")
 @click.option("--slot", metavar="TIME", help="Brief on the slot that holds this time.")
 @click.option(
-    "--focus", metavar="WORD|ID", multiple=True, help="Words or chains to dwell on, with commas."
+    "--focus", metavar="WORD|ID", multiple=True, help="Words or stories to dwell on, with commas."
 )
 @click.option(
-    "--without", metavar="WORD|ID", multiple=True, help="Words or chains to leave out, with commas."
+    "--without",
+    metavar="WORD|ID",
+    multiple=True,
+    help="Words or stories to leave out, with commas.",
 )
 @click.option(
     "--model",
@@ -27,6 +33,7 @@ import click
 )
 def command(
     run: str,
+    story: str | None,
     chain: int | None,
     slot: str | None,
     focus: tuple[str, ...],
@@ -41,24 +48,22 @@ def command(
 
     \b
     Example:
-      topictide summarize news.tide --chain 291
-      topictide summarize news.tide --chain 291 --focus vaccine,trial --without dallas
+      topictide summarize news.tide --story 291
+      topictide summarize news.tide --story 291 --focus vaccine,trial --without dallas
       topictide summarize news.tide --slot 2014-08-04
     """
-    if (chain is None) == (slot is None):
-        raise click.UsageError("Give either --chain ID or --slot TIME.")
+    if sum(choice is not None for choice in (story, chain, slot)) != 1:
+        raise click.UsageError("Give either --story (or --chain ID) or --slot TIME.")
 
-    from topictide.results.stories import Archive
     from topictide.cli.pages import summary
     from topictide.cli.terminal import Terminal
-    from topictide.store.database import Database
-    from topictide.results.summaries.paragraphs import summarize
 
-    database = Database(run)
-    rows = summarize(database, chain, slot, focus=focus, without=without, model=model, top=top)
-    with database.reading() as connection:
-        archive = Archive(connection, run)
-    if chain is None:
-        summary.briefing(Terminal(), archive, archive.place_of(slot), rows.to_dicts())
-    else:
-        summary.course(Terminal(), archive, chain, rows.to_dicts())
+    opened, wanted = topictide.open(run), story if chain is None else chain
+    rows = opened.summarize(
+        chain=wanted, slot=slot, focus=focus, without=without, model=model, top=top
+    ).to_dicts()
+    with opened._view() as stories:
+        if wanted is None:
+            summary.briefing(Terminal(), stories, stories.place_of(slot), rows)
+        else:
+            summary.course(Terminal(), stories, stories.story(wanted), rows)

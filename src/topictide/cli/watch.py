@@ -67,19 +67,17 @@ def command(
     with _stopping_on_signals(stop):
         from topictide.cli.bulletin import Bulletin
         from topictide.cli.progress import conclude
-        from topictide.store.database import Database
-        from topictide.watching import watch
+        from topictide.run import Run
 
-        database = Database(out)
         bulletin = Bulletin(out, None if as_json else top)
-        account, left_out = watch(
-            database, sources, given, bulletin, stop, match=match, interval=interval
+        run, account, left_out = Run._watch(
+            sources, out, given, bulletin, stop, match=match, interval=interval
         )
     if match:
         bulletin.messages.say(f"Left out by --match: {counted(left_out, 'record')}.")
-    if database.exists():
+    if run is not None:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            conclude(database, account)
+            conclude(run, account)
     elif account.skipped and not left_out:
         raise TopictideError("no record is a usable post; check --text-field and --time-field")
     else:

@@ -5,18 +5,18 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from importlib.metadata import version
-from sqlite3 import Connection
 from typing import Any
 
-from topictide.pipeline import cluster, edits as names, model as pipeline
 from topictide import slots
 from topictide.errors import TopictideError
+from topictide.pipeline import cluster, model
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, Settings, checked, whole_number
 from topictide.sources import InputOptions, read_posts
 from topictide.sources.platforms.parts import NOT_A_POST
-from topictide.store import ingest, meta, posts
-from topictide.store.database import Database, transaction
+from topictide.store import posts
+from topictide.store.database import Database
+from topictide.store.session import Session
 
 INPUT_OPTIONS = ("text_field", "time_field", "id_field", "keep_field", "time_format", "format")
 _MAX_WORKERS = 1024
@@ -52,50 +52,50 @@ class Call:
     cluster: str | None
     listener: Listener
 
-    def create(self, base: Settings, records: Callable[[Connection, Settings], Records]) -> Account:
+    def create(self, base: Settings, records: Callable[[Session, Settings], Records]) -> Account:
         settings = base.updated(self.given)
-        with self.database.creating() as connection, transaction(connection):
-            read = self.listener.reading(records(connection, settings))
-            account = ingest.store_records(connection, read, None)
+        with self.database.creating() as session, session.transaction():
+            read = self.listener.reading(records(session, settings))
+            account = session.ingest.store_records(read, None)
             if not account.stored:
-                raise _nothing_stored(connection, account)
+                raise _nothing_stored(session, account)
             if settings.slot == AUTO:
-                times = posts.sample_times(connection)
+                times = session.posts.sample_times()
                 length = slots.choose_length(times, account.stored, settings.timezone)
                 settings = dataclasses.replace(settings, slot=length)
-            _stamp(connection, settings)
+            _stamp(session, settings)
         self.listener.created(settings)
-        with self.database.writing() as connection:
-            self.model(connection)
+        with self.database.writing() as session:
+            self.model(session)
         self.listener.finished(account)
         return account
 
-    def append(self, records: Callable[[Connection, Settings], Records]) -> Account:
-        with self.database.writing() as connection:
-            settings = meta.settings(connection)
+    def append(self, records: Callable[[Session, Settings], Records]) -> Account:
+        with self.database.writing() as session:
+            settings = session.settings
             settings.refuse_conflicts(self.given)
-            with transaction(connection):
-                read = self.listener.reading(records(connection, settings))
-                closed_until = pipeline.closed_until(connection, settings)
-                account = ingest.store_records(connection, read, closed_until)
+            with session.transaction():
+                read = self.listener.reading(records(session, settings))
+                closed_until = model.closed_until(session, settings)
+                account = session.ingest.store_records(read, closed_until)
                 if settings.hindsight and account.stored:
                     raise TopictideError(
                         f"{self.database} was made with --hindsight and takes no new posts; "
                         "`topictide rebuild RUN -o NEW --no-hindsight` makes a run that does"
                     )
-            self.model(connection)
+            self.model(session)
         self.listener.finished(account)
         return account
 
-    def model(self, connection: Connection) -> None:
-        pipeline.model_pending(connection, self.workers, self.listener.modelling, self.cluster)
+    def model(self, session: Session) -> None:
+        model.model_pending(session, self.workers, self.listener.modelling, self.cluster)
 
 
 def _call(database: Database, options: Mapping[str, Any], listener: Listener | None) -> Call:
     given = dict(options)
     workers = given.pop("workers", None)
     if workers is None:
-        workers = pipeline.available_cores()
+        workers = model.available_cores()
     workers = checked("workers", workers, partial(whole_number, low=1, high=_MAX_WORKERS))
     address = given.pop("cluster", None)
     # The settings are read more than once, which would use an iterator up.
@@ -112,8 +112,8 @@ def add(
     """Create the run from `source`, or append to it."""
     inputs, call = prepare(database, options, listener)
 
-    def records(connection: Connection, settings: Settings) -> Records:
-        earlier = remember_inputs(connection, inputs)
+    def records(session: Session, settings: Settings) -> Records:
+        earlier = remember_inputs(session, inputs)
         return read_posts(source, input_options(inputs, earlier, settings))
 
     with database.locked():
@@ -131,11 +131,11 @@ def prepare(
     return inputs, _call(database, others, listener)
 
 
-def remember_inputs(connection: Connection, inputs: Mapping[str, Any]) -> dict[str, Any]:
+def remember_inputs(session: Session, inputs: Mapping[str, Any]) -> dict[str, Any]:
     """Store a call's input options for later calls, and return those of the earlier ones."""
-    earlier = meta.get(connection, "input", {})
+    earlier = session.meta.get("input", {})
     kept = dict.fromkeys([*earlier.get("keep_field", ()), *inputs.get("keep_field", ())])
-    meta.put(connection, "input", earlier | inputs | {"keep_field": list(kept)})
+    session.meta.put("input", earlier | inputs | {"keep_field": list(kept)})
     return earlier
 
 
@@ -148,13 +148,13 @@ def input_options(
 
 
 def create_empty(database: Database, settings: Settings) -> None:
-    with database.creating() as connection:
-        _stamp(connection, settings)
+    with database.creating() as session:
+        _stamp(session, settings)
 
 
-def _stamp(connection: Connection, settings: Settings) -> None:
-    meta.put(connection, "settings", settings)
-    meta.put(connection, "created_by", version("topictide"))
+def _stamp(session: Session, settings: Settings) -> None:
+    session.meta.put("settings", settings)
+    session.meta.put("created_by", version("topictide"))
 
 
 def rebuild(
@@ -165,7 +165,7 @@ def rebuild(
     limits = {name: given.pop(name, None) for name in ("since", "until")}
     call = _call(new, given, listener)
     with old.reading() as source, new.locked():
-        base = meta.settings(source)
+        base = source.settings
         wanted = base.updated(call.given)
         timezone = wanted.timezone
         since, until = (
@@ -174,25 +174,25 @@ def rebuild(
                 limits.items(), (posts.BEGINNING, posts.END), strict=True
             )
         )
-        origin = [posts.fingerprint(source), since, until]
+        origin = [source.posts.fingerprint(), since, until]
 
-        def records(connection: Connection, _: Settings) -> Records:
-            meta.put(connection, "rebuilt_from", origin)
-            meta.put(connection, "input", meta.get(source, "input", {}))
-            return posts.between(source, since, until)
+        def records(session: Session, _: Settings) -> Records:
+            session.meta.put("rebuilt_from", origin)
+            session.meta.put("input", source.meta.get("input", {}))
+            return source.posts.between(since, until)
 
         if new.exists():
             _refuse_another_run(old, new, origin, wanted)
         account = call.append(records) if new.exists() else call.create(base, records)
-        names.carry_over(source, new)
+        source.edits.carry_over(new)
         return account
 
 
 def _refuse_another_run(old: Database, new: Database, origin: list[Any], wanted: Settings) -> None:
     """Only the command that began a rebuild may finish it."""
-    with new.reading() as connection:
-        same_command = meta.get(connection, "rebuilt_from") == origin
-        stored = meta.settings(connection)
+    with new.reading() as session:
+        same_command = session.meta.get("rebuilt_from") == origin
+        stored = session.settings
     if wanted.slot == AUTO:
         wanted = dataclasses.replace(wanted, slot=stored.slot)
     same_command &= wanted == stored
@@ -200,8 +200,8 @@ def _refuse_another_run(old: Database, new: Database, origin: list[Any], wanted:
         raise TopictideError(f"{new} exists already; give a new name with -o")
 
 
-def _nothing_stored(connection: Connection, account: Account) -> TopictideError:
-    first = posts.first_skipped(connection)
+def _nothing_stored(session: Session, account: Account) -> TopictideError:
+    first = session.posts.first_skipped()
     if first is None:
         return TopictideError("there are no posts to model; check the input, --since and --until")
     source, row, reason = first

@@ -9,24 +9,22 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
-from sqlite3 import Connection
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from topictide import tracking as chains
+from topictide import text, tracking
 from topictide.pipeline import describe
-from topictide.text import sentiment as enrich
-from topictide.tracking import hindsight
 from topictide.pipeline.cluster import connect
+from topictide.records import SlotPosts, SlotResult
+from topictide.settings import Settings, preset_of
+from topictide.slots import Calendar, duration
+from topictide.store import posts
+from topictide.store.session import Session
 from topictide.text.corpus import SlotTerms
 from topictide.topics.lda.runners import on_pool
-from topictide.records import SlotPosts, SlotResult
-from topictide.settings import Settings
-from topictide.slots import Calendar, duration
-from topictide.store import meta, posts, results, tracker
-from topictide.store.database import transaction
 from topictide.topics.window import WindowFit, fit_window
+from topictide.tracking import hindsight
 
 # Told the posts modelled so far, and how many there are to model.
 Progress = Callable[[int, int], None]
@@ -44,9 +42,9 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def closed_until(connection: Connection, settings: Settings) -> int | None:
+def closed_until(session: Session, settings: Settings) -> int | None:
     """Return the start of the first open slot: all before it ended over `grace` before a post."""
-    latest = posts.latest_time(connection)
+    latest = session.posts.latest_time()
     if latest is None:
         return None
     calendar = Calendar(settings.slot, settings.timezone)
@@ -54,32 +52,32 @@ def closed_until(connection: Connection, settings: Settings) -> int | None:
 
 
 def model_pending(
-    connection: Connection, workers: int, progress: Progress, cluster: str | None = None
+    session: Session, workers: int, progress: Progress, cluster: str | None = None
 ) -> None:
     """Model every slot after the last closed one, if any post is waiting.
 
     `cluster` is the address of a Dask scheduler, whose workers then fit the windows.
     """
-    if not meta.get(connection, "pending"):
+    if not session.meta.get("pending"):
         return
-    settings = meta.settings(connection)
-    first_open = closed_until(connection, settings)
+    settings = session.settings
+    first_open = closed_until(session, settings)
     assert first_open is not None
-    start = posts.BEGINNING if settings.hindsight else results.end_of_closed_slots(connection)
-    state = tracker.load(connection)
-    done, total = 0, posts.count_since(connection, start)
+    start = posts.BEGINNING if settings.hindsight else session.results.end_of_closed_slots()
+    state = session.tracker.load()
+    done, total = 0, session.posts.count_since(start)
     progress(done, total)
-    slots = fitted_slots(connection, settings, start, workers, cluster)
+    slots = fitted_slots(session, settings, start, workers, cluster)
 
-    def store(slot: FittedSlot, tracked: chains.SlotChains, more: SlotResult) -> None:
+    def store(slot: FittedSlot, tracked: tracking.SlotChains, more: SlotResult) -> None:
         nonlocal done
         is_open = slot.posts.start >= first_open
         rows = describe.slot_rows(slot.posts, slot.terms, slot.fit, tracked, is_open)
         if not done:
-            results.forget_from(connection, start)
-        results.write_slot(connection, rows if done else rows | more)
+            session.results.forget_from(start)
+        session.results.write_slot(rows if done else rows | more)
         done += len(slot.posts)
-        meta.put(connection, "pending", done < total)
+        session.meta.put("pending", done < total)
 
     # BLAS splits its sums by thread, so its results would depend on the machine's cores.
     with threadpool_limits(1), closing(slots):
@@ -87,25 +85,25 @@ def model_pending(
             for slot, tracked, curve in _in_hindsight(
                 slots, settings, lambda n: progress(n, total)
             ):
-                with transaction(connection):
+                with session.transaction():
                     store(slot, tracked, curve)
             return
         for slot in slots:
             themes = slot.fit.theme_of_document
-            tracked, changes = chains.track_slot(state, slot.terms, themes, settings.granularity)
-            with transaction(connection):
+            tracked, changes = tracking.track_slot(state, slot.terms, themes, settings.granularity)
+            with session.transaction():
                 store(slot, tracked, {})
                 if slot.posts.start < first_open:
-                    tracker.save(connection, state, changes)
+                    session.tracker.save(state, changes)
             progress(done, total)
 
 
 def _in_hindsight(
     slots: Iterator[FittedSlot], settings: Settings, progress: Callable[[int], None]
-) -> Iterator[tuple[FittedSlot, chains.SlotChains, SlotResult]]:
+) -> Iterator[tuple[FittedSlot, tracking.SlotChains, SlotResult]]:
     """Yield each slot with its chains, and the BIC curve. The slots wait on disk for the fit."""
-    is_ddtm = settings.preset == "ddtm"
-    model = hindsight.TopicLinker() if is_ddtm else hindsight.Reviser(settings.granularity)
+    links_topics = preset_of(settings).chains_of_topics
+    model = hindsight.TopicLinker() if links_topics else hindsight.Reviser(settings.granularity)
     n_slots = n_posts = 0
     with tempfile.TemporaryFile() as waiting:
         for slot in slots:
@@ -120,7 +118,7 @@ def _in_hindsight(
 
 
 def fitted_slots(
-    connection: Connection, settings: Settings, start: int, workers: int, cluster: str | None = None
+    session: Session, settings: Settings, start: int, workers: int, cluster: str | None = None
 ) -> Generator[FittedSlot, None, None]:
     """Yield the slots from `start` on, in order, with only a few windows in memory at a time."""
     # Posts are labelled before their windows are fitted, so no worker needs to be sent the model.
@@ -139,7 +137,7 @@ def fitted_slots(
             # All windows' partitions share the threads, so that even one window can use them all.
             fit = partial(fit_window, runner=on_pool(_pool(workers, pools)))
         in_flight: deque[Future[FittedSlot]] = deque()
-        for slot, window in _windows(connection, settings, start, counting):
+        for slot, window in _windows(session, settings, start, counting):
             in_flight.append(fitting.submit(_fit, fit, slot, window, for_fits))
             if len(in_flight) >= 2 * at_once - 1:
                 yield in_flight.popleft().result()
@@ -154,20 +152,20 @@ def _pool(n_threads: int, stack: ExitStack) -> Executor:
 
 
 def _windows(
-    connection: Connection, settings: Settings, start: int, pool: Executor
+    session: Session, settings: Settings, start: int, pool: Executor
 ) -> Iterator[tuple[SlotPosts, list[Future[SlotTerms]]]]:
     """Yield each slot with the terms of its window, which are counted once for all windows."""
     calendar = Calendar(settings.slot, settings.timezone)
-    first = posts.next_time(connection, start)
+    first = session.posts.next_time(start)
     if first is None:
         return
     window: dict[int, Future[SlotTerms]] = {}
     cursor = calendar.before(calendar.start(first), settings.window - 1)
-    while (time := posts.next_time(connection, cursor)) is not None:
-        slot = posts.of_slot(connection, *calendar.bounds(time))
+    while (time := session.posts.next_time(cursor)) is not None:
+        slot = session.posts.of_slot(*calendar.bounds(time))
         oldest = calendar.before(slot.start, settings.window - 1)
         window = {begins: terms for begins, terms in window.items() if begins >= oldest}
-        window[slot.start] = pool.submit(enrich.slot_terms, slot, settings)
+        window[slot.start] = pool.submit(text.slot_terms, slot, settings)
         if slot.start >= start:
             yield slot, list(window.values())
         cursor = slot.end

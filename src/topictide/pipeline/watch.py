@@ -5,22 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import chain
 from operator import add
-from sqlite3 import Connection
 from threading import Event
 from typing import Any, Protocol
 
-from topictide.pipeline import model as pipeline, ingest as writing
 from topictide.errors import TopictideError
+from topictide.pipeline import ingest, model
+from topictide.pipeline.matching import Terms
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, SettingError, Settings
 from topictide.sources import live
 from topictide.sources.reading import check_options
-from topictide.store import ingest, meta, posts, results
-from topictide.store.database import Database, transaction
+from topictide.store.database import Database
+from topictide.store.session import Session
 from topictide.watching import inbox
 from topictide.watching.base import Arrival, Context
 from topictide.watching.choosing import choose
-from topictide.pipeline.matching import Terms
 
 _SKIPS_BEFORE_A_POST = 10_000
 
@@ -30,7 +29,7 @@ class Audience(Protocol):
 
     def skipped(self, record: Skipped) -> None: ...
 
-    def closed(self, connection: Connection, start: int, end: int) -> None:
+    def closed(self, start: int, end: int) -> None:
         """The slots from `start` to `end` have closed, and their results are stored."""
 
 
@@ -47,12 +46,12 @@ def watch(
     """Follow until the source ends or `stop` is set. Return the account, and the posts left out."""
     source, defaults = choose(sources, interval)
     sieve = _Sieve(Terms(match) if match else None, audience)
-    inputs, call = writing.prepare(database, options)
+    inputs, call = ingest.prepare(database, options)
     if inputs.get("format", "jsonl") not in live.FORMATS:
         raise SettingError(f"watch takes --format {', '.join(live.FORMATS)}")
     with database.locked():
         settings, earlier, cursors = _stored_or_new(database, call.given, defaults)
-        input_options = writing.input_options(inputs, earlier, settings)
+        input_options = ingest.input_options(inputs, earlier, settings)
         check_options(input_options)
         audience.started(settings)
         arrivals = map(sieve.apply, source(Context(input_options, cursors, stop)))
@@ -61,12 +60,12 @@ def watch(
             if not database.exists():
                 if not (first := _until_a_post(incoming)):
                     return Account(sieve.skips, 0, 0, sieve.skips, 0), sieve.left_out
-                writing.create_empty(database, settings)
+                ingest.create_empty(database, settings)
                 batches = chain([first], incoming)
-            with database.writing() as connection:
-                keeper = _Keeper(connection, call, settings, audience)
-                with transaction(connection):
-                    writing.remember_inputs(connection, inputs)
+            with database.writing() as session:
+                keeper = _Keeper(session, call, settings, audience)
+                with session.transaction():
+                    ingest.remember_inputs(session, inputs)
                 fault = keeper.keep(batches)
     if fault:
         raise fault
@@ -78,9 +77,9 @@ def _stored_or_new(
 ) -> tuple[Settings, dict[str, Any], dict[str, Any]]:
     """The settings, the earlier input options, and the cursors."""
     if database.exists():
-        with database.reading() as connection:
-            settings = meta.settings(connection)
-            earlier, cursors = (meta.get(connection, key, {}) for key in ("input", "cursors"))
+        with database.reading() as session:
+            settings = session.settings
+            earlier, cursors = (session.meta.get(key, {}) for key in ("input", "cursors"))
         settings.refuse_conflicts(given)
     else:
         settings, earlier, cursors = Settings().updated(defaults).updated(given), {}, {}
@@ -127,17 +126,17 @@ def _until_a_post(batches: Iterable[list[Arrival]]) -> list[Arrival]:
 
 class _Keeper:
     def __init__(
-        self, connection: Connection, call: writing.Call, settings: Settings, audience: Audience
+        self, session: Session, call: ingest.Call, settings: Settings, audience: Audience
     ) -> None:
-        self._connection, self._call, self._settings = connection, call, settings
+        self._session, self._call, self._settings = session, call, settings
         self._audience = audience
         self.account = Account(0, 0, 0, 0, 0)
 
     def keep(self, batches: Iterator[list[Arrival]]) -> TopictideError | None:
         """Leave the run finished even if the source fails, and return its fault."""
-        connection, fault = self._connection, None
-        if meta.get(connection, "announced") is None:
-            meta.put(connection, "announced", results.end_of_closed_slots(connection))
+        session, fault = self._session, None
+        if session.meta.get("announced") is None:
+            session.meta.put("announced", session.results.end_of_closed_slots())
         while True:
             self._close_slots()
             try:
@@ -147,29 +146,29 @@ class _Keeper:
             if batch is None:
                 break
             self._store(batch)
-        self._call.model(connection)
+        self._call.model(session)
         return fault
 
     def _store(self, batch: list[Arrival]) -> None:
         """Posts and cursors go in one transaction, so that a kill can't part them."""
-        connection = self._connection
-        with transaction(connection):
+        session = self._session
+        with session.transaction():
             records = (item for arrival in batch for item in arrival.items)
-            closed_until = pipeline.closed_until(connection, self._settings)
-            account = ingest.store_records(connection, records, closed_until)
-            cursors = meta.get(connection, "cursors", {})
+            closed_until = model.closed_until(session, self._settings)
+            account = session.ingest.store_records(records, closed_until)
+            cursors = session.meta.get("cursors", {})
             for arrival in batch:
                 cursors.update(arrival.cursors)
-            meta.put(connection, "cursors", cursors)
+            session.meta.put("cursors", cursors)
         self.account = Account(*map(add, *map(dataclasses.astuple, (self.account, account))))
 
     def _close_slots(self) -> None:
-        connection = self._connection
-        closed_until = pipeline.closed_until(connection, self._settings)
-        waiting = posts.next_time(connection, results.end_of_closed_slots(connection))
+        session = self._session
+        closed_until = model.closed_until(session, self._settings)
+        waiting = session.posts.next_time(session.results.end_of_closed_slots())
         if closed_until is not None and waiting is not None and waiting < closed_until:
-            self._call.model(connection)
-        start, end = meta.get(connection, "announced"), results.end_of_closed_slots(connection)
+            self._call.model(session)
+        start, end = session.meta.get("announced"), session.results.end_of_closed_slots()
         if start < end:
-            self._audience.closed(connection, start, end)
-            meta.put(connection, "announced", end)
+            self._audience.closed(start, end)
+            session.meta.put("announced", end)

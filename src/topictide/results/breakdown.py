@@ -1,88 +1,88 @@
 """The timeline for statistics: split by a field, filled with zeros, and with intervals."""
 
-from sqlite3 import Connection
+from functools import partial
 from statistics import NormalDist
 
 import polars as pl
 
-from topictide.results import ranking
 from topictide.errors import TopictideError
-from topictide.store import meta, tables
+from topictide.records import LEVELS
+from topictide.results import ranking, tables
+from topictide.results.stories import Stories
+from topictide.settings import checked, one_of
 
 _Z = NormalDist().inv_cdf(0.975)
 _MOST_ROWS = 20_000_000
-_KEYS = ["slot", "chain"]
 _SHARES = [f"{name}{end}" for name in ("share", "chain_share") for end in ("", "_low", "_high")]
 
 
-def timeline(connection: Connection, by: str | None, fill: bool, rank: str) -> pl.DataFrame:
-    """Return the timeline, as it is stored unless `by` or `fill` is given."""
-    rows = ranking.timeline(connection, rank)
+def timeline(stories: Stories, level: str, by: str | None, fill: bool) -> pl.DataFrame:
+    """Return the timeline of chains or stories. The column of their ids is named `level`."""
+    level = checked("level", level, partial(one_of, choices=LEVELS))
+    if level == "story":
+        rows = stories.timeline.drop("place")
+    else:
+        rows = ranking.timeline(stories.session, stories.rank)
     if by is None and not fill:
         return rows
-    slots = tables.read(connection, "slots").select("slot", total="posts", partial="partial")
+    keys = ["slot", level]
+    slots = stories.slots.select("slot", total="posts", partial="partial")
     if by is None:
         return (
-            _every(slots, rows.select("chain").unique())
-            .join(rows, on=_KEYS, how="left")
+            _every(slots, rows.select(level).unique())
+            .join(rows, on=keys, how="left")
             .with_columns(pl.col("posts", "texts", "authors", "share").fill_null(0))
             .select(*rows.columns, "total", *_shares("share", "total")[1:], "partial")
-            .sort(_KEYS)
+            .sort(keys)
         )
-    if "burst" in rows.columns:
+    if stories.by_burst:
         raise TopictideError("a timeline split with --by has no ranks; leave out --rank")
-    return _split(connection, rows, slots.drop("total"), by, fill)
-
-
-def _split(
-    connection: Connection, rows: pl.DataFrame, slots: pl.DataFrame, by: str, fill: bool
-) -> pl.DataFrame:
-    counts = _counts(connection, by)
+    counts = _counts(stories, keys, by)
     totals = counts.group_by("slot", "value").agg(total=pl.sum("posts"))
-    counts = counts.drop_nulls("chain")
+    counts = counts.drop_nulls(level)
     if fill:
         values = totals.select("value").unique()
-        grid = _every(slots.select("slot"), rows.select("chain").unique(), values)
-        counts = grid.join(counts, on=[*_KEYS, "value"], how="left", nulls_equal=True)
+        grid = _every(slots.select("slot"), rows.select(level).unique(), values)
+        counts = grid.join(counts, on=[*keys, "value"], how="left", nulls_equal=True)
     name = tables.kept_column(by, ["posts", "total", "partial", *_SHARES])
     return (
         counts.join(totals, on=["slot", "value"], how="left", nulls_equal=True)
-        .join(rows.select(*_KEYS, in_chain="posts"), on=_KEYS, how="left")
-        .join(slots, on="slot")
-        .with_columns(pl.col("posts", "total", "in_chain").fill_null(0))
-        .sort(*_KEYS, "value", nulls_last=True)
+        .join(rows.select(*keys, in_group="posts"), on=keys, how="left")
+        .join(slots.drop("total"), on="slot")
+        .with_columns(pl.col("posts", "total", "in_group").fill_null(0))
+        .sort(*keys, "value", nulls_last=True)
         .select(
-            pl.col(_KEYS),
+            "slot",
+            pl.col(level).alias(tables.own_column(level, [name])),
             pl.col("value").alias(name),
             pl.col("posts", "total"),
             *_shares("share", "total"),
-            *_shares("chain_share", "in_chain"),
+            *_shares(tables.own_column(f"{level}_share", [name]), "in_group"),
             "partial",
         )
     )
 
 
-def _counts(connection: Connection, by: str) -> pl.DataFrame:
-    """Count the modelled posts by slot, chain and `value`. A list counts once for each item."""
-    if by == "sentiment" and not meta.settings(connection).sentiment:
+def _counts(stories: Stories, keys: list[str], by: str) -> pl.DataFrame:
+    """Count the modelled posts by `keys` and `value`. A list counts once for each item."""
+    if by == "sentiment" and not stories.settings.sentiment:
         raise TopictideError(
             "this run has no sentiment; `topictide rebuild RUN -o NEW --sentiment` adds it"
         )
-    kept = len(meta.get(connection, "kept_fields", {}))
     pieces = []
-    for posts in tables.batches(connection, "posts"):
-        fields = ["sentiment", "author", "source", *posts.columns[posts.width - kept :]]
+    for own, kept in tables.posts(stories):
+        fields = {name: own[name] for name in ("sentiment", "author", "source")} | kept
         if by not in fields:
             raise TopictideError(
                 f"--by {by}: give one of {', '.join(fields)}; "
                 "other fields are kept with `topictide run --keep-field`"
             )
-        posts = posts.select(*_KEYS, value=posts[by]).filter(posts["status"] != "late")
+        posts = own.select(*keys, value=fields[by]).filter(own["status"] != "late")
         if posts["value"].dtype == pl.List:
             items = posts.with_columns(pl.col("value").list.unique())
             posts = items.explode("value", empty_as_null=True)
         pieces.append(posts.group_by(pl.all()).agg(posts=pl.len().cast(pl.Int64)))
-    return pl.concat(pieces).group_by(*_KEYS, "value").sum()
+    return pl.concat(pieces).group_by(*keys, "value").sum()
 
 
 def _every(grid: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import partial
-from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +10,11 @@ import polars as pl
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from topictide.topics import themes
 from topictide.errors import TopictideError
 from topictide.settings import MAX_TOPICS, Settings, checked, whole_number
 from topictide.slots import parse
-from topictide.store import meta, tables
+from topictide.store.session import Session
+from topictide.topics import themes
 
 _COLUMNS = ("slot", "topic", "theme", "chain", "rank", "window_share", "sentiment", "keywords")
 
@@ -27,29 +26,29 @@ class Hierarchy(NamedTuple):
     linkage: np.ndarray
 
 
-def hierarchy(connection: Connection, slots: Any, top: int | None = 10) -> Hierarchy:
+def hierarchy(session: Session, slots: Any, top: int | None = 10) -> Hierarchy:
     """Cluster the `top` topics, or all, of the slots that hold these times."""
-    settings = meta.settings(connection)
+    settings = session.settings
     if top is not None:
         top = checked("top", top, partial(whole_number, low=1, high=MAX_TOPICS))
-    starts = _starts(connection, slots, settings.timezone)
-    leaves = pl.concat(_topics(connection, start)[:top] for start in starts).with_row_index("leaf")
+    starts = _starts(session, slots, settings.timezone)
+    leaves = pl.concat(_topics(session, start)[:top] for start in starts).with_row_index("leaf")
     if len(starts) == 1 and top is None:
-        stored = np.frombuffer(tables.linkage(connection, starts[0]), "<f8")
+        stored = np.frombuffer(session.tables.linkage(starts[0]), "<f8")
         return Hierarchy(leaves, stored.reshape(-1, 4).copy())
     if len(leaves) > MAX_TOPICS:
         raise TopictideError(
             f"{len(leaves):,} topics are too many for one dendrogram (at most {MAX_TOPICS:,}); "
             "give fewer slots, or a smaller top"
         )
-    counts = [row for start in starts for row in tables.topic_counts(connection, start)[:top]]
+    counts = [row for start in starts for row in session.tables.topic_counts(start)[:top]]
     return Hierarchy(leaves, _linkage(leaves["keywords"].to_list(), counts, settings))
 
 
-def _starts(connection: Connection, times: Any, zone: str) -> list[int]:
+def _starts(session: Session, times: Any, zone: str) -> list[int]:
     if isinstance(times, str) or not isinstance(times, Iterable):
         times = [times]
-    slots = tables.read(connection, "slots")
+    slots = session.tables.read("slots")
     starts, ends = (slots[name].cast(pl.Int64).to_list() for name in ("slot", "slot_end"))
     found = set()
     for time in times:
@@ -65,9 +64,9 @@ def _starts(connection: Connection, times: Any, zone: str) -> list[int]:
     return sorted(found)
 
 
-def _topics(connection: Connection, slot: int) -> pl.DataFrame:
-    chains = tables.read(connection, "themes", slot=slot).select("theme", "chain")
-    topics = tables.read(connection, "topics", slot=slot)
+def _topics(session: Session, slot: int) -> pl.DataFrame:
+    chains = session.tables.read("themes", slot=slot).select("theme", "chain")
+    topics = session.tables.read("topics", slot=slot)
     return topics.join(chains, on="theme", how="left", maintain_order="left").select(_COLUMNS)
 
 

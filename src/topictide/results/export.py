@@ -1,9 +1,9 @@
 """Write a table as CSV, JSON Lines or Parquet, a piece at a time."""
 
-import os
+import logging
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +11,9 @@ import polars as pl
 import polars.selectors as cs
 
 from topictide.errors import TopictideError
+from topictide.pipeline.outputs import replacing
+from topictide.results import breakdown, snow, tables
+from topictide.results.stories import Stories
 
 Pieces = Iterable[pl.DataFrame]
 _ISO_8601 = "%Y-%m-%dT%H:%M:%S%.f%:z"
@@ -18,7 +21,6 @@ _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 _TERMINAL_CODES = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _ESCAPES = r"[\x1b\x90\x9b\x9d]"  # what starts a terminal's command
-_DATABASE = b"SQLite format 3\0"
 
 
 def write_csv(pieces: Pieces, file: BinaryIO) -> None:
@@ -73,32 +75,26 @@ def write_file(pieces: Pieces, path: Path) -> None:
         writer(pieces, file)
 
 
-def destination(out: str | os.PathLike[str], run: Path | None) -> Path:
-    """Return where to write, which must not be the run that is being read."""
-    path = Path(out).expanduser()
-    if run is not None and path.exists() and path.samefile(run):
-        raise TopictideError(f"-o {out} is the run itself; give another name")
-    return path
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Give a file that takes the place of `path` once it is complete."""
-    draft = Path(f"{path}-draft.tmp")
-    try:
-        _refuse_a_run(path)
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(path)
-    except OSError as error:
-        raise TopictideError(f"-o {path}: {error.strerror or error}") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def _refuse_a_run(path: Path) -> None:
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(_DATABASE)) == _DATABASE:
-                raise TopictideError(f"-o {path} is a run or a database; give another name")
+def export(
+    stories: Stories,
+    table: str,
+    out: Path | BinaryIO,
+    *,
+    level: str = "chain",
+    by: str | None = None,
+    fill: bool = False,
+) -> None:
+    """Write a public table, or the SNOW submission, to a file or as CSV to a stream."""
+    if stories.unfinished:
+        logging.getLogger("topictide").warning(f"{stories.name}: some posts are not modelled yet")
+    if table == "snow":
+        with replacing(out) if isinstance(out, Path) else nullcontext(out) as file:
+            file.write(snow.submission(stories.session, stories.rank).encode())
+        return
+    pieces: Pieces = tables.batches(stories, table)
+    if table == "timeline":
+        pieces = [breakdown.timeline(stories, level, by, fill)]
+    if isinstance(out, Path):
+        write_file(pieces, out)
+    else:
+        write_csv(pieces, out)

@@ -1,43 +1,62 @@
-"""A chain's keywords and headline, over all its slots."""
+"""What a group of posts is called over all its slots: keywords, a label and a headline."""
 
 import polars as pl
 
 from topictide.records import KEYWORDS
 from topictide.text import stems
 
+_LABEL_WORDS = 3
 _SUBJECT_TERMS = 4
+_BUSIEST_SLOTS = 8
 
 
-def keywords(terms: pl.DataFrame) -> pl.DataFrame:
-    """Reduce the `weight` of each `term` over the whole of each `chain` to its `keywords`."""
+def described(key: str, timeline: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
+    """Return the `label`, `keywords` and `headline` of each group that the column `key` names."""
+    found = keywords(key, terms)
+    return (
+        headlines(key, timeline, found)
+        .join(found, on=key, how="left")
+        .with_columns(label=pl.col("keywords").list.head(_LABEL_WORDS).list.join(" "))
+    )
+
+
+def pooled(terms: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    """Add up the `weight` of a word's forms under its heaviest `term`, and sort by it."""
     return (
         terms.with_columns(stem=stems(terms["term"]))
         .sort("weight", "term", descending=[True, False])
-        .group_by("chain", "stem", maintain_order=True)
+        .group_by(*keys, "stem", maintain_order=True)
         .agg(pl.col("term").first(), pl.col("weight").sum())
         .sort("weight", "term", descending=[True, False])
-        .group_by("chain")
-        .agg(keywords=pl.col("term").head(KEYWORDS))
     )
 
 
-def headlines(busiest: pl.DataFrame, keywords: pl.DataFrame) -> pl.DataFrame:
-    """Choose each `chain`'s `headline` by its slot's `posts` and the chain's keywords in it.
+def keywords(key: str, terms: pl.DataFrame) -> pl.DataFrame:
+    return pooled(terms, key).group_by(key).agg(keywords=pl.col("term").head(KEYWORDS))
+
+
+def headlines(key: str, timeline: pl.DataFrame, keywords: pl.DataFrame) -> pl.DataFrame:
+    """Choose a `headline` by its slot's `posts` and the group's keywords in it.
 
     A long story's busiest slot can be about a side matter.
     """
-    subjects = keywords.select("chain", word=pl.col("keywords").list.head(_SUBJECT_TERMS))
-    busiest = busiest.with_row_index("line")
-    words = busiest.select(
-        "line", "chain", word=pl.col("headline").str.to_lowercase().str.extract_all(r"\w+")
+    subjects = keywords.select(key, word=pl.col("keywords").list.head(_SUBJECT_TERMS))
+    busiest = (
+        timeline.select(key, "slot", "posts", "headline")
+        .sort(key, "slot")
+        .filter(pl.col("posts").rank("ordinal", descending=True).over(key) <= _BUSIEST_SLOTS)
+        .with_row_index("line")
     )
-    held = _stemmed(words).join(_stemmed(subjects), on=["chain", "word"]).group_by("line").len()
+    words = busiest.select(
+        "line", key, word=pl.col("headline").str.to_lowercase().str.extract_all(r"\w+")
+    )
+    held = _stemmed(words).join(_stemmed(subjects), on=[key, "word"]).group_by("line").len()
     merit = pl.col("posts") * (pl.col("len").fill_null(0) + 0.5)
     return (
         busiest.join(held, on="line", how="left")
         .sort(merit, "line", descending=[True, False])
-        .unique("chain", keep="first")
-        .select("chain", "headline")
+        .unique(key, keep="first")
+        .select(key, "headline")
     )
 
 

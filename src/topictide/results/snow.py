@@ -1,11 +1,10 @@
 """A run in the submission format of the SNOW 2014 Data Challenge."""
 
-from sqlite3 import Connection
-
 import polars as pl
 
 from topictide.results import ranking
-from topictide.store import meta, tables
+from topictide.settings import preset_of
+from topictide.store.session import Session
 
 TOP_STORIES = 10
 _TIME = "%d-%m-%Y %H:%M"
@@ -13,16 +12,16 @@ _TIME = "%d-%m-%Y %H:%M"
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+"
 
 
-def submission(connection: Connection, rank: str = "share") -> str:
+def submission(session: Session, rank: str = "share") -> str:
     """Return a line for each top story of each slot: time, headline, tags, post ids and images."""
-    pages = tables.read(connection, "previews").select("link", "title", page_image="image")
+    pages = session.tables.read("previews").select("link", "title", page_image="image")
     stories = (
-        ranking.timeline(connection, rank)
+        ranking.timeline(session, rank)
         .filter(pl.col("rank") <= TOP_STORIES)
         .join(pages, on="link", how="left", maintain_order="left")
     )
     headline = pl.col("headline")
-    if meta.settings(connection).preset == "snow2014":
+    if preset_of(session.settings).headlines_from_pages:
         # The paper's headline is the linked page's, and two stories can link to one page.
         title = pl.when(pl.struct("slot", "title").is_first_distinct()).then("title")
         headline = pl.coalesce(title, headline)

@@ -1,43 +1,36 @@
-"""A run's results, arranged for reading."""
+"""What a story is: the one source of its posts, dates and name for every table and view."""
 
 import dataclasses
-from bisect import bisect_right
-from collections import defaultdict
-from datetime import datetime
-from functools import partial
+import operator
+from functools import cached_property
 from itertools import groupby
-from sqlite3 import Connection
 from typing import Any
 
 import polars as pl
 
-from topictide.results import ranking
-from topictide import slots
 from topictide.errors import TopictideError
-from topictide.settings import checked
-from topictide.store import meta, names, tables
+from topictide.records import SENTIMENTS
+from topictide.results import naming, ranking
+from topictide.results.periods import Periods
+from topictide.store.session import Session
 
 Row = dict[str, Any]
 Episode = list[Row]  # the rows of slots that follow one another
-_LABEL_WORDS = 4
 
 
 @dataclasses.dataclass(frozen=True)
 class Story:
     """A chain, together with those that were merged into it."""
 
-    chain: Row
-    members: list[int]
-    # For each slot with posts, by its place: the main chain's row, with all the members' posts.
-    course: dict[int, Row]
-
-    @property
-    def posts(self) -> int:
-        return sum(row["posts"] for row in self.course.values())
-
-    @property
-    def peak(self) -> Row:
-        return max(self.course.values(), key=lambda row: row["posts"])
+    id: int
+    label: str
+    state: str
+    chains: list[int]  # the leading one first
+    posts: int
+    keywords: list[str]
+    headline: str
+    course: dict[int, Row]  # its rows of the timeline, by place
+    peak: Row
 
     @property
     def episodes(self) -> list[Episode]:
@@ -45,98 +38,220 @@ class Story:
         return [[row for _, row in run] for _, run in runs]
 
 
-class Archive:
-    """A slot's `place` is its position among the slots with posts."""
+class Stories(Periods):
+    """A view of a run, good while its session is open. Each part is worked out on first use."""
 
-    def __init__(self, connection: Connection, name: str, rank: str = "share") -> None:
-        self.name = name
-        self.by_burst = rank == "burst"
-        self.settings = meta.settings(connection)
-        self.unfinished = bool(meta.get(connection, "pending"))
-        self.late = tables.count_late(connection)
-        self.slots = tables.read(connection, "slots").with_row_index("place")
-        places = self.slots.select("slot", "place")
-        self.timeline = ranking.timeline(connection, rank).join(
-            places, on="slot", maintain_order="left"
+    def __init__(self, session: Session, name: str, rank: str = "share") -> None:
+        super().__init__(session, name)
+        self.session = session
+        self.rank, self.by_burst = rank, ranking.is_by_burst(rank)
+        self.unfinished = bool(session.meta.get("pending"))
+        self.late = session.tables.count_late()
+        self.names = session.names.read()
+        self.merges = self.placed(session.tables.read("merges"))
+        self._leaders: dict[int, int] = {}
+        # A chain merges into an older one, whose own story is therefore known by then.
+        for chain, older in self.merges.sort("chain").select("chain", "merged_into").rows():
+            self._leaders[chain] = self.story_of(older)
+
+    def story_of(self, chain: int) -> int:
+        return self._leaders.get(chain, chain)
+
+    def with_story(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Add the story of each row's chain."""
+        return rows.with_columns(story=pl.col("chain").replace(self._leaders))
+
+    @cached_property
+    def chain_timeline(self) -> pl.DataFrame:
+        return self.session.tables.read("timeline")
+
+    @cached_property
+    def timeline(self) -> pl.DataFrame:
+        """A row for each story in each slot where it has posts, with the slot's `place`."""
+        rows = self.with_story(self.chain_timeline)
+        columns = self.chain_timeline.rename({"chain": "story"}).columns
+        is_alone = pl.len().over("slot", "story") == 1
+        together = self._joined(rows.filter(~is_alone))
+        missed = pl.col("place").diff().over("story") > 1
+        rows = (
+            self.placed(pl.concat([rows.filter(is_alone).select(columns), together[columns]]))
+            .sort("slot", "posts", "rank", descending=[False, True, False])
+            .with_columns(
+                rank=pl.int_range(1, pl.len() + 1).over("slot"),
+                event=missed.replace_strict({True: "back", False: "continuing"}, default="born"),
+            )
         )
-        self.merges = tables.read(connection, "merges").join(places, on="slot").to_dicts()
-        self.chains = {row["chain"]: row for row in tables.read(connection, "chains").to_dicts()}
-        self.page_titles = dict(tables.read(connection, "previews").select("link", "title").rows())
-        self.names = names.read(connection)
-        self._members: dict[int, list[int]] = defaultdict(list)
-        for chain in self.chains:
-            self._members[self.survivor(chain)].append(chain)
+        return ranking.by_burst(rows, self.slots, "story") if self.by_burst else rows
 
-    def label(self, chain: int, keywords: list[str]) -> str:
-        """Return the user's name for a chain or its story, or else the first of these keywords."""
-        return self.name_of(chain) or " ".join(keywords[:_LABEL_WORDS])
-
-    def name_of(self, chain: int) -> str | None:
-        """A name outlives a merge, whichever of the chains it was given to."""
-        survivor = self.survivor(chain)
-        return next(
-            filter(None, map(self.names.get, [chain, survivor, *self._members[survivor]])), None
+    def _joined(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Make one row of a story's chains in a slot. The largest speaks for it."""
+        if rows.is_empty():
+            return rows
+        authors = self.session.tables.authors(dict(rows["chain", "story"].rows()), "slot")
+        counts = ("posts", "texts", "share")
+        return (
+            rows.group_by("slot", "story")
+            .agg(
+                pl.exclude(*counts, *SENTIMENTS, "authors").first(),
+                pl.sum(*counts),
+                *(_mean(name, "posts") for name in SENTIMENTS),
+            )
+            .join(authors, on=["slot", "story"])
         )
 
-    def survivor(self, chain: int) -> int:
-        older = self.chains[chain]["merged_into"]
-        return older if older in self.chains else chain
+    def terms(self, stories: list[int]) -> pl.DataFrame:
+        """Return the `weight` of each top `term` of these stories in each slot, heaviest first."""
+        texts = self.with_story(self.chain_timeline.select("slot", "chain", "texts"))
+        parts = texts.filter(pl.col("story").is_in(stories)).with_columns(
+            part=pl.col("texts") / pl.sum("texts").over("slot", "story")
+        )
+        terms = pl.concat(
+            piece.join(parts, on=["slot", "chain"])
+            for piece in self.session.tables.batches("terms")
+        )
+        weighed = terms.select("slot", "story", "term", pl.col("weight") * pl.col("part"))
+        return naming.pooled(weighed, "slot", "story")
+
+    @cached_property
+    def _chain_terms(self) -> pl.DataFrame:
+        return self.session.tables.read("chain_terms")
+
+    @cached_property
+    def chains(self) -> pl.DataFrame:
+        """The public table of chains."""
+        rows = self.chain_timeline
+        merged_into = pl.col("chain").replace_strict(
+            self._leaders, default=None, return_dtype=pl.Int64
+        )
+        return (
+            self._summed("chain", rows, self._chain_terms, self.names)
+            .with_columns(merged_into=merged_into)
+            .with_columns(
+                state=pl.when(merged_into.is_null()).then("state").otherwise(pl.lit("merged"))
+            )
+            .select(
+                *("chain", "label", "state", "merged_into", "first_slot", "last_slot"),
+                *("slots", "posts", "keywords", "headline"),
+            )
+        )
+
+    @cached_property
+    def overview(self) -> pl.DataFrame:
+        """A row for each story: its public table, less what needs a pass over the posts."""
+        chains = self.with_story(self.chain_timeline.select(pl.col("chain").unique().sort()))
+        # A name outlives a merge, whichever of the chains it was given to. The oldest's wins.
+        names = {self.story_of(chain): self.names[chain] for chain in sorted(self.names)[::-1]}
+        terms = self.with_story(self._chain_terms)
+        return self._summed("story", self.timeline, terms, names).join(
+            chains.group_by("story").agg(chains="chain"), on="story", maintain_order="left"
+        )
+
+    def table(self) -> pl.DataFrame:
+        """Return the public table of stories."""
+        chains = self.overview.select("chains", "story").explode("chains").drop_nulls()
+        authors = self.session.tables.authors(dict(chains.rows()))
+        return self.overview.join(authors, on="story", maintain_order="left").select(
+            *("story", "label", "state", "chains", "posts", "authors", "first_slot", "last_slot"),
+            *("slots", "peak_slot", "peak_posts", "keywords", "headline"),
+        )
+
+    def _summed(
+        self, key: str, timeline: pl.DataFrame, terms: pl.DataFrame, names: dict[int, str]
+    ) -> pl.DataFrame:
+        """Sum up the groups of any level over their slots."""
+        is_active = pl.col("last_slot") == self.slots["slot"].max()
+        return (
+            timeline.group_by(key)
+            .agg(
+                first_slot=pl.min("slot"),
+                last_slot=pl.max("slot"),
+                slots=pl.len().cast(pl.Int64),
+                posts=pl.sum("posts"),
+                peak_slot=pl.col("slot").filter(pl.col("posts") == pl.max("posts")).min(),
+                peak_posts=pl.max("posts"),
+            )
+            .join(naming.described(key, timeline, terms), on=key, how="left")
+            .with_columns(
+                label=pl.col(key).replace_strict(
+                    names, default=pl.col("label"), return_dtype=pl.String
+                ),
+                state=pl.when(is_active).then(pl.lit("active")).otherwise(pl.lit("dormant")),
+            )
+            .sort(key)
+        )
+
+    @cached_property
+    def _rows(self) -> dict[int, Row]:
+        return {row["story"]: row for row in self.overview.to_dicts()}
+
+    def __len__(self) -> int:
+        return len(self.overview)
+
+    def __contains__(self, story: int) -> bool:
+        return story in self._rows
+
+    def label(self, story: int) -> str:
+        return self._rows[story]["label"] or ""
+
+    def posts_in(self, story: int) -> int:
+        return self._rows[story]["posts"]
+
+    def chains_of(self, story: int) -> list[int]:
+        return self._rows[story]["chains"]
 
     def ranking(self) -> list[int]:
-        """Return the chains that were not merged away, by their posts or their highest burst."""
-        by_posts = sorted(self._members, key=self.posts_in, reverse=True)
+        """Return the stories by their posts, or by their highest burst."""
+        by_posts = sorted(self._rows, key=self.posts_in, reverse=True)
         if not self.by_burst:
             return by_posts
-        peaks = dict(self.timeline.group_by("chain").agg(pl.max("burst")).rows())
-        return sorted(
-            by_posts, key=lambda chain: -max(map(peaks.__getitem__, self._members[chain]))
+        peaks = dict(self.timeline.group_by("story").agg(pl.max("burst")).rows())
+        return sorted(by_posts, key=peaks.__getitem__, reverse=True)
+
+    def find(self, wanted: Any) -> int:
+        """Return the story with this exact label or id, or the one that holds this chain."""
+        if isinstance(wanted, str):
+            number = wanted.strip().removeprefix("#")
+            is_id = number.isascii() and number.isdigit() and len(number) < 19
+            if not (is_id and self.story_of(int(number)) in self):
+                return self._labelled(wanted)
+            wanted = int(number)
+        if isinstance(wanted, bool) or not hasattr(wanted, "__index__"):
+            raise TopictideError(f"a story is given by its id or its label, not {wanted!r}")
+        if (story := self.story_of(operator.index(wanted))) not in self:
+            raise self._absent(f"chain {wanted}")
+        return story
+
+    def _labelled(self, label: str) -> int:
+        found = [story for story in self._rows if self.label(story) == label]
+        if len(found) > 1:
+            ids = ", ".join(map(str, found[:10]))
+            raise TopictideError(f"{len(found)} stories are called {label!r}; give an id: {ids}")
+        if not found:
+            raise self._absent(f"story {label!r}")
+        return found[0]
+
+    def _absent(self, what: str) -> TopictideError:
+        return TopictideError(
+            f"{self.name} has no {what}; find one with `topictide show RUN --search WORD`, "
+            "or list them with `topictide export RUN stories`"
         )
 
-    def posts_in(self, chain: int) -> int:
-        return sum(self.chains[member]["posts"] for member in self._members[chain])
-
-    def members(self, chain: int) -> list[int]:
-        return self._members.get(chain) or [chain]
-
-    def story(self, chain: int) -> Story:
-        if chain not in self.chains:
-            raise TopictideError(
-                f"{self.name} has no chain {chain}; find one with `topictide show RUN --search "
-                "WORD`, or list them with `topictide export RUN chains`"
-            )
-        members = self.members(chain)
-        rows = (
-            self.timeline.filter(pl.col("chain").is_in(members))
-            .sort("place", "posts", descending=[False, True], maintain_order=True)
-            .group_by("place", maintain_order=True)
-            .agg(pl.exclude("posts", "share").first(), pl.sum("posts", "share"))
+    def story(self, wanted: Any) -> Story:
+        row = self._rows[self.find(wanted)]
+        course = self.timeline.filter(story=row["story"]).to_dicts()
+        return Story(
+            id=row["story"],
+            label=row["label"] or "",
+            state=row["state"],
+            chains=row["chains"],
+            posts=row["posts"],
+            keywords=row["keywords"] or [],
+            headline=row["headline"],
+            course={one["place"]: one for one in course},
+            peak=next(one for one in course if one["slot"] == row["peak_slot"]),
         )
-        return Story(self.chains[chain], members, {row["place"]: row for row in rows.to_dicts()})
 
-    def place_of(self, time: object) -> int:
-        """Find the slot that holds a time as the user typed it."""
-        instant = checked("slot", time, partial(slots.parse, zone=self.settings.timezone))
-        place = bisect_right(self.slots["slot"].cast(pl.Int64).to_list(), instant) - 1
-        if place >= 0 and instant < self.slots["slot_end"].cast(pl.Int64)[place]:
-            return place
-        near = [self.when(other) for other in (place, place + 1) if 0 <= other < len(self.slots)]
-        advice = f"try --slot {' or '.join(map(repr, near))}" if near else "the run is unfinished"
-        raise TopictideError(f"{self.name} has no slot with posts at {time}; {advice}")
 
-    def bounds(self, first: int, last: int) -> tuple[int, int]:
-        """Return the stored times at which these slots begin and end."""
-        starts, ends = (self.slots[name].cast(pl.Int64) for name in ("slot", "slot_end"))
-        return starts[first], ends[last]
-
-    def when(self, place: int) -> str:
-        """Name a slot no more precisely than its length needs, in a form that --slot takes."""
-        start: datetime = self.slots["slot"][place]
-        length = self.settings.slot
-        if not length.endswith(("m", "h")):
-            digits = 4 if length.endswith("y") else 7 if length.endswith("mo") else 10
-            return start.isoformat()[:digits]
-        repeated_hour = start.replace(fold=0).utcoffset() != start.replace(fold=1).utcoffset()
-        return start.isoformat(" ", "minutes")[: None if repeated_hour else 16]
-
-    def span(self, first: int, last: int) -> str:
-        return self.when(first) if first == last else f"{self.when(first)} to {self.when(last)}"
+def _mean(name: str, weight: str) -> pl.Expr:
+    total = (pl.col(name) * pl.col(weight)).sum() / pl.sum(weight)
+    return pl.when(pl.col(name).is_not_null().any()).then(total).alias(name)

@@ -5,14 +5,14 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from importlib.resources import files
 from pathlib import Path
 
 from topictide.errors import TopictideError
+from topictide.store import formats
+from topictide.store.formats import APPLICATION_ID, FORMAT_VERSION
 from topictide.store.lock import exclusive
+from topictide.store.session import Session
 
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"tide")
 _PATIENCE_SECONDS = 10
 
 
@@ -37,15 +37,15 @@ class Database:
             self._memory.close()
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def reading(self) -> Iterator[Session]:
         """Give one consistent view, and hold nothing open afterwards."""
         with self._explaining_faults(), self._connected() as connection:
             if self.path is None:
-                yield connection
+                yield Session(connection)
                 return
             connection.execute("PRAGMA query_only = ON")
             connection.execute("BEGIN")
-            yield connection
+            yield Session(connection)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -58,12 +58,12 @@ class Database:
                     yield
 
     @contextmanager
-    def creating(self) -> Iterator[sqlite3.Connection]:
+    def creating(self) -> Iterator[Session]:
         """Build a new run out of sight: it appears only if the block succeeds."""
         if self.path is None:
             connection = _connect(":memory:")
-            _create_tables(connection)
-            yield connection
+            formats.create(connection)
+            yield Session(connection)
             self._memory = connection
             return
         path = self.path.resolve()
@@ -73,8 +73,8 @@ class Database:
             with closing(_connect(draft.as_uri())) as connection:
                 connection.execute("PRAGMA journal_mode = MEMORY")
                 connection.execute("PRAGMA cache_size = -8000")
-                _create_tables(connection)
-                yield connection
+                formats.create(connection)
+                yield Session(connection)
                 connection.execute("PRAGMA journal_mode = WAL")
             # A log left by an earlier run of this name would be replayed into ours.
             for suffix in ("-wal", "-shm"):
@@ -85,10 +85,10 @@ class Database:
                 Path(f"{draft}{suffix}").unlink(missing_ok=True)
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self) -> Iterator[Session]:
         with self._connected() as connection:
             connection.execute("PRAGMA synchronous = NORMAL")
-            yield connection
+            yield Session(connection)
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 logging.getLogger("topictide").warning(
                     f"{self}: another program is in the middle of reading it, so {self}-wal holds "
@@ -108,12 +108,13 @@ class Database:
         with closing(_connect(_uri(self.path.resolve()))) as connection:
             if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
                 raise self._not_a_run()
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
+            version = formats.version(connection)
             if version > FORMAT_VERSION:
                 raise TopictideError(
                     f"{self}: made by a newer version of topictide (format {version}; this one "
                     f"reads up to {FORMAT_VERSION}); upgrade topictide to open it"
                 )
+            formats.stand_in(connection)
             yield connection
 
     def _not_a_run(self) -> TopictideError:
@@ -150,13 +151,6 @@ _ADVICE = {
 }
 
 
-@contextmanager
-def transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    connection.execute("BEGIN IMMEDIATE")
-    with connection:
-        yield
-
-
 def _uri(path: Path) -> str:
     # Only a connection that may write can tidy the side files away when it is the last to close.
     if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
@@ -169,9 +163,3 @@ def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(
         uri, uri=True, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
     )
-
-
-def _create_tables(connection: sqlite3.Connection) -> None:
-    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-    connection.executescript(files(__package__).joinpath("schema.sql").read_text("utf-8"))

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from sqlite3 import Connection
 from typing import Any
 
 from topictide.records import Account, Post, Skipped
-from topictide.store import meta
-from topictide.store.meta import to_json
+from topictide.store.meta import Queries, to_json
 
 COLUMNS = (
     "id, time, text, title, author, hashtags, links, images, repost_of, platform, fields, "
@@ -25,49 +23,88 @@ _SAME_POST = (
 _CHANGED = "changed: a post with this id and other text is stored"
 
 
-def store_records(
-    connection: Connection, records: Iterable[Post | Skipped], closed_until: int | None
-) -> Account:
-    """Store the records. Posts before `closed_until` are late. Call it inside a transaction."""
-    first_new = connection.execute("SELECT coalesce(max(post), 0) + 1 FROM posts").fetchone()[0]
-    connection.execute(f"CREATE TEMP TABLE clashes AS SELECT {COLUMNS} FROM posts LIMIT 0")
-    connection.execute("CREATE TEMP TABLE refused (source, row, reason)")
-    kinds: dict[str, str] = meta.get(connection, "kept_fields", {})
-    execute = connection.cursor().execute
-    batch: list[tuple[Any, ...]] = []
-    read = 0
-    for record in records:
-        read += 1
-        if isinstance(record, Skipped):
-            execute(
-                "INSERT INTO refused VALUES (?, ?, ?)", (record.source, record.row, record.reason)
-            )
-            continue
-        batch.append(_row(record, closed_until))
-        if len(batch) == _BATCH_ROWS:
-            _insert(connection, batch)
-            batch.clear()
-        if record.fields:
-            _note_kinds(kinds, record.fields)
-    if batch:
-        _insert(connection, batch)
+class Ingest(Queries):
+    def store_records(self, records: Iterable[Post | Skipped], closed_until: int | None) -> Account:
+        """Store the records. Posts before `closed_until` are late. Call it inside a transaction."""
+        first_new = self._connection.execute(
+            "SELECT coalesce(max(post), 0) + 1 FROM posts"
+        ).fetchone()[0]
+        self._connection.execute(
+            f"CREATE TEMP TABLE clashes AS SELECT {COLUMNS} FROM posts LIMIT 0"
+        )
+        self._connection.execute("CREATE TEMP TABLE refused (source, row, reason)")
+        kinds: dict[str, str] = self._meta.get("kept_fields", {})
+        execute = self._connection.cursor().execute
+        batch: list[tuple[Any, ...]] = []
+        read = 0
+        for record in records:
+            read += 1
+            if isinstance(record, Skipped):
+                execute(
+                    "INSERT INTO refused VALUES (?, ?, ?)",
+                    (record.source, record.row, record.reason),
+                )
+                continue
+            batch.append(_row(record, closed_until))
+            if len(batch) == _BATCH_ROWS:
+                self._insert(batch)
+                batch.clear()
+            if record.fields:
+                _note_kinds(kinds, record.fields)
+        if batch:
+            self._insert(batch)
 
-    _settle_clashes(connection, first_new)
-    skipped = execute("SELECT count(*) FROM refused").fetchone()[0]
-    execute(
-        "INSERT OR IGNORE INTO skipped "
-        "SELECT *, row_number() OVER (PARTITION BY source, row, reason) FROM refused"
-    )
-    stored, late = execute(
-        "SELECT count(*), coalesce(sum(late), 0) FROM posts WHERE post >= ?", (first_new,)
-    ).fetchone()
-    execute("DROP TABLE temp.clashes")
-    execute("DROP TABLE temp.refused")
-    if stored:
-        meta.put(connection, "kept_fields", kinds)
-    if stored > late:
-        meta.put(connection, "pending", True)
-    return Account(read, stored, read - stored - skipped, skipped, late)
+        self._settle_clashes(first_new)
+        skipped = execute("SELECT count(*) FROM refused").fetchone()[0]
+        execute(
+            "INSERT OR IGNORE INTO skipped "
+            "SELECT *, row_number() OVER (PARTITION BY source, row, reason) FROM refused"
+        )
+        stored, late = execute(
+            "SELECT count(*), coalesce(sum(late), 0) FROM posts WHERE post >= ?", (first_new,)
+        ).fetchone()
+        execute("DROP TABLE temp.clashes")
+        execute("DROP TABLE temp.refused")
+        if stored:
+            self._meta.put("kept_fields", kinds)
+        if stored > late:
+            self._meta.put("pending", True)
+        return Account(read, stored, read - stored - skipped, skipped, late)
+
+    def _insert(self, rows: list[tuple[Any, ...]]) -> None:
+        """Store the rows in one statement, and set aside those whose identity is taken."""
+        values = f"({COLUMNS}) VALUES {', '.join([_ROW] * len(rows))}"
+        parameters = list(chain.from_iterable(rows))
+        cursor = self._connection.execute(f"INSERT OR IGNORE INTO posts {values}", parameters)
+        if cursor.rowcount == len(rows):
+            return
+        # The newest posts are those that went in, each from the first row with its identity.
+        newest = "SELECT id, time, platform FROM posts ORDER BY post DESC LIMIT ?"
+        stored = set(self._connection.execute(newest, (cursor.rowcount,)))
+        for row in rows:
+            identity = (row[0], row[1], row[9])
+            if identity in stored:
+                stored.remove(identity)
+            else:
+                self._connection.execute(f"INSERT INTO clashes ({COLUMNS}) VALUES {_ROW}", row)
+
+    def _settle_clashes(self, first_new: int) -> None:
+        # Posts of this call that met a namesake join the others, and the preferred one goes back.
+        rivals = f"SELECT p.post FROM clashes c JOIN posts p ON {_SAME_POST} WHERE p.post >= ?"
+        self._connection.execute(
+            f"INSERT INTO clashes SELECT {COLUMNS} FROM posts WHERE post IN ({rivals})",
+            (first_new,),
+        )
+        self._connection.execute(f"DELETE FROM posts WHERE post IN ({rivals})", (first_new,))
+        self._connection.execute(
+            f"INSERT OR IGNORE INTO posts ({COLUMNS}) SELECT * FROM clashes c "
+            f"WHERE NOT EXISTS (SELECT 1 FROM posts p WHERE {_SAME_POST}) ORDER BY {_PREFERENCE}"
+        )
+        self._connection.execute(
+            "INSERT INTO refused SELECT c.source, c.row, ? FROM clashes c "
+            f"JOIN posts p ON {_SAME_POST} WHERE p.text != c.text OR p.title IS NOT c.title",
+            (_CHANGED,),
+        )
 
 
 def _row(post: Post, closed_until: int | None) -> tuple[Any, ...]:
@@ -86,42 +123,6 @@ def _row(post: Post, closed_until: int | None) -> tuple[Any, ...]:
         post.source,
         post.row,
         1 if closed_until is not None and post.time < closed_until else 0,
-    )
-
-
-def _insert(connection: Connection, rows: list[tuple[Any, ...]]) -> None:
-    """Store the rows in one statement, and set aside those whose identity is taken."""
-    values = f"({COLUMNS}) VALUES {', '.join([_ROW] * len(rows))}"
-    parameters = list(chain.from_iterable(rows))
-    cursor = connection.execute(f"INSERT OR IGNORE INTO posts {values}", parameters)
-    if cursor.rowcount == len(rows):
-        return
-    # The newest posts are those that went in, each from the first row with its identity.
-    newest = "SELECT id, time, platform FROM posts ORDER BY post DESC LIMIT ?"
-    stored = set(connection.execute(newest, (cursor.rowcount,)))
-    for row in rows:
-        identity = (row[0], row[1], row[9])
-        if identity in stored:
-            stored.remove(identity)
-        else:
-            connection.execute(f"INSERT INTO clashes ({COLUMNS}) VALUES {_ROW}", row)
-
-
-def _settle_clashes(connection: Connection, first_new: int) -> None:
-    # Posts of this call that met a namesake join the others, and the preferred one goes back.
-    rivals = f"SELECT p.post FROM clashes c JOIN posts p ON {_SAME_POST} WHERE p.post >= ?"
-    connection.execute(
-        f"INSERT INTO clashes SELECT {COLUMNS} FROM posts WHERE post IN ({rivals})", (first_new,)
-    )
-    connection.execute(f"DELETE FROM posts WHERE post IN ({rivals})", (first_new,))
-    connection.execute(
-        f"INSERT OR IGNORE INTO posts ({COLUMNS}) SELECT * FROM clashes c "
-        f"WHERE NOT EXISTS (SELECT 1 FROM posts p WHERE {_SAME_POST}) ORDER BY {_PREFERENCE}"
-    )
-    connection.execute(
-        "INSERT INTO refused SELECT c.source, c.row, ? FROM clashes c "
-        f"JOIN posts p ON {_SAME_POST} WHERE p.text != c.text OR p.title IS NOT c.title",
-        (_CHANGED,),
     )
 
 

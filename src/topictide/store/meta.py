@@ -8,17 +8,35 @@ import msgspec
 from topictide.settings import Settings
 
 
-def get(connection: Connection, key: str, default: Any = None) -> Any:
-    row = connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-    return default if row is None else msgspec.json.decode(row[0])
+class Meta:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def get(self, key: str, default: Any = None) -> Any:
+        row = self._connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return default if row is None else msgspec.json.decode(row[0])
+
+    def put(self, key: str, value: Any) -> None:
+        self._connection.execute("REPLACE INTO meta VALUES (?, ?)", (key, to_json(value)))
+
+    def settings(self) -> Settings:
+        return msgspec.convert(self.get("settings"), Settings)
 
 
-def put(connection: Connection, key: str, value: Any) -> None:
-    connection.execute("REPLACE INTO meta VALUES (?, ?)", (key, to_json(value)))
+class Queries:
+    """One group of a session's SQL."""
 
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._meta = Meta(connection)
 
-def settings(connection: Connection) -> Settings:
-    return msgspec.convert(get(connection, "settings"), Settings)
+    def _rows(self, query: str, *values: Any) -> list[Any]:
+        return self._connection.execute(query, values).fetchall()
+
+    def _value(self, query: str, *values: Any) -> Any:
+        """Return the first cell, or None if there is no row."""
+        row = self._connection.execute(query, values).fetchone()
+        return row and row[0]
 
 
 def to_json(value: Any) -> str:

@@ -1,62 +1,60 @@
 """Stored posts, as the pipeline needs them."""
 
 from collections.abc import Iterator
-from sqlite3 import Connection
 
 import msgspec
 
 from topictide.records import Post, SlotPosts
+from topictide.store.meta import Queries
 
 BEGINNING, END = -(2**63), 2**63 - 1
 _TIME_SAMPLE = 5_000
 
 
-def latest_time(connection: Connection) -> int | None:
-    return connection.execute("SELECT max(time) FROM posts WHERE late = 0").fetchone()[0]
+class Posts(Queries):
+    def latest_time(self) -> int | None:
+        return self._value("SELECT max(time) FROM posts WHERE late = 0")
 
+    def next_time(self, since: int) -> int | None:
+        query = "SELECT min(time) FROM posts WHERE late = 0 AND time >= ?"
+        return self._value(query, since)
 
-def next_time(connection: Connection, since: int) -> int | None:
-    query = "SELECT min(time) FROM posts WHERE late = 0 AND time >= ?"
-    return connection.execute(query, (since,)).fetchone()[0]
+    def count_since(self, since: int) -> int:
+        query = "SELECT count(*) FROM posts WHERE late = 0 AND time >= ?"
+        return self._value(query, since)
 
+    def sample_times(self) -> list[int]:
+        """Return times spaced evenly through the posts, in order."""
+        step = self.count_since(BEGINNING) // _TIME_SAMPLE + 1
+        times = self._connection.execute("SELECT time FROM posts WHERE late = 0 ORDER BY time")
+        return [time for place, (time,) in enumerate(times) if place % step == 0]
 
-def count_since(connection: Connection, since: int) -> int:
-    query = "SELECT count(*) FROM posts WHERE late = 0 AND time >= ?"
-    return connection.execute(query, (since,)).fetchone()[0]
+    def first_skipped(self) -> tuple[str, int, str] | None:
+        return self._connection.execute(
+            "SELECT source, row, reason FROM skipped LIMIT 1"
+        ).fetchone()
 
+    def of_slot(self, start: int, end: int) -> SlotPosts:
+        rows = self._connection.execute(
+            "SELECT post, id, text, title, author, hashtags, links, images FROM posts "
+            "WHERE late = 0 AND time >= ? AND time < ? ORDER BY time, id, platform",
+            (start, end),
+        )
+        return SlotPosts(start, end, *zip(*rows, strict=True))
 
-def sample_times(connection: Connection) -> list[int]:
-    """Return times spaced evenly through the posts, in order."""
-    step = count_since(connection, BEGINNING) // _TIME_SAMPLE + 1
-    times = connection.execute("SELECT time FROM posts WHERE late = 0 ORDER BY time")
-    return [time for place, (time,) in enumerate(times) if place % step == 0]
+    def between(self, since: int, until: int) -> Iterator[Post]:
+        """Yield the posts as they were read, late ones included."""
+        query = (
+            f"SELECT {', '.join(Post.__struct_fields__)} FROM posts WHERE time >= ? AND time < ?"
+        )
+        for row in self._connection.execute(query, (since, until)):
+            values = dict(zip(Post.__struct_fields__, row, strict=True))
+            for name in ("hashtags", "links", "images"):
+                values[name] = tuple(msgspec.json.decode(values[name] or "[]"))
+            values["fields"] = msgspec.json.decode(values["fields"] or "null")
+            yield Post(**values)
 
-
-def first_skipped(connection: Connection) -> tuple[str, int, str] | None:
-    return connection.execute("SELECT source, row, reason FROM skipped LIMIT 1").fetchone()
-
-
-def of_slot(connection: Connection, start: int, end: int) -> SlotPosts:
-    rows = connection.execute(
-        "SELECT post, id, text, title, author, hashtags, links, images FROM posts "
-        "WHERE late = 0 AND time >= ? AND time < ? ORDER BY time, id, platform",
-        (start, end),
-    )
-    return SlotPosts(start, end, *zip(*rows, strict=True))
-
-
-def between(connection: Connection, since: int, until: int) -> Iterator[Post]:
-    """Yield the posts as they were read, late ones included."""
-    query = f"SELECT {', '.join(Post.__struct_fields__)} FROM posts WHERE time >= ? AND time < ?"
-    for row in connection.execute(query, (since, until)):
-        values = dict(zip(Post.__struct_fields__, row, strict=True))
-        for name in ("hashtags", "links", "images"):
-            values[name] = tuple(msgspec.json.decode(values[name] or "[]"))
-        values["fields"] = msgspec.json.decode(values["fields"] or "null")
-        yield Post(**values)
-
-
-def fingerprint(connection: Connection) -> list[int]:
-    """Return a few numbers that tell one run's posts from another's."""
-    query = "SELECT count(*), min(time), max(time), sum(time % 1000003) FROM posts"
-    return list(connection.execute(query).fetchone())
+    def fingerprint(self) -> list[int]:
+        """Return a few numbers that tell one run's posts from another's."""
+        query = "SELECT count(*), min(time), max(time), sum(time % 1000003) FROM posts"
+        return list(self._connection.execute(query).fetchone())

@@ -1,14 +1,19 @@
 """The cache of linked pages."""
 
-from sqlite3 import Connection
+from topictide.store.meta import Queries
 
 
-def links(connection: Connection, *, with_failed: bool) -> set[str]:
-    rows = connection.execute("SELECT link FROM previews WHERE ? OR error IS NULL", (with_failed,))
-    return {link for (link,) in rows}
+class Previews(Queries):
+    def links(self, *, with_failed: bool) -> set[str]:
+        rows = self._connection.execute(
+            "SELECT link FROM previews WHERE ? OR error IS NULL", (with_failed,)
+        )
+        return {link for (link,) in rows}
 
+    def write(self, link: str, title: str | None, image: str | None, error: str | None) -> None:
+        self._connection.execute(
+            "REPLACE INTO previews VALUES (?, ?, ?, ?)", (link, title, image, error)
+        )
 
-def write(
-    connection: Connection, link: str, title: str | None, image: str | None, error: str | None
-) -> None:
-    connection.execute("REPLACE INTO previews VALUES (?, ?, ?, ?)", (link, title, image, error))
+    def title(self, link: str | None) -> str | None:
+        return self._value("SELECT title FROM previews WHERE link = ?", link)

@@ -39,7 +39,8 @@ CREATE TABLE slots (
     slot_end INTEGER NOT NULL,
     posts INTEGER NOT NULL,
     texts INTEGER NOT NULL,
-    partial INTEGER NOT NULL
+    partial INTEGER NOT NULL,
+    model INTEGER -- the version of the model behind this slot; null for the first
 );
 
 CREATE TABLE linkages (slot INTEGER PRIMARY KEY, linkage BLOB NOT NULL);

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 import msgspec
 
-from topictide.store.meta import to_json
+from topictide.store.meta import Queries, to_json
 
 _READ_AT_MOST = 20_000  # characters of a post
 _TEXTS = f"""
@@ -32,43 +31,44 @@ class Written(NamedTuple):
     method: str
 
 
-def texts(connection: Connection, chains: list[int], start: int, end: int) -> Iterator[Text]:
-    """Yield the distinct texts of these chains in a stretch of time, the most typical first."""
-    return map(Text._make, connection.execute(_TEXTS, (start, end, to_json(chains))))
+class Summaries(Queries):
+    def texts(self, chains: list[int], start: int, end: int) -> Iterator[Text]:
+        """Yield the distinct texts of these chains in a stretch of time, the most typical first."""
+        return map(Text._make, self._connection.execute(_TEXTS, (start, end, to_json(chains))))
 
+    def shares(self, chains: list[int], start: int, end: int) -> Counter[str]:
+        """Return the top terms of these chains in a stretch of time, with weights that sum to 1."""
+        query = """
+            SELECT term, sum(weight * texts) / sum(sum(weight * texts)) OVER ()
+            FROM timeline JOIN terms USING (slot, chain)
+            WHERE slot >= ? AND slot < ? AND chain IN (SELECT value FROM json_each(?))
+            GROUP BY term ORDER BY term"""
+        return Counter(dict(self._rows(query, start, end, to_json(chains))))
 
-def shares(connection: Connection, chains: list[int], start: int, end: int) -> Counter[str]:
-    """Return the top terms of these chains in a stretch of time, with weights that sum to 1."""
-    query = """
-        SELECT term, sum(weight * texts) / sum(sum(weight * texts)) OVER ()
-        FROM timeline JOIN terms USING (slot, chain)
-        WHERE slot >= ? AND slot < ? AND chain IN (SELECT value FROM json_each(?))
-        GROUP BY term ORDER BY term"""
-    return Counter(dict(connection.execute(query, (start, end, to_json(chains))).fetchall()))
+    def extent(self) -> tuple[int, ...]:
+        """Return what changes whenever a slot is modelled."""
+        return self._connection.execute(
+            "SELECT count(*), total(posts), total(partial) FROM slots"
+        ).fetchone()
 
+    def cached(self) -> dict[str, Written]:
+        """Return the summaries by digest, but for those that deserve another try."""
+        query = "SELECT digest, text, post_ids, method FROM summaries WHERE method != 'fallback'"
+        return {
+            digest: Written(text, msgspec.json.decode(ids), method)
+            for digest, text, ids, method in self._connection.execute(query)
+        }
 
-def extent(connection: Connection) -> tuple[int, ...]:
-    """Return what changes whenever a slot is modelled."""
-    return connection.execute("SELECT count(*), total(posts), total(partial) FROM slots").fetchone()
-
-
-def cached(connection: Connection) -> dict[str, Written]:
-    """Return the summaries by digest, but for those that deserve another try."""
-    query = "SELECT digest, text, post_ids, method FROM summaries WHERE method != 'fallback'"
-    return {
-        digest: Written(text, msgspec.json.decode(ids), method)
-        for digest, text, ids, method in connection.execute(query)
-    }
-
-
-def replace(connection: Connection, rows: list[dict[str, Any]]) -> None:
-    """Store one call's paragraphs in place of those of the same call before."""
-    rows = [{k: to_json(v) if isinstance(v, list) else v for k, v in row.items()} for row in rows]
-    connection.execute(
-        """DELETE FROM summaries
-        WHERE (subject, focus, without) = (:subject, :focus, :without) AND model IS :model
-            AND iif(subject = 'chain', chain = :chain, slot = :slot)""",
-        rows[0],
-    )
-    names, values = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
-    connection.executemany(f"INSERT INTO summaries ({names}) VALUES ({values})", rows)
+    def replace(self, rows: list[dict[str, Any]]) -> None:
+        """Store one call's paragraphs in place of those of the same call before."""
+        rows = [
+            {k: to_json(v) if isinstance(v, list) else v for k, v in row.items()} for row in rows
+        ]
+        self._connection.execute(
+            """DELETE FROM summaries
+            WHERE (subject, focus, without) = (:subject, :focus, :without) AND model IS :model
+                AND iif(subject = 'chain', chain = :chain, slot = :slot)""",
+            rows[0],
+        )
+        names, values = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
+        self._connection.executemany(f"INSERT INTO summaries ({names}) VALUES ({values})", rows)

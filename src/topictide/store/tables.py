@@ -1,7 +1,6 @@
-"""The public tables, as polars frames."""
+"""The stored tables, as polars frames."""
 
 from collections.abc import Iterator
-from sqlite3 import Connection
 from typing import Any
 
 import msgspec
@@ -9,8 +8,8 @@ import polars as pl
 
 from topictide.records import SENTIMENTS
 from topictide.slots import Calendar
-from topictide.results import naming as chain_names
-from topictide.store import meta, names
+from topictide.store import meta
+from topictide.store.meta import Queries
 
 _BATCH = 20_000
 _QUERIES = {
@@ -19,7 +18,7 @@ _QUERIES = {
             sentiment, text, title, author, hashtags, predicted_tags, links, images, repost_of,
             source, row, fields
         FROM posts LEFT JOIN assignments USING (post) {where} ORDER BY time, id, platform""",
-    "slots": "SELECT * FROM slots {where} ORDER BY slot",
+    "slots": "SELECT slot, slot_end, posts, texts, partial FROM slots {where} ORDER BY slot",
     "topics": """
         SELECT slot, topic, theme, rank, window_share, keywords, sentiment
         FROM topics {where} ORDER BY slot, topic""",
@@ -34,30 +33,20 @@ _QUERIES = {
             without
         FROM summaries {where} ORDER BY rowid""",
     "skipped": "SELECT source, row, reason FROM skipped {where} ORDER BY source, row, reason",
+    "chain_terms": """
+        SELECT chain, term, weight FROM (
+            SELECT chain, term, sum(weight * texts) AS weight, row_number() OVER (
+                PARTITION BY chain ORDER BY sum(weight * texts) DESC, term) AS place
+            FROM terms JOIN timeline USING (slot, chain) GROUP BY chain, term)
+        WHERE place <= 30""",
 }
-_CHAINS = """
-    SELECT chain, min(slot) AS first_slot, max(slot) AS last_slot, count(*) AS slots,
-        sum(posts) AS posts, max(slot) = (SELECT max(slot) FROM slots) AS active
-    FROM timeline GROUP BY chain ORDER BY chain"""
-_BUSIEST = """
-    SELECT chain, posts, headline FROM (
-        SELECT chain, slot, posts, headline,
-            row_number() OVER (PARTITION BY chain ORDER BY posts DESC, slot) AS place
-        FROM timeline)
-    WHERE place <= 8 ORDER BY chain, slot"""
-_CHAIN_TERMS = """
-    SELECT chain, term, weight FROM (
-        SELECT chain, term, sum(weight * texts) AS weight,
-            row_number() OVER (PARTITION BY chain ORDER BY sum(weight * texts) DESC, term) AS place
-        FROM terms JOIN timeline USING (slot, chain) GROUP BY chain, term)
-    WHERE place <= 30"""
 
-_TIMES = {"time", "slot", "slot_end", "first_slot", "last_slot"}
+_TIMES = {"time", "slot", "slot_end"}
 _LISTS = {"keywords", "hashtags", "predicted_tags", "links", "images", "typical_ids"}
 _LISTS |= {"post_ids", "focus", "without"}
-_FLAGS = {"partial", "active", "chosen"}
-_INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors", "slots"}
-_INTEGERS |= {"merged_into", "chains", "parameters"}
+_FLAGS = {"partial", "chosen"}
+_INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors"}
+_INTEGERS |= {"merged_into", "story", "chains", "parameters"}
 _FLOATS = {"score", "window_share", "share", "weight", "log_likelihood", "bic", *SENTIMENTS}
 _KINDS: dict[str, Any] = {
     "bool": pl.Boolean,
@@ -67,68 +56,96 @@ _KINDS: dict[str, Any] = {
 }
 
 
-def read(connection: Connection, table: str, **equal_to: int) -> pl.DataFrame:
-    return pl.concat(batches(connection, table, **equal_to))
+class Tables(Queries):
+    def read(self, table: str, **equal_to: int) -> pl.DataFrame:
+        return pl.concat(self.batches(table, **equal_to))
 
+    def batches(self, table: str, **equal_to: int) -> Iterator[pl.DataFrame]:
+        """Yield a table in at least one piece, keeping the rows whose columns have these values."""
+        where = " AND ".join(f"{column} = :{column}" for column in equal_to)
+        query = _QUERIES[table].format(where=where and f"WHERE {where}")
+        return self._frames(query, equal_to)
 
-def batches(connection: Connection, table: str, **equal_to: int) -> Iterator[pl.DataFrame]:
-    """Yield a table in at least one piece, keeping the rows whose columns have these values."""
-    if table == "chains":
-        yield _chains(connection)
-        return
-    where = " AND ".join(f"{column} = :{column}" for column in equal_to)
-    query = _QUERIES[table].format(where=where and f"WHERE {where}")
-    for frame in _frames(connection, query, equal_to):
-        if table == "posts":
-            frame = _with_kept_fields(connection, _with_every_slot(connection, frame))
-        yield frame
+    def posts(self) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
+        """Yield pieces of the posts, each with its kept fields by the names that the user gave."""
+        for posts in self.batches("posts"):
+            own = self._with_every_slot(posts.drop("fields"))
+            yield own, self._kept_fields(posts["fields"])
 
+    def authors(self, story_of_chain: dict[int, int], *keys: str) -> pl.DataFrame:
+        """Count the distinct `authors` of these chains' posts, by `story` and other keys."""
+        by = ", ".join(["story", *keys])
+        query = f"""
+            WITH stories AS (
+                SELECT CAST(key AS INTEGER) AS chain, value AS story FROM json_each(?) LIMIT -1)
+            SELECT {by}, count(DISTINCT author) AS authors
+            FROM assignments CROSS JOIN stories USING (chain) CROSS JOIN posts USING (post)
+            GROUP BY {by}"""
+        return pl.concat(self._frames(query, [meta.to_json(story_of_chain)]))
 
-def posts_per_term(connection: Connection, terms: list[str]) -> dict[int, float]:
-    """Return, for each chain with any of these among its top terms, how much they weigh in it."""
-    query = f"""
-        SELECT chain, sum(weight * posts) FROM terms JOIN timeline USING (slot, chain)
-        WHERE term IN ({", ".join("?" * len(terms))}) GROUP BY chain"""
-    return dict(connection.execute(query, terms).fetchall())
+    def posts_per_term(self, terms: list[str]) -> dict[int, float]:
+        """Return how much these terms weigh in each chain that has any among its top terms."""
+        query = f"""
+            SELECT chain, sum(weight * posts) FROM terms JOIN timeline USING (slot, chain)
+            WHERE term IN ({", ".join("?" * len(terms))}) GROUP BY chain"""
+        return dict(self._connection.execute(query, terms).fetchall())
 
+    def posts_containing(self, phrase: str) -> dict[int, float]:
+        """Count each chain's posts that hold a phrase, ignoring the case of ASCII letters."""
+        query = """
+            SELECT chain, count(*) FROM posts JOIN assignments USING (post)
+            WHERE chain IS NOT NULL AND instr(lower(coalesce(title, '') || ' ' || text), lower(?))
+            GROUP BY chain"""
+        return dict(self._rows(query, phrase))
 
-def posts_containing(connection: Connection, phrase: str) -> dict[int, float]:
-    """Count each chain's posts that hold a phrase. Only the case of ASCII letters is ignored."""
-    query = """
-        SELECT chain, count(*) FROM posts JOIN assignments USING (post)
-        WHERE chain IS NOT NULL AND instr(lower(coalesce(title, '') || ' ' || text), lower(?))
-        GROUP BY chain"""
-    return dict(connection.execute(query, (phrase,)).fetchall())
+    def topic_counts(self, slot: int) -> list[list[int]]:
+        """Return, for each topic of a slot, the tokens behind each of its keywords."""
+        rows = self._connection.execute(
+            "SELECT counts FROM topics WHERE slot = ? ORDER BY topic", (slot,)
+        )
+        return [msgspec.json.decode(counts) for (counts,) in rows]
 
+    def linkage(self, slot: int) -> bytes:
+        return self._value("SELECT linkage FROM linkages WHERE slot = ?", slot)
 
-def topic_counts(connection: Connection, slot: int) -> list[list[int]]:
-    """Return, for each topic of a slot, the tokens behind each of its keywords."""
-    rows = connection.execute("SELECT counts FROM topics WHERE slot = ? ORDER BY topic", (slot,))
-    return [msgspec.json.decode(counts) for (counts,) in rows]
+    def count_late(self) -> int:
+        return self._value("SELECT count(*) FROM posts WHERE late = 1")
 
+    def vocabulary(self) -> list[str]:
+        return [term for (term,) in self._connection.execute("SELECT DISTINCT term FROM terms")]
 
-def linkage(connection: Connection, slot: int) -> bytes:
-    return connection.execute("SELECT linkage FROM linkages WHERE slot = ?", (slot,)).fetchone()[0]
+    def _frames(self, query: str, values: Any = ()) -> Iterator[pl.DataFrame]:
+        timezone = self._meta.settings().timezone
+        cursor = self._connection.execute(query, values)
+        names = [column[0] for column in cursor.description]
+        rows = cursor.fetchmany(_BATCH)
+        while True:
+            columns = zip(*rows, strict=True) if rows else [()] * len(names)
+            yield pl.DataFrame(
+                [_series(*pair, timezone) for pair in zip(names, columns, strict=True)]
+            )
+            if not (rows := cursor.fetchmany(_BATCH)):
+                return
 
+    def _with_every_slot(self, posts: pl.DataFrame) -> pl.DataFrame:
+        """Give a slot also to the posts that no model has seen."""
+        settings = self._meta.settings()
+        calendar = Calendar(settings.slot, settings.timezone)
+        unseen = posts["slot"].is_null().arg_true()
+        starts = [calendar.start(time) for time in posts["time"].gather(unseen).cast(pl.Int64)]
+        slots = posts["slot"].cast(pl.Int64).scatter(unseen, pl.Series(starts, dtype=pl.Int64))
+        return posts.with_columns(slots.cast(posts["slot"].dtype))
 
-def count_late(connection: Connection) -> int:
-    return connection.execute("SELECT count(*) FROM posts WHERE late = 1").fetchone()[0]
-
-
-def vocabulary(connection: Connection) -> list[str]:
-    return [term for (term,) in connection.execute("SELECT DISTINCT term FROM terms")]
-
-
-def _frames(connection: Connection, query: str, values: Any = ()) -> Iterator[pl.DataFrame]:
-    timezone = meta.settings(connection).timezone
-    cursor = connection.execute(query, values)
-    names = [column[0] for column in cursor.description]
-    rows = cursor.fetchmany(_BATCH)
-    while True:
-        columns = zip(*rows, strict=True) if rows else [()] * len(names)
-        yield pl.DataFrame([_series(*pair, timezone) for pair in zip(names, columns, strict=True)])
-        if not (rows := cursor.fetchmany(_BATCH)):
-            return
+    def _kept_fields(self, stored: pl.Series) -> dict[str, pl.Series]:
+        kinds = self._meta.get("kept_fields", {})
+        records = [msgspec.json.decode(fields or "{}") for fields in stored] if kinds else []
+        kept = {}
+        for name, kind in kinds.items():
+            values = [record.get(name) for record in records]
+            if kind not in _KINDS:
+                values = [v if v is None or isinstance(v, str) else meta.to_json(v) for v in values]
+            kept[name] = pl.Series(name, values, _KINDS.get(kind, pl.String))
+        return kept
 
 
 def _series(name: str, values: tuple[Any, ...], timezone: str) -> pl.Series:
@@ -140,60 +157,3 @@ def _series(name: str, values: tuple[Any, ...], timezone: str) -> pl.Series:
         return pl.Series(name, values, pl.Int64).cast(pl.Boolean)
     kind = pl.Int64 if name in _INTEGERS else pl.Float64 if name in _FLOATS else pl.String
     return pl.Series(name, values, kind)
-
-
-def _with_every_slot(connection: Connection, posts: pl.DataFrame) -> pl.DataFrame:
-    """Give a slot also to the posts that no model has seen."""
-    settings = meta.settings(connection)
-    calendar = Calendar(settings.slot, settings.timezone)
-    unseen = posts["slot"].is_null().arg_true()
-    starts = [calendar.start(time) for time in posts["time"].gather(unseen).cast(pl.Int64)]
-    slots = posts["slot"].cast(pl.Int64).scatter(unseen, pl.Series(starts, dtype=pl.Int64))
-    return posts.with_columns(slots.cast(posts["slot"].dtype))
-
-
-def kept_column(name: str, taken: list[str]) -> str:
-    while name in taken:
-        name = f"kept_{name}"
-    return name
-
-
-def _with_kept_fields(connection: Connection, posts: pl.DataFrame) -> pl.DataFrame:
-    kinds = meta.get(connection, "kept_fields", {})
-    records = [msgspec.json.decode(fields or "{}") for fields in posts["fields"]] if kinds else []
-    posts = posts.drop("fields")
-    for name, kind in kinds.items():
-        values = [record.get(name) for record in records]
-        if kind not in _KINDS:
-            values = [v if v is None or isinstance(v, str) else meta.to_json(v) for v in values]
-        column = kept_column(name, posts.columns)
-        posts = posts.with_columns(pl.Series(column, values, _KINDS.get(kind, pl.String)))
-    return posts
-
-
-def _chains(connection: Connection) -> pl.DataFrame:
-    survivors: dict[int, int] = {}
-    # A chain merges into an older one, whose own survivor is therefore known by then.
-    for chain, older in connection.execute("SELECT chain, merged_into FROM merges ORDER BY chain"):
-        survivors[chain] = survivors.get(older, older)
-    keywords = chain_names.keywords(pl.concat(_frames(connection, _CHAIN_TERMS)))
-    headlines = chain_names.headlines(pl.concat(_frames(connection, _BUSIEST)), keywords)
-    label = pl.col("chain").replace_strict(
-        names.read(connection),
-        default=pl.col("keywords").list.head(3).list.join(" "),
-        return_dtype=pl.String,
-    )
-    merged_into = pl.col("chain").replace_strict(survivors, default=None, return_dtype=pl.Int64)
-    state = pl.when("active").then(pl.lit("active")).otherwise(pl.lit("dormant"))
-    return (
-        pl.concat(_frames(connection, _CHAINS))
-        .join(keywords, on="chain", how="left", maintain_order="left")
-        .join(headlines, on="chain", how="left", maintain_order="left")
-        .select(
-            "chain",
-            label.alias("label"),
-            pl.when(merged_into.is_null()).then(state).otherwise(pl.lit("merged")).alias("state"),
-            merged_into.alias("merged_into"),
-            *["first_slot", "last_slot", "slots", "posts", "keywords", "headline"],
-        )
-    )

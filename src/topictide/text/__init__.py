@@ -1,7 +1,17 @@
-"""Posts to term counts."""
+"""Posts to terms."""
 
 from topictide.text.counts import count_terms, distinct, join, sample
+from topictide.text.documents import by_sentiment, slot_terms
 from topictide.text.features import stems
 from topictide.text.words import terms_of
 
-__all__ = ["count_terms", "distinct", "join", "sample", "stems", "terms_of"]
+__all__ = [
+    "by_sentiment",
+    "count_terms",
+    "distinct",
+    "join",
+    "sample",
+    "slot_terms",
+    "stems",
+    "terms_of",
+]

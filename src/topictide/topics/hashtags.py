@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from topictide.topics import nmf
 from topictide import text
-from topictide.text.corpus import Corpus
-from topictide.topics.neighbours import nearest
 from topictide.matrices import row_of_entries, top_columns, unit_rows, with_values
+from topictide.text.corpus import Corpus
+from topictide.topics import nmf
+from topictide.topics.neighbours import nearest
 
 NEIGHBOURS = 5
 MOST_FACTORS = 64

@@ -5,8 +5,8 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from topictide.topics import nmf
 from topictide.matrices import unit_rows
+from topictide.topics import nmf
 
 LATENT_FACTORS = 30
 

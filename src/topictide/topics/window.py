@@ -6,13 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from topictide.text import sentiment as enrich
-from topictide.topics import lda, themes
 from topictide import text
-from topictide.text.corpus import Corpus, SlotTerms
-from topictide.topics.lda.runners import Runner
 from topictide.matrices import top_columns
-from topictide.settings import Settings
+from topictide.settings import Settings, preset_of
+from topictide.text.corpus import Corpus, SlotTerms
+from topictide.topics import hashtags, lda, themes
+from topictide.topics.lda.runners import Runner
 
 MAX_FITTED_DOCUMENTS = 100_000
 MAX_FITTED_TOKENS = 5_000_000
@@ -57,7 +56,7 @@ def window_corpus(
     """Return the window's distinct documents, the posts behind each, and where the slots' went."""
     corpus, place = text.distinct(text.join([terms.corpus for terms in slots]))
     copies = np.bincount(place, np.concatenate([terms.copies for terms in slots]))
-    if settings.preset == "ddtm":
+    if preset_of(settings).terms_start_with_a_letter:
         lettered = np.array([term[0].isalpha() for term in corpus.vocabulary], bool)
         corpus = corpus.keeping(lettered[corpus.tokens])
     return _without_rare_terms(corpus, copies, settings.min_count), copies, place
@@ -126,15 +125,15 @@ def fit_window(
     sentiment = predicted = None
     if settings.sentiment:
         labels = np.concatenate([terms.sentiment for terms in slots if terms.sentiment is not None])
-        documents, sentiment, place = enrich.by_sentiment(place, labels)
+        documents, sentiment, place = text.by_sentiment(place, labels)
         corpus = corpus.select(documents)
         copies = np.bincount(place, np.concatenate([terms.copies for terms in slots]))
     if settings.complete_tags:
         tags = text.join([terms.hashtags for terms in slots if terms.hashtags is not None])
         rng = np.random.default_rng(_seed(settings, slot))
-        tags, as_published = tags.regrouped(place, len(corpus)), settings.preset == "snow2014"
-        predicted = enrich.predict_tags(corpus, tags, rng, as_published=as_published)
-        corpus = enrich.with_tags(corpus, predicted)
+        tags, as_published = tags.regrouped(place, len(corpus)), preset_of(settings).tags_from_nmf
+        predicted = hashtags.predict_tags(corpus, tags, rng, as_published=as_published)
+        corpus = hashtags.with_tags(corpus, predicted)
     topic_term, topics, group_of_topic = fit_groups(corpus, sentiment, slot, settings, runner)
     n_topics, latest = topic_term.shape[0], place[len(place) - len(slots[-1].corpus) :]
 
@@ -164,8 +163,8 @@ def fit_window(
 
 
 def _theme_height(settings: Settings) -> float:
-    if settings.preset == "ddtm":
-        return -1.0  # It has no agglomeration, so each topic is a theme.
+    if not preset_of(settings).merges_topics:
+        return -1.0
     # The tracker can't split a theme, so finer chains need finer themes.
     return _THEME_HEIGHT[settings.similarity] / max(settings.granularity, 1) ** 0.5
 

@@ -1,4 +1,4 @@
-"""Themes to chains."""
+"""Terms and themes to chains."""
 
 from topictide.tracking.tracker import SlotChains, track_slot
 

@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from topictide.tracking.evidence import Evidence
 from topictide.matrices import row_of_entries, with_values
+from topictide.tracking.evidence import Evidence
 
 COMMON = 0.1  # a feature's weight is log(1 + COMMON / its probability)
 NAME_BONUS = 1.0

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
+from topictide.matrices import group_sums, row_of_entries
 from topictide.tracking import joining, likelihood
 from topictide.tracking.affinity import are_related
-from topictide.tracking.evidence import Evidence
 from topictide.tracking.candidates import Past
-from topictide.matrices import group_sums, row_of_entries
+from topictide.tracking.evidence import Evidence
 
 ROUNDS = 4
 PRIOR_WEIGHT = 0.75

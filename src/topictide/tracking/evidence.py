@@ -5,8 +5,8 @@ import dataclasses
 import numpy as np
 from scipy import sparse
 
-from topictide.text.corpus import SlotTerms
 from topictide.matrices import top_columns, with_values
+from topictide.text.corpus import SlotTerms
 from topictide.tracking.state import TrackerState
 
 FEATURES_PER_DOCUMENT = 60

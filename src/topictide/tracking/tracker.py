@@ -1,14 +1,14 @@
-"""The live tracker: the forward pass, one slot at a time, of an HMM whose states are chains."""
+"""The live tracker: hard EM with a likelihood score, one slot at a time."""
 
 import dataclasses
 
 import numpy as np
 
+from topictide.text.corpus import SlotTerms
 from topictide.tracking import evidence, transitions
 from topictide.tracking.assignment import Contest
-from topictide.tracking.evidence import Evidence
 from topictide.tracking.candidates import COURSE, FADE, Past, recall
-from topictide.text.corpus import SlotTerms
+from topictide.tracking.evidence import Evidence
 from topictide.tracking.state import ChainMemory, Changes, TrackerState
 
 MAX_CHAINS = 2_000

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from topictide import text
+from topictide.pipeline.describe.groups import describe_stories
 from topictide.pipeline.describe.headlines import LONGEST_HEADLINE, headline
 from topictide.pipeline.describe.media import most_shared
-from topictide.pipeline.describe.groups import describe_stories
 from topictide.records import SlotPosts
 
 FLOOD = [

@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 from scipy import sparse
 
-from topictide.text.corpus import Corpus
 from topictide.results.evaluate import groupings, labels, likelihood, topics
+from topictide.text.corpus import Corpus
 from topictide.topics.lda import TopicModel
 
 

@@ -4,8 +4,8 @@ import pytest
 
 import topictide
 from tests import invented
-from tests.results.report.pages import click_bar, go
 from tests.compare import chain_about
+from tests.results.report.pages import click_bar, go
 from topictide.results.report import page as writer
 from topictide.results.report.contents import Room
 

@@ -3,8 +3,8 @@ from polars.testing import assert_frame_equal
 
 import topictide
 from tests import invented
-from tests.results.report.pages import data_of
 from tests.compare import chain_about
+from tests.results.report.pages import data_of
 from topictide import TopictideError
 
 

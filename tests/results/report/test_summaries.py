@@ -2,8 +2,8 @@ import pytest
 
 import topictide
 from tests import invented
-from tests.results.report.pages import go
 from tests.compare import chain_about
+from tests.results.report.pages import go
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

@@ -9,8 +9,8 @@ from polars.testing import assert_frame_equal
 import topictide
 from tests import invented
 from tests.compare import chain_about
-from topictide.store.database import Database
 from topictide.results.summaries import writer
+from topictide.store.database import Database
 
 
 def test_a_course_has_a_dated_paragraph_for_each_episode(run):

@@ -6,9 +6,9 @@ from math import ceil
 
 from rich.text import Text
 
-from topictide.results.stories import Archive, Story
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted, plain
+from topictide.results.stories import Stories, Story
 
 _BARS, _ASCII_BARS = "·▁▂▃▄▅▆▇█", "._-=+*%#@"
 _WIDEST = 110
@@ -45,37 +45,37 @@ def entry(
     rank: int,
     story: Story,
     *,
-    label: str,
     figure: str,
     places: Sequence[int],
     event: str = "",
 ) -> None:
     """Print a story's first line in a list: what it is on the left, how big on the right."""
     right = Text.assemble(f" {figure} ", sparkline(out, story, places, _SPARKLINE))
-    tail = Text.assemble((f" #{story.chain['chain']}", "dim"), _MARKS.get(event, ""))
+    tail = Text.assemble((f" #{story.id}", "dim"), _MARKS.get(event, ""))
     room = max(width(out) - 4 - right.cell_len - tail.cell_len, 12)
-    name = Text(plain(label), "bold")
+    name = Text(plain(story.label), "bold")
     name.truncate(room, overflow="ellipsis")
     gap = " " * (room - name.cell_len)
     out.print(Text.assemble(f"{rank:>2}. ", name, tail, gap, right), soft_wrap=True)
 
 
-def masthead(out: Terminal, archive: Archive) -> None:
-    slots, settings = archive.slots, archive.settings
-    posts, stories = int(slots["posts"].sum()), len(archive.ranking())
+def masthead(out: Terminal, stories: Stories) -> None:
+    slots, settings = stories.slots, stories.settings
+    posts = int(slots["posts"].sum())
     out.say(
-        f"{archive.name}: {counted(posts, 'post')}, {counted(stories, 'story', 'stories')}", "bold"
+        f"{stories.name}: {counted(posts, 'post')}, {counted(len(stories), 'story', 'stories')}",
+        "bold",
     )
     if len(slots):
-        span = archive.span(0, len(slots) - 1)
+        span = stories.span(0, len(slots) - 1)
         out.say(f"{counted(len(slots), 'slot')} of {settings.slot}, {span} ({settings.timezone})")
     notes = {
         "Made with hindsight: later posts shaped the stories of earlier slots.": settings.hindsight,
         "Unfinished: it is being written, or the command was stopped. Give it again to finish.": (
-            archive.unfinished
+            stories.unfinished
         ),
-        f"{counted(archive.late, 'late post')} left out; `topictide rebuild` includes them.": (
-            archive.late
+        f"{counted(stories.late, 'late post')} left out; `topictide rebuild` includes them.": (
+            stories.late
         ),
     }
     for note, applies in notes.items():

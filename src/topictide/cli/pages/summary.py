@@ -3,10 +3,10 @@
 from datetime import datetime
 from itertools import groupby
 
-from topictide.results.stories import Archive, Row
 from topictide.cli.pages.layout import heading, paragraph
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted
+from topictide.results.stories import Row, Stories, Story
 
 _SECTIONS = {"born": "New", "back": "Back", "continuing": "Continuing", "fading": "Fading"}
 _SOURCES = {
@@ -16,39 +16,36 @@ _SOURCES = {
 }
 
 
-def course(out: Terminal, archive: Archive, chain: int, rows: list[Row]) -> None:
-    story = archive.story(chain)
-    label = archive.name_of(chain) or story.chain["label"]
+def course(out: Terminal, stories: Stories, story: Story, rows: list[Row]) -> None:
     size = f"{counted(story.posts, 'post')} in {counted(len(story.episodes), 'episode')}"
-    _title(out, f"#{chain} {label}: {size}", rows)
+    _title(out, f"#{story.id} {story.label}: {size}", rows)
     for row in rows:
-        first = archive.place_of(row["slot"])
-        last = archive.slots["slot_end"].search_sorted(row["slot_end"])
-        partial = ", partial" if archive.slots["partial"][last] else ""
+        first = stories.place_of(row["slot"])
+        last = stories.slots["slot_end"].search_sorted(row["slot_end"])
+        partial = ", partial" if stories.slots["partial"][last] else ""
         note = f"{row['event']}, {counted(row['posts'], 'post')}{partial}"
-        heading(out, archive.span(first, last), note)
+        heading(out, stories.span(first, last), note)
         _text(out, row, 2)
 
 
-def briefing(out: Terminal, archive: Archive, place: int, rows: list[Row]) -> None:
-    slot = archive.slots.row(place, named=True)
+def briefing(out: Terminal, stories: Stories, place: int, rows: list[Row]) -> None:
+    slot = stories.slots.row(place, named=True)
     partial = ", partial (open to more posts)" if slot["partial"] else ""
-    _title(out, f"Briefing {archive.when(place)}: {counted(slot['posts'], 'post')}{partial}", rows)
+    _title(out, f"Briefing {stories.when(place)}: {counted(slot['posts'], 'post')}{partial}", rows)
     for event, section in groupby(rows, lambda row: row["event"]):
         heading(out, _SECTIONS[event])
         for row in section:
-            paragraph(out, _story_line(archive, row, slot["slot"]), 2, "bold")
+            paragraph(out, _story_line(stories, row, slot["slot"]), 2, "bold")
             _text(out, row, 4)
 
 
-def _story_line(archive: Archive, row: Row, slot: datetime) -> str:
-    so_far = archive.timeline.filter(archive.timeline["slot"] <= slot, chain=row["chain"])
-    label = archive.label(row["chain"], so_far["keywords"][-1].to_list() if len(so_far) else [])
+def _story_line(stories: Stories, row: Row, slot: datetime) -> str:
+    so_far = stories.timeline.filter(stories.timeline["slot"] <= slot, story=row["chain"])
     size = counted(row["posts"], "post")
     before = so_far.filter(so_far["slot"] < slot)["posts"]
     if row["event"] == "fading" and len(before):
         size += f", down from {before[-1]:,}"
-    return f"#{row['chain']} {label}: {size}"
+    return f"#{row['chain']} {stories.label(row['chain'])}: {size}"
 
 
 def _title(out: Terminal, title: str, rows: list[Row]) -> None:

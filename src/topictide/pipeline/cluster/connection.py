@@ -10,8 +10,8 @@ from typing import Any, Self
 import dask
 from distributed import Client, KilledWorker
 
-from topictide.pipeline.cluster import remote
 from topictide.errors import TopictideError
+from topictide.pipeline.cluster import remote
 
 _CONNECT_SECONDS = 4
 _FIRST_WORKER_SECONDS = 3  # Workers that were started with the command need a moment to join.

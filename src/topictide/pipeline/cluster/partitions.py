@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from topictide.errors import TopictideError
 from topictide.pipeline.cluster import remote
 from topictide.pipeline.cluster.connection import Connection
-from topictide.errors import TopictideError
 from topictide.topics.lda.partition import Partition
 from topictide.topics.lda.runners import CallAll
 

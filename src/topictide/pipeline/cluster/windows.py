@@ -6,8 +6,8 @@ from contextlib import suppress
 from topictide.pipeline.cluster.connection import Connection, too_many_deaths
 from topictide.pipeline.cluster.partitions import OnWorkers
 from topictide.pipeline.cluster.remote import StateLost
-from topictide.text.corpus import SlotTerms
 from topictide.settings import Settings
+from topictide.text.corpus import SlotTerms
 from topictide.topics.window import WindowFit, fit_window
 
 _ATTEMPTS = 4  # As many as Dask gives a task.

@@ -7,8 +7,8 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from topictide.pipeline.describe.headlines import headline
 from topictide.matrices import row_of_entries
+from topictide.pipeline.describe.headlines import headline
 from topictide.records import SlotPosts
 
 TYPICAL_POSTS = 5

@@ -5,10 +5,10 @@ import dataclasses
 import numpy as np
 from scipy import sparse
 
-from topictide.text.corpus import SlotTerms
-from topictide.pipeline.describe.examples import FrontPage, shortlists, varied
 from topictide.matrices import group_sums, row_of_entries, top_columns, unit_rows, with_values
+from topictide.pipeline.describe.examples import FrontPage, shortlists, varied
 from topictide.records import KEYWORDS, SlotPosts
+from topictide.text.corpus import SlotTerms
 
 TOP_TERMS = 20
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topictide.tracking import SlotChains
-from topictide.text.corpus import SlotTerms
-from topictide.pipeline.describe.media import most_shared
-from topictide.pipeline.describe.groups import describe_stories
-from topictide.tracking.hindsight import Score
 from topictide.matrices import group_sums, top_columns
-from topictide.records import KEYWORDS, SENTIMENTS, SlotPosts, SlotResult
+from topictide.pipeline.describe.groups import describe_stories
+from topictide.pipeline.describe.media import most_shared
+from topictide.records import KEYWORDS, MODEL_VERSION, SENTIMENTS, SlotPosts, SlotResult
+from topictide.text.corpus import SlotTerms
 from topictide.topics.window import WindowFit
+from topictide.tracking import SlotChains
+from topictide.tracking.hindsight import Score
 
 Columns = dict[str, Sequence[Any]]
 
@@ -59,6 +59,7 @@ def slot_rows(
             "posts": [len(posts)],
             "texts": [int(slot.text_of_post.max()) + 1],
             "partial": [partial],
+            "model": [MODEL_VERSION],
         },
         "assignments": _assignments(posts, slot, fit, tracked.chain_of_document, typicality),
         "themes": _themes(posts, slot, fit, story_of_document, chains),

@@ -9,11 +9,10 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from topictide.results.evaluate.figures import Row, as_frame
-from topictide.results.evaluate.labels import label_rows
+from topictide.results.evaluate.labels import label_counts, label_rows
 from topictide.results.evaluate.seeds import chain_agreement
 from topictide.results.evaluate.windows import window_rows
 from topictide.settings import Settings, checked, whole_number
-from topictide.store import evaluation, meta, tables
 from topictide.store.database import Database
 
 
@@ -26,17 +25,17 @@ def evaluate(
 ) -> pl.DataFrame:
     """Return `figure slot topics value note`: the whole run's rows, then each window's."""
     n_windows = None if windows is None else checked("windows", windows, _number_of_windows)
-    with database.reading() as connection, threadpool_limits(1):
-        settings = meta.settings(connection)
+    with database.reading() as session, threadpool_limits(1):
+        settings = session.settings
         sizes = _numbers_of_topics(topics, settings)
-        if meta.get(connection, "pending"):
+        if session.meta.get("pending"):
             logging.getLogger("topictide").warning(f"{database}: some posts are not modelled yet")
         labelled = []
         if label_field is not None:
-            counts = evaluation.label_counts(connection, label_field)
-            themes, slots = (tables.read(connection, name) for name in ("themes", "slots"))
+            counts = label_counts(session, label_field)
+            themes, slots = (session.tables.read(name) for name in ("themes", "slots"))
             labelled = label_rows(counts, themes, slots["slot"])
-        means, per_window = window_rows(connection, settings, sizes, n_windows)
+        means, per_window = window_rows(session, settings, sizes, n_windows)
     agreement = Row("chain_agreement", chain_agreement(database, settings))
     return as_frame([*means, agreement, *labelled, *per_window], settings.timezone)
 

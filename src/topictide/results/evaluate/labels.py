@@ -8,8 +8,10 @@ from collections import Counter, defaultdict
 import numpy as np
 import polars as pl
 
+from topictide.errors import TopictideError
 from topictide.results.evaluate import groupings
 from topictide.results.evaluate.figures import Figure, Row, counted, missing
+from topictide.store.session import Session
 
 NAMES = (
     *("bcubed_precision", "bcubed_recall", "bcubed_f1", "ami"),
@@ -111,3 +113,25 @@ def _commonest_label(counts: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
     totals = counts.group_by(*keys, "label").agg(pl.col("posts").sum())
     ranked = totals.sort("posts", "label", descending=[True, False])
     return ranked.unique(keys, keep="first", maintain_order=True).drop("posts")
+
+
+def label_counts(session: Session, field: str) -> pl.DataFrame:
+    """Count the modelled `posts` that have a label, by `slot topic theme chain label`."""
+    keys = ["slot", "topic", "theme", "chain", "label"]
+    counts = []
+    for posts, kept in session.tables.posts():
+        if field not in kept:
+            has = f"it kept {', '.join(kept)}" if kept else "it kept none"
+            raise TopictideError(
+                f"--label-field {field}: not a kept field of this run ({has}); "
+                f"make the run with --keep-field {field}"
+            )
+        labels = kept[field]
+        labels = labels.list.join(", ") if labels.dtype == pl.List else labels.cast(pl.String)
+        counts.append(
+            posts.select(*keys[:-1], "status", label=labels)
+            .filter(pl.col("status") != "late", pl.col("label") != "")
+            .group_by(keys)
+            .agg(posts=pl.len().cast(pl.Int64))
+        )
+    return pl.concat(counts).group_by(keys).sum().sort(keys)

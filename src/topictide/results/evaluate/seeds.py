@@ -6,14 +6,13 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
-from topictide.pipeline import ingest as writing
+from topictide.pipeline import ingest
 from topictide.results.evaluate.figures import Figure, counted, missing
 from topictide.results.evaluate.groupings import ami
-from topictide.tracking.hindsight import ddtm
 from topictide.settings import Settings
 from topictide.slots import to_datetime
-from topictide.store import evaluation
 from topictide.store.database import Database
+from topictide.tracking.hindsight import ddtm
 
 _MAX_POSTS = 10_000
 _MAX_CHARACTERS = 3_000_000
@@ -24,9 +23,9 @@ def other_seed(settings: Settings) -> int:
 
 
 def chain_agreement(database: Database, settings: Settings) -> Figure:
-    with database.reading() as connection:
-        affordable = int(_MAX_CHARACTERS / max(evaluation.typical_length(connection), 1))
-        last = evaluation.time_of_post(connection, min(affordable, _MAX_POSTS))
+    with database.reading() as session:
+        affordable = int(_MAX_CHARACTERS / max(session.evaluation.typical_length(), 1))
+        last = session.evaluation.time_of_post(min(affordable, _MAX_POSTS))
     until = None if last is None else to_datetime(last + 1, "UTC")
     seeds = settings.seed, other_seed(settings)
     one, other = (_chains(database, {"seed": seed, "until": until}) for seed in seeds)
@@ -39,9 +38,9 @@ def chain_agreement(database: Database, settings: Settings) -> Figure:
 
 def _chains(database: Database, options: dict[str, object]) -> np.ndarray:
     with closing(Database(None)) as copy, _without_advice():
-        writing.rebuild(database, copy, options)
-        with copy.reading() as connection:
-            return np.array(evaluation.chain_of_posts(connection))
+        ingest.rebuild(database, copy, options)
+        with copy.reading() as session:
+            return np.array(session.evaluation.chain_of_posts())
 
 
 @contextmanager

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
-from topictide.results.evaluate.figures import Figure, missing
 from topictide.matrices import top_columns, unit_rows
+from topictide.results.evaluate.figures import Figure, missing
 
 TOP_TERMS = 10
 

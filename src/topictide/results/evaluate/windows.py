@@ -5,19 +5,18 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from sqlite3 import Connection
 
 import numpy as np
 
-from topictide.text import sentiment as enrich
-from topictide.text.corpus import Corpus, SlotTerms
+from topictide import text
 from topictide.results.evaluate import likelihood, topics
 from topictide.results.evaluate.figures import Figure, Row, counted, missing
 from topictide.results.evaluate.seeds import other_seed
-from topictide.topics.lda import TopicModel
 from topictide.settings import Settings
 from topictide.slots import Calendar
-from topictide.store import evaluation, posts
+from topictide.store.session import Session
+from topictide.text.corpus import Corpus, SlotTerms
+from topictide.topics.lda import TopicModel
 from topictide.topics.window import fit_lda, window_corpus
 
 NAMES = ("perplexity", "next_slot_likelihood", "npmi", "diversity", "topic_agreement")
@@ -28,16 +27,16 @@ _Slots = list[tuple[int, int, int]]  # start, end, texts
 
 
 def window_rows(
-    connection: Connection, settings: Settings, sizes: Sequence[int | str], n_windows: int | None
+    session: Session, settings: Settings, sizes: Sequence[int | str], n_windows: int | None
 ) -> tuple[list[Row], list[Row]]:
     """Return the means over the windows for each number of topics, and each window's figures."""
-    slots = evaluation.slot_sizes(connection)
-    n_windows = min(n_windows or _affordable(connection, settings, slots), len(slots))
+    slots = session.evaluation.slot_sizes()
+    n_windows = min(n_windows or _affordable(session, settings, slots), len(slots))
     # The middles of equal stretches, since the ends of a stream are seldom typical of it.
     chosen = [(2 * step + 1) * len(slots) // (2 * n_windows) for step in range(n_windows)]
     rows = []
     found: dict[tuple[int | str, str], list[Figure]] = defaultdict(list)
-    for slot, corpus, later in _windows(connection, settings, slots, chosen):
+    for slot, corpus, later in _windows(session, settings, slots, chosen):
         for size in sizes:
             n_topics, figures = _measure(corpus, later, slot, settings.updated({"topics": size}))
             for name, figure in zip(NAMES, figures, strict=True):
@@ -51,14 +50,14 @@ def window_rows(
     return means, rows
 
 
-def _affordable(connection: Connection, settings: Settings, slots: _Slots) -> int:
-    characters = sum(texts for *_, texts in slots) * evaluation.typical_length(connection)
+def _affordable(session: Session, settings: Settings, slots: _Slots) -> int:
+    characters = sum(texts for *_, texts in slots) * session.evaluation.typical_length()
     in_all_windows = max(characters * min(settings.window, len(slots)), 1)
     return int(np.clip(len(slots) * _MAX_CHARACTERS / in_all_windows, 1, _MAX_WINDOWS))
 
 
 def _windows(
-    connection: Connection, settings: Settings, slots: _Slots, chosen: list[int]
+    session: Session, settings: Settings, slots: _Slots, chosen: list[int]
 ) -> Iterator[tuple[int, Corpus, Corpus | None]]:
     """Yield each chosen slot, its window's documents, and those of the next slot with posts."""
     calendar = Calendar(settings.slot, settings.timezone)
@@ -66,7 +65,7 @@ def _windows(
 
     @lru_cache(settings.window + 1)
     def terms(place: int) -> SlotTerms:
-        return enrich.slot_terms(posts.of_slot(connection, *slots[place][:2]), settings)
+        return text.slot_terms(session.posts.of_slot(*slots[place][:2]), settings)
 
     for place in chosen:
         first = np.searchsorted(starts, calendar.before(starts[place], settings.window - 1))

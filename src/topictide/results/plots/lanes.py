@@ -1,49 +1,35 @@
 """The volume of posts, and the largest stories as lanes."""
 
 from functools import partial
-from sqlite3 import Connection
 
 import plotly.graph_objects as go
-import polars as pl
 from plotly.subplots import make_subplots
 
 from topictide.results.plots import marks
+from topictide.results.stories import Stories
 from topictide.settings import checked, whole_number
-from topictide.store import tables
 
 _MOST_LANES = 100
 
 
-def timeline(connection: Connection, top: int, share: bool) -> go.Figure:
-    """A lane holds a chain, and in a lighter colour those that merged into it."""
+def timeline(stories: Stories, top: int, share: bool) -> go.Figure:
     top = checked("top", top, partial(whole_number, low=1, high=_MOST_LANES))
-    slots, chains = tables.read(connection, "slots"), tables.read(connection, "chains")
-    stories = chains.select("chain", story=pl.coalesce("merged_into", "chain"))
-    rows = (
-        tables.read(connection, "timeline")
-        .join(slots.drop("posts", "texts"), on="slot")
-        .join(stories, on="chain")
-        .sort("slot", "chain")
-    )
-    merges = tables.read(connection, "merges").join(slots, on="slot").join(stories, on="chain")
-    sizes = rows.group_by("story").agg(pl.sum("posts")).sort(-pl.col("posts"), "story")
-    largest = sizes["story"].head(top).to_list()
-    labels = dict(chains.select("chain", "label").iter_rows())
+    slots = stories.slots
+    rows = stories.timeline.join(slots.drop("posts", "texts"), on="slot").sort("slot")
+    merges = stories.with_story(stories.merges).join(slots, on="slot")
+    largest = stories.ranking()[:top]
     column = "share" if share else "posts"
 
     figure = make_subplots(len(largest) + 1, shared_xaxes=True)
     figure.add_trace(marks.bars(slots, "posts", marks.GREY, "all posts"), 1, 1)
     _name_lane(figure, 1, "All posts")
     for lane, story in enumerate(largest, 2):
-        own = rows.filter(chain=story)
+        own = rows.filter(story=story)
         figure.add_trace(marks.bars(own, column, marks.BLUE, f"#{story}"), lane, 1)
-        joined = rows.filter(pl.col("chain") != story, story=story)
-        for (chain,), its_rows in joined.group_by("chain", maintain_order=True):
-            figure.add_trace(marks.bars(its_rows, column, marks.SKY, f"#{chain}"), lane, 1)
         marks.add_events(figure, own, lane)
         if times := marks.middles(merges.filter(story=story)):
             marks.add_markers(figure, times, lane, "merge", "diamond", "black")
-        _name_lane(figure, lane, f"{marks.literal(labels.get(story) or '', 32)} #{story}")
+        _name_lane(figure, lane, f"{marks.literal(stories.label(story), 32)} #{story}")
         figure.update_yaxes(tickformat=".0%" if share else None, row=lane)
     figure.update_yaxes(side="right", nticks=3, tickfont_size=10).update_layout(margin_l=250)
     title = f"Top stories, by {'share of posts' if share else 'posts'} per slot"

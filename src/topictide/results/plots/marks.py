@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 import polars as pl
 
 # Okabe and Ito's palette for colour-blind readers.
-BLUE, ORANGE, GREEN, SKY, PINK, AMBER = (
-    "#0072b2", "#d55e00", "#009e73", "#56b4e9", "#cc79a7", "#e69f00",
+BLUE, ORANGE, GREEN, PINK, AMBER = (
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
 )  # fmt: skip
 GREY = "#a3a9b0"
 EVENTS = {"born": ("circle", ORANGE), "back": ("triangle-up", GREEN)}

@@ -1,47 +1,41 @@
-"""The chains that a page has room for, with their appearances and typical posts."""
+"""The stories that a page has room for, with their appearances and typical posts."""
 
-from sqlite3 import Connection
 from typing import Any
 
 import polars as pl
 
 from topictide.records import SENTIMENTS
+from topictide.results.stories import Stories
 from topictide.slots import to_datetime
-from topictide.store import excerpts, tables
 from topictide.text.words import unescape
 
 Row = dict[str, Any]
 LONGEST_TEXT = 400
 _LINKS_PER_POST = 3
 _LONGEST_LINK = 2_000
-# The 100th largest chain of the run matters as much as one that once ranked 10th in a slot.
+# The 100th largest story of the run matters as much as one that once ranked 10th in a slot.
 _RUN_RANKS_PER_SLOT_RANK = 10
 
 
-def chosen_chains(chains: pl.DataFrame, timeline: pl.DataFrame, rows: int) -> pl.DataFrame:
-    """Keep whole chains, the highest ranking first, until their appearances fill `rows`."""
-    best = timeline.group_by("chain").agg(best=pl.min("rank"))
+def chosen(overview: pl.DataFrame, timeline: pl.DataFrame, rows: int) -> pl.DataFrame:
+    """Keep whole stories, the highest ranking first, until their appearances fill `rows`."""
+    best = timeline.group_by("story").agg(best=pl.min("rank"))
     in_run = pl.col("posts").rank("ordinal", descending=True) / _RUN_RANKS_PER_SLOT_RANK
     return (
-        chains.join(best, on="chain")
-        .sort(pl.min_horizontal("best", in_run), -pl.col("posts"), "chain")
+        overview.join(best, on="story")
+        .sort(pl.min_horizontal("best", in_run), -pl.col("posts"), "story")
         .filter(pl.col("slots").cum_sum() - pl.col("slots") < rows)
-        .drop("best", "first_slot", "last_slot", "slots")
-        .sort("chain")
+        .drop("best", "first_slot", "last_slot", "peak_slot", "slots")
+        .sort("story")
     )
 
 
-def appearances(
-    connection: Connection, timeline: pl.DataFrame, posts: int, timezone: str
-) -> list[Row]:
+def appearances(stories: Stories, timeline: pl.DataFrame, posts: int) -> list[Row]:
     """Give each row its top terms, its page's preview, and its part of about `posts` posts."""
-    keys = ["slot", "chain"]
-    terms = pl.concat(
-        piece.join(timeline, on=keys, how="semi", maintain_order="left")
-        for piece in tables.batches(connection, "terms")
-    )
+    keys = ["slot", "story"]
+    session, terms = stories.session, stories.terms(timeline["story"].unique().to_list())
     terms = terms.group_by(keys).agg(terms="term", weights=pl.col("weight").round_sig_figs(2))
-    previews = tables.read(connection, "previews").select(
+    previews = session.tables.read("previews").select(
         "link", link_title=pl.col("title").str.head(LONGEST_TEXT), preview="image"
     )
     rows = (
@@ -59,8 +53,8 @@ def appearances(
     )
     for row in rows:
         slot, ids = row.pop("slot"), dict.fromkeys(row.pop("typical_ids"))
-        found = (excerpts.post(connection, id, slot, row["chain"]) for id in ids)
-        row["examples"] = [_example(post, timezone) for post in found]
+        found = (session.excerpts.post(id, slot, stories.chains_of(row["story"])) for id in ids)
+        row["examples"] = [_example(post, stories.settings.timezone) for post in found]
     return rows
 
 

@@ -6,15 +6,14 @@ import hashlib
 import os
 from importlib.resources import files
 from pathlib import Path
-from sqlite3 import Connection
 
 import jinja2
 import msgspec
 
-from topictide.results import export
 from topictide.errors import TopictideError
+from topictide.pipeline import outputs
 from topictide.results.report.contents import Room, contents
-from topictide.store import meta, tables
+from topictide.results.stories import Stories
 from topictide.store.database import Database
 
 _LARGEST_DATA = 14_500_000  # leaves the scripts room in a page of 15 MB
@@ -22,10 +21,10 @@ _SUMMARY_STORIES = 10
 # Joined in this order into one scope, where each script builds on those before it.
 _SCRIPTS = """
     wording dom model axis strip lanes posts summaries dendrogram
-    search slot overview chain terms hierarchy about main"""
+    search slot overview story terms hierarchy about main"""
 _STYLES = "base controls charts lanes dendrogram summaries views"
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("topictide.report"),
+    loader=jinja2.PackageLoader("topictide.results.report"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
 )
@@ -34,27 +33,27 @@ _TEMPLATES.filters["number"] = "{:,}".format
 
 def write(database: Database, out: str | os.PathLike[str] | None, title: str | None) -> Path:
     """Write the report. A failure leaves an older file as it was."""
-    with database.reading() as connection:
+    with database.reading() as session:
         if out is None:
             out = (database.path or Path("report")).with_suffix(".html")
-        path = export.destination(out, database.path)
+        path = outputs.destination(out, database.path)
         if path.suffix.lower() not in (".html", ".htm"):
             raise TopictideError(f"-o {out}: the name must end in .html")
-        with export.replacing(path) as file:
-            file.write(_page(connection, database.path, title).encode())
+        with outputs.replacing(path) as file:
+            file.write(_page(Stories(session, str(database)), database.path, title).encode())
     return path
 
 
-def _page(connection: Connection, path: Path | None, title: str | None) -> str:
+def _page(stories: Stories, path: Path | None, title: str | None) -> str:
     # A page is sent to others, so it gives the run's name but not its folder.
     file = _encodable(path.name if path else "RUN")
     title = _encodable(title or (f"Stories in {path.stem}" if path else "Stories"))
     room = Room()
     while True:
-        data = contents(connection, file, room)
+        data = contents(stories, file, room)
         data["title"] = title
         packed = base64.b64encode(gzip.compress(msgspec.json.encode(data), 6, mtime=0)).decode()
-        if len(packed) <= _LARGEST_DATA or data["held"]["chains"] <= 1:
+        if len(packed) <= _LARGEST_DATA or data["held"]["stories"] <= 1:
             break
         used = (data["held"]["rows"], data["held"]["posts"], room.leaves)
         shrink = 0.9 * _LARGEST_DATA / len(packed)
@@ -71,15 +70,15 @@ def _page(connection: Connection, path: Path | None, title: str | None) -> str:
 
 def summary(database: Database) -> str:
     """Return a piece of HTML with the run's size and its largest stories."""
-    with database.reading() as connection:
-        chains, slots = (tables.read(connection, table) for table in ("chains", "slots"))
-        settings = meta.settings(connection)
+    with database.reading() as session:
+        stories = Stories(session, str(database))
+        overview, slots, settings = stories.overview, stories.slots, stories.settings
     return _TEMPLATES.get_template("summary.html").render(
         name=_encodable(database),
         settings=settings,
         slots=slots.to_dicts(),
-        stories=len(chains),
-        top=chains.sort("posts", descending=True, maintain_order=True)[
+        stories=len(overview),
+        top=overview.sort("posts", descending=True, maintain_order=True)[
             :_SUMMARY_STORIES
         ].to_dicts(),
         clock="%Y-%m-%d %H:%M" if settings.slot.endswith(("m", "h")) else "%Y-%m-%d",

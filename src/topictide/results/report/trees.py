@@ -1,11 +1,11 @@
 """The dendrograms that a page has room for."""
 
-from sqlite3 import Connection
 from typing import Any
 
 import polars as pl
 
 from topictide.results.dendrogram import Hierarchy, hierarchy
+from topictide.results.stories import Stories
 
 # As in Figure 4 of Nutakki et al. (2014).
 _WINDOWS, _TOP = 6, 10
@@ -15,7 +15,7 @@ Tree = dict[str, Any]
 
 
 def trees(
-    connection: Connection, slots: pl.DataFrame, sizes: dict[int, int], leaves: int
+    stories: Stories, slots: pl.DataFrame, sizes: dict[int, int], leaves: int
 ) -> tuple[list[Tree], list[Tree]]:
     """Return the trees of the busiest windows, with about `leaves` leaves in all, and those of
     the top topics of the stretches of windows that hold them. `sizes` counts each slot's topics.
@@ -32,14 +32,25 @@ def trees(
     ends = reversed(range(len(modelled), 1, -_WINDOWS))
     stretches = [modelled[max(end - _WINDOWS, 0) : end] for end in ends]
     return (
-        [_plain(hierarchy(connection, start, None), places) for start in sorted(chosen)],
-        [_plain(hierarchy(connection, s, _TOP), places) for s in stretches if chosen & set(s)],
+        [
+            _plain(stories, hierarchy(stories.session, start, None), places)
+            for start in sorted(chosen)
+        ],
+        [
+            _plain(stories, hierarchy(stories.session, s, _TOP), places)
+            for s in stretches
+            if chosen & set(s)
+        ],
     )
 
 
-def _plain(tree: Hierarchy, places: dict[int, int]) -> Tree:
-    columns = ("topic", "theme", "chain", "keywords", pl.col("window_share").round_sig_figs(3))
-    leaves = tree.leaves.select(*columns, place=pl.col("slot").cast(pl.Int64)).to_dicts()
+def _plain(stories: Stories, tree: Hierarchy, places: dict[int, int]) -> Tree:
+    columns = ("topic", "theme", "story", "keywords", pl.col("window_share").round_sig_figs(3))
+    leaves = (
+        stories.with_story(tree.leaves)
+        .select(*columns, place=pl.col("slot").cast(pl.Int64))
+        .to_dicts()
+    )
     return {
         "leaves": [leaf | {"place": places[leaf["place"]]} for leaf in leaves],
         "linkage": [

@@ -1,13 +1,12 @@
 """Which paragraphs a chain's course or a slot's briefing has, and which slots each draws on."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from topictide.results.stories import Archive, Episode
+from topictide.results.stories import Episode, Stories
 
 EVENTS = ("born", "back", "continuing", "fading")
 _MOST_SENTENCES, _MOST_IN_A_PHASE = 8, 4
@@ -32,12 +31,12 @@ class Outline(NamedTuple):
     phases: list[Phase]  # those that it draws on
 
 
-def course(archive: Archive, chain: int) -> Iterator[Outline]:
-    story = archive.story(chain)
+def course(stories: Stories, chain: int) -> Iterator[Outline]:
+    story = stories.story(chain)
     for number, episode in enumerate(story.episodes):
         first, last = episode[0]["place"], episode[-1]["place"]
         posts, event = sum(row["posts"] for row in episode), "back" if number else "born"
-        yield Outline(chain, story.members, event, first, last, posts, _phases(episode))
+        yield Outline(chain, story.chains, event, first, last, posts, _phases(episode))
 
 
 def _sentences(posts: int, most: int) -> int:
@@ -61,19 +60,15 @@ def _phases(episode: Episode) -> list[Phase]:
     ]
 
 
-def briefing(archive: Archive, place: int) -> Iterator[Outline]:
+def briefing(stories: Stories, place: int) -> Iterator[Outline]:
     """Yield every story of the slot under its event, the largest first; then the fading ones."""
-    rows = {row["chain"]: row for row in archive.timeline.filter(place=place).to_dicts()}
-    merged = {m["chain"]: m["merged_into"] for m in archive.merges if m["place"] == place}
-    shares, posts_before = Counter[int](), Counter[int]()
-    for row in archive.timeline.filter(place=place - 1).to_dicts():
-        shares[merged.get(row["chain"], row["chain"])] += row["share"]
-        posts_before[merged.get(row["chain"], row["chain"])] += row["posts"]
+    rows = {row["story"]: row for row in stories.timeline.filter(place=place).to_dicts()}
     losses = {}
-    for chain, share in shares.items():
+    for before in stories.timeline.filter(place=place - 1).to_dicts():
+        chain, share = before["story"], before["share"]
         now = rows.get(chain, {"share": 0, "posts": 0})
         # A story that others only outgrow is not fading.
-        if now["share"] <= _FADED * share and now["posts"] < posts_before[chain]:
+        if now["share"] <= _FADED * share and now["posts"] < before["posts"]:
             losses[chain] = share - now["share"]
     for event in EVENTS:
         if event == "fading":
@@ -84,7 +79,7 @@ def briefing(archive: Archive, place: int) -> Iterator[Outline]:
             posts = rows[chain]["posts"] if chain in rows else 0
             first = place - (event == "fading")
             sentences = _sentences(posts, 1 if event == "fading" else 2)
-            members = [chain, *(younger for younger in merged if merged[younger] == chain)]
+            members = stories.chains_of(chain)
             yield Outline(
                 chain, members, event, place, place, posts, [Phase(first, place, sentences)]
             )

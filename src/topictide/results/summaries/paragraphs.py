@@ -1,26 +1,24 @@
 """Summarise a run's chain or slot, through the cache in the run."""
 
 import hashlib
-import logging
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby, islice
-from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 import msgspec
 import polars as pl
 
-from topictide.results.stories import Archive
 from topictide.errors import TopictideError
-from topictide.settings import SettingError, checked, whole_number
-from topictide.store import summaries as stored
-from topictide.store import tables
-from topictide.store.database import Database, transaction
+from topictide.pipeline import edits
+from topictide.results.stories import Stories
 from topictide.results.summaries import loading, outlines, posts, writer
 from topictide.results.summaries.outlines import Outline
 from topictide.results.summaries.steering import Steering
-from topictide.results.summaries.subjects import Subjects, chain_in
+from topictide.results.summaries.subjects import Subjects
+from topictide.settings import SettingError, checked, whole_number
+from topictide.store import summaries as stored
+from topictide.store.database import Database
 
 
 class _Draft(NamedTuple):
@@ -43,79 +41,71 @@ def summarize(
         raise SettingError("give either --chain ID or --slot TIME")
     top = checked("top", top, partial(whole_number, low=1, high=10**9))
     name = None if model is None else loading.name_of(model)
-    with database.reading() as connection:
-        archive = Archive(connection, str(database))
-        wanted = Subjects.read("--focus", focus, archive)
-        unwanted = Subjects.read("--without", without, archive)
+    with database.reading() as session:
+        stories = Stories(session, str(database))
+        wanted = Subjects.read("--focus", focus, stories)
+        unwanted = Subjects.read("--without", without, stories)
         if slot is None:
-            drafts = list(_course(connection, archive, chain_in(archive, chain), wanted, unwanted))
+            drafts = list(_course(stories, stories.find(chain), wanted, unwanted))
         else:
-            place = archive.place_of(slot)
-            drafts = list(_briefing(connection, archive, place, wanted, unwanted, top))
-        extent, cache = stored.extent(connection), stored.cached(connection)
-        empty = tables.read(connection, "summaries", chain=-1)
+            place = stories.place_of(slot)
+            drafts = list(_briefing(stories, place, wanted, unwanted, top))
+        extent, cache = session.summaries.extent(), session.summaries.cached()
+        empty = session.tables.read("summaries", chain=-1)
     call = {"model": name, "focus": wanted.shown(), "without": unwanted.shown()}
     if not drafts and (call["focus"] or call["without"]):
         raise _nothing_left(f"chain {chain}" if slot is None else f"slot {slot}", wanted, unwanted)
     call["subject"] = "chain" if slot is None else "slot"
     rows = [row | call for row in _written(drafts, name, cache)]
     if rows:
-        _keep(database, extent, rows)
+        edits.keep_summary(database, extent, rows)
     return pl.DataFrame(rows, empty.schema)
 
 
-def _course(
-    connection: Connection, archive: Archive, chain: int, wanted: Subjects, unwanted: Subjects
-) -> Iterator[_Draft]:
+def _course(stories: Stories, chain: int, wanted: Subjects, unwanted: Subjects) -> Iterator[_Draft]:
     if chain in unwanted.chains:
         raise TopictideError(f"--without {chain} would leave nothing of chain {chain}")
-    without = dict.fromkeys(unwanted.beside(connection, archive, chain), 1.0)
-    steering = Steering(wanted.beside(connection, archive, chain), without)
-    for outline in outlines.course(archive, chain):
-        yield from _draft(connection, archive, outline, steering)
+    without = dict.fromkeys(unwanted.beside(stories, chain), 1.0)
+    steering = Steering(wanted.beside(stories, chain), without)
+    for outline in outlines.course(stories, chain):
+        yield from _draft(stories, outline, steering)
 
 
 def _briefing(
-    connection: Connection,
-    archive: Archive,
+    stories: Stories,
     place: int,
     wanted: Subjects,
     unwanted: Subjects,
     top: int,
 ) -> Iterator[_Draft]:
     """Here a chain's id takes its story in or out, and words steer every story."""
-    taken, left = (
-        {member for chain in subjects.chains for member in archive.members(chain)}
-        for subjects in (wanted, unwanted)
-    )
+    taken, left = wanted.chains, unwanted.chains
 
     def drafts(section: Iterator[Outline]) -> Iterator[_Draft]:
         for outline in (outline for outline in section if outline.chain not in left):
             if outline.chain in taken:
-                yield from _draft(connection, archive, outline, Steering({}, unwanted.words))
+                yield from _draft(stories, outline, Steering({}, unwanted.words))
             elif wanted.words or not taken:
                 steering = Steering(wanted.words, unwanted.words)
-                yield from _draft(connection, archive, outline, steering)
+                yield from _draft(stories, outline, steering)
 
-    for _, section in groupby(outlines.briefing(archive, place), lambda outline: outline.event):
+    for _, section in groupby(outlines.briefing(stories, place), lambda outline: outline.event):
         named_first = sorted(section, key=lambda outline: outline.chain not in taken)
         yield from islice(drafts(iter(named_first)), max(top, len(wanted.chains)))
 
 
-def _draft(
-    connection: Connection, archive: Archive, outline: Outline, steering: Steering
-) -> Iterator[_Draft]:
+def _draft(stories: Stories, outline: Outline, steering: Steering) -> Iterator[_Draft]:
     """Yield the outline with its material, unless the steering leaves it nothing to say."""
-    whole = archive.bounds(outline.phases[0].first, outline.last)
-    subject = stored.shares(connection, outline.members, *whole)
+    whole = stories.bounds(outline.phases[0].first, outline.last)
+    subject = stories.session.summaries.shares(outline.members, *whole)
     parts, post_ids = [], []
     for first, last, sentences in outline.phases:
-        texts = stored.texts(connection, outline.members, *archive.bounds(first, last))
+        texts = stories.session.summaries.texts(outline.members, *stories.bounds(first, last))
         material, its_ids = posts.material(texts, steering, subject)
         if material.suits(steering):
             parts.append(writer.Part(material, sentences))
             post_ids.append(its_ids)
-    start, end = archive.bounds(outline.first, outline.last)
+    start, end = stories.bounds(outline.first, outline.last)
     row = {"slot": start, "slot_end": end, "chain": outline.chain, "event": outline.event}
     if parts:
         yield _Draft(row | {"posts": outline.posts}, writer.Passage(parts, steering), post_ids)
@@ -155,14 +145,3 @@ def _digest(draft: _Draft, model: str | None) -> str:
     parts = [(material.sentences, length) for material, length in passage.parts]
     inputs = model, draft.row, draft.post_ids, passage.steering, parts
     return hashlib.blake2b(msgspec.json.encode(inputs), digest_size=16).hexdigest()
-
-
-def _keep(database: Database, extent: tuple[int, ...], rows: list[dict[str, Any]]) -> None:
-    """The reader still gets the summary of a run that is read-only, or that `watch` holds."""
-    try:
-        with database.locked(), database.writing() as connection, transaction(connection):
-            if stored.extent(connection) != extent:
-                raise TopictideError(f"{database} has gained posts meanwhile")
-            stored.replace(connection, rows)
-    except TopictideError as error:
-        logging.getLogger("topictide").warning(f"the summary is not stored in the run: {error}")

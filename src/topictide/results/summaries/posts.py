@@ -9,10 +9,10 @@ from itertools import islice
 import polars as pl
 
 from topictide.pipeline.describe.headlines import cleaned
-from topictide.store.summaries import Text
 from topictide.results.summaries import sentences
 from topictide.results.summaries.material import Material, lead, prose
 from topictide.results.summaries.steering import Steering, weights_of
+from topictide.store.summaries import Text
 
 _MOST_POSTS = 1_000
 _MOST_SENTENCES = 3_000

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
+from topictide.records import SENTIMENTS, SentimentModel
+from topictide.settings import BUILT_IN
 from topictide.text.sentiment.cues import cues
 from topictide.text.sentiment.lexicon import valences
-from topictide.records import SENTIMENTS
-from topictide.sentiment_model import BUILT_IN, SentimentModel, from_json
 
 # Without labels, valences stand in for log odds against neutral. Mild positive words ("please",
 # "like") are common in posts of any kind, so praise needs more evidence than blame.
@@ -45,7 +45,7 @@ class Classifier:
 def classifier(setting: str) -> Classifier:
     """Return the classifier that `Settings.sentiment_model` describes."""
     if setting != BUILT_IN:
-        return Classifier(from_json(setting))
+        return Classifier(SentimentModel.from_json(setting))
     odds = {name: rating * (_BLAME if rating < 0 else 1) for name, rating in valences().items()}
     features = {name: (-value, 0.0, value) for name, value in odds.items()}
     return Classifier(SentimentModel(1, _LEXICON_BASE, features))

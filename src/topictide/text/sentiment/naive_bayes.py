@@ -6,10 +6,9 @@ import numpy as np
 import polars as pl
 from scipy.special import entr, rel_entr
 
+from topictide.records import SENTIMENTS, SentimentModel
 from topictide.text.sentiment.cues import cues
 from topictide.text.sentiment.lexicon import valences
-from topictide.records import SENTIMENTS
-from topictide.sentiment_model import SentimentModel
 
 MAX_FEATURES = 100_000
 _FEWEST_POSTS = 2

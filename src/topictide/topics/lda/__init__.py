@@ -1,7 +1,7 @@
 """Latent Dirichlet allocation by collapsed Gibbs sampling: arrays in, arrays out.
 
 Documents are flat: document `d` is `tokens[offsets[d]:offsets[d + 1]]`, as term numbers.
-The scikit-learn estimator is in `topictide.lda.estimator`, kept apart as it is slow to import.
+The scikit-learn estimator is in `topictide.topics.lda.estimator`, kept apart as it is slow to import.
 """
 
 from topictide.topics.lda.fit import fit_topics

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from topictide.tracking.hindsight import emissions, hmm
 from topictide.matrices import group_sums
+from topictide.tracking.hindsight import emissions, hmm
 
 _MAX_ROUNDS = 15
 _SETTLED = 1e-4  # of the log-likelihood ratio, gained in one round

@@ -8,14 +8,14 @@ from scipy.cluster import hierarchy
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import squareform
 
-from topictide.tracking import SlotChains, evidence
+from topictide.matrices import unit_rows, with_values
 from topictide.text.corpus import SlotTerms
+from topictide.topics.window import WindowFit
+from topictide.tracking import SlotChains, evidence
 from topictide.tracking.hindsight import baum_welch, emissions
 from topictide.tracking.hindsight.baum_welch import Fit, Score
 from topictide.tracking.hindsight.numbering import Numbering
-from topictide.matrices import unit_rows, with_values
 from topictide.tracking.state import TrackerState
-from topictide.topics.window import WindowFit
 
 EXTRA_CHAINS = 20
 _WIDTH = 50  # every state, at the paper's 30 topics

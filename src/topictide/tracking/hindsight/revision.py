@@ -8,17 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from topictide import tracking as chains
-from topictide.tracking import SlotChains, evidence, likelihood
-from topictide.tracking.assignment import FEWEST_DOCUMENTS, log_priors
-from topictide.tracking.tracker import is_viral
+from topictide.matrices import group_sums, top_columns
 from topictide.text.corpus import SlotTerms
+from topictide.topics.window import WindowFit
+from topictide.tracking import SlotChains, evidence, likelihood, track_slot
+from topictide.tracking.assignment import FEWEST_DOCUMENTS, log_priors
 from topictide.tracking.hindsight import baum_welch, emissions
 from topictide.tracking.hindsight.baum_welch import Score
 from topictide.tracking.hindsight.numbering import Numbering
-from topictide.matrices import group_sums, top_columns
 from topictide.tracking.state import TrackerState
-from topictide.topics.window import WindowFit
+from topictide.tracking.tracker import is_viral
 
 MAX_STATES = 2_000
 _FEATURES_PER_STORY = 1_000
@@ -57,7 +56,7 @@ class Reviser:
 
     def see(self, slot: SlotTerms, fit: WindowFit) -> Seen:
         """Return what `chains_of` needs again."""
-        live, _ = chains.track_slot(self._live, slot, fit.theme_of_document, self._granularity)
+        live, _ = track_slot(self._live, slot, fit.theme_of_document, self._granularity)
         self._merges |= live.merges
         documents = evidence.features_of(self._live, slot)
         ids, stories = np.unique(np.append(live.chain_of_document, -1), return_inverse=True)

@@ -9,8 +9,8 @@ const STATUSES = {
 };
 // What the page may hold only a part of, and the table that has it all.
 const CONTENTS = {
-  chains: ["Stories", "chains"],
-  rows: ["Appearances of a story in a slot", "timeline"],
+  stories: ["Stories", "stories"],
+  rows: ["Appearances of a story in a slot", "timeline --level story"],
   topics: ["Topics", "topics"],
   posts: ["Posts", "posts"],
 };
@@ -22,7 +22,7 @@ function aboutView() {
     h("h1", "About this run"),
     h(
       "p.lead",
-      `Posts are grouped into slots of time, in the zone ${run.settings.timezone}. A topic model finds what each slot is about, and a story (a chain, in the tables) links the same subject across slots. `,
+      `Posts are grouped into slots of time, in the zone ${run.settings.timezone}. A topic model finds what each slot is about, and a story links the same subject across slots. `,
       run.hindsight
         ? "This run was made with hindsight: its stories were found with all slots in view. "
         : "No slot is described with the help of later posts. ",

@@ -61,7 +61,7 @@ function hierarchyView(route) {
 
 /** Draw the largest topics, or those with a word and the others of their groups. */
 function drawTree({ leaves, linkage }, across, query, limit) {
-  const groupOf = (leaf) => (across ? leaf.chain : leaf.theme);
+  const groupOf = (leaf) => (across ? leaf.story : leaf.theme);
   const matches = matcher(query);
   const found = new Set(leaves.filter((leaf) => leaf.keywords.some(matches.any)));
   const groups = new Set([...found].map(groupOf).filter((group) => group !== null));
@@ -72,7 +72,7 @@ function drawTree({ leaves, linkage }, across, query, limit) {
   if (!kept.length) return [notice("No topic here has that word among its keywords.")];
   const drawLeaf = (leaf) => {
     const slot = run.slots[leaf.place];
-    const row = slot.rows.find((one) => one.chain === leaf.chain);
+    const row = slot.rows.find((one) => one.story.id === leaf.story);
     const words = leaf.keywords.map((word) => [
       h(matches.any(word) ? "mark" : "span", h("bdi", word)),
       " ",
@@ -83,7 +83,7 @@ function drawTree({ leaves, linkage }, across, query, limit) {
       h(across ? "span.id.topic" : "span.id", String(leaf.topic)),
       h(row ? "a.words" : "span.words", { href: row && rowAddress(row), title }, words),
       h("span.share", percent(leaf.window_share)),
-      h("span.id.owner", leaf.chain === null ? "" : `#${leaf.chain}`),
+      h("span.id.owner", leaf.story === null ? "" : `#${leaf.story}`),
     ];
   };
   const count = `${number(kept.length)} of ${counted(leaves.length, "topic")}, each with its id, keywords, share of the window and story.`;

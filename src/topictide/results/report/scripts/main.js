@@ -3,7 +3,7 @@
 const VIEWS = new Map([
   ["overview", overviewView],
   ["slot", slotView],
-  ["chain", chainView],
+  ["story", storyView],
   ["hierarchy", hierarchyView],
   ["search", searchView],
   ["about", aboutView],
@@ -37,7 +37,7 @@ function render() {
 
   // Within one page the reader keeps their place, and their focus.
   const samePage =
-    shown?.view === route.view && (route.view !== "chain" || shown.subject === route.subject);
+    shown?.view === route.view && (route.view !== "story" || shown.subject === route.subject);
   scrollTo(0, samePage ? scrolled : 0);
   const again =
     samePage && [...main.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);

@@ -22,11 +22,11 @@ function linkUp(data) {
     const name = `${unit.name(slot.start)} ${offset}`.trim();
     Object.assign(slot, { place, key: key + offset, name, rows: [] });
   });
-  const chains = new Map(data.chains.map((chain) => [chain.chain, chain]));
-  for (const chain of data.chains) Object.assign(chain, { rows: [], joiners: [] });
-  for (const chain of data.chains) chains.get(chain.merged_into)?.joiners.push(chain);
+  const stories = new Map(data.stories.map((story) => [story.story, story]));
+  for (const story of data.stories) Object.assign(story, { id: story.story, rows: [] });
+  const mergedAt = new Map(data.merges.map(({ chain, place }) => [chain, data.slots[place]]));
   for (const row of data.rows) {
-    Object.assign(row, { slot: data.slots[row.place], story: chains.get(row.chain) });
+    Object.assign(row, { slot: data.slots[row.place], story: stories.get(row.story) });
     row.before = row.story.rows.at(-1);
     row.slot.rows.push(row);
     row.story.rows.push(row);
@@ -36,7 +36,7 @@ function linkUp(data) {
   }
   const period = count === "1" ? unit.word : `${count} ${unit.word}s`;
   const stems = new Map(data.stems);
-  return { ...data, chains, stems, period, digits: unit.digits };
+  return { ...data, stories, mergedAt, stems, period, digits: unit.digits };
 }
 
 /** The slot that a link names: by its key, or by its start as the tables give it. */
@@ -57,7 +57,7 @@ function address(view, subject, parameters = {}) {
 }
 
 const slotAddress = (slot) => address("slot", slot.key);
-const rowAddress = (row) => address("chain", row.chain, { slot: row.slot.key });
+const rowAddress = (row) => address("story", row.story.id, { slot: row.slot.key });
 
 function presentRoute() {
   const [, view, subject, query] = location.hash.match(/^#?([^/?]*)(?:\/([^?]*))?\??(.*)/s);

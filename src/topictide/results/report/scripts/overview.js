@@ -11,7 +11,7 @@ function overviewView(route) {
     h("h1", { dir: "auto" }, run.title),
     figures([
       ["Posts", number(posts)],
-      ["Stories", number(run.totals.chains)],
+      ["Stories", number(run.totals.stories)],
       [`Slots of ${/\d/.test(run.period) ? "" : "1 "}${run.period}`, number(all.length)],
       all.length > 0 && ["Posts in a story", percent(assigned / posts)],
     ]),
@@ -37,12 +37,11 @@ function courses(route) {
   const to = slotAt(route.parameters.to) ?? run.slots.at(-1);
   const [first, last] = [from, to].sort((a, b) => a.place - b.place);
   const axis = timeAxis(run.slots.slice(first.place, last.place + 1));
-  const ranked = [...run.chains.values()]
-    .filter((chain) => !run.chains.has(chain.merged_into))
-    .map((chain) => [chain, sum([chain, ...chain.joiners], (one) => postsOn(axis, one))])
+  const ranked = [...run.stories.values()]
+    .map((story) => [story, postsOn(axis, story)])
     .filter(([, posts]) => posts)
     .sort((a, b) => b[1] - a[1]);
-  const draw = ([chain]) => familyLanes(axis, chain, measureOf(route));
+  const draw = ([story]) => h("li", lane(axis, story, measureOf(route)));
   return [
     h(
       "div.controls",
@@ -63,7 +62,7 @@ function courses(route) {
       h(
         "div.lane.key",
         h("h2", ranked.length > 0 && "Top stories"),
-        legend(axis, ranked.length ? eventKeys(ranked.map(([chain]) => chain)) : []),
+        legend(axis, ranked.length ? eventKeys(ranked.map(([story]) => story)) : []),
       ),
       paged("ol.lanes", ranked, draw, LANES_AT_A_TIME),
       ranked.length > 0 &&

@@ -28,17 +28,17 @@ function findStories(query) {
   const matches = matcher(query);
   const id = Number(query.match(/^\s*#?(\d+)\s*$/)?.[1]);
   const results = [];
-  for (const chain of run.chains.values()) {
+  for (const story of run.stories.values()) {
     const named =
-      chain.chain === id || matches.all(folded(`${chain.label} ${chain.keywords.join(" ")}`));
-    const hits = chain.rows.filter((row) =>
+      story.chains.includes(id) || matches.all(folded(`${story.label} ${story.keywords.join(" ")}`));
+    const hits = story.rows.filter((row) =>
       matches.all((row.folded ??= folded(`${row.headline} ${row.terms.join(" ")}`))),
     );
     if (!named && !hits.length) continue;
-    const best = largest(hits.length ? hits : chain.rows, (row) => row.posts);
+    const best = largest(hits.length ? hits : story.rows, (row) => row.posts);
     const weight =
-      chain.chain === id ? Infinity : named ? chain.posts : sum(hits, (row) => row.posts);
-    results.push({ chain, hits, best, named, weight });
+      story.chains.includes(id) ? Infinity : named ? story.posts : sum(hits, (row) => row.posts);
+    results.push({ story, hits, best, named, weight });
   }
   return results.sort((a, b) => b.named - a.named || b.weight - a.weight);
 }
@@ -53,12 +53,12 @@ function searchView(route) {
   const results = findStories(query);
   const axis = timeAxis(run.slots);
   const { any } = matcher(query);
-  const draw = ({ chain, hits, best }) =>
+  const draw = ({ story, hits, best }) =>
     h(
       "li.result",
       h(
         "div",
-        h("p.over", chainLink(chain, rowAddress(best))),
+        h("p.over", storyLink(story, rowAddress(best))),
         h(
           "h2.headline",
           { dir: "auto" },
@@ -68,15 +68,15 @@ function searchView(route) {
       ),
       h(
         "div",
-        run.slots.length > 1 && sparkline(axis, chain),
+        run.slots.length > 1 && sparkline(axis, story),
         h(
           "p.byline",
-          `${counted(chain.posts, "post")} · ${span(chain.rows[0].slot, chain.rows.at(-1).slot)}`,
+          `${counted(story.posts, "post")} · ${span(story.rows[0].slot, story.rows.at(-1).slot)}`,
         ),
         hits.length > 0 &&
           h(
             "p.byline",
-            `Matches in ${number(hits.length)} of ${counted(chain.rows.length, "slot")}`,
+            `Matches in ${number(hits.length)} of ${counted(story.rows.length, "slot")}`,
           ),
       ),
     );

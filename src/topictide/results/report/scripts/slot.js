@@ -52,7 +52,7 @@ function storyCard(row) {
       "p.over",
       h("span.rank", String(row.rank)),
       badge(row),
-      chainLink(row.story, rowAddress(row)),
+      storyLink(row.story, rowAddress(row)),
     ),
     h(
       "h2.headline",

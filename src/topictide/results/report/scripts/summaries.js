@@ -1,9 +1,9 @@
-// The paragraphs that `topictide summarize` stored, for a chain or for a slot.
+// The paragraphs that `topictide summarize` stored, for a story or for a slot.
 
 const EVENT_NAMES = { born: "New", back: "Back", continuing: "Continuing", fading: "Fading" };
 
-function chainSummary(route, chain) {
-  const rows = run.summaries.filter((row) => row.subject === "chain" && row.chain === chain.chain);
+function storySummary(route, story) {
+  const rows = run.summaries.filter((row) => row.subject === "chain" && row.story === story.id);
   return summarySection("What happened", rows, (row) => {
     const [first, last] = [run.slots[row.first], run.slots[row.last]];
     return [
@@ -16,10 +16,10 @@ function chainSummary(route, chain) {
 function slotSummary(slot) {
   const rows = run.summaries.filter((row) => row.subject === "slot" && row.first === slot.place);
   return summarySection("Briefing", rows, (row) => {
-    const chain = run.chains.get(row.chain);
+    const story = run.stories.get(row.story);
     return [
       h("b", EVENT_NAMES[row.event]),
-      chain ? chainLink(chain) : `#${row.chain}`,
+      story ? storyLink(story) : `#${row.story}`,
       h("span", counted(row.posts, "post")),
     ];
   });

@@ -1,12 +1,12 @@
-// A term's weight in a chain over time. The forms of a word count as one term.
+// A term's weight in a story over time. The forms of a word count as one term.
 
 const TERMS_OFFERED = 14;
 
 const placeOfTerm = (row, term) => row.terms.findIndex((one) => stemOf(one) === stemOf(term));
 
-/** All the chain's top terms, the heaviest first, each in its heaviest form. */
-function topTerms(chain) {
-  const uses = chain.rows.flatMap((row) =>
+/** All the story's top terms, the heaviest first, each in its heaviest form. */
+function topTerms(story) {
+  const uses = story.rows.flatMap((row) =>
     row.terms.map((term, at) => ({ term, weight: row.weights[at] * row.texts })),
   );
   const weigh = (group) => sum(group, (use) => use.weight);
@@ -16,11 +16,11 @@ function topTerms(chain) {
 }
 
 function termSection(page) {
-  const { route, chain } = page;
-  const terms = topTerms(chain);
+  const { route, story } = page;
+  const terms = topTerms(story);
   if (!terms.length) return null;
   const term = terms.find((one) => stemOf(one) === stemOf(route.parameters.term)) ?? terms[0];
-  const marks = chain.rows.flatMap((row) => {
+  const marks = story.rows.flatMap((row) => {
     const at = placeOfTerm(row, term);
     if (at < 0) return [];
     const tip = [`${row.terms[at]}: ${percent(row.weights[at])}`, row.headline];

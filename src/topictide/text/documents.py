@@ -6,13 +6,13 @@ import re
 import numpy as np
 import polars as pl
 
-from topictide import text
-from topictide.text.corpus import Corpus, SlotTerms
-from topictide.text.sentiment.classifier import classifier
 from topictide.records import SENTIMENTS, SlotPosts, flattened
-from topictide.settings import Settings
+from topictide.settings import Settings, preset_of
+from topictide.text.corpus import Corpus, SlotTerms
+from topictide.text.counts import count_terms
+from topictide.text.sentiment.classifier import classifier
 from topictide.text.stopwords import is_always_stopword
-from topictide.text.words import to_terms, unescape
+from topictide.text.words import terms_of, to_terms, unescape
 
 # Punctuation stays, since it parts words and marks those that were cut off.
 _NOT_ENGLISH = re.compile("[^\x00-\x7f\xa0\u2000-\u206f]+")
@@ -20,10 +20,10 @@ _NOT_ENGLISH = re.compile("[^\x00-\x7f\xa0\u2000-\u206f]+")
 
 def slot_terms(posts: SlotPosts, settings: Settings) -> SlotTerms:
     texts = posts.full_texts
-    if settings.preset == "snow2014":
+    if preset_of(settings).english_with_stopwords:
         slot = _as_in_the_paper(texts, settings)
     else:
-        slot = text.count_terms(texts, settings.stopwords)
+        slot = count_terms(texts, settings.stopwords)
     if settings.sentiment:
         firsts = np.unique(slot.text_of_post, return_index=True)[1]
         labels = classifier(settings.sentiment_model).classify(
@@ -39,7 +39,7 @@ def _as_in_the_paper(texts: list[str], settings: Settings) -> SlotTerms:
     places: dict[str, int] = {}
     text_of_post = np.array([places.setdefault(each, len(places)) for each in texts], np.int32)
     english = [_NOT_ENGLISH.sub("", unescape(each)) for each in places]
-    slot = text.count_terms(english, settings.stopwords, keep_function_words=True)
+    slot = count_terms(english, settings.stopwords, keep_function_words=True)
     # Stop words are for the paper's LDA. A chain that saw them would be about "you, it, to, me".
     is_telling = ~is_always_stopword(pl.Series(slot.corpus.vocabulary, dtype=pl.String))
     of_terms = slot.features.of_terms.multiply(is_telling[:, None]).tocsr()
@@ -71,7 +71,7 @@ def by_sentiment(
 def _hashtags(posts: SlotPosts, slot: SlotTerms, settings: Settings) -> Corpus:
     """Return the hashtags of each document's posts, spelled as terms."""
     owners, tags = flattened(posts.hashtags)
-    unwanted = ["", *text.terms_of(" ".join(settings.stopwords))]
+    unwanted = ["", *terms_of(" ".join(settings.stopwords))]
     terms = to_terms(pl.Series(tags, dtype=pl.String).str.normalize("NFKC"))
     found = (
         pl.DataFrame({"document": slot.document_of_post[owners], "term": terms})

@@ -1,42 +1,42 @@
-// One chain: its course, its terms, its sentiment, and its posts in the chosen slot.
+// One story: its course, its terms, its sentiment, and its posts in the chosen slot.
 
 const APPEARANCES_AT_A_TIME = 25;
 
-function chainView(route) {
-  const chain = run.chains.get(Number(route.subject || NaN));
-  if (!chain) {
-    const maybe = run.chains.size < run.totals.chains ? " It may be one that was left out." : "";
-    return missing(`This page has no chain with that id.${maybe}`);
+function storyView(route) {
+  const story = [...run.stories.values()].find((one) => one.chains.includes(Number(route.subject || NaN)));
+  if (!story) {
+    const maybe = run.stories.size < run.totals.stories ? " It may be one that was left out." : "";
+    return missing(`This page has no story with that id.${maybe}`);
   }
-  const { rows } = chain;
-  const peak = largest(rows, (row) => row.posts);
+  const { rows } = story;
+  const peak = rows.find((row) => row.place === story.peak);
   const chosen = rows.find((row) => row.slot === slotAt(route.parameters.slot)) ?? peak;
   const [first, last] = [rows[0].slot, rows.at(-1).slot];
   const margin = Math.max(4, Math.ceil((last.place - first.place) / 12));
   const axis = timeAxis(
     run.slots.slice(Math.max(first.place - margin, 0), last.place + margin + 1),
   );
-  const page = { route, chain, chosen, axis, hrefOf: (row) => route.with({ slot: row.slot.key }) };
+  const page = { route, story, chosen, axis, hrefOf: (row) => route.with({ slot: row.slot.key }) };
   const returns = rows.filter((row) => row.event === "back").length;
   return [
-    h("p.kicker", `Story #${chain.chain} · ${chain.state} · ${span(first, last)}`),
-    h("h1", { dir: "auto" }, chain.label),
-    keywords(chain.keywords),
+    h("p.kicker", `Story #${story.id} · ${story.state} · ${span(first, last)}`),
+    h("h1", { dir: "auto" }, story.label),
+    keywords(story.keywords),
     figures([
-      ["Posts", number(chain.posts)],
+      ["Posts", number(story.posts)],
       [rows.length === 1 ? "Slot" : "Slots", number(rows.length)],
       [returns === 1 ? "Return" : "Returns", number(returns)],
       ["Peak", h("a", { href: page.hrefOf(peak) }, peak.slot.name)],
     ]),
     first.partial && notice("This story began in a partial slot, so its id may change."),
-    mergeNotices(chain),
+    mergeNotices(story),
     h(
       "div.columns",
       courseSection(page),
       postsSection(page),
       h(
         "div.rest",
-        chainSummary(route, chain),
+        storySummary(route, story),
         termSection(page),
         sentimentSection(page),
         appearancesSection(page),
@@ -45,25 +45,9 @@ function chainView(route) {
   ];
 }
 
-function mergeNotices(chain) {
-  const when = (joiner) => ` (${run.slots[joiner.merged_at].name})`;
-  const heir = run.chains.get(chain.merged_into);
-  const joiners = chain.joiners.map((joiner, at) => [
-    at > 0 && ", ",
-    chainLink(joiner),
-    when(joiner),
-  ]);
-  return [
-    chain.merged_into !== null &&
-      notice(
-        "Merged into ",
-        heir ? chainLink(heir) : `#${chain.merged_into}`,
-        when(chain),
-        ", which carries the story on.",
-      ),
-    joiners.length > 0 &&
-      notice("Joined by ", joiners, ". Their earlier posts are on their own pages."),
-  ];
+function mergeNotices(story) {
+  const joined = story.chains.slice(1).map((id) => `#${id} (${run.mergedAt.get(id).name})`);
+  return joined.length > 0 && notice(`Its figures include the chains ${joined.join(", ")}.`);
 }
 
 function timeChart({ axis, chosen }, marks, options) {
@@ -71,23 +55,23 @@ function timeChart({ axis, chosen }, marks, options) {
 }
 
 function courseSection(page) {
-  const { route, chain, axis } = page;
+  const { route, story, axis } = page;
   const measure = measureOf(route);
   const options = {
     label: "Course",
     format: MEASURES[measure].format,
-    overlay: events(axis, chain),
+    overlay: events(axis, story),
   };
   return h(
     "section.course",
     h("div.heading", h("h2", "Course"), measureChoices(route)),
-    timeChart(page, courseMarks(chain.rows, measure, page.hrefOf), options),
-    legend(axis, eventKeys([chain])),
+    timeChart(page, courseMarks(story.rows, measure, page.hrefOf), options),
+    legend(axis, eventKeys([story])),
   );
 }
 
-function postsSection({ route, chain, chosen }) {
-  const slots = chain.rows.map((row) => row.slot);
+function postsSection({ route, story, chosen }) {
+  const slots = story.rows.map((row) => row.slot);
   return h(
     "section.reading",
     { id: "posts" },
@@ -111,7 +95,7 @@ function postsSection({ route, chain, chosen }) {
 }
 
 function sentimentSection(page) {
-  const marks = page.chain.rows.filter(hasSentiment).map((row) => ({
+  const marks = page.story.rows.filter(hasSentiment).map((row) => ({
     slot: row.slot,
     parts: SENTIMENTS.map((kind) => [kind, row[kind]]),
     href: page.hrefOf(row),
@@ -129,7 +113,7 @@ function sentimentSection(page) {
   );
 }
 
-function appearancesSection({ route, chain, chosen, hrefOf }) {
+function appearancesSection({ route, story, chosen, hrefOf }) {
   const draw = (row) =>
     h(
       row === chosen ? "li.chosen" : "li",
@@ -147,11 +131,11 @@ function appearancesSection({ route, chain, chosen, hrefOf }) {
   // The list reaches as far as the chosen slot, so choosing one far down doesn't fold it up.
   const step = APPEARANCES_AT_A_TIME;
   const reach = route.parameters.slot
-    ? step * Math.ceil((chain.rows.indexOf(chosen) + 1) / step)
+    ? step * Math.ceil((story.rows.indexOf(chosen) + 1) / step)
     : step;
   return section(
     "Keywords at each appearance",
-    chain.rows.length > 1 && "Bold words were not among the top terms the time before.",
-    paged("ol.appearances", chain.rows, draw, reach),
+    story.rows.length > 1 && "Bold words were not among the top terms the time before.",
+    paged("ol.appearances", story.rows, draw, reach),
   );
 }

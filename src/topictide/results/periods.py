@@ -1,0 +1,51 @@
+"""A run's slots with posts. A slot's `place` is its position among them."""
+
+from bisect import bisect_right
+from datetime import datetime
+from functools import partial
+
+import polars as pl
+
+from topictide import slots
+from topictide.errors import TopictideError
+from topictide.settings import checked
+from topictide.store.session import Session
+
+
+class Periods:
+    def __init__(self, session: Session, name: str) -> None:
+        self.name = name
+        self.settings = session.settings
+        self.slots = session.tables.read("slots").with_row_index("place")
+
+    def placed(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Add the place of each row's slot."""
+        return rows.join(self.slots.select("slot", "place"), on="slot", maintain_order="left")
+
+    def place_of(self, time: object) -> int:
+        """Find the slot that holds a time as the user typed it."""
+        instant = checked("slot", time, partial(slots.parse, zone=self.settings.timezone))
+        place = bisect_right(self.slots["slot"].cast(pl.Int64).to_list(), instant) - 1
+        if place >= 0 and instant < self.slots["slot_end"].cast(pl.Int64)[place]:
+            return place
+        near = [self.when(other) for other in (place, place + 1) if 0 <= other < len(self.slots)]
+        advice = f"try --slot {' or '.join(map(repr, near))}" if near else "the run is unfinished"
+        raise TopictideError(f"{self.name} has no slot with posts at {time}; {advice}")
+
+    def bounds(self, first: int, last: int) -> tuple[int, int]:
+        """Return the stored times at which these slots begin and end."""
+        starts, ends = (self.slots[name].cast(pl.Int64) for name in ("slot", "slot_end"))
+        return starts[first], ends[last]
+
+    def when(self, place: int) -> str:
+        """Name a slot no more precisely than its length needs, in a form that --slot takes."""
+        start: datetime = self.slots["slot"][place]
+        length = self.settings.slot
+        if not length.endswith(("m", "h")):
+            digits = 4 if length.endswith("y") else 7 if length.endswith("mo") else 10
+            return start.isoformat()[:digits]
+        repeated_hour = start.replace(fold=0).utcoffset() != start.replace(fold=1).utcoffset()
+        return start.isoformat(" ", "minutes")[: None if repeated_hour else 16]
+
+    def span(self, first: int, last: int) -> str:
+        return self.when(first) if first == last else f"{self.when(first)} to {self.when(last)}"

@@ -1,0 +1,47 @@
+"""The public tables: those that are stored, and those that are views of the stories."""
+
+from collections.abc import Collection, Iterator
+
+import polars as pl
+
+from topictide.results.stories import Stories
+
+# Added since the first release, so they give way to kept fields of the same name.
+_YOUNGER_THAN_KEPT_FIELDS = ("story",)
+
+
+def batches(stories: Stories, table: str) -> Iterator[pl.DataFrame]:
+    """Yield a table in at least one piece."""
+    if table == "chains":
+        yield stories.chains
+    elif table == "stories":
+        yield stories.table()
+    elif table == "posts":
+        for own, kept in posts(stories):
+            names = {name: own_column(name, kept) for name in _YOUNGER_THAN_KEPT_FIELDS}
+            yield own.rename(names).hstack(list(kept.values()))
+    else:
+        yield from stories.session.tables.batches(table)
+
+
+def posts(stories: Stories) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
+    """Yield pieces of our own columns, each with the kept fields by their public names."""
+    for stored, fields in stories.session.tables.posts():
+        taken = [name for name in stored.columns if name not in _YOUNGER_THAN_KEPT_FIELDS]
+        kept: dict[str, pl.Series] = {}
+        for name, values in fields.items():
+            column = kept_column(name, [*taken, *kept])
+            kept[column] = values.alias(column)
+        yield stories.with_story(stored), kept
+
+
+def kept_column(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name = f"kept_{name}"
+    return name
+
+
+def own_column(name: str, kept: Collection[str]) -> str:
+    while name in kept:
+        name = f"topictide_{name}"
+    return name

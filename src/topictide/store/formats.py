@@ -1,0 +1,80 @@
+"""The versions of the run file, and the way from each to the latest.
+
+A format only adds tables and columns to the one before it. So an older file can be read as it is,
+behind temporary stand-ins for what it lacks, and is changed only when something is written.
+"""
+
+import sqlite3
+from contextlib import closing
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+FORMAT_VERSION = 2
+APPLICATION_ID = int.from_bytes(b"tide")
+
+
+class _Table(NamedTuple):
+    definition: str
+    columns: dict[str, str]  # with their types
+
+
+def version(connection: sqlite3.Connection) -> int:
+    return connection.execute("PRAGMA user_version").fetchone()[0]
+
+
+def create(connection: sqlite3.Connection) -> None:
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    connection.executescript(files(__package__).joinpath("schema.sql").read_text("utf-8"))
+
+
+def stand_in(connection: sqlite3.Connection) -> None:
+    """Make an older file look like the latest to this connection, without writing to it."""
+    if version(connection) == FORMAT_VERSION:
+        return
+    connection.execute("PRAGMA temp_store = MEMORY")
+    for name, (missing, is_new) in _lacking(connection).items():
+        nulls = ", ".join(f"NULL AS {column}" for column in missing)
+        rows = f"{nulls} WHERE 0" if is_new else f"*, {nulls} FROM main.{name}"
+        connection.execute(f"CREATE TEMP VIEW {name} AS SELECT {rows}")
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Bring an older file up to date. Call it inside a transaction."""
+    if version(connection) == FORMAT_VERSION:
+        return
+    for name, (missing, is_new) in _lacking(connection).items():
+        connection.execute(f"DROP VIEW temp.{name}")
+        if is_new:
+            connection.execute(_latest()[name].definition)
+            continue
+        for column, kind in missing.items():
+            connection.execute(f"ALTER TABLE {name} ADD COLUMN {column} {kind}")
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _lacking(connection: sqlite3.Connection) -> dict[str, tuple[dict[str, str], bool]]:
+    """Return, by table, the columns that the file lacks, and whether that is all of them."""
+    present, lacking = _tables(connection), {}
+    for name, table in _latest().items():
+        known = present[name].columns if name in present else {}
+        if missing := {c: kind for c, kind in table.columns.items() if c not in known}:
+            lacking[name] = missing, not known
+    return lacking
+
+
+@cache
+def _latest() -> dict[str, _Table]:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        create(connection)
+        return _tables(connection)
+
+
+def _tables(connection: sqlite3.Connection) -> dict[str, _Table]:
+    tables = "SELECT name, sql FROM main.sqlite_master WHERE type = 'table'"
+    columns = "SELECT name, type FROM pragma_table_info(?, 'main')"
+    return {
+        name: _Table(definition, dict(connection.execute(columns, (name,))))
+        for name, definition in connection.execute(tables).fetchall()
+    }

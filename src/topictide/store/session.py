@@ -1,0 +1,51 @@
+"""An open run file. Its connection never leaves this package."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from topictide.settings import Settings
+from topictide.store import formats
+from topictide.store.evaluation import Evaluation
+from topictide.store.excerpts import Excerpts
+from topictide.store.ingest import Ingest
+from topictide.store.meta import Meta
+from topictide.store.names import Names
+from topictide.store.posts import Posts
+from topictide.store.previews import Previews
+from topictide.store.results import Results
+from topictide.store.summaries import Summaries
+from topictide.store.tables import Tables
+from topictide.store.tracker import Tracker
+
+
+class Session:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self.meta = Meta(connection)
+        self.ingest = Ingest(connection)
+        self.posts = Posts(connection)
+        self.results = Results(connection)
+        self.tracker = Tracker(connection)
+        self.tables = Tables(connection)
+        self.names = Names(connection)
+        self.excerpts = Excerpts(connection)
+        self.evaluation = Evaluation(connection)
+        self.previews = Previews(connection)
+        self.summaries = Summaries(connection)
+
+    @property
+    def settings(self) -> Settings:
+        return self.meta.settings()
+
+    @property
+    def format(self) -> int:
+        return formats.version(self._connection)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Write all or nothing. An older file is migrated with the first write that succeeds."""
+        self._connection.execute("BEGIN IMMEDIATE")
+        with self._connection:
+            formats.migrate(self._connection)
+            yield

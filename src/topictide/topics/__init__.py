@@ -1,0 +1,1 @@
+"""Terms to the topics and themes of one window."""
