@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks.reading.processes import finish, start
 from topictide.sources import InputOptions, read_posts
-from topictide.sources.unpacking import read_bytes
+from topictide.sources.formats.unpacking import read_bytes
 from topictide.store import ingest
 from topictide.store.database import Database, transaction
 

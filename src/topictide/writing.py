@@ -12,8 +12,7 @@ from topictide import cluster, names, pipeline, slots
 from topictide.errors import TopictideError
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, Settings, checked, whole_number
-from topictide.sources import InputOptions, read_posts
-from topictide.sources.platforms.parts import NOT_A_POST
+from topictide.sources import NOT_A_POST, InputOptions, read_posts
 from topictide.store import ingest, meta, posts
 from topictide.store.database import Database, transaction
 

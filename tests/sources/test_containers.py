@@ -14,7 +14,7 @@ import openpyxl
 import polars as pl
 import pytest
 
-from topictide.sources.unpacking import zstd
+from topictide.sources.formats.unpacking import zstd
 
 ROWS = [
     {"id": "1234567890123456789", "time": "2024-03-01T10:00:00Z", "text": "Überflutung\nam Fluß"},

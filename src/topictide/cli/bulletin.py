@@ -11,7 +11,7 @@ from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal
 from topictide.records import Skipped
 from topictide.settings import Settings
-from topictide.sources.platforms.parts import NOT_A_POST
+from topictide.sources import NOT_A_POST
 from topictide.store import tables
 
 _SKIPS_SHOWN = 10

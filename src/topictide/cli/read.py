@@ -30,8 +30,7 @@ def command(inputs: tuple[str, ...], timezone: str | None, **given: Any) -> None
     from topictide.cli.json_output import write_line
     from topictide.records import Skipped
     from topictide.slots import to_datetime
-    from topictide.sources import InputOptions, read_posts
-    from topictide.sources.platforms.parts import NOT_A_POST
+    from topictide.sources import NOT_A_POST, InputOptions, read_posts
 
     zone = Settings().updated({"timezone": timezone}).timezone
     posts = skipped = faults = 0

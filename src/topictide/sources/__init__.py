@@ -1,11 +1,11 @@
 """Files, frames and dicts in; posts out.
 
-A container (see `files` and `frames`) yields numbered records and knows nothing of posts.
-`converting` turns each into posts: through `platforms` if it is a known platform's, and else
-through `generic`, by the names of its fields.
+`formats` yields numbered records. `converting` turns each into posts: through `platforms` if it
+is a known platform's, and else through `fields`, by the names of its fields.
 """
 
 from topictide.sources.options import InputOptions
-from topictide.sources.reading import read_posts
+from topictide.sources.reading import check_options, read_posts
+from topictide.sources.record import NOT_A_POST
 
-__all__ = ["InputOptions", "read_posts"]
+__all__ = ["NOT_A_POST", "InputOptions", "check_options", "read_posts"]

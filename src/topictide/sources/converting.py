@@ -1,21 +1,22 @@
 """Records to posts: choose each record's reader, apply the user's options, and date the post."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 from topictide.records import Post, Skipped
-from topictide.sources import generic
-from topictide.sources.base import InputError, Record, RowError
-from topictide.sources.cells import as_text
-from topictide.sources.columns import RequiredFields, first_value, has_field
-from topictide.sources.ids import IdColumn
-from topictide.sources.layout import Layout, find_layout
+from topictide.sources.faults import InputError, RowError
+from topictide.sources.fields import named_fields
+from topictide.sources.fields.cells import as_text
+from topictide.sources.fields.columns import RequiredFields, first_value, has_field
+from topictide.sources.fields.held_posts import HeldPosts
+from topictide.sources.fields.ids import IdColumn
+from topictide.sources.fields.layout import Layout, find_layout
+from topictide.sources.fields.time_column import TimeColumn, Undecided
 from topictide.sources.options import InputOptions
-from topictide.sources.platforms.parts import Fields, Findings, Found
-from topictide.sources.time_column import TimeColumn, Undecided
-from topictide.sources.waiting import WaitingLine
+from topictide.sources.platforms import readers_for
+from topictide.sources.record import Fields, Findings, Found, Record
 
 _HEAD_RECORDS = 1000  # text and time must show up within these
 _ID_SAMPLE = 100
@@ -32,21 +33,21 @@ def to_posts(
     layout_of = _layouts(options)
     head, first_ids = _look_ahead(records, required, layout_of)
     converter = Converter(options, source, required, first_ids)
-    waiting = WaitingLine(converter.times, converter.ids)
+    held = HeldPosts(converter.times, converter.ids)
     for row, fields in chain(head, records):
         for item, undecided_time in converter.convert(row, fields):
-            if undecided_time is None and waiting.is_empty:
+            if undecided_time is None and held.is_empty:
                 yield item
             else:
-                waiting.add(item, undecided_time)
+                held.add(item, undecided_time)
                 if converter.times.decided:
-                    yield from waiting.release()
+                    yield from held.release()
     required.check()
-    yield from waiting.release()
+    yield from held.release()
 
 
 def _layouts(options: InputOptions) -> Callable[[tuple[Any, ...]], Layout]:
-    return lru_cache(maxsize=1024)(partial(find_layout, options))
+    return lru_cache(maxsize=1024)(lambda keys: find_layout(options, keys, readers_for(keys)))
 
 
 def _look_ahead(
@@ -116,7 +117,7 @@ class Converter:
         if self._required.unseen:
             self._required.tick_off(fields, layout.columns)
         try:
-            post = generic.post_of(fields, layout, self.ids, self._options)
+            post = named_fields.post_of(fields, layout, self.ids, self._options)
             return [self._dated(post, row, self.times.read, layout.time(fields))]
         except RowError as error:
             return [(Skipped(self._source, row, str(error)), None)]
@@ -140,7 +141,7 @@ class Converter:
         columns = self.layout_of(tuple(fields)).columns
         if self._required.unseen:
             self._required.tick_off(fields, columns)
-        post.fields = generic.kept_fields(fields, columns, options)
+        post.fields = named_fields.kept_fields(fields, columns, options)
 
         def is_named(role: str) -> bool:
             """An earlier call's option counts only where it names an unusual field."""

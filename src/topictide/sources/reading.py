@@ -8,13 +8,13 @@ from typing import Any
 
 from topictide.errors import TopictideError
 from topictide.records import Post, Skipped
-from topictide.sources import files, folders
-from topictide.sources.base import InputError, logger, printable, quoted
-from topictide.sources.cells import as_text
 from topictide.sources.converting import to_posts
-from topictide.sources.frames import dict_records, frame_records
+from topictide.sources.faults import InputError, logger, printable, quoted
+from topictide.sources.fields.cells import as_text
+from topictide.sources.fields.times import is_valid_format
+from topictide.sources.formats import files, folders
+from topictide.sources.formats.frames import dict_records, frame_records
 from topictide.sources.options import InputOptions
-from topictide.sources.times import is_valid_format
 
 
 def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:

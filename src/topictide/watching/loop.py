@@ -13,13 +13,10 @@ from topictide import pipeline, writing
 from topictide.errors import TopictideError
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, SettingError, Settings
-from topictide.sources import live
-from topictide.sources.reading import check_options
+from topictide.sources import check_options, live
+from topictide.sources.live import Arrival, Context, choose, inbox
 from topictide.store import ingest, meta, posts, results
 from topictide.store.database import Database, transaction
-from topictide.watching import inbox
-from topictide.watching.base import Arrival, Context
-from topictide.watching.choosing import choose
 from topictide.watching.matching import Terms
 
 _SKIPS_BEFORE_A_POST = 10_000

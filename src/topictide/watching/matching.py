@@ -7,7 +7,7 @@ import regex
 
 from topictide.records import Post, Skipped
 from topictide.settings import SettingError
-from topictide.sources.platforms.parts import NOT_A_POST
+from topictide.sources import NOT_A_POST
 from topictide.text.unspaced import UNSPACED
 
 # A character that continues a word, in a script that has spaces between words.

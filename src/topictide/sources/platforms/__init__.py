@@ -19,7 +19,7 @@ from topictide.sources.platforms import (
     twitter_v1,
     twitter_v2,
 )
-from topictide.sources.platforms.parts import Reader
+from topictide.sources.record import Reader
 
 _PLATFORMS = (
     twitter_v1,

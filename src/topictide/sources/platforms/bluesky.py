@@ -1,12 +1,8 @@
 """Bluesky's post views: alone, in a list, in a feed or in a thread."""
 
 from topictide.records import Post
-from topictide.sources.cells import as_list
+from topictide.sources.fields.cells import as_list
 from topictide.sources.platforms.parts import (
-    Fields,
-    Findings,
-    Found,
-    Keys,
     distinct,
     first_of,
     from_each,
@@ -14,6 +10,7 @@ from topictide.sources.platforms.parts import (
     objects,
     part,
 )
+from topictide.sources.record import Fields, Findings, Found, Keys
 
 PLATFORM = "bluesky"
 _CONTAINERS = ("posts", "feed", "thread", "post")

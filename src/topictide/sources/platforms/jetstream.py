@@ -3,15 +3,8 @@
 from typing import Any
 
 from topictide.sources.platforms.bluesky import post_of
-from topictide.sources.platforms.parts import (
-    Fields,
-    Findings,
-    Found,
-    Keys,
-    first_of,
-    not_a_post,
-    part,
-)
+from topictide.sources.platforms.parts import first_of, not_a_post, part
+from topictide.sources.record import Fields, Findings, Found, Keys
 
 POSTS = "app.bsky.feed.post"
 

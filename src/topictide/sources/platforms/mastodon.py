@@ -1,13 +1,9 @@
 """Mastodon's statuses, bare or in the frames of its WebSocket stream."""
 
 from topictide.records import Post
-from topictide.sources.json_lines import parse_object
-from topictide.sources.markup import read_html
+from topictide.sources.fields.json_text import parse_object
+from topictide.sources.fields.markup import read_html
 from topictide.sources.platforms.parts import (
-    Fields,
-    Findings,
-    Found,
-    Keys,
     distinct,
     first_of,
     from_each,
@@ -15,6 +11,7 @@ from topictide.sources.platforms.parts import (
     objects,
     part,
 )
+from topictide.sources.record import Fields, Findings, Found, Keys
 
 _STATUS_KEYS = frozenset(("account", "content", "uri"))
 _LISTS = ("ancestors", "descendants", "statuses")  # a thread's context, and a search

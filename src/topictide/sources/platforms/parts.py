@@ -1,34 +1,14 @@
-"""What a platform's reader gives, and ways into records whose parts may be absent or odd."""
+"""Ways into records whose parts may be absent or odd."""
 
 import re
-from collections.abc import Callable, Mapping
 from typing import Any
 
-import msgspec
+from topictide.sources.faults import printable
+from topictide.sources.fields.cells import as_text
+from topictide.sources.record import NOT_A_POST, Fields
 
-from topictide.records import Post
-from topictide.sources.base import printable
-from topictide.sources.cells import as_text
-
-Fields = Mapping[Any, Any]
-Keys = frozenset[Any]
-
-NOT_A_POST = "not a post"
 _ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _ESCAPE = re.compile("|".join(_ESCAPES))
-
-
-class Found(msgspec.Struct, gc=False):
-    """A post that still lacks its time, with the platform's own record of it."""
-
-    post: Post
-    time: Any
-    fields: Fields
-
-
-# For each thing that a record holds: a post, or the reason why it is none.
-Findings = list[Found | str]
-Reader = Callable[[Fields], Findings | None]
 
 
 def not_a_post(kind: object) -> str:

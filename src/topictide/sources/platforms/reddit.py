@@ -3,19 +3,10 @@
 import re
 
 from topictide.records import Post
-from topictide.sources.cells import MISSING_WORDS
-from topictide.sources.entities import find_links
-from topictide.sources.platforms.parts import (
-    Fields,
-    Findings,
-    Found,
-    Keys,
-    distinct,
-    first_of,
-    objects,
-    part,
-    unescaped,
-)
+from topictide.sources.fields.cells import MISSING_WORDS
+from topictide.sources.fields.entities import find_links
+from topictide.sources.platforms.parts import distinct, first_of, objects, part, unescaped
+from topictide.sources.record import Fields, Findings, Found, Keys
 
 _GONE = ("[deleted]", "[removed]")
 _OWN_KEYS = ("subreddit", "subreddit_id", "link_id", "selftext")

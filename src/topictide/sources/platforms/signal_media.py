@@ -3,9 +3,10 @@
 import re
 
 from topictide.records import Post
-from topictide.sources.entities import find_links
-from topictide.sources.markup import read_html
-from topictide.sources.platforms.parts import Fields, Findings, Found, Keys, first_of
+from topictide.sources.fields.entities import find_links
+from topictide.sources.fields.markup import read_html
+from topictide.sources.platforms.parts import first_of
+from topictide.sources.record import Fields, Findings, Found, Keys
 
 # Most articles are plain text, in which "<" may be a sign or enclose an address.
 _HTML = re.compile(r"</\w+>|<(?:br|hr|img|p|div|script)\b[^<>]*>|&#?\w{2,8};", re.IGNORECASE)

@@ -5,19 +5,10 @@ import re
 from typing import Any
 
 from topictide.records import Post
-from topictide.sources.cells import MISSING_WORDS, as_list, as_text
-from topictide.sources.platforms.parts import (
-    Fields,
-    Findings,
-    Found,
-    Keys,
-    distinct,
-    first_of,
-    from_each,
-    objects,
-    unescaped,
-)
+from topictide.sources.fields.cells import MISSING_WORDS, as_list, as_text
+from topictide.sources.platforms.parts import distinct, first_of, from_each, objects, unescaped
 from topictide.sources.platforms.twitter_v1 import PLATFORM
+from topictide.sources.record import Fields, Findings, Found, Keys
 
 _RETWEETED = "referenced_tweets.retweeted.id"
 _OWN_COLUMNS = (_RETWEETED, "__twarc.version", "public_metrics.retweet_count")

@@ -1,7 +1,8 @@
 """The tweets in the archive of a Twitter account."""
 
 from topictide.sources.platforms import twitter_v1
-from topictide.sources.platforms.parts import Fields, Findings, Keys, part
+from topictide.sources.platforms.parts import part
+from topictide.sources.record import Fields, Findings, Keys
 
 
 def recognises(keys: Keys) -> bool:

@@ -3,12 +3,8 @@
 import re
 
 from topictide.records import Post
-from topictide.sources.entities import find_links
+from topictide.sources.fields.entities import find_links
 from topictide.sources.platforms.parts import (
-    Fields,
-    Findings,
-    Found,
-    Keys,
     first_of,
     from_each,
     not_a_post,
@@ -16,6 +12,7 @@ from topictide.sources.platforms.parts import (
     part,
     unescaped,
 )
+from topictide.sources.record import Fields, Findings, Found, Keys
 
 PLATFORM = "twitter"
 _NOTICES = frozenset((

@@ -1,12 +1,8 @@
 """Twitter's API v2: whole responses, and tweets that twarc has flattened."""
 
 from topictide.records import Post
-from topictide.sources.entities import find_links
+from topictide.sources.fields.entities import find_links
 from topictide.sources.platforms.parts import (
-    Fields,
-    Findings,
-    Found,
-    Keys,
     distinct,
     first_of,
     from_each,
@@ -16,6 +12,7 @@ from topictide.sources.platforms.parts import (
     unescaped,
 )
 from topictide.sources.platforms.twitter_v1 import PLATFORM
+from topictide.sources.record import Fields, Findings, Found, Keys
 
 _PAGE_KEYS = frozenset(("data", "includes", "meta", "errors", "matching_rules", "__twarc"))
 _ANSWER_KEYS = _PAGE_KEYS | {"title", "detail", "type", "status"}  # or a refusal

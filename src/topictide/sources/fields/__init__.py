@@ -1,0 +1,1 @@
+"""A record's fields as the parts of a post: its id, time, text and the rest."""

@@ -1,0 +1,214 @@
+"""Which field holds what: by the user's options, else by the usual names."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from topictide.sources.faults import InputError, listed, quoted
+from topictide.sources.fields.cells import is_blank
+from topictide.sources.options import InputOptions
+
+# A key of the record, then the names that lead into its nested objects.
+FieldPath = tuple[Any, ...]
+
+# The best name comes first. Names in one string stand in for each other where a cell is blank;
+# a later string counts only if the record has none of the earlier ones.
+_USUAL_NAMES = {
+    "id": (
+        "id_str tweet_id status_id id",
+        "post_id message_id comment_id article_id doc_id document_id review_id item_id guid uuid",
+    ),
+    "time": (
+        "created_at created_utc tweet_created tweet_created_at created_time created published_at "
+        "published pub_date publish_date publication_date published_date date_published "
+        "posted_at timestamp datetime date time",
+        "timestamp_ms timestamp_utc datetime_utc date_utc time_utc created_at_utc created_date "
+        "created_on date_created creation_date create_time posted posted_on date_posted post_date "
+        "posted_date post_time posted_time publish_time published_on tweet_date tweet_time "
+        "review_date article_date comment_date sent sent_at date_sent submitted_at unix_time epoch "
+        "ts time_ms time_us when datum fecha zeit",
+        "updated_at updated modified",
+        "year",
+        "day month",
+    ),
+    "text": (
+        "full_text text tweet_text raw_content content body selftext message",
+        "tweet post post_text comment comment_text message_text review review_text article "
+        "article_text body_text text_content content_text tweet_content post_content document "
+        "texte texto",
+        "abstract description summary caption snippet transcript",
+    ),
+    "title": ("title headline", "headline_text article_title post_title titel titre"),
+    "author": (
+        "author screen_name user_screen_name username author_username author_name handle user",
+        "byline authors creator sender from_user name author_id user_id",
+    ),
+    "hashtags": ("hashtags hashtag",),
+    "links": ("links urls link url",),
+    "images": ("images image_urls photos image image_url",),
+    "repost_of": ("repost_of retweet_of retweet_id retweeted_status_id",),
+    "date": ("date day datum fecha",),
+    "clock": ("time time_of_day clock time_utc uhrzeit zeit hora",),
+    "year": ("year",),
+    "month": ("month",),
+    "day": ("day",),
+}
+
+
+class Columns(NamedTuple):
+    """Where each part of a post may be, in records that have one set of keys."""
+
+    id: list[FieldPath]
+    time: list[FieldPath]
+    text: list[FieldPath]
+    title: list[FieldPath]
+    author: list[FieldPath]
+    hashtags: list[FieldPath]
+    links: list[FieldPath]
+    images: list[FieldPath]
+    repost_of: list[FieldPath]
+    date: list[FieldPath]
+    clock: list[FieldPath]
+    year: list[FieldPath]
+    month: list[FieldPath]
+    day: list[FieldPath]
+    kept: dict[str, list[FieldPath]]
+
+
+def find_columns(keys: Sequence[Any], options: InputOptions) -> Columns:
+    by_name = {_squashed(key): key for key in reversed(keys)}
+    found = {role: _usual_paths(by_name, tiers) for role, tiers in _USUAL_NAMES.items()}
+    earlier = options.earlier or InputOptions()
+    for role in ("id", "time", "text"):
+        if name := getattr(options, f"{role}_field"):
+            found[role] = _named_paths(keys, name)
+        elif (name := getattr(earlier, f"{role}_field")) and (paths := _named_paths(keys, name)):
+            # A nested field may yet be absent from the object that its path starts in.
+            found[role] = paths if len(paths[0]) == 1 else paths + found[role]
+    found["date"], found["clock"] = _date_and_clock(found, by_name)
+    found["title"] = [path for path in found["title"] if path not in found["text"]]
+    kept = {name: _named_paths(keys, name) for name in (*earlier.keep_field, *options.keep_field)}
+    return Columns(**found, kept=kept)
+
+
+def are_enough(columns: Columns, options: InputOptions) -> bool:
+    return bool((columns.time or options.undated) and (columns.text or columns.title))
+
+
+def first_value(fields: Mapping[Any, Any], paths: list[FieldPath]) -> Any:
+    """The first value that isn't blank, or None."""
+    for path in paths:
+        value = _follow(fields, path)
+        if value is not _ABSENT and not is_blank(value):
+            return value
+    return None
+
+
+def has_field(fields: Mapping[Any, Any], paths: list[FieldPath]) -> bool:
+    return any(_follow(fields, path) is not _ABSENT for path in paths)
+
+
+class RequiredFields:
+    """The fields that some record of an input must have, ticked off as they are seen."""
+
+    def __init__(self, options: InputOptions) -> None:
+        self._keys_seen: dict[Any, None] = {}
+        self.unseen = {("text", options.text_field)}
+        if not options.undated:
+            self.unseen.add(("time", options.time_field))
+        self.unseen |= {("keep", name) for name in options.keep_field}
+        if options.id_field:
+            self.unseen.add(("id", options.id_field))
+
+    def tick_off(self, fields: Mapping[Any, Any], columns: Columns) -> None:
+        if len(self._keys_seen) < 1000:
+            self._keys_seen.update(dict.fromkeys(fields))
+        for role, name in list(self.unseen):
+            paths = columns.kept[name] if name and role == "keep" else getattr(columns, role)
+            if has_field(fields, paths + columns.title if role == "text" and not name else paths):
+                self.unseen.remove((role, name))
+
+    def tick_off_unnamed(self) -> None:
+        """A platform's records have their text and time in known places."""
+        self.unseen -= {("text", None), ("time", None)}
+
+    def check(self, roles: Iterable[str] = ("text", "time", "id", "keep")) -> None:
+        found = f"the columns are {listed(self._keys_seen)}" if self._keys_seen else "it has none"
+        for role in roles:
+            for name in sorted(name or "" for unseen, name in self.unseen if unseen == role):
+                if name:
+                    raise InputError(f"no column {quoted(name)} for --{role}-field; {found}")
+                raise InputError(f"no {role} column found; name it with --{role}-field; {found}")
+
+
+def require_columns(fields: Mapping[Any, Any], options: InputOptions) -> None:
+    required = RequiredFields(options)
+    required.tick_off(fields, find_columns(list(fields), options))
+    required.check()
+
+
+_ABSENT = object()
+
+
+@lru_cache(maxsize=4096)
+def _squashed(name: object) -> str:
+    """One spelling for `Created At`, `createdAt` and `created_at (UTC)`."""
+    return re.sub(r"\([^()]*\)|[\W_]", "", str(name).casefold())
+
+
+def _usual_paths(by_name: dict[str, Any], tiers: tuple[str, ...]) -> list[FieldPath]:
+    for tier in tiers:
+        names = tier.replace("_", "").split()
+        paths: list[FieldPath] = [(by_name[name],) for name in names if name in by_name]
+        if paths:
+            return paths
+    return []
+
+
+def _date_and_clock(
+    found: dict[str, list[FieldPath]], by_name: dict[str, Any]
+) -> tuple[list[FieldPath], list[FieldPath]]:
+    """The time column with its other half, such as `post_date` with `post_time`."""
+    chosen = found["time"][:1]
+    name = _squashed(chosen[0][0]) if chosen and len(chosen[0]) == 1 else ""
+    if "date" in name or chosen == found["date"][:1]:
+        clock = _usual_paths(by_name, (name.replace("date", "time"),)) if "date" in name else []
+        return chosen, clock or found["clock"]
+    if name.endswith("time") or chosen == found["clock"][:1]:
+        date = _usual_paths(by_name, (name.replace("time", "date"),)) if "time" in name else []
+        return date or found["date"], chosen
+    return (chosen if chosen != found["year"] else []), found["clock"]
+
+
+def _matching_keys(keys: Iterable[Any], name: str) -> list[Any]:
+    keys = list(keys)
+    return (
+        [key for key in keys if key == name]
+        or [key for key in keys if str(key).strip().casefold() == name.strip().casefold()]
+        or [key for key in keys if _squashed(key) == _squashed(name) != ""]
+    )[:1]
+
+
+def _named_paths(keys: Sequence[Any], name: str) -> list[FieldPath]:
+    """A column of that very name comes before a path into nested objects."""
+    parts = name.split(".")
+    return [
+        (key, *parts[cut:])
+        for cut in range(len(parts), 0, -1)
+        for key in _matching_keys(keys, ".".join(parts[:cut]))
+    ]
+
+
+def _follow(fields: Mapping[Any, Any], path: FieldPath) -> Any:
+    value = fields[path[0]]
+    for name in path[1:]:
+        if isinstance(value, Mapping) and (
+            keys := [name] if name in value else _matching_keys(value, name)
+        ):
+            value = value[keys[0]]
+        elif isinstance(value, list) and name.isdecimal() and int(name) < len(value):
+            value = value[int(name)]
+        else:
+            return _ABSENT
+    return value

@@ -1,0 +1,33 @@
+"""The object in a piece of JSON text."""
+
+import json
+import re
+from typing import Any
+
+from topictide.sources.faults import TOO_DEEP, quoted
+
+ENCODED_TWICE = '"{\\"'  # a collector gave `json.dump` a message that was JSON already
+_STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])|\xa0')
+# Takes what msgspec refuses and scripts do write: NaN, half an emoji, a raw tab in a string.
+LENIENT_JSON = json.JSONDecoder(strict=False)
+
+
+def _decode_as_typed(text: str) -> Any:
+    """Editing by hand leaves a last comma, and copying from a web page no-break spaces."""
+    try:
+        return LENIENT_JSON.decode(text)
+    except ValueError:
+        return LENIENT_JSON.decode(_STRING_OR_SLIP.sub(r"\1", text))
+
+
+def parse_object(text: str) -> dict[str, Any] | str:
+    """The object that `text` holds, or the reason why it holds none."""
+    try:
+        value = _decode_as_typed(text)
+        if text.startswith(ENCODED_TWICE):
+            value = LENIENT_JSON.decode(value)
+    except RecursionError:
+        return TOO_DEEP
+    except ValueError:
+        return f"not valid JSON: {quoted(text)}"
+    return value if isinstance(value, dict) else f"not a JSON object: {quoted(text)}"

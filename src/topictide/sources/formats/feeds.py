@@ -1,0 +1,134 @@
+"""RSS and Atom. A feed is both a container and a platform, so its records are found posts."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+from urllib.parse import urljoin
+
+from topictide.records import Post
+from topictide.sources.faults import InputError, RowError, logger, printable
+from topictide.sources.fields.cells import as_text
+from topictide.sources.fields.markup import MAX_TAGS, Content, read_html
+from topictide.sources.platforms.parts import distinct, first_of
+from topictide.sources.record import Found
+
+MAX_FEED_BYTES = 64_000_000
+_ROOT = re.compile(rb"<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]|<entry\s[^<>]*/Atom")
+# feedparser takes these for the entry's own description, and then prefers a picture's caption.
+_SIDE_TEXT = re.compile(rb"(</?(?:media|itunes|dc):)(?=(?:description|summary)[\s/>])")
+_SIDE_FIELDS = ("dc_sidedescription", "itunes_sidesummary", "media_sidedescription")
+# An entity stands for a character or two. A long one, used often, would fill the memory.
+_LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+(?:"[^"]{17}|'[^']{17})""")
+_END_OF_ENTRY = re.compile(rb"</(?:\w+:)?(?:item|entry)\s*>")
+_WEEKDAY = re.compile(r"^[^\W\d]+\.?,\s*(?=\d\d?\s)")  # in any language
+_HOST = re.compile(r"//(?:www\.)?([^/?#]+)")
+
+
+def recognises(head: bytes) -> bool:
+    head = head[:16_384].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return head.startswith(b"<") and _ROOT.search(head) is not None
+
+
+def read_entries(
+    blocks: Iterable[bytes], source: str, address: str = ""
+) -> Iterator[tuple[int, Found | str]]:
+    """Each entry with its position. Relative links start from the feed's `address`."""
+    import feedparser
+
+    # Given bytes or text, feedparser would try them as a file's name or a URL.
+    document = io.BytesIO(_SIDE_TEXT.sub(rb"\1side", _whole(blocks)))
+    try:
+        parsed = feedparser.parse(document, sanitize_html=False)
+    except (ValueError, ArithmeticError, RecursionError):
+        raise InputError("is not a well-formed feed") from None
+    if not parsed.get("version"):
+        raise InputError("is not an RSS or Atom feed")
+    if not _is_whole(document.getvalue().replace(b"\0", b"")):
+        logger.warning("%s: the feed never ends; is it whole?", printable(source))
+    home = address or parsed.feed.get("link", "")
+    # The feeds of one site share their ids; another site may use the same numbers.
+    host = _HOST.search(parsed.feed.get("link") or address)
+    platform = as_text(f"feed {host[1] if host else parsed.feed.get('title', '')}")
+    for row, entry in enumerate(parsed.entries, 1):
+        try:
+            yield row, _entry(entry, parsed.feed, home, platform)
+        except RowError as error:
+            yield row, str(error)
+
+
+def read_file(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, Found | str]]:
+    """An entry without a date gets the feed's, as in `watch` it gets the time it is first seen."""
+    undated = 0
+    for row, entry in read_entries(blocks, source):
+        if isinstance(entry, Found) and not entry.time:
+            entry.time = _date_of(entry.fields["feed"], "updated", "published")
+            undated += bool(entry.time)
+        yield row, entry
+    if undated:
+        logger.warning("%s: entries without a date (%d) get the feed's", printable(source), undated)
+
+
+def _is_whole(document: bytes) -> bool:
+    root = _ROOT.search(document)
+    return root is None or b"</" + root[0][1:].split()[0].rstrip(b">") in document
+
+
+def _whole(blocks: Iterable[bytes]) -> bytes:
+    document = bytearray()
+    for block in blocks:
+        document += block
+        if len(document) > MAX_FEED_BYTES:
+            raise InputError(f"the feed is longer than the limit of {MAX_FEED_BYTES:,} bytes")
+    markup = document.replace(b"\0", b"")
+    if any(entry.count(b"<") > MAX_TAGS for entry in _END_OF_ENTRY.split(markup)):
+        raise InputError(f"an entry of the feed passes the limit of {MAX_TAGS:,} tags")
+    if _LONG_ENTITY.search(markup):
+        raise InputError("the feed declares an XML entity past the limit of 16 characters")
+    return bytes(document).lstrip()
+
+
+def _entry(entry: Any, feed: Any, home: str, platform: str) -> Found:
+    side = {"value": first_of(entry, *_SIDE_FIELDS), "type": "html"}
+    bodies = map(_content, [*entry.get("content", ()), entry.get("summary_detail"), side])
+    body = next((body for body in bodies if body.text or body.images), Content(""))
+    media = [*entry.get("media_content", ()), *entry.get("enclosures", ())]
+    pictures = [item for item in media if "image" in item.get("medium", item.get("type", "image"))]
+    images = [
+        item.get("url") or item.get("href") for item in pictures + entry.get("media_thumbnail", [])
+    ]
+    link = _absolute(entry.get("link"), home)
+    title = _content(entry.get("title_detail")).text
+    post = Post(
+        as_text(entry.get("id") or link).strip(),
+        0,
+        body.text,
+        title=title or None,
+        author=as_text(entry.get("author") or feed.get("author")) or None,
+        links=distinct(link),
+        images=distinct(*(_absolute(image, home) for image in images or body.images[:1])),
+        platform=platform,
+    )
+    categories = [tag.get("term") for tag in entry.get("tags", ())]
+    fields = {**entry, "categories": categories, "feed": dict(feed)}
+    return Found(post, _date_of(entry, "published", "updated", "created"), fields)
+
+
+def _date_of(element: Any, *names: str) -> str:
+    """The raw text: feedparser reads "02:02 PM" as two in the morning."""
+    return _WEEKDAY.sub("", first_of(dict(element), *names))
+
+
+def _content(detail: Any) -> Content:
+    if not detail:
+        return Content("")
+    text = as_text(detail.get("value"))
+    return read_html(text) if "html" in detail.get("type", "") else Content(text.strip())
+
+
+def _absolute(link: str | None, home: str) -> str:
+    try:
+        address = as_text(urljoin(home, link.strip())) if link else ""
+    except ValueError:
+        return ""
+    return address if address.startswith(("http://", "https://")) else ""

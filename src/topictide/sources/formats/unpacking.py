@@ -1,0 +1,107 @@
+"""A file's bytes, or those of standard input, decompressed."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from topictide.sources.faults import InputError
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+STDIN = "-"
+BLOCK_BYTES = 1 << 18
+MAX_RATIO = 500
+FREE_BYTES = 64_000_000  # this much may expand at any ratio
+TOO_PACKED = (
+    f"expands to more than the limit of {MAX_RATIO} times its size; unpack it if it is sound"
+)
+_READ_AHEAD = 1 << 17  # what a decompressor may have taken and not yet expanded
+_SIGNATURES = {
+    "gzip": re.compile(rb"\x1f\x8b"),
+    "bzip2": re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P)"),
+    "xz": re.compile(rb"\xfd7zXZ"),
+    "zstd": re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"),
+}
+_LONG_WINDOW: Any = {zstd.DecompressionParameter.window_log_max: 31}  # Reddit's dumps need it
+_OPENERS: dict[str, Any] = {
+    "gzip": gzip.open,
+    "bzip2": bz2.open,
+    "xz": lzma.open,
+    "zstd": lambda file: zstd.open(file, options=_LONG_WINDOW),
+}
+
+
+def compression_of(head: bytes) -> str | None:
+    return next((name for name, pattern in _SIGNATURES.items() if pattern.match(head)), None)
+
+
+def read_bytes(path: str) -> Iterator[bytes]:
+    """Decompressed blocks, which end with a line unless it is very long. Pipes work too."""
+    compression = None
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as file:
+            raw = _Counted(file)
+            if compression := compression_of(raw.head):
+                yield from _within_ratio(_blocks(_OPENERS[compression](raw)), raw)
+            else:
+                yield from _blocks(io.BufferedReader(raw))
+    except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
+        if isinstance(error, OSError) and error.errno:
+            raise InputError(f"can't be read: {error.strerror}") from None
+        if "memory" in str(error):
+            raise InputError(f"there is too little memory for its {compression} window") from None
+        raise InputError(
+            f"the {compression} data is cut short or corrupt; copy the file again"
+        ) from None
+
+
+def _blocks(stream: Any) -> Iterator[bytes]:
+    while block := stream.read(BLOCK_BYTES):
+        yield block + stream.readline(BLOCK_BYTES)
+
+
+def _within_ratio(blocks: Iterator[bytes], raw: "_Counted") -> Iterator[bytes]:
+    """Hold suspect blocks back, so that no time goes into parsing what is then refused."""
+    held: list[bytes] = []
+    total = released = 0
+    for block in blocks:
+        held.append(block)
+        total += len(block)
+        if total <= MAX_RATIO * (raw.count - _READ_AHEAD):
+            yield from held
+            held, released = [], total
+        elif total - released > FREE_BYTES:
+            raise InputError(TOO_PACKED)
+    yield from held
+
+
+class _Counted(io.RawIOBase):
+    """A stream that counts the bytes it gives, and shows its first ones even if it is a pipe."""
+
+    def __init__(self, file: Any) -> None:
+        self._file = file
+        self.head = self._unread = file.read(16)
+        self.count = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if self._unread:
+            size = min(len(buffer), len(self._unread))
+            buffer[:size], self._unread = self._unread[:size], self._unread[size:]
+        else:
+            size = self._file.readinto(buffer)
+        self.count += size
+        return size

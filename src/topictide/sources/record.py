@@ -1,0 +1,28 @@
+"""What a format yields, and what a platform finds in it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import msgspec
+
+from topictide.records import Post
+
+NOT_A_POST = "not a post"
+
+Fields = Mapping[Any, Any]
+Keys = frozenset[Any]
+
+
+class Found(msgspec.Struct, gc=False):
+    """A post that still lacks its time, with the platform's own record of it."""
+
+    post: Post
+    time: Any
+    fields: Fields
+
+
+# A row number, with the row's fields, the post in it, or the reason why it has none.
+Record = tuple[int, Fields | Found | str]
+# For each thing that a record holds: a post, or the reason why it is none.
+Findings = list[Found | str]
+Reader = Callable[[Fields], Findings | None]
