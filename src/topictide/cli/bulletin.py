@@ -11,7 +11,7 @@ from topictide.cli.terminal import Terminal
 from topictide.records import Skipped
 from topictide.results.stories import Row, Stories
 from topictide.settings import Settings
-from topictide.sources.platforms.parts import NOT_A_POST
+from topictide.sources import NOT_A_POST
 
 _SKIPS_SHOWN = 10
 

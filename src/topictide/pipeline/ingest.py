@@ -9,11 +9,11 @@ from typing import Any
 
 from topictide import slots
 from topictide.errors import TopictideError
-from topictide.pipeline import cluster, model
+from topictide.pipeline import cluster, edits, model
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, Settings, checked, whole_number
 from topictide.sources import InputOptions, read_posts
-from topictide.sources.platforms.parts import NOT_A_POST
+from topictide.sources import NOT_A_POST
 from topictide.store import posts
 from topictide.store.database import Database
 from topictide.store.session import Session

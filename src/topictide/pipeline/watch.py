@@ -14,12 +14,10 @@ from topictide.pipeline.matching import Terms
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, SettingError, Settings
 from topictide.sources import live
-from topictide.sources.reading import check_options
+from topictide.sources import check_options
 from topictide.store.database import Database
 from topictide.store.session import Session
-from topictide.watching import inbox
-from topictide.watching.base import Arrival, Context
-from topictide.watching.choosing import choose
+from topictide.sources.live import Arrival, Context, choose, inbox
 
 _SKIPS_BEFORE_A_POST = 10_000
 

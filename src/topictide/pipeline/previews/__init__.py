@@ -5,8 +5,6 @@ import dataclasses
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-import polars as pl
-
 from topictide.pipeline.previews import fetch, opengraph
 from topictide.store.database import Database
 from topictide.store.session import Session

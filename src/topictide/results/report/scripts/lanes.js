@@ -20,7 +20,7 @@ function measureChoices(route) {
 }
 
 function storyLink(story, href = address("story", story.id)) {
-  return h("a.story", { href }, h("bdi", story.label), " ", h("span.id", `#${story.id}`));
+  return h("a.label", { href }, h("bdi", story.label), " ", h("span.id", `#${story.id}`));
 }
 
 function courseMarks(rows, measure, hrefOf = rowAddress) {
