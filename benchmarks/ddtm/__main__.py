@@ -14,7 +14,7 @@ from benchmarks.ddtm.cases import CASES, Case, Slot, load
 from benchmarks.ddtm.models import ALPHA, MODELS, PEERS
 from benchmarks.lda.report import print_table
 from topictide import text
-from topictide.results.evaluate.labels import label_rows
+from topictide.results.evaluate.labels import label_counts, label_rows
 from topictide.results.evaluate.likelihood import unseen
 from topictide.slots import to_datetime
 from topictide.topics.lda.heldout import FixedTopics
@@ -95,7 +95,7 @@ def _chain_quality(path: Path) -> None:
         with topictide.track(path, slot="1d", keep_field="label", workers=1, **options) as run:
             # Not `run.evaluate`, which would also fit windows again for figures not shown here.
             with run._database.reading() as session:
-                counts = session.evaluation.label_counts("label")
+                counts = label_counts(session, "label")
             found = dict(row[:2] for row in label_rows(counts, run.themes(), run.slots()["slot"]))
             cells = [f"{found[name].value:.3f}" for name in names]
             rows.append([title, str(len(run.chains())), *cells])

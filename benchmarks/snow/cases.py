@@ -14,7 +14,6 @@ from topictide.records import Post, SlotPosts
 from topictide.settings import Settings
 from topictide.slots import Calendar
 from topictide.sources import InputOptions, read_posts
-from topictide.text import sentiment as enrich
 from topictide.text.corpus import Corpus
 from topictide.topics.window import window_corpus
 
@@ -61,7 +60,7 @@ def windows(corpora: Path, case: Case, settings: Settings) -> Iterator[Window]:
         first = calendar.before(start, settings.window - 1)
         inside = [post for post in posts if first <= post.time < end]
         slots = [
-            enrich.slot_terms(_slot(list(its_posts), *bounds), settings)
+            text.slot_terms(_slot(list(its_posts), *bounds), settings)
             for bounds, its_posts in groupby(inside, lambda post: calendar.bounds(post.time))
         ]
         corpus, _, place = window_corpus(slots, settings)

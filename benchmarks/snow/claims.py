@@ -15,9 +15,8 @@ from topictide import text
 from topictide.matrices import row_of_entries, top_columns
 from topictide.results.evaluate import groupings, likelihood, topics
 from topictide.settings import Settings
-from topictide.text import sentiment as enrich
 from topictide.text.corpus import Corpus
-from topictide.topics import themes
+from topictide.topics import hashtags, themes
 from topictide.topics.lda.heldout import FixedTopics, HeldOut
 from topictide.topics.window import TOP_TERMS, fit_groups, fit_lda
 
@@ -47,10 +46,10 @@ def _held_out(window: Window, settings: Settings) -> Iterator[tuple[int, str, He
     training, test = likelihood.split(window.corpus)
     kept = _places_in(window, training)
     rng, as_published = np.random.default_rng(0), settings.preset == "snow2014"
-    predicted = enrich.predict_tags(
+    predicted = hashtags.predict_tags(
         training, window.tags.select(kept), rng, as_published=as_published
     )
-    completed = enrich.with_tags(training, likelihood.over(training.vocabulary, predicted))
+    completed = hashtags.with_tags(training, likelihood.over(training.vocabulary, predicted))
     position = np.arange(len(completed.tokens)) - np.repeat(
         completed.offsets[:-1], completed.lengths
     )

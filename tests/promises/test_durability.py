@@ -18,23 +18,24 @@ import topictide
 from tests import invented
 from tests.compare import assert_same_results
 from topictide import TopictideError
-from topictide.pipeline import ingest as writing
-from topictide.store import results
+from topictide.pipeline import ingest
 from topictide.store.database import Database
+from topictide.store.formats import FORMAT_VERSION
+from topictide.store.results import Results
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals, limits and user ids")
 
 # The real command, in a process that sends itself a signal after the fourth call of a function.
 SIGNALLED = """
 import itertools, os, signal
-from topictide.store import {module} as module
-real, calls = module.{function}, itertools.count(1)
+from topictide.store import ingest, results
+real, calls = {function}, itertools.count(1)
 def fatal(*args):
     result = real(*args)
     if next(calls) == 4:
         os.kill(os.getpid(), signal.{name})
     return result
-module.{function} = fatal
+{function} = fatal
 signal.signal(signal.SIGINT, signal.default_int_handler)
 """
 # The system refuses to let any file grow past this size, as it does on a full disk.
@@ -58,7 +59,7 @@ def assert_finishes(cli, args, planted):
 
 
 def test_a_kill_in_the_middle_of_a_slot(cli, args, planted):
-    prelude = SIGNALLED.format(module="results", function="write_slot", name="SIGKILL")
+    prelude = SIGNALLED.format(function="results.Results.write_slot", name="SIGKILL")
     assert command(prelude, *args).returncode == -signal.SIGKILL
     assert len(topictide.open("news.tide").slots()) == 3
     assert "Unfinished" in cli("show", "news.tide").out
@@ -66,7 +67,7 @@ def test_a_kill_in_the_middle_of_a_slot(cli, args, planted):
 
 
 def test_a_kill_while_reading_leaves_no_run(cli, args, planted):
-    prelude = SIGNALLED.format(module="ingest", function="_row", name="SIGKILL")
+    prelude = SIGNALLED.format(function="ingest._row", name="SIGKILL")
     assert command(prelude, *args).returncode == -signal.SIGKILL
     assert not Path("news.tide").exists()
     assert_finishes(cli, args, planted)
@@ -74,14 +75,14 @@ def test_a_kill_while_reading_leaves_no_run(cli, args, planted):
 
 @pytest.mark.parametrize("options", [{"preset": "ddtm", "topics": 4}, {"hindsight": True}])
 def test_the_same_call_finishes_a_hindsight_run(tmp_path, posts_file, monkeypatch, options):
-    write_slot, calls = results.write_slot, itertools.count(1)
+    write_slot, calls = Results.write_slot, itertools.count(1)
 
     def interrupted(*args):
         write_slot(*args)
         if next(calls) == 4:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(results, "write_slot", interrupted)
+    monkeypatch.setattr(Results, "write_slot", interrupted)
     track = partial(topictide.track, posts_file, workers=1, **options)
     with pytest.raises(KeyboardInterrupt):
         track(tmp_path / "past.tide")
@@ -89,7 +90,7 @@ def test_the_same_call_finishes_a_hindsight_run(tmp_path, posts_file, monkeypatc
 
 
 def test_ctrl_c(cli, args, planted):
-    prelude = SIGNALLED.format(module="results", function="write_slot", name="SIGINT")
+    prelude = SIGNALLED.format(function="results.Results.write_slot", name="SIGINT")
     stopped = command(prelude, *args)
     assert stopped.returncode == 130
     assert "same command" in stopped.stderr
@@ -111,7 +112,7 @@ def test_a_full_disk(cli, args, planted, size, stored):
 def test_during_a_write_readers_work_and_a_second_writer_is_refused(cli, args, posts_file):
     seen = []
 
-    class Intruder(writing.Listener):
+    class Intruder(ingest.Listener):
         def modelling(self, done, total):
             seen.append(len(topictide.open("news.tide").slots()))
             if len(seen) == 3:
@@ -121,7 +122,7 @@ def test_during_a_write_readers_work_and_a_second_writer_is_refused(cli, args, p
                 with pytest.raises(TopictideError, match="another command is writing"):
                     topictide.track(posts_file, "news.tide")
 
-    writing.add(Database("news.tide"), posts_file, {"slot": "1d", "workers": 1}, Intruder())
+    ingest.add(Database("news.tide"), posts_file, {"slot": "1d", "workers": 1}, Intruder())
     assert seen == list(range(11))
 
 
@@ -129,7 +130,7 @@ def test_the_one_file_is_the_whole_run_though_another_program_has_it_open(tmp_pa
     path, posts = tmp_path / "news.tide", invented.posts()
     run = topictide.track(posts[:100], path, slot="1d", workers=1)
     with closing(sqlite3.connect(path)) as other:
-        assert other.execute("PRAGMA user_version").fetchall() == [(1,)]
+        assert other.execute("PRAGMA user_version").fetchall() == [(FORMAT_VERSION,)]
         run.add(posts[100:], workers=1)
         copy = shutil.copy(path, tmp_path / "copy.tide")
     assert_same_results(topictide.open(copy), planted)

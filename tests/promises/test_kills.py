@@ -15,7 +15,7 @@ KILLS = 50
 # must not use polars, whose threads a fork would lose.
 KILLER = """
 import os, random, signal, sys, time
-import numpy, topictide.writing
+import numpy, topictide.pipeline.ingest
 
 topictide.LDA(2, max_iter=1, n_jobs=1).fit(numpy.eye(3, dtype=int))
 

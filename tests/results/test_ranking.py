@@ -11,7 +11,7 @@ def bursts(posts, merges=()):
     merges = pl.DataFrame(
         merges, dict.fromkeys(["slot", "chain", "merged_into"], int), orient="row"
     )
-    return ranking.by_burst(rows, slots, merges).filter(slot=slots["slot"].max())
+    return ranking.by_burst(rows, slots, "chain", merges).filter(slot=slots["slot"].max())
 
 
 def test_a_small_new_story_beats_a_large_steady_one():

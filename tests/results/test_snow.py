@@ -1,12 +1,9 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 import topictide
 from tests import invented
 from topictide.results import snow
-from topictide.store import previews
+from topictide.store.database import Database
 
 
 def lines(cli, *args):
@@ -38,8 +35,8 @@ def test_previews_fill_in_and_no_field_breaks_a_line(cli, preset):
     post = "Levee gives way in the valley https://news.test/a"
     posts = [invented.post(post, 0, f"a\t{number}\n") for number in range(12)]
     topictide.track(posts, "r.tide", preset=preset, iterations=2, workers=1)
-    with closing(sqlite3.connect("r.tide")) as session, session:
-        previews.write(session, "https://news.test/a", "Levee fails", "https://news.test/i", None)
+    with Database("r.tide").writing() as session:
+        session.previews.write("https://news.test/a", "Levee fails", "https://news.test/i", None)
     ((_, headline, _, ids, image),) = lines(cli, "r.tide", "snow")
     assert headline == ("Levee fails" if preset == "snow2014" else "Levee gives way in the valley")
     assert (ids, image) == ("a 0", "https://news.test/i")

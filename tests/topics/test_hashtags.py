@@ -3,7 +3,6 @@ import pytest
 
 from tests import invented
 from topictide import text
-from topictide.text import sentiment as enrich
 from topictide.text.corpus import Corpus
 from topictide.topics import hashtags, neighbours
 
@@ -58,9 +57,9 @@ def test_unrelated_points_are_no_neighbours():
 def test_the_commonest_tags_are_added_unless_the_post_has_them(monkeypatch, own_words, tags, added):
     monkeypatch.setattr(hashtags, "nearest", lambda *_: np.array([range(1, 6), *[[-1] * 5] * 5]))
     documents = corpus(own_words, *"xxxxx")
-    predicted = enrich.predict_tags(documents, corpus(*tags), np.random.default_rng(0))
+    predicted = hashtags.predict_tags(documents, corpus(*tags), np.random.default_rng(0))
     assert words(predicted) == [added, *[""] * 5]
-    assert words(enrich.with_tags(documents, predicted))[0] == f"{own_words} {added}".strip()
+    assert words(hashtags.with_tags(documents, predicted))[0] == f"{own_words} {added}".strip()
 
 
 def test_hidden_tags_are_found_again():
@@ -68,7 +67,7 @@ def test_hidden_tags_are_found_again():
     truth = [f"{post['label']}watch" for post in posts]
     tags = corpus(*(tag if number % 4 else "" for number, tag in enumerate(truth)))
     documents = text.count_terms([post["text"] for post in posts]).corpus
-    predicted = words(enrich.predict_tags(documents, tags, np.random.default_rng(0)))
+    predicted = words(hashtags.predict_tags(documents, tags, np.random.default_rng(0)))
     assert np.mean(np.array(predicted[::4]) == truth[::4]) > 0.85
 
 
@@ -76,7 +75,7 @@ def test_as_published_untagged_posts_are_neighbours_and_two_votes_are_enough():
     def first(documents, tags, **method):
         others = ["comet orbit"] * 30
         documents, tags = corpus(*documents, *others), corpus(*tags, *[""] * len(others))
-        return words(enrich.predict_tags(documents, tags, np.random.default_rng(0), **method))[0]
+        return words(hashtags.predict_tags(documents, tags, np.random.default_rng(0), **method))[0]
 
     crowded = ["river dam"] * 6 + ["river dam flood"] * 3, [""] * 6 + ["flood"] * 3
     assert (first(*crowded), first(*crowded, as_published=True)) == ("flood", "")
@@ -86,4 +85,4 @@ def test_as_published_untagged_posts_are_neighbours_and_two_votes_are_enough():
 
 def test_posts_of_nothing_but_tags_gain_none():
     tags = corpus("a", "a", "a", "b")
-    assert words(enrich.predict_tags(tags, tags, np.random.default_rng(0))) == [""] * 4
+    assert words(hashtags.predict_tags(tags, tags, np.random.default_rng(0))) == [""] * 4

@@ -53,7 +53,9 @@ def command(
       topictide summarize news.tide --slot 2014-08-04
     """
     if sum(choice is not None for choice in (story, chain, slot)) != 1:
-        raise click.UsageError("Give either --story (or --chain ID) or --slot TIME.")
+        raise click.UsageError(
+            "Give either --chain ID or --slot TIME, or --story in place of --chain."
+        )
 
     from topictide.cli.pages import summary
     from topictide.cli.terminal import Terminal

@@ -12,8 +12,7 @@ from topictide.errors import TopictideError
 from topictide.pipeline import cluster, edits, model
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, Settings, checked, whole_number
-from topictide.sources import InputOptions, read_posts
-from topictide.sources import NOT_A_POST
+from topictide.sources import NOT_A_POST, InputOptions, read_posts
 from topictide.store import posts
 from topictide.store.database import Database
 from topictide.store.session import Session
@@ -184,7 +183,7 @@ def rebuild(
         if new.exists():
             _refuse_another_run(old, new, origin, wanted)
         account = call.append(records) if new.exists() else call.create(base, records)
-        source.edits.carry_over(new)
+        edits.carry_over(source, new)
         return account
 
 

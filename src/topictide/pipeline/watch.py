@@ -13,11 +13,10 @@ from topictide.pipeline import ingest, model
 from topictide.pipeline.matching import Terms
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, SettingError, Settings
-from topictide.sources import live
-from topictide.sources import check_options
+from topictide.sources import check_options, live
+from topictide.sources.live import Arrival, Context, choose, inbox
 from topictide.store.database import Database
 from topictide.store.session import Session
-from topictide.sources.live import Arrival, Context, choose, inbox
 
 _SKIPS_BEFORE_A_POST = 10_000
 

@@ -25,7 +25,9 @@ _ESCAPES = r"[\x1b\x90\x9b\x9d]"  # what starts a terminal's command
 
 def write_csv(pieces: Pieces, file: BinaryIO) -> None:
     for place, piece in enumerate(pieces):
-        piece = times_as_text(piece).with_columns(cs.list().list.join(", "))
+        piece = times_as_text(piece).with_columns(
+            cs.list().cast(pl.List(pl.String)).list.join(", ")
+        )
         if file.isatty() or not file.seekable():  # a pipe may end in a terminal too
             codes = _TERMINAL_CODES if file.isatty() else _ESCAPES
             piece = piece.with_columns(cs.string().str.replace_all(codes, "\ufffd"))

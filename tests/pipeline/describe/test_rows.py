@@ -33,4 +33,7 @@ def test_a_chain_is_headed_by_a_busy_slot_that_is_on_its_subject():
     keywords = pl.DataFrame(
         {"chain": [1, 2], "keywords": [["flood", "river", "valley"], ["comet"]]}
     )
-    assert dict(chain_names.headlines(busiest, keywords).rows()) == {1: lines[1], 2: lines[3]}
+    assert dict(naming.headlines("chain", busiest.with_row_index("slot"), keywords).rows()) == {
+        1: lines[1],
+        2: lines[3],
+    }

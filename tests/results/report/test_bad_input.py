@@ -68,7 +68,7 @@ def test_a_run_with_little_says_so(visit, posts, words):
 
 
 def test_a_run_that_was_killed_before_its_first_slot(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr("topictide.pipeline.model_pending", lambda *_, **__: None)
+    monkeypatch.setattr("topictide.pipeline.model.model_pending", lambda *_, **__: None)
     page = visit(topictide.track(invented.posts(), slot="1d", workers=1), "chain/1")
     texts = [go(page, view) for view in VIEWS]
     assert "unfinished" in texts[0] and "No stories" not in texts[0]

@@ -13,7 +13,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def lane_of(page, chain):
-    return page.locator(".lanes .lane", has=page.locator(f'a[href="#chain/{chain}"]'))
+    return page.locator(".lanes .lane", has=page.locator(f'a[href="#story/{chain}"]'))
 
 
 def test_a_bar_of_the_overview_leads_to_its_posts(visit, planted):
@@ -26,7 +26,7 @@ def test_a_bar_of_the_overview_leads_to_its_posts(visit, planted):
 
     click_bar(lane.locator(".strip"), 7, 10)
     expect(page.locator(".reading .badge")).to_have_text("Back")
-    assert page.url.endswith(f"#chain/{flood}?slot=2021-03-08")
+    assert page.url.endswith(f"#story/{flood}?slot=2021-03-08")
     (row,) = planted.timeline().filter(chain=flood, event="back").to_dicts()
     posts = {post["id"]: post for post in planted.posts().to_dicts()}
     cards = page.locator(".post").all_inner_texts()
@@ -38,7 +38,7 @@ def test_a_bar_of_the_overview_leads_to_its_posts(visit, planted):
 
 def test_a_shared_link_opens_the_same_view(visit, planted):
     flood = chain_about(planted, "flood")
-    page = visit(planted, f"chain/{flood}")
+    page = visit(planted, f"story/{flood}")
     page.get_by_role("link", name="Shares").click()
     expect(page.locator(".course .scale")).to_contain_text("%")
     page.locator(".terms").get_by_role("link", name="levee").click()
@@ -107,9 +107,9 @@ def test_merges_are_drawn_and_linked(visit, merged):
     page = visit(merged)
     comet, election = (chain_about(merged, word) for word in ("comet", "election"))
     expect(lane_of(page, election).locator(".merge")).to_have_count(1)
-    expect(lane_of(page, comet).locator(".joins")).to_have_count(1)
-    assert "Merged into election" in go(page, f"chain/{comet}")
-    page.locator(".notice a").click()
+    expect(lane_of(page, comet)).to_have_count(0)
+    go(page, f"chain/{comet}")
+    expect(page.locator(".kicker")).to_contain_text(f"#{election} ")
     expect(page.locator(".notice")).to_contain_text(f"#{comet} (7 Mar 2021)")
 
 
@@ -119,7 +119,7 @@ def test_sentiment_and_a_stretch_without_data(visit, moody):
     gap, whole = (page.locator(f".volume {part}").bounding_box() for part in (".gap", ".strip"))
     assert gap["x"] - whole["x"] == pytest.approx(3 / 7 * whole["width"], abs=1)
     expect(page.locator(".lanes .quiet")).to_have_count(0)
-    go(page, f"chain/{chain_about(moody, 'flood')}")
+    go(page, f"story/{chain_about(moody, 'flood')}")
     chart = page.locator('[data-key="Sentiment"]')
     click_bar(chart, 5, 7)
     expect(page.locator(".reading .over")).to_contain_text("7 Mar 2021")
@@ -174,8 +174,8 @@ def test_the_page_says_what_it_left_out(visit, planted, monkeypatch):
     page = visit(planted, "slot/2021-03-09")
     expect(page.locator("footer")).to_contain_text("Stories in this page: 1 of 4.")
     expect(page.locator("main")).to_contain_text("holds 1 of the slot's 3 stories")
-    assert "1 of 4\ttopictide export planted.tide chains" in go(page, "about")
-    assert "left out" in go(page, f"chain/{chain_about(planted, 'comet')}")
+    assert "1 of 4\ttopictide export planted.tide stories" in go(page, "about")
+    assert "left out" in go(page, f"story/{chain_about(planted, 'comet')}")
 
 
 def test_the_hour_that_the_clocks_repeat_is_two_slots(visit):

@@ -46,9 +46,9 @@ def test_a_page_shrinks_to_its_limit_and_keeps_chains_whole(tmp_path, monkeypatc
     small = run.report(tmp_path / "small.html")
     data = data_of(small)
     assert small.stat().st_size < whole.stat().st_size - 15_000
-    assert 0 < data["held"]["chains"] < data["totals"]["chains"] == 4
+    assert 0 < data["held"]["stories"] < data["totals"]["stories"] == 4
     slots = dict(run.chains().select("chain", "slots").iter_rows())
-    assert len(data["rows"]) == sum(slots[chain["chain"]] for chain in data["chains"])
+    assert len(data["rows"]) == sum(slots[chain["story"]] for chain in data["stories"])
     assert all(row["examples"] for row in data["rows"])
 
 
@@ -60,7 +60,7 @@ def test_posts_that_share_an_id_are_told_apart(tmp_path):
     examples = [(row, post) for row in data["rows"] for post in row["examples"]]
     assert len(examples) > 50
     for row, post in examples:
-        assert chain_of[post["text"]] == row["chain"]
+        assert chain_of[post["text"]] == row["story"]
         assert post["time"][:10] == data["slots"][row["place"]]["start"][:10]
 
 

@@ -21,7 +21,7 @@ def test_a_name_shows_everywhere_and_survives_an_append(cli, run_file, planted):
     name = "The spring floods"
     assert labels(run)[flood] == name
     assert name in cli("show", run_file).out and name in cli("export", run_file, "chains").out
-    assert name in [chain["label"] for chain in data_of(run.report())["chains"]]
+    assert name in [chain["label"] for chain in data_of(run.report())["stories"]]
     assert name in run.plot_chain(flood).layout.title.text
     run.rename(flood, "")
     assert labels(run)[flood].startswith("flood ")

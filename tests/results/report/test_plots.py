@@ -26,8 +26,9 @@ def test_the_timeline_has_a_lane_for_each_top_story(planted, column):
 
 def test_a_merged_chain_shares_the_lane_of_its_heir(merged):
     figure = merged.plot_timeline()
-    names = [f"#{chain_about(merged, word)}" for word in ("comet", "election")]
-    assert len({named(figure, name)[0].yaxis for name in [*names, "merge"]}) == 1
+    (bars,) = named(figure, f"#{chain_about(merged, 'election')}")
+    assert bars.yaxis == named(figure, "merge")[0].yaxis
+    assert not named(figure, f"#{chain_about(merged, 'comet')}")
 
 
 def test_a_chain_with_sentiment_and_a_stretch_without_data(moody):

@@ -6,9 +6,8 @@ from threading import Event
 import pytest
 
 import topictide
-from topictide import watching
+from topictide.pipeline.watch import watch
 from topictide.sources.live import arrivals
-from topictide.store import tables
 from topictide.store.database import Database
 
 PATIENCE_SECONDS = 120  # only a failing test waits this long
@@ -35,8 +34,8 @@ class Watcher:
     def skipped(self, record):
         pass
 
-    def closed(self, session, start, end):
-        slots = session.tables.read("slots")["slot"].cast(int)
+    def closed(self, start, end):
+        slots = self.run.slots()["slot"].cast(int)
         self.announced += [slot for slot in slots if start <= slot < end]
 
     @contextmanager
@@ -44,7 +43,7 @@ class Watcher:
         stop, options = Event(), {"slot": "1d", "workers": 1} | options
         arguments = (Database(self.path), list(map(str, sources)), options, self, stop)
         with ThreadPoolExecutor(1) as pool:
-            self._future = pool.submit(watching.watch, *arguments, match=match, interval=0.05)
+            self._future = pool.submit(watch, *arguments, match=match, interval=0.05)
             try:
                 yield
             finally:

@@ -4,6 +4,7 @@ const VIEWS = new Map([
   ["overview", overviewView],
   ["slot", slotView],
   ["story", storyView],
+  ["chain", storyView],
   ["hierarchy", hierarchyView],
   ["search", searchView],
   ["about", aboutView],
@@ -37,7 +38,7 @@ function render() {
 
   // Within one page the reader keeps their place, and their focus.
   const samePage =
-    shown?.view === route.view && (route.view !== "story" || shown.subject === route.subject);
+    shown?.view === route.view && (view !== storyView || shown.subject === route.subject);
   scrollTo(0, samePage ? scrolled : 0);
   const again =
     samePage && [...main.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);

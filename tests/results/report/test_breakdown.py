@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 import topictide
 from tests import invented
 from tests.compare import chain_about
-from topictide.results import breakdown as split
+from topictide.results import breakdown
 from topictide.store import tables
 
 KEYS = ["slot", "chain"]
@@ -85,5 +85,5 @@ def test_export(cli, run_file, planted, monkeypatch):
     assert "--sentiment" in cli("export", run_file, "timeline", "--by", "sentiment").error()
     assert "--rank" in cli("export", run_file, "timeline", "--by=label", "--rank=burst").error()
     assert "timeline" in cli("export", run_file, "posts", "--fill").error(status=2)
-    monkeypatch.setattr(split, "_MOST_ROWS", 100)
+    monkeypatch.setattr(breakdown, "_MOST_ROWS", 100)
     assert "100 rows" in cli("export", run_file, "timeline", "--by=author", "--fill").error()
