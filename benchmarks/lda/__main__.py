@@ -1,4 +1,4 @@
-"""Compare LDA libraries on one core, and print the tables of docs/lda-speed.md."""
+"""Compare LDA libraries on one core, and print the tables of docs/benchmarks.md."""
 
 import argparse
 import os

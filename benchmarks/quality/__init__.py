@@ -1,1 +1,1 @@
-"""How well stories are followed: topictide beside BERTopic, on labelled streams."""
+"""How well stories are followed: on labelled and audited streams, beside BERTopic."""

@@ -56,8 +56,8 @@ def main(stream: Path, folder: Path) -> None:
             np.random.seed(0)  # UMAP draws from the global generator
             topics = [topic if topic >= 0 else "" for topic in fit(texts, embeddings, days)]
             with (folder / f"{mode}.csv").open("w", encoding="utf-8", newline="") as table:
-                rows = zip(ids, days, topics, strict=True)
-                csv.writer(table).writerows([("id", "slot", "chain"), *rows])
+                rows = zip(ids, days, [""] * len(ids), texts, topics, strict=True)
+                csv.writer(table).writerows([("id", "slot", "title", "text", "chain"), *rows])
             os._exit(0)
         _, status, own = os.wait4(child, 0)
         if status:

@@ -1,4 +1,4 @@
-"""The labelled streams: two corpora as they are, and two harder mixes made from others."""
+"""The streams: corpora as they are, and two harder mixes made from others."""
 
 import gzip
 import json
@@ -8,7 +8,8 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
-SLOT = "1d"
+# These have no labels of events, and are judged by the subjects of audits.json.
+AUDITED = ("health_tweets", "wire_2011", "uk_election_2015_raw", "airline_sentiment")
 _FIRST_DAY = date(2013, 1, 1)
 _ONSET_POSTS = 10
 _EVENTS_AT_ONCE = 8
@@ -19,21 +20,27 @@ Posts = list[dict[str, Any]]
 class Stream(NamedTuple):
     corpus: str
     mix: Callable[[Posts], Iterator[dict[str, Any]]] | None = None
+    slot: str = "1d"
+    suffix: str = ".jsonl.gz"
 
     def source(self, corpora: Path) -> Path:
-        return corpora / f"{self.corpus}.jsonl.gz"
+        return corpora / f"{self.corpus}{self.suffix}"
 
     def file(self, corpora: Path, scratch: Path) -> Path:
         """Return the stream's file, which for a mix is written into `scratch`."""
         if self.mix is None:
             return self.source(corpora)
-        with gzip.open(self.source(corpora), "rt", encoding="utf-8") as lines:
-            mixed = list(self.mix([json.loads(line) for line in lines]))
+        mixed = list(self.mix(read(self.source(corpora))))
         mixed.sort(key=lambda post: (post["time"], post["id"]))
         path = scratch / "mix.jsonl.gz"
         with gzip.open(path, "wt", compresslevel=1, encoding="utf-8") as lines:
             lines.writelines(f"{json.dumps(post)}\n" for post in mixed)
         return path
+
+
+def read(path: Path) -> Posts:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
 
 
 def _big_overlap(posts: Posts) -> Iterator[dict[str, Any]]:
@@ -74,4 +81,12 @@ STREAMS = {
     "reuters": Stream("reuters"),
     "big_overlap": Stream("crisislex_t6", _big_overlap),
     "same_day": Stream("crisis_mix", _same_day),
+    "event2012": Stream("event2012"),
+    "event2012_chatter": Stream("event2012_chatter"),
+    "google_news": Stream("google_news"),
+    "wiki_events_2025": Stream("wiki_events_2025", slot="1w"),
+    "health_tweets": Stream("health_tweets", slot="1w"),
+    "wire_2011": Stream("wire_2011"),
+    "uk_election_2015_raw": Stream("uk_election_2015_raw", slot="5m", suffix=".json.gz"),
+    "airline_sentiment": Stream("airline_sentiment"),
 }

@@ -4,54 +4,40 @@ import json
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.quality.streams import SLOT
+import polars as pl
 
+import topictide
+from benchmarks.metered import MAXRSS_PER_MEGABYTE, Cost, Metered
+
+LEVELS = ("chain", "story", "strand")
 OUR_MODES = {"live": [], "hindsight": ["--hindsight"]}
-_TOPICTIDE = [sys.executable, "-m", "topictide"]
-_METERED = [sys.executable, "-m", "benchmarks.quality.metered"]
 _THREAD_POOLS = ["OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON"]
 _ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in _THREAD_POOLS} | {"POLARS_MAX_THREADS": "1"}
-_MAXRSS_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 
 
 class Outcome(NamedTuple):
-    posts: Path  # a CSV file with the columns id, slot and chain
+    posts: pl.DataFrame  # id, slot, title, text, and a column for each level that the system has
     seconds: float
     megabytes: float
 
 
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
-
-
 def time_topictide(stream: Path, run: Path, options: Sequence[str]) -> Cost:
-    command = [*_TOPICTIDE, "run", str(stream), "-o", str(run), *options]
-    start = time.perf_counter()
-    done = subprocess.run(
-        [*_METERED, *command], capture_output=True, text=True, env=_environment(), check=False
-    )
-    wall = time.perf_counter() - start
-    if done.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
-    cpu, maxrss = json.loads(done.stdout)
-    return Cost(wall, cpu, maxrss / _MAXRSS_PER_MEGABYTE)
+    command = ["-m", "topictide", "run", stream, "-o", run, *options]
+    return Metered(*command, environment=_environment()).finish()[1]
 
 
-def run_topictide(stream: Path, mode: str, seed: int, scratch: Path) -> Outcome:
-    run, posts = (scratch / f"{mode}-{seed}.{suffix}" for suffix in ("tide", "csv"))
-    options = ["--slot", SLOT, "--seed", str(seed), "--workers", "1", *OUR_MODES[mode]]
-    cost = time_topictide(stream, run, options)
-    export = [*_TOPICTIDE, "export", str(run), "posts"]
-    with posts.open("wb") as table:
-        subprocess.run(export, stdout=table, check=True)
-    return Outcome(posts, cost.cpu, cost.megabytes)
+def run_topictide(stream: Path, settings: Sequence[str], scratch: Path, seed: int) -> Outcome:
+    path = scratch / f"{seed}.tide"
+    cost = time_topictide(stream, path, [*settings, "--seed", str(seed), "--workers", "1"])
+    with topictide.open(path) as run:
+        posts = run.posts()
+    path.unlink()
+    levels = [level for level in LEVELS if level in posts]
+    return Outcome(posts.select("id", "slot", "title", "text", *levels), cost.cpu, cost.megabytes)
 
 
 def has_bertopic(python: str) -> bool:
@@ -67,10 +53,8 @@ def run_bertopic(stream: Path, python: str, scratch: Path) -> Iterator[tuple[str
     command = [python, Path(__file__).with_name("bertopic_peer.py"), stream, scratch]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=_environment()) as process:
         for cost in map(json.loads, process.stdout or ()):
-            posts, megabytes = (
-                scratch / f"{cost['mode']}.csv",
-                cost["maxrss"] / _MAXRSS_PER_MEGABYTE,
-            )
+            posts = pl.read_csv(scratch / f"{cost['mode']}.csv", infer_schema=False)
+            megabytes = cost["maxrss"] / MAXRSS_PER_MEGABYTE
             yield cost["mode"], Outcome(posts, cost["seconds"], megabytes)
     if process.returncode:
         sys.exit("BERTopic failed: its own message is above.")

@@ -2,7 +2,6 @@
 
 import json
 import random
-import signal
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +11,7 @@ from threading import Thread
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import ServerConnection, serve
 
-from benchmarks.reading.processes import finish, start
+from benchmarks.metered import Metered
 from topictide.records import Post
 from topictide.sources import InputOptions, read_posts
 from topictide.sources.platforms.jetstream import POSTS
@@ -37,9 +36,8 @@ def keeping_up(paths: list[str], folder: Path) -> None:
         Thread(target=server.serve_forever, daemon=True).start()
         url = f"ws://127.0.0.1:{server.socket.getsockname()[1]}/subscribe"
         run = folder / "live.tide"
-        process = start("-m", "topictide", "watch", url, "-o", run, "--json", "--workers", 1)
+        process = Metered("-m", "topictide", "watch", url, "-o", run, "--json", "--workers", 1)
         try:
-            assert process.stdout is not None
             began = time.monotonic()
             slots = (
                 event for event in map(json.loads, process.stdout) if event["event"] == "closed"
@@ -48,9 +46,9 @@ def keeping_up(paths: list[str], folder: Path) -> None:
                 seconds, began = time.monotonic() - began, time.monotonic()
                 print(f"{slot['posts']:,} posts, {slot['texts']:,} texts: {seconds:.0f} s of 900")
         finally:
-            process.send_signal(signal.SIGINT)
-            usage = finish(process)[1]
-    print(f"{usage.cpu_seconds:.0f} CPU s for {_SLOTS * 900} s of stream, {usage.megabytes:.0f} MB")
+            process.interrupt()
+            usage = process.finish()[1]
+    print(f"{usage.cpu:.0f} CPU s for {_SLOTS * 900} s of stream, {usage.megabytes:.0f} MB")
 
 
 def _events(texts: list[str]) -> Iterator[str]:

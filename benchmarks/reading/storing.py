@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import median
 
-from benchmarks.reading.processes import finish, start
+from benchmarks.metered import Metered
 from topictide.sources import InputOptions, read_posts
 from topictide.sources.unpacking import read_bytes
 from topictide.store import ingest
@@ -46,10 +46,11 @@ def scaling(tweets: str, folder: Path) -> None:
     figures: dict[str, list[tuple[float, float]]] = {"read and store": [], "whole run": []}
     for path in (once, _repeated(once, 10)):
         # Timed inside, since the start of Python would flatter the ratio.
-        output, usage = finish(start("-m", __name__, path))
+        output, usage = Metered("-m", __name__, path).finish()
         figures["read and store"].append((float(output), usage.megabytes))
         run = ("run", path, "-o", path.with_suffix(".whole.tide"), "--slot", "5m", "--workers", 1)
-        figures["whole run"].append(finish(start("-m", "topictide", *run))[1])
+        usage = Metered("-m", "topictide", *run).finish()[1]
+        figures["whole run"].append((usage.cpu, usage.megabytes))
     for name, ((seconds, memory), (more_seconds, more_memory)) in figures.items():
         print(
             f"{name}: {seconds:.2f} s to {more_seconds:.2f} s",

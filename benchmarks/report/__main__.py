@@ -1,19 +1,11 @@
 """python -m benchmarks.report CORPORA [--slots 96]"""
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.metered import Metered
 from benchmarks.stream import day
-from benchmarks.stream.__main__ import POSTS_PER_SLOT, run
-
-
-def children_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
 
 
 def main() -> None:
@@ -21,14 +13,12 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--slots", type=int, default=96)
     arguments = parser.parse_args()
-    slots = day.slots(day.distinct_texts(arguments.corpora), arguments.slots, POSTS_PER_SLOT)
+    slots = day.slots(day.distinct_texts(arguments.corpora), arguments.slots, day.POSTS_PER_SLOT)
     with tempfile.TemporaryDirectory() as folder:
         stream = day.write(Path(folder, "day.jsonl"), slots)
-        modelling = run(stream, workers=1).cpu
-        before = children_seconds()
-        report = [sys.executable, "-m", "topictide", "report", stream.with_suffix(".tide")]
-        subprocess.run(report, check=True)
-        seconds = children_seconds() - before
+        modelling = day.run(stream, workers=1).cpu
+        report = Metered("-m", "topictide", "report", stream.with_suffix(".tide"))
+        seconds = report.finish()[1].cpu
         megabytes = stream.with_suffix(".html").stat().st_size / 1e6
     print("| Page MB | Report CPU s | Run CPU s | Ratio |\n|---|---|---|---|")
     print(f"| {megabytes:.1f} | {seconds:.1f} | {modelling:.1f} | {seconds / modelling:.2f} |")

@@ -9,23 +9,15 @@ import numpy as np
 
 from benchmarks.lda.cases import Case, Documents
 from benchmarks.lda.libraries import SAMPLERS
-from benchmarks.quality.systems import Cost, time_topictide
+from benchmarks.metered import Cost
 from benchmarks.stream import day
 from topictide import text
 from topictide.settings import Settings
 from topictide.window import window_corpus
 
-POSTS_PER_SLOT = 10_417  # a million in 96 slots
-CASE = Case("the day", 1000, 0.005)
+CASE = Case("the day", day.TOPICS, 0.005)
 PEER = "topica-sparse"  # the fastest at 1,000 topics in benchmarks/lda
 _SAMPLED_WINDOWS = 3
-
-
-def run(stream: Path, workers: int) -> Cost:
-    out = stream.with_suffix(".tide")
-    out.unlink(missing_ok=True)
-    options = ["--slot", "15m", "--topics", str(CASE.n_topics), "--workers", str(workers)]
-    return time_topictide(stream, out, options)
 
 
 def peer_seconds(slots: list[list[str]], with_repeats: bool) -> float:
@@ -53,19 +45,20 @@ def main() -> None:
     parser.add_argument("--tests", nargs="*", choices=tests, default=tests)
     parser.add_argument("--slots", type=int, default=96)
     arguments = parser.parse_args()
-    slots = list(day.slots(day.distinct_texts(arguments.corpora), arguments.slots, POSTS_PER_SLOT))
+    texts = day.distinct_texts(arguments.corpora)
+    slots = list(day.slots(texts, arguments.slots, day.POSTS_PER_SLOT))
     with tempfile.TemporaryDirectory() as folder:
         tenth = day.write(Path(folder, "tenth.jsonl"), iter(slots[: round(len(slots) / 10)]))
         whole = day.write(Path(folder, "whole.jsonl"), iter(slots))
-        run(day.write(Path(folder, "warm.jsonl"), iter(slots[:2])), 1)  # compiles the kernels
+        day.run(day.write(Path(folder, "warm.jsonl"), iter(slots[:2])), 1)  # compiles the kernels
         print("| Run | Wall s | CPU s | Peak MB |\n| --- | --- | --- | --- |")
-        show(f"{len(slots)} slots, one worker", one := run(whole, 1))
+        show(f"{len(slots)} slots, one worker", one := day.run(whole, 1))
         ratios = []
         if "workers" in arguments.tests:
-            show(f"{len(slots)} slots, two workers", two := run(whole, 2))
+            show(f"{len(slots)} slots, two workers", two := day.run(whole, 2))
             ratios.append(f"Two workers are {one.wall / two.wall:.2f} times as fast as one.")
         if "length" in arguments.tests:
-            show(f"{round(len(slots) / 10)} slots, one worker", short := run(tenth, 1))
+            show(f"{round(len(slots) / 10)} slots, one worker", short := day.run(tenth, 1))
             ratios.append(
                 f"{len(slots) / round(len(slots) / 10):.1f} times the slots take "
                 f"{one.cpu / short.cpu:.1f} times the CPU time and "

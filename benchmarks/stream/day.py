@@ -1,4 +1,4 @@
-"""Build a dense stream by re-timing the tweet corpora."""
+"""Build a dense stream by re-timing the tweet corpora, and run it."""
 
 import gzip
 import json
@@ -8,10 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.metered import Cost
+from benchmarks.quality.systems import time_topictide
 from topictide import text
 
 CORPORA = ("crisis_mix", "crisislex_t6", "health_tweets", "snow2014_head", "airline_sentiment")
 SLOT = timedelta(minutes=15)
+POSTS_PER_SLOT = 10_417  # a million in 96 slots
+TOPICS = 1000
 REPEATED = 0.45  # of a real stream's posts repeat another's text
 _START = datetime(2014, 2, 25, tzinfo=UTC)
 
@@ -51,3 +55,10 @@ def write(path: Path, stream: Iterator[list[str]]) -> Path:
                 record = {"id": str(number), "time": time.isoformat("T", "seconds"), "text": post}
                 print(json.dumps(record | {"author": f"a{number % 50_021}"}), file=file)
     return path
+
+
+def run(stream: Path, workers: int) -> Cost:
+    out = stream.with_suffix(".tide")
+    out.unlink(missing_ok=True)
+    options = ["--slot", "15m", "--topics", str(TOPICS), "--workers", str(workers)]
+    return time_topictide(stream, out, options)
