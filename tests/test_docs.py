@@ -39,15 +39,52 @@ def test_the_reference_has_exactly_the_columns(planted, table):
 
 def test_the_file_format_has_every_stored_table():
     schema = files("topictide.store").joinpath("schema.sql").read_text("utf-8")
-    page = (ROOT / "docs/file-format.md").read_text("utf-8")
+    page = (ROOT / "docs/contributing.md").read_text("utf-8")
     assert set(re.findall(r"CREATE TABLE (\w+)", schema)) <= set(re.findall(r"`(\w+)`", page))
 
 
-def test_links_lead_somewhere():
-    broken = [
-        (page.name, target)
-        for page in PAGES
-        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
-        if not (page.parent / target).exists()
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them: lower case, no punctuation, and a number on a repeated heading."""
+    found = []
+    for heading in re.findall(r"(?m)^#+ (.+)", prose(page)):
+        found.append(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-"))
+    repeats = [found[:place].count(slug) for place, slug in enumerate(found)]
+    return {f"{slug}-{n}" if n else slug for slug, n in zip(found, repeats, strict=True)}
+
+
+def links(page):
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page)):
+        path, _, anchor = target.partition("#")
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def broken_links(page):
+    return [
+        (path.name, anchor)
+        for path, anchor in links(page)
+        if not path.exists() or (anchor and anchor not in anchors(path))
     ]
-    assert broken == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_and_anchor_resolves(page):
+    assert broken_links(page) == []
+
+
+def test_a_broken_link_is_noticed(tmp_path):
+    page = tmp_path / "a.md"
+    page.write_text(
+        "# It's `--on`\n# Twice\n# Twice\n```\n# Code\n```\n"
+        "[1](#its---on) [2](a.md#twice-1) [3](#code) [4](b.md) [5](https://example.org/#x)"
+    )
+    assert broken_links(page) == [("a.md", "code"), ("b.md", "")]
+
+
+def test_the_readme_lists_every_page_and_every_image_is_used():
+    assert {path for path, _ in links(PAGES[0])} >= {page.resolve() for page in PAGES[1:]}
+    linked = {path for page in PAGES for path, _ in links(page)}
+    assert linked >= {image.resolve() for image in ROOT.glob("docs/images/*")}
