@@ -52,6 +52,7 @@ class _Options(_ModelOptions, total=False):
     keep_field: str | Iterable[str] | None
     time_format: str | None
     format: str | None
+    encoding: str | None
 
 
 class Run:

@@ -16,7 +16,15 @@ from topictide.sources import NOT_A_POST, InputOptions, read_posts
 from topictide.store import ingest, meta, posts
 from topictide.store.database import Database, transaction
 
-INPUT_OPTIONS = ("text_field", "time_field", "id_field", "keep_field", "time_format", "format")
+INPUT_OPTIONS = (
+    "text_field",
+    "time_field",
+    "id_field",
+    "keep_field",
+    "time_format",
+    "format",
+    "encoding",
+)
 _MAX_WORKERS = 1024
 
 Records = Iterable[Post | Skipped]

@@ -109,19 +109,20 @@ def test_the_first_of_two_columns_with_one_name_is_read(read):
         ("cp932", "今日は東京で大雨が降りました 川の水位が上がっています"),
         ("cp874", "วันนี้ฝนตกหนักที่กรุงเทพ น้ำในแม่น้ำสูงขึ้น"),
         ("cp1251", "Сегодня сильный дождь Вода поднимается"),
+        ("cp1250", "Dziś w Łodzi padał ulewny deszcz rzeka wciąż się podnosi"),
         ("cp1252", "Überflutung größer ação …………"),
     ],
 )
 def test_a_table_in_a_regional_encoding(read, caplog, encoding, texts):
     table = "date,text\n" + "".join(f"2024-03-01,{text}\n" for text in texts.split())
     assert [post.text for post in read(table.encode(encoding))] == texts.split()
-    assert "save it as UTF-8" in caplog.text
+    assert "give --encoding" in caplog.text
 
 
 def test_windows_1252_is_found_far_down(read, caplog):
     table = "date,text\n" + f"2024-03-01,{'a' * 1000}\n" * 600 + "2024-03-01,naïve\n"
     assert read(table.encode("cp1252"))[-1].text == "naïve"
-    assert "Windows-1252" in caplog.text
+    assert "read as Windows-1252" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -131,6 +132,12 @@ def test_valid_utf8_is_never_taken_for_another_encoding(read, text):
     assert read(f'date,text\n2024-03-01,"{text}"\n')[0].text == text
 
 
-def test_a_damaged_byte_spoils_one_character(read):
-    posts = read("date,text\n2024,café\n".encode() + b"2024,a\xffb\n" + "2024,née\n".encode())
-    assert [post.text for post in posts] == ["café", "a\ufffdb", "née"]
+def test_with_its_encoding_named_a_damaged_byte_spoils_one_character(read):
+    table = "date,text\n2024,café\n".encode() + b"2024,a\xffb\n" + "2024,née\n".encode()
+    assert [post.text for post in read(table, encoding="utf-8")] == ["café", "a\ufffdb", "née"]
+
+
+def test_a_tsv_of_tweets_without_quoting_keeps_its_quotes(read):
+    texts = ['"Go" she said', '"We will rebu...', "calm", 'rain of 5"']
+    table = "date\ttext\n" + "".join(f"2024-03-01\t{text}\n" for text in texts)
+    assert [post.text for post in read(table)] == texts

@@ -61,12 +61,22 @@ def test_a_bad_line_costs_no_other(read):
     ]
 
 
-@pytest.mark.parametrize("bad", ['{"time": oops}', '{"time": 2024', '{"text": "a "b"\n}', "null"])
-def test_a_bad_element_costs_no_other(read, bad):
-    good = '{"time": 2024, "text": "a"}'
-    first, skipped, last = read(f"[{good},\n{bad},\n{good}]")
-    assert (first.text, skipped.row, last.text) == ("a", 2, "a")
-    assert skipped.reason.startswith("not ")
+GOOD = '{"time": 2024, "text": "a"}'
+
+
+@pytest.mark.parametrize("bad", ['{"time": oops}', '{"time": 2024', '{"text": "a "b"\n}'])
+def test_a_broken_array_is_refused_with_its_row(refusal, bad):
+    assert "row 2 is cut short or not valid JSON" in refusal(f"[{GOOD},\n{bad},\n{GOOD}]")
+
+
+def test_an_array_as_scripts_and_editors_leave_it(read):
+    array = f'[{GOOD},\nnull,\n{{"time": 2024, "text": NaN}},\n{{"time": 2024, "text": "b,]",}},]'
+    assert outcomes(read(array)) == [
+        (1, "a"),
+        (2, "not a JSON object: 'null'"),
+        (3, ""),
+        (4, "b,]"),
+    ]
 
 
 def test_an_array_is_read_across_blocks(read):
@@ -75,10 +85,9 @@ def test_an_array_is_read_across_blocks(read):
     assert [post.row for post in read(json.dumps(records, indent=1))] == list(range(2, 1200, 4))
 
 
-def test_an_array_that_is_cut_keeps_its_whole_records(read, caplog):
-    first, cut = read(INDENTED[:-30])
-    assert (first.id, cut.row) == ("1234567890123456789", 7)
-    assert "never ends" in caplog.text
+@pytest.mark.parametrize(("lost", "row"), [(30, 7), (1, 15)])
+def test_an_array_that_is_cut_is_refused(refusal, lost, row):
+    assert f"row {row} is cut short" in refusal(INDENTED[:-lost])
 
 
 def test_a_post_with_a_list_is_no_envelope(read):

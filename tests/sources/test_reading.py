@@ -29,8 +29,7 @@ REFUSALS = {
     "Parquet data can't be read": b"PAR1\x15\x04" + bytes(50),
     "is a PDF file": "%PDF-1.7",
     "'direct_messages' part of a Twitter archive": "window.YTD.direct_messages.part0 = []",
-    "is not a text file": bytes(range(128)),
-    "is not text in a known encoding": b"\x81\x8d\x90",
+    "is not a text file": bytes(range(256)),
 }
 
 

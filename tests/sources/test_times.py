@@ -76,6 +76,7 @@ def test_spellings(times, value, expected):
         *((value, "no time") for value in (None, " ", float("nan"), "NA")),
         *((value, "epoch 0") for value in (0, "0", "1970-01-01T00:00:00Z")),
         *((value, "unreadable") for value in ("12:30", "Oct 10", "2024-02-30", 7, True, "1e99")),
+        *((value, "unreadable") for value in ("5 s 2018", "5 d 2018", "5 no 2018")),
         ("2999-01-01T00:00:00Z", "future"),
         ("0001-01-01T00:00:00Z", "before the year 1000"),
         ("1.5392E+12", "rounded by a spreadsheet"),

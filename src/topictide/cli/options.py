@@ -38,6 +38,7 @@ INPUT: _Table = {
     "keep_field": ("NAME", "Carry this field along with each post. Can be repeated."),
     "time_format": ("CODES", "strptime codes, such as '%d/%m/%Y %H:%M'."),
     "format": ("FORMAT", "Such as csv or jsonl. Found from the content if left out."),
+    "encoding": ("NAME", "Such as utf-8 or cp1250. Found from the content if left out."),
 }
 COMPUTE: _Table = {
     "workers": ("N", "Threads to use. Results don't depend on it.  [default: all cores]"),

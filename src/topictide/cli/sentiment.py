@@ -29,7 +29,7 @@ def command() -> None:
     default="label",
     help="Column or dotted path that says negative, neutral or positive.  [default: label]",
 )
-@options({name: INPUT[name] for name in ("text_field", "format")})
+@options({name: INPUT[name] for name in ("text_field", "format", "encoding")})
 def train(inputs: tuple[str, ...], out: str, label_field: str, **given: Any) -> None:
     """Train on labelled posts, and print the recall on a fifth that was held out.
 

@@ -1,177 +1,157 @@
 """Records to posts: choose each record's reader, apply the user's options, and date the post."""
 
+import pickle
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, starmap
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from topictide.records import Post, Skipped
 from topictide.sources.faults import InputError, RowError
-from topictide.sources.fields import named_fields
 from topictide.sources.fields.cells import as_text
-from topictide.sources.fields.columns import RequiredFields, first_value, has_field
-from topictide.sources.fields.held_posts import HeldPosts
+from topictide.sources.fields.columns import Columns, RequiredFields, first_value, has_field
 from topictide.sources.fields.ids import IdColumn
-from topictide.sources.fields.layout import Layout, find_layout
+from topictide.sources.fields.named_fields import NamedFields
 from topictide.sources.fields.time_column import TimeColumn, Undecided
 from topictide.sources.options import InputOptions
-from topictide.sources.platforms import readers_for
-from topictide.sources.record import Fields, Findings, Found, Record
+from topictide.sources.platforms import find_posts
+from topictide.sources.record import NOT_A_POST, Fields, Found, Record
 
 _HEAD_RECORDS = 1000  # text and time must show up within these
 _ID_SAMPLE = 100
+_HELD_BYTES = 1 << 22  # in memory; the rest on disk, since a pipe can't be read twice
 
 # A post or a skipped record; beside it, the post's time as text while that can't yet be read.
 _Outcome = tuple[Post | Skipped, str | None]
+_TimeReader = Callable[[Any, int], int]
+_usual_columns = lru_cache(maxsize=1024)(lambda keys: Columns(keys, InputOptions()))
 
 
 def to_posts(
     records: Iterator[Record], options: InputOptions, source: str
 ) -> Iterator[Post | Skipped]:
     """One item for each record, or for each thing that a page holds, in the records' order."""
-    required = RequiredFields(options)
-    layout_of = _layouts(options)
-    head, first_ids = _look_ahead(records, required, layout_of)
-    converter = Converter(options, source, required, first_ids)
-    held = HeldPosts(converter.times, converter.ids)
-    for row, fields in chain(head, records):
-        for item, undecided_time in converter.convert(row, fields):
-            if undecided_time is None and held.is_empty:
-                yield item
-            else:
-                held.add(item, undecided_time)
+    converter = Converter(options, source)
+    opened = ((row, each) for row, record in records for each in find_posts(record))
+    outcomes = starmap(converter.convert, chain(converter.look_ahead(opened), opened))
+    for item, undecided_time in outcomes:
+        if undecided_time is None:
+            yield item
+            continue
+        # Hold the posts back until their column shows whether the day or the month comes first.
+        with SpooledTemporaryFile(_HELD_BYTES) as held:
+            for outcome in chain([(item, undecided_time)], outcomes):
+                pickle.dump(outcome, held)
                 if converter.times.decided:
-                    yield from held.release()
-    required.check()
-    yield from held.release()
-
-
-def _layouts(options: InputOptions) -> Callable[[tuple[Any, ...]], Layout]:
-    return lru_cache(maxsize=1024)(lambda keys: find_layout(options, keys, readers_for(keys)))
-
-
-def _look_ahead(
-    records: Iterator[Record], required: RequiredFields, layout_of: Callable[[Any], Layout]
-) -> tuple[list[Record], list[Any]]:
-    """Refuse an input whose first records can't be posts. Return them, and their ids."""
-    head, first_ids, size, any_readable = [], [], 0, False
-    for row, fields in records:
-        head.append((row, fields))
-        size += 1
-        if not isinstance(fields, str):
-            any_readable = True
-            inner = _posts_fields(fields, required, layout_of)
-            size += max(len(inner) - 1, 0)  # a page counts as its posts
-            for each in inner:
-                columns = layout_of(tuple(each)).columns
-                required.tick_off(each, columns)
-                if isinstance(value := first_value(each, columns.id), str | int):
-                    first_ids.append(value)
-        if size >= (_HEAD_RECORDS if required.unseen else _ID_SAMPLE):
-            break
-    if not head:
-        raise InputError("has no records")
-    if not any_readable:
-        raise InputError(f"has no readable record (row {head[0][0]}: {head[0][1]}); see --format")
-    if size < _HEAD_RECORDS:
-        required.check()
-    required.check(("text", "time"))
-    return head, first_ids
-
-
-def _posts_fields(
-    record: Fields | Found, required: RequiredFields, layout_of: Callable[[Any], Layout]
-) -> list[Fields]:
-    """The fields of each post in a record."""
-    if isinstance(record, Found):
-        findings: Findings | None = [record]
-    elif not (findings := layout_of(tuple(record)).on_platform(record)):
-        return [record]
-    required.tick_off_unnamed()
-    return [found.fields for found in findings or () if isinstance(found, Found)]
+                    break
+            end = held.tell()
+            held.seek(0)
+            while held.tell() < end:
+                yield converter.settled(*pickle.load(held))
+    converter.required.check()
 
 
 class Converter:
     """Turns the records of one input into posts, one record at a time."""
 
-    def __init__(
-        self, options: InputOptions, source: str, required: RequiredFields, first_ids: list[Any]
-    ) -> None:
-        self.ids = IdColumn(first_ids, source)
+    def __init__(self, options: InputOptions, source: str) -> None:
         self.times = TimeColumn(options, source)
-        self.layout_of = _layouts(options)
+        self.required = RequiredFields(options)
+        self.reader_for = lru_cache(maxsize=1024)(lambda keys: NamedFields(keys, options))
+        self._ids = IdColumn(source)
         self._options = options
         self._source = source
-        self._required = required
         self._names_fields = any(
             given and (given.text_field or given.time_field or given.id_field or given.keep_field)
             for given in (options, options.earlier)
         )
 
-    def convert(self, row: int, fields: Fields | Found | str) -> list[_Outcome]:
-        if isinstance(fields, (str, Found)):
-            return [self._from_platform(row, fields)]
-        layout = self.layout_of(tuple(fields))
-        if layout.platforms and (findings := layout.on_platform(fields)):
-            return [self._from_platform(row, found) for found in findings]
-        if self._required.unseen:
-            self._required.tick_off(fields, layout.columns)
-        try:
-            post = named_fields.post_of(fields, layout, self.ids, self._options)
-            return [self._dated(post, row, self.times.read, layout.time(fields))]
-        except RowError as error:
-            return [(Skipped(self._source, row, str(error)), None)]
+    def look_ahead(self, records: Iterator[Record]) -> list[Record]:
+        """Take the first records, and refuse an input in which they can't be posts."""
+        head, first_ids = [], []
+        for row, record in records:
+            head.append((row, record))
+            # A notice has no fields, but shows as well as a post that this is a platform's stream.
+            if not isinstance(record, str) or record.startswith(NOT_A_POST):
+                fields = record.fields if isinstance(record, Found) else record
+                fields = {} if isinstance(fields, str) else fields
+                columns = self.reader_for(tuple(fields)).columns
+                self.required.tick_off(fields, columns, isinstance(record, Found | str))
+                first_ids.append(first_value(fields, columns.paths["id"]))
+            if len(head) >= (_HEAD_RECORDS if self.required.unseen else _ID_SAMPLE):
+                break
+        if not head:
+            raise InputError("has no records")
+        if not first_ids:
+            raise InputError("has no readable record (row {}: {}); see --format".format(*head[0]))
+        if len(head) < _HEAD_RECORDS:
+            self.required.check()
+        self.required.check(("text", "time"))
+        self._ids.inspect(first_ids)
+        return head
 
-    def _from_platform(self, row: int, found: Found | str) -> _Outcome:
-        if isinstance(found, str):
-            return Skipped(self._source, row, found), None
+    def convert(self, row: int, record: Fields | Found | str) -> _Outcome:
+        if isinstance(record, str):
+            return Skipped(self._source, row, record), None
         try:
-            post = found.post
-            post.id = self.ids.read(post.id)
-            read_time = self._apply_options(found) if self._names_fields else self.times.read_native
-            if not post.id:
-                post.platform = ""
-            return self._dated(post, row, read_time, found.time)
+            if isinstance(record, Found):
+                post, time, read_time = self._from_platform(record)
+            else:
+                reader = self.reader_for(tuple(record))
+                if self.required.unseen:
+                    self.required.tick_off(record, reader.columns)
+                post, time = reader.post(record, self._ids.read), reader.time(record)
+                read_time = self.times.read
+            post.source, post.row = self._source, row
+            return self._dated(post, read_time, time), None
+        except Undecided as undecided:
+            return post, str(undecided)
         except RowError as error:
             return Skipped(self._source, row, str(error)), None
 
-    def _apply_options(self, found: Found) -> Callable[[Any, int], int]:
-        """Let the fields that the user names win over the platform's. Return the time's reader."""
-        post, fields, options = found.post, found.fields, self._options
-        columns = self.layout_of(tuple(fields)).columns
-        if self._required.unseen:
-            self._required.tick_off(fields, columns)
-        post.fields = named_fields.kept_fields(fields, columns, options)
+    def settled(self, item: Post | Skipped, undecided_time: str | None) -> Post | Skipped:
+        """No more rows will come to show how the time is to be read."""
+        if isinstance(item, Skipped) or undecided_time is None:
+            return item
+        self.times.decide()
+        try:
+            return self._dated(item, self.times.read, undecided_time)
+        except RowError as error:
+            return Skipped(item.source, item.row, str(error))
 
-        def is_named(role: str) -> bool:
-            """An earlier call's option counts only where it names an unusual field."""
-            paths = getattr(columns, role)
-            if getattr(options, f"{role}_field"):
-                return True
-            usual = getattr(_usual_layout(tuple(fields)).columns, role)
-            return any(has_field(fields, [path]) for path in paths if path not in usual)
+    def _from_platform(self, found: Found) -> tuple[Post, Any, _TimeReader]:
+        """The fields that the user names win over the platform's."""
+        post, fields, time, read_time = found.post, found.fields, found.time, self.times.read_native
+        post.id = self._ids.read(post.id)
+        if self._names_fields:
+            reader = self.reader_for(tuple(fields))
+            if self.required.unseen:
+                self.required.tick_off(fields, reader.columns)
+            post.fields = reader.kept(fields)
+            named = self._named_values(fields, reader.columns)
+            if "text" in named:
+                post.text = as_text(named["text"])
+                post.title = None if post.title == post.text else post.title
+            if "id" in named and (id := self._ids.read(named["id"])) != post.id:
+                post.id, post.platform = id, ""
+            if "time" in named:
+                time, read_time = named["time"], self.times.read
+        post.platform = post.platform if post.id else ""
+        return post, time, read_time
 
-        if is_named("text"):
-            post.text = as_text(first_value(fields, columns.text))
-            post.title = None if post.title == post.text else post.title
-        if is_named("id") and (id := self.ids.read(first_value(fields, columns.id))) != post.id:
-            post.id, post.platform = id, ""
-        if is_named("time"):
-            found.time = first_value(fields, columns.time)
-            return self.times.read
-        return self.times.read_native
+    def _named_values(self, fields: Fields, columns: Columns) -> dict[str, Any]:
+        """An earlier call's option counts only where it names an unusual field."""
+        usual, paths = _usual_columns(columns.keys).paths, columns.paths
+        return {
+            role: first_value(fields, paths[role])
+            for role in ("text", "id", "time")
+            if self._options.field_for(role)
+            or has_field(fields, [path for path in paths[role] if path not in usual[role]])
+        }
 
-    def _dated(self, post: Post, row: int, read: Callable[[Any, int], int], time: Any) -> _Outcome:
-        post.source = self._source
-        post.row = row
+    def _dated(self, post: Post, read_time: _TimeReader, time: Any) -> Post:
         if not self._options.undated:
-            try:
-                post.time = read(time, row)
-            except Undecided as undecided:
-                return post, str(undecided)
-        if not post.id:
-            post.id = self.ids.make(post)
-        return post, None
-
-
-_usual_layout = _layouts(InputOptions())
+            post.time = read_time(time, post.row)
+        post.id = post.id or self._ids.make(post)
+        return post

@@ -7,8 +7,6 @@ MAX_RECORD_CHARS = 16_000_000
 MAX_NESTING = 100
 TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
 
-logger = logging.getLogger("topictide")
-
 
 class InputError(Exception):
     """A fault of a whole input. `read_posts` adds the input's name."""
@@ -16,6 +14,10 @@ class InputError(Exception):
 
 class RowError(Exception):
     """A fault of one record. The message is the reason why it is skipped."""
+
+
+def warn(source: str, message: str) -> None:
+    logging.getLogger("topictide").warning("%s: %s", printable(source), message)
 
 
 def record_too_long(row: int) -> InputError:

@@ -9,7 +9,7 @@ from typing import Any
 from topictide.errors import TopictideError
 from topictide.records import Post, Skipped
 from topictide.sources.converting import to_posts
-from topictide.sources.faults import InputError, logger, printable, quoted
+from topictide.sources.faults import InputError, printable, quoted, warn
 from topictide.sources.fields.cells import as_text
 from topictide.sources.fields.times import is_valid_format
 from topictide.sources.formats import files, folders
@@ -45,6 +45,12 @@ def check_options(options: InputOptions) -> None:
     if options.format is not None and options.format not in files.FORMATS:
         known = ", ".join(files.FORMATS)
         raise TopictideError(f"unknown --format {quoted(options.format)}; use one of {known}")
+    try:
+        b"a".decode(options.encoding or "utf-8", "replace")
+    except (LookupError, ValueError, TypeError):
+        raise TopictideError(
+            f"unknown --encoding {quoted(options.encoding)}; use one such as utf-8 or cp1250"
+        ) from None
     if options.time_format and not is_valid_format(options.time_format):
         raise TopictideError(
             f"--time-format {quoted(options.time_format)} isn't valid; "
@@ -83,10 +89,8 @@ def _read_folder(folder: str, options: InputOptions) -> Iterator[Post | Skipped]
     if len(passed_over) == len(paths):
         raise TopictideError(f"{printable(folder)}: no file in it holds posts ({passed_over[0]})")
     if passed_over:
-        logger.warning(
-            "%s: passed over %d of its %d files, which hold no posts (%s)",
-            *(printable(folder), len(passed_over), len(paths), passed_over[0]),
-        )
+        share = f"{len(passed_over)} of its {len(paths)} files"
+        warn(folder, f"passed over {share}, which hold no posts ({passed_over[0]})")
 
 
 def _read_file(path: str, options: InputOptions) -> Iterator[Post | Skipped]:

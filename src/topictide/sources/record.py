@@ -1,6 +1,6 @@
 """What a format yields, and what a platform finds in it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -25,4 +25,3 @@ class Found(msgspec.Struct, gc=False):
 Record = tuple[int, Fields | Found | str]
 # For each thing that a record holds: a post, or the reason why it is none.
 Findings = list[Found | str]
-Reader = Callable[[Fields], Findings | None]

@@ -42,6 +42,13 @@ def test_mastodons_http_stream_on_standard_input(pipe):
     assert "2 records: 1 stored" in pipe(records.EVENT_STREAM).err
 
 
+@pytest.mark.parametrize("encoding", ["cp1254", "utf-16"])
+def test_a_pipe_in_a_named_encoding_which_is_remembered(pipe, encoding):
+    pipe("date,text\n2021-03-01,Işık\n".encode(encoding), "--encoding", encoding)
+    pipe("date,text\n2021-03-02,Işık\n".encode(encoding))
+    assert topictide.open("live.tide").posts()["text"].to_list() == ["Işık"] * 2
+
+
 def test_a_growing_file_stopped_and_resumed_equals_one_run(watcher, tmp_path, planted):
     path = tmp_path / "growing"
     append(path, LINES[0])

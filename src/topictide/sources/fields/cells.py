@@ -67,6 +67,10 @@ def as_list(value: Any, keys: tuple[str, ...]) -> list[str]:
     return [word for item in named if isinstance(item, str) and (word := as_text(item).strip())]
 
 
+def distinct(*values: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, values)))
+
+
 def as_json(value: Any, depth: int = 0) -> Any:
     if depth > MAX_NESTING:
         raise RowError(TOO_DEEP)

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from topictide.sources.faults import InputError, listed, quoted
 from topictide.sources.fields.cells import is_blank
 from topictide.sources.options import InputOptions
+from topictide.sources.record import Fields
 
 # A key of the record, then the names that lead into its nested objects.
 FieldPath = tuple[Any, ...]
+Paths = dict[str, list[FieldPath]]  # by role
 
 # The best name comes first. Names in one string stand in for each other where a cell is blank;
 # a later string counts only if the record has none of the earlier ones.
@@ -56,47 +58,31 @@ _USUAL_NAMES = {
 }
 
 
-class Columns(NamedTuple):
+class Columns:
     """Where each part of a post may be, in records that have one set of keys."""
 
-    id: list[FieldPath]
-    time: list[FieldPath]
-    text: list[FieldPath]
-    title: list[FieldPath]
-    author: list[FieldPath]
-    hashtags: list[FieldPath]
-    links: list[FieldPath]
-    images: list[FieldPath]
-    repost_of: list[FieldPath]
-    date: list[FieldPath]
-    clock: list[FieldPath]
-    year: list[FieldPath]
-    month: list[FieldPath]
-    day: list[FieldPath]
-    kept: dict[str, list[FieldPath]]
+    def __init__(self, keys: Sequence[Any], options: InputOptions) -> None:
+        self.keys = keys
+        by_name = {_squashed(key): key for key in reversed(keys)}
+        found = {role: _usual_paths(by_name, tiers) for role, tiers in _USUAL_NAMES.items()}
+        earlier = options.earlier or InputOptions()
+        for role in ("id", "time", "text"):
+            if name := options.field_for(role):
+                found[role] = _named_paths(keys, name)
+            elif (name := earlier.field_for(role)) and (paths := _named_paths(keys, name)):
+                # A nested field may yet be absent from the object that its path starts in.
+                found[role] = paths if len(paths[0]) == 1 else paths + found[role]
+        found["date"], found["clock"] = _date_and_clock(found, by_name)
+        found["title"] = [path for path in found["title"] if path not in found["text"]]
+        self.paths = found
+        self.kept = {
+            name: _named_paths(keys, name) for name in (*earlier.keep_field, *options.keep_field)
+        }
+        self.any_text = found["text"] + found["title"]
+        self.are_enough = bool(self.any_text and (found["time"] or options.undated))
 
 
-def find_columns(keys: Sequence[Any], options: InputOptions) -> Columns:
-    by_name = {_squashed(key): key for key in reversed(keys)}
-    found = {role: _usual_paths(by_name, tiers) for role, tiers in _USUAL_NAMES.items()}
-    earlier = options.earlier or InputOptions()
-    for role in ("id", "time", "text"):
-        if name := getattr(options, f"{role}_field"):
-            found[role] = _named_paths(keys, name)
-        elif (name := getattr(earlier, f"{role}_field")) and (paths := _named_paths(keys, name)):
-            # A nested field may yet be absent from the object that its path starts in.
-            found[role] = paths if len(paths[0]) == 1 else paths + found[role]
-    found["date"], found["clock"] = _date_and_clock(found, by_name)
-    found["title"] = [path for path in found["title"] if path not in found["text"]]
-    kept = {name: _named_paths(keys, name) for name in (*earlier.keep_field, *options.keep_field)}
-    return Columns(**found, kept=kept)
-
-
-def are_enough(columns: Columns, options: InputOptions) -> bool:
-    return bool((columns.time or options.undated) and (columns.text or columns.title))
-
-
-def first_value(fields: Mapping[Any, Any], paths: list[FieldPath]) -> Any:
+def first_value(fields: Fields, paths: list[FieldPath]) -> Any:
     """The first value that isn't blank, or None."""
     for path in paths:
         value = _follow(fields, path)
@@ -105,7 +91,7 @@ def first_value(fields: Mapping[Any, Any], paths: list[FieldPath]) -> Any:
     return None
 
 
-def has_field(fields: Mapping[Any, Any], paths: list[FieldPath]) -> bool:
+def has_field(fields: Fields, paths: list[FieldPath]) -> bool:
     return any(_follow(fields, path) is not _ABSENT for path in paths)
 
 
@@ -114,37 +100,33 @@ class RequiredFields:
 
     def __init__(self, options: InputOptions) -> None:
         self._keys_seen: dict[Any, None] = {}
-        self.unseen = {("text", options.text_field)}
-        if not options.undated:
-            self.unseen.add(("time", options.time_field))
-        self.unseen |= {("keep", name) for name in options.keep_field}
-        if options.id_field:
-            self.unseen.add(("id", options.id_field))
+        needed = {"text": True, "time": not options.undated, "id": bool(options.id_field)}
+        self.unseen = [(role, options.field_for(role)) for role in needed if needed[role]]
+        self.unseen += [("keep", name) for name in sorted(options.keep_field)]
 
-    def tick_off(self, fields: Mapping[Any, Any], columns: Columns) -> None:
+    def tick_off(self, fields: Fields, columns: Columns, on_platform: bool = False) -> None:
+        """A platform's records have their text and time in known places."""
         if len(self._keys_seen) < 1000:
             self._keys_seen.update(dict.fromkeys(fields))
         for role, name in list(self.unseen):
-            paths = columns.kept[name] if name and role == "keep" else getattr(columns, role)
-            if has_field(fields, paths + columns.title if role == "text" and not name else paths):
+            paths = columns.kept[name] if role == "keep" else columns.paths[role]
+            paths = columns.any_text if (role, name) == ("text", "") else paths
+            if (on_platform and not name) or has_field(fields, paths):
                 self.unseen.remove((role, name))
-
-    def tick_off_unnamed(self) -> None:
-        """A platform's records have their text and time in known places."""
-        self.unseen -= {("text", None), ("time", None)}
 
     def check(self, roles: Iterable[str] = ("text", "time", "id", "keep")) -> None:
         found = f"the columns are {listed(self._keys_seen)}" if self._keys_seen else "it has none"
-        for role in roles:
-            for name in sorted(name or "" for unseen, name in self.unseen if unseen == role):
-                if name:
-                    raise InputError(f"no column {quoted(name)} for --{role}-field; {found}")
-                raise InputError(f"no {role} column found; name it with --{role}-field; {found}")
+        for role, name in self.unseen:
+            if role in roles:
+                lack = (
+                    f"column {quoted(name)} for" if name else f"{role} column found; name it with"
+                )
+                raise InputError(f"no {lack} --{role}-field; {found}")
 
 
-def require_columns(fields: Mapping[Any, Any], options: InputOptions) -> None:
+def require_columns(columns: Columns, options: InputOptions) -> None:
     required = RequiredFields(options)
-    required.tick_off(fields, find_columns(list(fields), options))
+    required.tick_off(dict.fromkeys(columns.keys), columns)
     required.check()
 
 
@@ -166,9 +148,7 @@ def _usual_paths(by_name: dict[str, Any], tiers: tuple[str, ...]) -> list[FieldP
     return []
 
 
-def _date_and_clock(
-    found: dict[str, list[FieldPath]], by_name: dict[str, Any]
-) -> tuple[list[FieldPath], list[FieldPath]]:
+def _date_and_clock(found: Paths, by_name: dict[str, Any]) -> tuple[list[FieldPath], ...]:
     """The time column with its other half, such as `post_date` with `post_time`."""
     chosen = found["time"][:1]
     name = _squashed(chosen[0][0]) if chosen and len(chosen[0]) == 1 else ""
@@ -200,7 +180,7 @@ def _named_paths(keys: Sequence[Any], name: str) -> list[FieldPath]:
     ]
 
 
-def _follow(fields: Mapping[Any, Any], path: FieldPath) -> Any:
+def _follow(fields: Fields, path: FieldPath) -> Any:
     value = fields[path[0]]
     for name in path[1:]:
         if isinstance(value, Mapping) and (

@@ -14,8 +14,7 @@ _ASCII_HASHTAG = re.compile(_HASHTAG, re.ASCII)
 def find_hashtags(text: str) -> tuple[str, ...]:
     """Without "#", each once. Numbers (#1), entities (&#39;) and links' fragments are none."""
     pattern = _ASCII_HASHTAG if text.isascii() else _unicode_hashtag()
-    tags = pattern.findall(text)
-    return tuple(dict.fromkeys(tags) if len(tags) > 1 else tags)
+    return tuple(dict.fromkeys(pattern.findall(text)))
 
 
 def find_links(text: str) -> tuple[str, ...]:
@@ -25,7 +24,7 @@ def find_links(text: str) -> tuple[str, ...]:
     links = _LINK.findall(text)
     if ")" in text or "…" in text:
         links = [_without_closing_bracket(link) for link in links if "…" not in link]
-    return tuple(dict.fromkeys(links) if len(links) > 1 else links)
+    return tuple(dict.fromkeys(links))
 
 
 def _without_closing_bracket(link: str) -> str:

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Any
 
 from topictide.records import Post
-from topictide.sources.faults import logger, printable, quoted
+from topictide.sources.faults import quoted, warn
 from topictide.sources.fields.cells import MISSING_WORDS, as_text, plain
 
 _EXACT_DIGITS = 15  # all that a spreadsheet or a float is sure to keep
@@ -19,15 +19,19 @@ _NO_ID = MISSING_WORDS | {"N/A", "None", "null", "-"}
 class IdColumn:
     """The ids of one input."""
 
-    def __init__(self, first_ids: Iterable[Any], source: str) -> None:
+    def __init__(self, source: str) -> None:
         self._source = source
         self._warned = False
-        # One long id may end in zeros by chance. If they all do, a spreadsheet has cut them.
-        long_ids = [text for text in map(as_text, first_ids) if _is_long_number(text)]
-        self._zeroed = len(long_ids) > 1 and all(map(_ends_in_zeros, long_ids))
+        self._zeroed = False
         # Digests packed end to end take 8 bytes a post, where a set would take 80.
         self._seen: defaultdict[bytes, bytearray] = defaultdict(bytearray)
         self._repeats: dict[bytes, int] = {}
+
+    def inspect(self, first_ids: Iterable[Any]) -> None:
+        # One long id may end in zeros by chance. If they all do, a spreadsheet has cut them.
+        texts = (as_text(id) for id in first_ids if isinstance(id, str | int))
+        long_ids = list(filter(_is_long_number, texts))
+        self._zeroed = len(long_ids) > 1 and all(map(_ends_in_zeros, long_ids))
 
     def read(self, value: Any) -> str:
         """The id in a cell, or "" if the post needs a made one."""
@@ -61,10 +65,10 @@ class IdColumn:
     def _warn_of_rounding(self, value: Any) -> None:
         if not self._warned:
             self._warned = True
-            logger.warning(
-                "%s: ids such as %s were rounded by a spreadsheet or a float column, so these "
-                "posts get ids made from their content; store ids as text to keep them",
-                *(printable(self._source), quoted(value)),
+            warn(
+                self._source,
+                f"ids such as {quoted(value)} were rounded by a spreadsheet or a float column, so "
+                "these posts get ids made from their content; store ids as text to keep them",
             )
 
 

@@ -12,18 +12,15 @@ _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])|\xa0')
 LENIENT_JSON = json.JSONDecoder(strict=False)
 
 
-def _decode_as_typed(text: str) -> Any:
+def without_slips(text: str) -> str:
     """Editing by hand leaves a last comma, and copying from a web page no-break spaces."""
-    try:
-        return LENIENT_JSON.decode(text)
-    except ValueError:
-        return LENIENT_JSON.decode(_STRING_OR_SLIP.sub(r"\1", text))
+    return _STRING_OR_SLIP.sub(r"\1", text)
 
 
 def parse_object(text: str) -> dict[str, Any] | str:
     """The object that `text` holds, or the reason why it holds none."""
     try:
-        value = _decode_as_typed(text)
+        value = LENIENT_JSON.decode(without_slips(text))
         if text.startswith(ENCODED_TWICE):
             value = LENIENT_JSON.decode(value)
     except RecursionError:

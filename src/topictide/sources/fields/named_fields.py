@@ -1,61 +1,113 @@
 """Records of no known platform as posts, by the names of their fields."""
 
+import re
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from topictide.records import Post
-from topictide.sources.fields.cells import MISSING_WORDS, as_json, as_list, as_text
-from topictide.sources.fields.columns import Columns, first_value, has_field
+from topictide.sources.fields.cells import MISSING_WORDS, as_json, as_list, as_text, distinct
+from topictide.sources.fields.columns import Columns, FieldPath, Paths, first_value, has_field
 from topictide.sources.fields.entities import find_hashtags, find_links
-from topictide.sources.fields.ids import IdColumn
-from topictide.sources.fields.layout import Layout
+from topictide.sources.fields.times import CLOCK
 from topictide.sources.options import InputOptions
 from topictide.sources.record import Fields
 
+_Getter = Callable[[Fields], Any]
+
+_PARTS = ("id", "text", "title", "author", "hashtags", "links", "images", "repost_of")
 _AUTHOR_KEYS = ("screen_name", "username", "handle", "acct", "name", "display_name", "id")
 _URL_KEYS = ("expanded_url", "media_url_https", "url", "href")
+_MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?(?=$|Z|[+-])")
+_NUMBER_WITH_CLOCK = re.compile(r"\d{9}|\d{5}[.,]\d+$")  # an epoch time, or Excel's
 
 
-def post_of(fields: Fields, layout: Layout, ids: IdColumn, options: InputOptions) -> Post:
-    """The post without its time."""
-    text = as_text(layout.text(fields)) if layout.text else ""
-    if text.isspace() or (len(text) < 5 and text in MISSING_WORDS):
-        text = ""
-    post = Post(ids.read(layout.id(fields)) if layout.id else "", 0, text)
-    if layout.title and (title := as_text(layout.title(fields)).strip()) not in MISSING_WORDS:
-        post.title = title
-        text = f"{title} {text}"
-    if layout.author:
-        author = layout.author(fields)
-        if isinstance(author, dict):
-            author = next(filter(None, map(author.get, _AUTHOR_KEYS)), None)
-        post.author = as_text(author).strip() or None
-    if "#" in text:
-        post.hashtags = find_hashtags(text)
-    post.links = find_links(text)
-    if layout.has_extras:
-        _add_extras(post, fields, layout.columns, options)
-    return post
+class NamedFields:
+    """Reads the records that have one set of keys."""
+
+    def __init__(self, keys: tuple[Any, ...], options: InputOptions) -> None:
+        self.columns = Columns(keys, options)
+        paths = self.columns.paths
+        self.time = _time_getter(paths)
+        self._getters = [(role, _getter(paths[role])) for role in _PARTS if paths[role]]
+        self._always_kept = options.keep_field
+
+    def post(self, fields: Fields, read_id: Callable[[Any], str]) -> Post:
+        """The post without its time."""
+        cells = {role: get(fields) for role, get in self._getters}
+        text = as_text(cells.get("text"))
+        if text.isspace() or (len(text) < 5 and text in MISSING_WORDS):
+            text = ""
+        post = Post(read_id(cells["id"]) if "id" in cells else "", 0, text)
+        if "title" in cells and (title := as_text(cells["title"]).strip()) not in MISSING_WORDS:
+            post.title = title
+            text = f"{title} {text}"
+        if (author := cells.get("author")) is not None:
+            if isinstance(author, dict):
+                author = next(filter(None, map(author.get, _AUTHOR_KEYS)), None)
+            post.author = as_text(author).strip() or None
+        post.hashtags = find_hashtags(text) if "#" in text else ()
+        post.links = find_links(text)
+        if "hashtags" in cells:
+            words = as_list(cells["hashtags"], ("text", "tag", "name"))
+            post.hashtags = distinct(*post.hashtags, *"#".join(words).split("#"))
+        if "links" in cells:
+            links = as_list(cells["links"], _URL_KEYS)
+            post.links = distinct(*post.links, *(link for link in links if "." in link))
+        if "images" in cells:
+            post.images = tuple(as_list(cells["images"], _URL_KEYS))
+        if "repost_of" in cells:
+            original = as_text(cells["repost_of"]).strip().removesuffix(".0")
+            post.repost_of = None if original in MISSING_WORDS else original
+        post.fields = self.kept(fields) if self.columns.kept else None
+        return post
+
+    def kept(self, fields: Fields) -> dict[str, Any] | None:
+        return {
+            name: as_json(first_value(fields, paths))
+            for name, paths in self.columns.kept.items()
+            if name in self._always_kept or has_field(fields, paths)
+        } or None
 
 
-def _add_extras(post: Post, fields: Fields, columns: Columns, options: InputOptions) -> None:
-    if columns.hashtags:
-        words = as_list(first_value(fields, columns.hashtags), ("text", "tag", "name"))
-        tags = (tag for word in words for tag in word.split("#") if tag)
-        post.hashtags = tuple(dict.fromkeys((*post.hashtags, *tags)))
-    if columns.links:
-        links = as_list(first_value(fields, columns.links), _URL_KEYS)
-        post.links = tuple(dict.fromkeys((*post.links, *(link for link in links if "." in link))))
-    if columns.images:
-        post.images = tuple(as_list(first_value(fields, columns.images), _URL_KEYS))
-    if columns.repost_of:
-        original = as_text(first_value(fields, columns.repost_of)).strip().removesuffix(".0")
-        post.repost_of = None if original in MISSING_WORDS else original
-    post.fields = kept_fields(fields, columns, options)
+def _getter(paths: list[FieldPath]) -> _Getter:
+    is_one_key = len(paths) == 1 and len(paths[0]) == 1
+    return itemgetter(paths[0][0]) if is_one_key else partial(first_value, paths=paths)
 
 
-def kept_fields(fields: Fields, columns: Columns, options: InputOptions) -> dict[str, Any] | None:
-    return {
-        name: as_json(first_value(fields, paths))
-        for name, paths in columns.kept.items()
-        if name in options.keep_field or has_field(fields, paths)
-    } or None
+def _time_getter(paths: Paths) -> _Getter:
+    """Joins a time that is spread over several columns."""
+    if paths["year"] and paths["month"]:
+        only_a_clock = paths["time"] == paths["clock"] and paths["date"] == paths["day"] != []
+        if paths["time"] == paths["year"] or only_a_clock:
+            return partial(_join_parts, paths)
+    if paths["date"] and paths["clock"]:
+        return partial(_join_date_and_clock, paths)
+    return _getter(paths["time"])
+
+
+def _join_parts(paths: Paths, fields: Fields) -> str:
+    parts = (first_value(fields, paths[role]) for role in ("year", "month", "day", "clock"))
+    year, month, day, clock = (as_text(part).strip() for part in parts)
+    if clock and not CLOCK.fullmatch(clock):
+        return clock
+    return f"{'-'.join(filter(None, (year, month, day)))} {clock}" if year else ""
+
+
+def _join_date_and_clock(paths: Paths, fields: Fields) -> Any:
+    date, clock = first_value(fields, paths["date"]), first_value(fields, paths["clock"])
+    clock_text = as_text(clock).strip()
+    day, *offset = _MIDNIGHT.split(as_text(date).strip())
+    if _is_whole_time(day):
+        return date
+    if day and CLOCK.fullmatch(clock_text):
+        return " ".join((day, clock_text, *offset))
+    # Beside a date, a column named "time" may hold the whole time.
+    if paths["clock"][0] in paths["time"] and len(clock_text) >= 10 and _is_whole_time(clock_text):
+        return clock
+    return first_value(fields, paths["time"])
+
+
+def _is_whole_time(text: str) -> bool:
+    return bool(_NUMBER_WITH_CLOCK.match(text) or CLOCK.search(text))

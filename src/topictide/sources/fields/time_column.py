@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from topictide.sources.faults import InputError, RowError, logger, printable, quoted
+from topictide.sources.faults import InputError, RowError, quoted, warn
 from topictide.sources.fields.cells import MISSING_WORDS, as_text, plain
 from topictide.sources.fields.times import (
     CLOCK,
@@ -99,6 +99,8 @@ class TimeColumn:
 
     def decide(self) -> None:
         """No more rows will come: keep the best reading, or ask."""
+        if self.decided:
+            return
         fewest = min(self._failures[name] for name in self._readings)
         best = [name for name in self._readings if self._failures[name] == fewest]
         if best == ["day", "month"] and self._disputes:
@@ -109,10 +111,8 @@ class TimeColumn:
                     f"can't tell whether the day or the month comes first in {quoted(text)} "
                     f"(row {row}); give --time-format '{day_first}' or '{month_first}'"
                 )
-            logger.warning(
-                "%s: dates such as %s are read day first; --time-format changes that",
-                *(printable(self._source), quoted(text)),
-            )
+            advice = "--time-format changes that"
+            warn(self._source, f"dates such as {quoted(text)} are read day first; {advice}")
         self._readings = {best[0]: self._readings[best[0]]}
 
     def _read_text(self, text: str, row: int) -> int:

@@ -34,7 +34,7 @@ MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
-# German, French, Spanish, Italian, Portuguese and Dutch, and any start of a name will do.
+# German, French, Spanish, Italian, Portuguese and Dutch, and three letters of a name will do.
 _OTHER_MONTHS = (
     "jänner janvier enero gennaio janeiro januari",
     "février fevrier febrero febbraio fevereiro februari",
@@ -154,6 +154,8 @@ def _from_number(number: Decimal) -> dt.datetime:
     return EPOCH + int(number) * MICROSECOND
 
 
+# Not dateutil, which reverses the offset of JavaScript's "22:19:00 GMT+0200", nor dateparser, which
+# can't read Twitter's "Sat Oct 13 20:19:00 +0000 2018". Both date "Oct 10" in the current year.
 def _from_words(text: str, order: Order | None, zone: dt.tzinfo) -> dt.datetime:
     text = re.sub(r" ?(\([^()]*\)|\[[^\[\]]*\])$", "", text)  # "... +0100 (CET)"
     clock = CLOCK.search(text)
@@ -212,13 +214,12 @@ def _date(text: str, order: Order | None) -> dt.datetime:
 
 
 def _date_with_month_name(text: str) -> dt.datetime:
-    """Strict, where a general parser would fill a missing year from today's date."""
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|del?|à|um|às|om)\b", " ", text.lower())
     [name] = re.findall(r"[^\W\d]+", text)
     [month] = [
         number
         for number, names in enumerate(zip(MONTHS, _OTHER_MONTHS, strict=True), 1)
-        if f" {name}" in f" {' '.join(names)}"
+        if len(name) >= 3 and f" {name}" in f" {' '.join(names)}"
     ]
     numbers = re.findall(r"\d+", text)
     if numbers and len(numbers[0]) == 4:

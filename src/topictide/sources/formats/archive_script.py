@@ -1,7 +1,7 @@
 """The scripts of a Twitter archive: an assignment of JSON, which is parsed and never run."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -10,18 +10,13 @@ from topictide.sources.formats import json_document
 from topictide.sources.options import InputOptions
 from topictide.sources.record import Record
 
-_ASSIGNMENT = re.compile(r"\s*window\.YTD\.(\w+)\.part\d+ *=")
+ASSIGNMENT = re.compile(r"\s*window\.YTD\.(\w+)\.part\d+ *=")
 _USERNAME = re.compile(rb'"username" *: *"(\w+)"')
 
 
-def recognises(head: str) -> bool:
-    return _ASSIGNMENT.match(head) is not None
-
-
-def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
-    blocks = iter(blocks)
+def read_records(blocks: Iterator[str], options: InputOptions, source: str) -> Iterator[Record]:
     head = next(blocks)
-    assignment = _ASSIGNMENT.match(head)
+    assignment = ASSIGNMENT.match(head)
     assert assignment is not None
     if not assignment[1].endswith(("tweet", "tweets")) or assignment[1] == "note_tweet":
         raise InputError(
@@ -29,7 +24,7 @@ def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> I
         )
     owner = _owner(Path(source).with_name("account.js"))
     rest = chain([head[assignment.end() :]], blocks)
-    for row, record in json_document.read_records(rest, options, source):
+    for row, record in json_document.read_records(rest, options):
         tweet = record.get("tweet", record) if isinstance(record, dict) else None
         if owner and isinstance(tweet, dict):
             tweet.setdefault("user", {"screen_name": owner})

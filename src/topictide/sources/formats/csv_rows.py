@@ -3,98 +3,55 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 
-from topictide.sources.faults import MAX_RECORD_CHARS
-
-
-class RowSplitter:
-    """Splits the rows of a table with `width` columns, whose times are in column `time_at`."""
-
-    def __init__(
-        self, delimiter: str, width: int = 0, time_at: int = 0, *, padded: bool = False
-    ) -> None:
-        self.delimiter = delimiter
-        self._width = width
-        self._time_at = time_at
-        self._padded = padded  # spaces follow each delimiter
-        start = rf"(?:^|{re.escape(delimiter)}){' *' if padded else ''}"
-        end = rf'" *(?={re.escape(delimiter)}|$)|([^{re.escape(delimiter)}]*))'
-        # Cells quoted by the book, and cells whose inner quotes are bare or follow a backslash.
-        self._cell_patterns = [
-            re.compile(rf'{start}(?:"((?:[^"]|"")*+){end}'),
-            re.compile(rf'{start}(?:"((?>\\"|(?!{re.escape(delimiter)}").)*?){end}'),
-        ]
-
-    def rows(self, lines: Iterable[str], first_row: int) -> Iterator[tuple[int, list[str]]]:
-        """Each row with the number of its first line."""
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
-        feed = _LineFeed(iter(lines))
-        reader = csv.reader(
-            feed, delimiter=self.delimiter, skipinitialspace=self._padded, strict=True
-        )
-        row = first_row
-        while True:
-            taken = feed.start_row()
-            try:
-                cells = next(reader, None)
-                if cells is None:
-                    return
-                if len(taken) == 1 or not self._swallowed_rows(taken):
-                    yield row, cells
-                    row += len(taken)
-                    continue
-            except csv.Error:
-                pass
-            # The last line broke the parse, perhaps by opening a sound cell of its own.
-            if len(taken) > 1:
-                feed.put_back(taken.pop())
-            for line in taken:
-                yield row, self.split_line(line)
-                row += 1
-
-    def split_line(self, line: str) -> list[str]:
-        """One line's cells. A quote that encloses no cell is kept as a character."""
-        readings = [
-            [bare or re.sub(r'["\\]"', '"', inner) for inner, bare in pattern.findall(line)]
-            for pattern in self._cell_patterns
-        ]
-        return min(reversed(readings), key=lambda cells: abs(len(cells) - self._width))
-
-    def _swallowed_rows(self, lines: list[str]) -> bool:
-        """Whether two stray quotes made one cell of lines that each have their own time."""
-        first, last = self._shape_of_time(lines[0]), self._shape_of_time(lines[-1])
-        return first == last and "0" in first
-
-    def _shape_of_time(self, line: str) -> str:
-        cells = self.split_line(line)
-        if len(cells) < max(self._width, 2):
-            return ""
-        return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", cells[self._time_at]))
+from topictide.sources.faults import MAX_RECORD_CHARS, check_length
 
 
-class _LineFeed:
-    """Feeds `csv.reader`, and remembers the lines of the current row."""
+def split_rows(
+    lines: Iterator[str], row: int, delimiter: str, padded: bool, width: int = 0, time_at: int = 0
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the number of its first line. If `padded`, spaces follow each delimiter."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
+    taken: list[str] = []  # the lines of the current row
 
-    def __init__(self, lines: Iterator[str]) -> None:
-        self._lines = lines
-        self._returned: list[str] = []
-        self._taken: list[str] = []
-        self._size = 0
+    def feed(again: Iterable[str]) -> Iterator[str]:
+        for line in chain(again, lines):
+            taken.append(line)
+            yield line + "\n"
 
-    def start_row(self) -> list[str]:
-        self._taken, self._size = [], 0
-        return self._taken
+    def shape_of_time(line: str) -> str:
+        cells = _split_line(line, delimiter, padded)
+        time = cells[time_at] if len(cells) >= max(width, 2) else ""
+        return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", time))
 
-    def put_back(self, line: str) -> None:
-        self._returned.append(line)
+    again: list[str] = []
+    while True:
+        reader = csv.reader(feed(again), delimiter=delimiter, skipinitialspace=padded, strict=True)
+        with suppress(csv.Error):
+            for cells in reader:
+                if len(taken) > 1:
+                    check_length(row, taken)
+                    first, last = shape_of_time(taken[0]), shape_of_time(taken[-1])
+                    if first == last and "0" in first:
+                        break  # two stray quotes made one cell of lines that each have a time
+                yield row, cells
+                row += len(taken)
+                taken.clear()
+        if not taken:
+            return
+        # The last line broke the parse, perhaps by opening a sound cell of its own.
+        again = [taken.pop()] if len(taken) > 1 else []
+        for line in taken:
+            yield row, _split_line(line, delimiter, padded)
+            row += 1
+        taken.clear()
 
-    def __iter__(self) -> "_LineFeed":
-        return self
 
-    def __next__(self) -> str:
-        if self._size > MAX_RECORD_CHARS:
-            raise csv.Error("the quote is never closed")
-        line = self._returned.pop() if self._returned else next(self._lines)
-        self._taken.append(line)
-        self._size += len(line) + 1
-        return line + "\n"
+def _split_line(line: str, delimiter: str, padded: bool) -> list[str]:
+    # In a TSV of tweets written without quoting, `csv` drops the quotes of `"Go" she said`, and
+    # joins the rows after a quote that never closes. Here such a quote is a character.
+    gap, spaces = re.escape(delimiter), " *" if padded else ""
+    cell = rf'(?:^|{gap}){spaces}(?:"((?>\\"|(?!{gap}").)*?)" *(?={gap}|$)|([^{gap}]*))'
+    return [bare or re.sub(r'["\\]"', '"', inner) for inner, bare in re.findall(cell, line)]

@@ -1,14 +1,13 @@
 """CSV and TSV as people save them: find the header and the delimiter, then name the cells."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise, starmap, zip_longest
+from collections.abc import Iterator
+from itertools import chain, pairwise, starmap, zip_longest
 from typing import NamedTuple
 
-from topictide.sources.faults import InputError, listed, logger, printable
-from topictide.sources.fields.columns import Columns, are_enough, find_columns, require_columns
-from topictide.sources.formats.csv_rows import RowSplitter
-from topictide.sources.formats.decoding import split_lines
+from topictide.sources.faults import InputError, listed, warn
+from topictide.sources.fields.columns import Columns, require_columns
+from topictide.sources.formats.csv_rows import split_rows
 from topictide.sources.options import InputOptions
 from topictide.sources.record import Record
 
@@ -27,11 +26,6 @@ class _Header(NamedTuple):
     columns: Columns
 
 
-def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
-    lines = split_lines(blocks)
-    return records_of(list(islice(lines, HEADER_LINES)), lines, options, source)
-
-
 def records_of(
     head: list[str], lines: Iterator[str], options: InputOptions, source: str
 ) -> Iterator[Record]:
@@ -39,11 +33,11 @@ def records_of(
     header = _find_header(head, options)
     names = header.names
     width = len(names)
-    require_columns(dict.fromkeys(names), options)
-    text_at = next((names.index(path[0]) for path in header.columns.text), width)
-    time_at = next((names.index(path[0]) for path in header.columns.time), 0)
-    splitter = RowSplitter(header.delimiter, width, time_at, padded=header.padded)
-    rows = splitter.rows(chain(head[header.row - 1 :], lines), header.row)
+    require_columns(header.columns, options)
+    text_at = next((names.index(path[0]) for path in header.columns.paths["text"]), width)
+    time_at = next((names.index(path[0]) for path in header.columns.paths["time"]), 0)
+    lines = chain(head[header.row - 1 :], lines)
+    rows = split_rows(lines, header.row, header.delimiter, header.padded, width, time_at)
     _, header_cells = next(rows)
     warned = False
     for row, cells in rows:
@@ -54,17 +48,17 @@ def records_of(
             continue
         if len(cells) > width and not _mend(cells, width, text_at, header) and not warned:
             warned = True
-            logger.warning(
-                "%s: line %d has more cells than the header, and the extra ones are ignored; "
-                "put quotes around text that holds %r",
-                *(printable(source), row, header.delimiter),
+            warn(
+                source,
+                f"line {row} has more cells than the header, and the extra ones are ignored; "
+                f"put quotes around text that holds {header.delimiter!r}",
             )
         yield row, dict(zip_longest(names, cells[:width]))
 
 
 def is_header(line: str, options: InputOptions) -> bool:
     try:
-        return are_enough(_find_header([line], options).columns, options)
+        return _find_header([line], options).columns.are_enough
     except InputError:
         return False
 
@@ -80,17 +74,17 @@ def _find_header(head: list[str], options: InputOptions) -> _Header:
         for delimiter in sorted(delimiters, key=line.count, reverse=True):
             padded = line.count(delimiter + " ") == line.count(delimiter) > 0
             lines = (line[:_HEADER_CHARS] for line in head[index : index + 5])
-            _, cells = next(RowSplitter(delimiter, padded=padded).rows(lines, 1))
+            _, cells = next(split_rows(lines, 1, delimiter, padded))
             names = distinct_names([cell.strip() for cell in cells])
             if any(map(str.strip, cells)):
-                header = _Header(index + 1, names, delimiter, padded, find_columns(names, options))
-                if are_enough(header.columns, options):
+                header = _Header(index + 1, names, delimiter, padded, Columns(names, options))
+                if header.columns.are_enough:
                     return header
                 candidates.append(header)
     if not candidates:
         raise InputError("is empty")
     header = max(candidates, key=_likeness_to_header)
-    if not header.columns.time and any(map(_DATE.match, header.names)):
+    if not header.columns.paths["time"] and any(map(_DATE.match, header.names)):
         raise InputError(
             f"has no header row (line {header.row} holds {listed(header.names, 5)}); "
             "add one that names the time and text columns, or see --text-field and --time-field"
@@ -99,9 +93,8 @@ def _find_header(head: list[str], options: InputOptions) -> _Header:
 
 
 def _likeness_to_header(header: _Header) -> tuple[bool, bool]:
-    columns = header.columns
     several = sum(not name.isdigit() for name in header.names if name) > 1
-    return several and bool(columns.time or columns.text or columns.id), several
+    return several and any(header.columns.paths[role] for role in ("time", "text", "id")), several
 
 
 def distinct_names(names: list[str]) -> list[str]:

@@ -7,11 +7,12 @@ from typing import Any
 from urllib.parse import urljoin
 
 from topictide.records import Post
-from topictide.sources.faults import InputError, RowError, logger, printable
-from topictide.sources.fields.cells import as_text
+from topictide.sources.faults import InputError, RowError, warn
+from topictide.sources.fields.cells import as_text, distinct
 from topictide.sources.fields.markup import MAX_TAGS, Content, read_html
-from topictide.sources.platforms.parts import distinct, first_of
-from topictide.sources.record import Found
+from topictide.sources.options import InputOptions
+from topictide.sources.platforms.parts import first_of
+from topictide.sources.record import Found, Record
 
 MAX_FEED_BYTES = 64_000_000
 _ROOT = re.compile(rb"<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]|<entry\s[^<>]*/Atom")
@@ -31,21 +32,22 @@ def recognises(head: bytes) -> bool:
 
 
 def read_entries(
-    blocks: Iterable[bytes], source: str, address: str = ""
+    blocks: Iterable[bytes], options: InputOptions, source: str, address: str = ""
 ) -> Iterator[tuple[int, Found | str]]:
     """Each entry with its position. Relative links start from the feed's `address`."""
     import feedparser
 
     # Given bytes or text, feedparser would try them as a file's name or a URL.
     document = io.BytesIO(_SIDE_TEXT.sub(rb"\1side", _whole(blocks)))
+    given = {"content-type": f"text/xml; charset={options.encoding}"} if options.encoding else {}
     try:
-        parsed = feedparser.parse(document, sanitize_html=False)
+        parsed = feedparser.parse(document, sanitize_html=False, response_headers=given)
     except (ValueError, ArithmeticError, RecursionError):
         raise InputError("is not a well-formed feed") from None
     if not parsed.get("version"):
         raise InputError("is not an RSS or Atom feed")
     if not _is_whole(document.getvalue().replace(b"\0", b"")):
-        logger.warning("%s: the feed never ends; is it whole?", printable(source))
+        warn(source, "the feed never ends; is it whole?")
     home = address or parsed.feed.get("link", "")
     # The feeds of one site share their ids; another site may use the same numbers.
     host = _HOST.search(parsed.feed.get("link") or address)
@@ -57,16 +59,16 @@ def read_entries(
             yield row, str(error)
 
 
-def read_file(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, Found | str]]:
+def read_file(blocks: Iterable[bytes], options: InputOptions, source: str) -> Iterator[Record]:
     """An entry without a date gets the feed's, as in `watch` it gets the time it is first seen."""
     undated = 0
-    for row, entry in read_entries(blocks, source):
+    for row, entry in read_entries(blocks, options, source):
         if isinstance(entry, Found) and not entry.time:
             entry.time = _date_of(entry.fields["feed"], "updated", "published")
             undated += bool(entry.time)
         yield row, entry
     if undated:
-        logger.warning("%s: entries without a date (%d) get the feed's", printable(source), undated)
+        warn(source, f"entries without a date ({undated}) get the feed's")
 
 
 def _is_whole(document: bytes) -> bool:

@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from topictide.sources.faults import InputError
@@ -22,18 +22,19 @@ from topictide.sources.formats.unpacking import STDIN, compression_of, read_byte
 from topictide.sources.options import InputOptions
 from topictide.sources.record import Record
 
-_TEXTS = {
-    "csv": delimited.read_records,
-    "tsv": delimited.read_records,
-    "jsonl": json_lines.read_records,
-    "json": json_document.read_records,
-}
-# Tried in order. Any other text is taken for a table.
-_RECOGNISERS = {"json": json_document.recognises, "jsonl": json_lines.recognises}
 # These keep their table of contents at the end.
 _SEEKING = {"xlsx": workbooks.read_records, "parquet": frames.parquet_records}
-_SIGNATURES = {"xlsx": re.compile(rb"PK\x03\x04"), "parquet": re.compile(rb"PAR1[\x00-\x1f]")}
-FORMATS = (*_TEXTS, *_SEEKING, "feed")
+FORMATS = ("csv", "tsv", "jsonl", "json", *_SEEKING, "feed")
+_SIGNATURES = {"xlsx": rb"PK\x03\x04", "parquet": rb"PAR1[\x00-\x1f]"}
+_SAVE_AS = "save it as CSV or JSON Lines"
+_OTHER_FILES = {
+    rb"\xd0\xcf\x11\xe0": f"an old or password-protected Excel or Word file; {_SAVE_AS}",
+    rb"%PDF-": f"a PDF file; {_SAVE_AS}",
+    rb"SQLite format 3": f"a database or a run; {_SAVE_AS}",
+    rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive; unpack it",
+    rb"(?s).{256}\0ustar": "a tar archive; unpack it, and name the folder",
+    rb"(?i)\s*<(?:!doctype html|html[\s>])": "a web page; perhaps a download failed",
+}
 
 
 def name_of(path: str) -> str:
@@ -55,26 +56,36 @@ def check_file(path: str) -> None:
 
 
 def read_records(path: str, options: InputOptions) -> Iterator[Record]:
-    rest = read_bytes(path)
+    rest, source = read_bytes(path), name_of(path)
     first = next(rest, b"")
     blocks, format = chain([first], rest), options.format or binary_format(first)
     if format == "feed":
-        return feeds.read_file(blocks, name_of(path))
+        return feeds.read_file(blocks, options, source)
     if format in _SEEKING:
         return _read_seeking(path, blocks, format, options)
-    texts = decode(blocks, name_of(path))
+    for signature, kind in _OTHER_FILES.items():
+        if re.match(signature, first):
+            raise InputError(f"is {kind}")
+    if compression := compression_of(first):
+        raise InputError(f"is compressed twice ({compression} inside); unpack it once")
+    texts = decode(blocks, options, source)
     head = next(texts)
-    if format in (None, "json") and archive_script.recognises(head):
-        return archive_script.read_records(chain([head], texts), options, name_of(path))
+    texts = chain([head], texts)
+    if format in (None, "json") and archive_script.ASSIGNMENT.match(head):
+        return archive_script.read_records(texts, options, source)
     if not format and server_events.recognises(head):
-        return server_events.records_of(split_lines(chain([head], texts)))
-    recognised = (name for name, recognises in _RECOGNISERS.items() if recognises(head))
-    return _TEXTS[format or next(recognised, "csv")](chain([head], texts), options, name_of(path))
+        return server_events.records_of(split_lines(texts))
+    if format == "json" or (not format and json_document.recognises(head)):
+        return json_document.read_records(texts, options)
+    if format == "jsonl" or (not format and json_lines.recognises(head)):
+        return json_lines.records_of(split_lines(texts))
+    lines = split_lines(texts)
+    return delimited.records_of(list(islice(lines, delimited.HEADER_LINES)), lines, options, source)
 
 
 def binary_format(head: bytes) -> str | None:
     """The formats that are read from bytes, and not from decoded text."""
-    signed = (name for name, signature in _SIGNATURES.items() if signature.match(head))
+    signed = (name for name, signature in _SIGNATURES.items() if re.match(signature, head))
     return next(signed, "feed" if feeds.recognises(head) else None)
 
 

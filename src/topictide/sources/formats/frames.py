@@ -7,7 +7,7 @@ from typing import Any
 
 from topictide.sources.faults import InputError, check_length
 from topictide.sources.fields.cells import is_blank
-from topictide.sources.fields.columns import find_columns
+from topictide.sources.fields.columns import Columns
 from topictide.sources.options import InputOptions
 from topictide.sources.record import Record
 
@@ -55,8 +55,8 @@ def _pandas_rows(frame: Any, options: InputOptions) -> Iterator[dict[str, Any]]:
             columns.setdefault(str(level.name), level)
     for level in levels:
         is_time = level.dtype.kind == "M" or level.inferred_type in ("period", "date")
-        found = find_columns(list(columns), options)
-        if is_time and found.time[:1] in ([], found.year, found.month, found.day):
+        found = Columns(list(columns), options).paths
+        if is_time and found["time"][:1] in ([], found["year"], found["month"], found["day"]):
             columns["time"] = level
     for values in zip(*columns.values(), strict=True):
         yield dict(zip(columns, values, strict=True))

@@ -1,19 +1,24 @@
 """JSON that is not one object a line: an array, or indented objects one after another."""
 
+import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from topictide.sources.faults import MAX_RECORD_CHARS, logger, printable, record_too_long
-from topictide.sources.fields.columns import find_columns
-from topictide.sources.fields.json_text import LENIENT_JSON, parse_object
+from topictide.sources.faults import (
+    MAX_RECORD_CHARS,
+    TOO_DEEP,
+    InputError,
+    record_too_long,
+)
+from topictide.sources.fields.columns import Columns
+from topictide.sources.fields.json_text import LENIENT_JSON, parse_object, without_slips
 from topictide.sources.options import InputOptions
 from topictide.sources.platforms import twitter_v2
 from topictide.sources.record import Record
 
-_OPEN_STRING = r'"(?:[^"\\\n]++|\\.)*+'
-_STRING = _OPEN_STRING + '"'
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _SCALAR = rf"(?:{_STRING}|[\w.+-]++)"
 _FLAT_OBJECT = rf'\{{(?:{_STRING}|[^{{}}"])*+\}}'
 # An API's answer, such as {"status": "ok", "articles": [{...
@@ -27,16 +32,14 @@ _ARRAY = re.compile(r"\s*\[\s*(?:[{\[\]]|null|$)")
 # The default of pandas' `to_json`: {"text": {"0": "...", "1": "..."}, "time": {...}}
 _BY_COLUMN = re.compile(rf'\{{\s*{_STRING}\s*:\s*\{{\s*"\d+"\s*:')
 # Comments, and the fences around text copied from a web page.
-_REMARKS = re.compile(r"(?:\s*(?://|#|```).*)*+")
+_REMARK = r"(?://|#|```).*"
 _INDENTED_OBJECT = re.compile(r'\s*\{(?:[ \t]*|.*[,{\[])\n\s*"')
 _SECOND_LINE = re.compile(r"\S.*\n\s*\S")
-_NEXT_VALUE = re.compile(r"[^\s,;]")
-# A quote that its line doesn't close is passed over, so that it spoils one record only.
-_TOKEN = re.compile(rf"{_STRING}|{_OPEN_STRING}\\?\Z|\\.|[\[\]{{}},:]")
+_NEXT_VALUE = re.compile(rf"(?:[\s,;:]|{_REMARK})*+(.)")
 
 
 def recognises(head: str) -> bool:
-    head = _REMARKS.sub("", head, count=1).lstrip()
+    head = re.sub(rf"^(?:\s|{_REMARK})*+", "", head)
     if _ARRAY.match(head) or _INDENTED_OBJECT.match(head) or _runs_on(head):
         return True
     return bool(_ENVELOPE.match(head) or _BY_COLUMN.match(head)) and not _SECOND_LINE.match(head)
@@ -50,23 +53,18 @@ def _runs_on(head: str) -> bool:
     return False
 
 
-def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
-    cursor = _Cursor(iter(blocks))
+def read_records(blocks: Iterator[str], options: InputOptions) -> Iterator[Record]:
+    cursor = _Cursor(blocks)
     while char := cursor.peek():
         envelope = _ENVELOPE.match(cursor.text, cursor.position)
-        if envelope and not _is_post(envelope.group(), options):
-            row, opening = cursor.row, len(envelope.group())
-            if '"data"' in envelope.group() and (page := cursor.take_if(_is_twitter_page)):
-                yield row, page
-                continue
-            cursor.advance(cursor.position + opening)
-            yield from _elements(cursor, source)
-            cursor.take_text(inside="{")
+        opening = envelope.group() if envelope else ""
+        if opening and not _is_post(opening, options) and not _is_twitter_page(opening, cursor):
+            yield from cursor.take_until("]", len(opening))
+            list(cursor.take_until("}", 0))
         elif char == "[":
-            cursor.advance(cursor.position + 1)
-            yield from _elements(cursor, source)
+            yield from cursor.take_until("]", 1)
         else:
-            row, value = cursor.row, cursor.take_value()
+            row, value = cursor.take()
             yield from ((row, record) for record in _rows_of(value))
 
 
@@ -85,15 +83,19 @@ def _rows_of(value: dict[str, Any] | str) -> Iterator[dict[str, Any] | str]:
 def _is_post(opening: str, options: InputOptions) -> bool:
     """A post may have a list of its own, under a name that envelopes use."""
     fields = parse_object(opening + "]}")
-    columns = find_columns(list(fields) if isinstance(fields, dict) else [], options)
-    return bool(columns.text and columns.time)
+    paths = Columns(list(fields) if isinstance(fields, dict) else [], options).paths
+    return bool(paths["text"] and paths["time"])
 
 
-def _is_twitter_page(value: dict[str, Any]) -> bool:
-    """Its tweets need the authors and originals that follow them."""
-    return twitter_v2.recognises(frozenset(value)) and twitter_v2.read(value) is not None
+def _is_twitter_page(opening: str, cursor: "_Cursor") -> bool:
+    """Its tweets need the authors and originals that follow them, so it is one record."""
+    with suppress(InputError):
+        if '"data"' in opening and twitter_v2.recognises(frozenset(page := cursor.parse()[0])):
+            return twitter_v2.read(page) is not None
+    return False
 
 
+# Not ijson, which refuses the NaN that `json.dump` writes for a frame's empty cell.
 class _Cursor:
     """A place in a stream of text, of which only the current value is held."""
 
@@ -101,80 +103,60 @@ class _Cursor:
         self._blocks = blocks
         self.text = ""
         self.position = 0
-        self.row = 1
-
-    def advance(self, position: int) -> None:
-        self.row += self.text.count("\n", self.position, position)
-        self.position = position
+        self._row = 1
 
     def peek(self) -> str:
         """Move to the next value and return its first character, or "" at the end."""
-        while True:
-            if not (found := _NEXT_VALUE.search(self.text, self.position)):
-                self.advance(len(self.text))
-                if not self._read_more():
-                    return ""
-                continue
-            self.advance(found.start())
-            remarks = _REMARKS.match(self.text, self.position)
-            if not (remarks and remarks.group()):
-                return found.group()
-            self.advance(remarks.end())
-
-    def take_value(self) -> dict[str, Any] | str:
-        with suppress(ValueError, RecursionError):
-            value, end = LENIENT_JSON.raw_decode(self.text, self.position)
-            if isinstance(value, dict):
-                self.advance(end)
-                return value
-        # The value is broken, or runs on into the next block.
-        return parse_object(self.take_text())
-
-    def take_if(self, is_wanted: Callable[[dict[str, Any]], bool]) -> dict[str, Any] | None:
-        """The object here, if it is sound, wanted, and no longer than a record may be."""
-        while True:
-            with suppress(ValueError, RecursionError):
-                value, end = LENIENT_JSON.raw_decode(self.text, self.position)
-                break
-            if len(self.text) - self.position > MAX_RECORD_CHARS:
-                return None
+        while not (found := _NEXT_VALUE.match(self.text, self.position)):
+            self._advance(len(self.text))
             if not self._read_more():
-                end = self._end_of_value([]) or self.position
-                value = parse_object(self.text[self.position : end])
-                break
-        if isinstance(value, str) or not is_wanted(value):
-            return None
-        self.advance(end)
-        return value
+                return ""
+        self._advance(found.end() - 1)
+        return found[1]
 
-    def take_text(self, inside: str = "") -> str:
-        """Up to the end of the next value, or of the brackets that the cursor is `inside`."""
-        while (stop := self._end_of_value(list(inside))) is None:
-            if len(self.text) - self.position > MAX_RECORD_CHARS:
-                raise record_too_long(self.row)
-            if not self._read_more():
-                stop = len(self.text)
-                break
-        text = self.text[self.position : stop]
-        self.advance(stop)
-        return text
+    def take(self) -> tuple[int, dict[str, Any] | str]:
+        row, (value, end) = self._row, self.parse()
+        if not isinstance(value, dict):
+            value = parse_object(self.text[self.position : end])
+        self._advance(end)
+        return row, value
 
-    def _end_of_value(self, brackets: list[str]) -> int | None:
-        previous = ""
-        for token in _TOKEN.finditer(self.text, self.position):
-            char = token.group()
-            if char == "{" and brackets == ["{"] and previous != ":":
-                return token.start()  # the next record begins, so this one lacks its "}"
-            if char in ("[", "{"):
-                brackets.append(char)
-            elif not brackets and char in (",", "]", "}"):
-                return max(token.start(), self.position + 1)
-            elif char in ("]", "}"):
-                brackets.pop()
-                if not brackets:
-                    return token.end()
-            previous = char
-        return None
+    def take_until(self, closing: str, skip: int) -> Iterator[Record]:
+        """The values from `skip` characters on, up to the closing bracket."""
+        self._advance(self.position + skip)
+        while self.peek() != closing:
+            yield self.take()
+        self._advance(self.position + 1)
+
+    def parse(self) -> tuple[Any, int]:
+        """The value here, and where it ends."""
+        while True:
+            try:
+                return LENIENT_JSON.raw_decode(self.text, self.position)
+            except json.JSONDecodeError as error:
+                if error.msg.startswith("Unterminated") or error.pos > len(self.text) - 10:
+                    if len(self.text) - self.position > MAX_RECORD_CHARS:
+                        raise record_too_long(self._row) from None
+                    if self._read_more():
+                        continue
+                held = self.text[self.position :]
+                if (mended := without_slips(held)) == held:
+                    raise self._refusal(
+                        error.msg.removesuffix(" at").removesuffix(" starting")
+                    ) from None
+                self.text, self.position = mended, 0
+            except (ValueError, RecursionError):
+                raise self._refusal(f"{TOO_DEEP}, or a number of thousands of digits") from None
+
+    def _refusal(self, cause: str) -> InputError:
+        return InputError(
+            f"the record at row {self._row} is cut short or not valid JSON ({cause}); "
+            "mend it, or copy the file again"
+        )
+
+    def _advance(self, position: int) -> None:
+        self._row += self.text.count("\n", self.position, position)
+        self.position = position
 
     def _read_more(self) -> bool:
         """At least double what is held, so that a long value is scanned only a few times."""
@@ -185,12 +167,3 @@ class _Cursor:
             if len(self.text) > min(2 * len(held), MAX_RECORD_CHARS):
                 break
         return len(self.text) > len(held)
-
-
-def _elements(cursor: _Cursor, source: str) -> Iterator[Record]:
-    while (char := cursor.peek()) != "]":
-        if not char:
-            logger.warning("%s: the JSON array never ends; is the file whole?", printable(source))
-            return
-        yield cursor.row, cursor.take_value()
-    cursor.advance(cursor.position + 1)

@@ -8,8 +8,6 @@ from typing import Any
 import msgspec
 
 from topictide.sources.fields.json_text import ENCODED_TWICE, LENIENT_JSON, parse_object
-from topictide.sources.formats.decoding import split_lines
-from topictide.sources.options import InputOptions
 from topictide.sources.record import Record
 
 _OBJECT_LINE = re.compile(r'^\{[ \t]*".*\}[ \t,]*$', re.MULTILINE)
@@ -22,10 +20,6 @@ def recognises(head: str) -> bool:
     return (
         first_lines.startswith(("{", ENCODED_TWICE)) or _OBJECT_LINE.search(first_lines) is not None
     )
-
-
-def read_records(blocks: Iterable[str], options: InputOptions, source: str) -> Iterator[Record]:
-    return records_of(split_lines(blocks))
 
 
 def records_of(lines: Iterable[str]) -> Iterator[Record]:

@@ -9,6 +9,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,23 +28,17 @@ TOO_PACKED = (
     f"expands to more than the limit of {MAX_RATIO} times its size; unpack it if it is sound"
 )
 _READ_AHEAD = 1 << 17  # what a decompressor may have taken and not yet expanded
-_SIGNATURES = {
-    "gzip": re.compile(rb"\x1f\x8b"),
-    "bzip2": re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P)"),
-    "xz": re.compile(rb"\xfd7zXZ"),
-    "zstd": re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"),
-}
 _LONG_WINDOW: Any = {zstd.DecompressionParameter.window_log_max: 31}  # Reddit's dumps need it
-_OPENERS: dict[str, Any] = {
-    "gzip": gzip.open,
-    "bzip2": bz2.open,
-    "xz": lzma.open,
-    "zstd": lambda file: zstd.open(file, options=_LONG_WINDOW),
+_COMPRESSIONS: dict[str, tuple[bytes, Any]] = {
+    "gzip": (rb"\x1f\x8b", gzip.open),
+    "bzip2": (rb"BZh[1-9](?:1AY&SY|\x17rE8P)", bz2.open),
+    "xz": (rb"\xfd7zXZ", lzma.open),
+    "zstd": (rb"\x28\xb5\x2f\xfd|[P-_]\x2a\x4d\x18", partial(zstd.open, options=_LONG_WINDOW)),
 }
 
 
 def compression_of(head: bytes) -> str | None:
-    return next((name for name, pattern in _SIGNATURES.items() if pattern.match(head)), None)
+    return next((name for name, (start, _) in _COMPRESSIONS.items() if re.match(start, head)), None)
 
 
 def read_bytes(path: str) -> Iterator[bytes]:
@@ -53,7 +48,7 @@ def read_bytes(path: str) -> Iterator[bytes]:
         with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as file:
             raw = _Counted(file)
             if compression := compression_of(raw.head):
-                yield from _within_ratio(_blocks(_OPENERS[compression](raw)), raw)
+                yield from _within_ratio(_blocks(_COMPRESSIONS[compression][1](raw)), raw)
             else:
                 yield from _blocks(io.BufferedReader(raw))
     except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:

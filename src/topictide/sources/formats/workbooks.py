@@ -9,9 +9,9 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import IO, Any
 
-from topictide.sources.faults import InputError, check_length, listed, logger, printable, quoted
+from topictide.sources.faults import InputError, check_length, listed, quoted, warn
 from topictide.sources.fields.cells import as_text, is_blank
-from topictide.sources.fields.columns import are_enough, find_columns, require_columns
+from topictide.sources.fields.columns import Columns, require_columns
 from topictide.sources.formats.delimited import HEADER_LINES, distinct_names
 from topictide.sources.formats.unpacking import FREE_BYTES, MAX_RATIO, TOO_PACKED
 from topictide.sources.options import InputOptions
@@ -57,18 +57,12 @@ def _records(sheets: list[Any], options: InputOptions, source: str) -> Iterator[
     ]
     if not headers:
         raise InputError("is empty")
-    fitting = [
-        header for header in headers if are_enough(find_columns(header[2], options), options)
-    ]
-    sheet, header_row, names = (
-        fitting[0] if fitting else max(headers, key=lambda header: len(header[2]))
-    )
-    require_columns(dict.fromkeys(names), options)
+    fitting = [header for header in headers if Columns(header[2], options).are_enough]
+    sheet, header_row, names = fitting[0] if fitting else max(headers, key=lambda at: len(at[2]))
+    require_columns(Columns(names, options), options)
     if others := dict.fromkeys(other.title for other, _, _ in fitting if other is not sheet):
-        logger.warning(
-            "%s: only the sheet %s is read; save %s apart to read more",
-            *(printable(source), quoted(sheet.title), listed(others)),
-        )
+        advice = f"save {listed(others)} apart to read more"
+        warn(source, f"only the sheet {quoted(sheet.title)} is read; {advice}")
     for row, cells in _rows(sheet):
         if row > header_row:
             check_length(row, cells)

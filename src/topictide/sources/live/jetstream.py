@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, W
 from websockets.sync.client import connect
 
 from topictide.errors import TopictideError
-from topictide.sources.faults import MAX_RECORD_CHARS, logger, printable
+from topictide.sources.faults import MAX_RECORD_CHARS, printable, warn
 from topictide.sources.formats import json_lines
 from topictide.sources.live.arrivals import Arrival, Context, cursor_key, name_of, pauses
 from topictide.sources.live.reader import LiveReader, latest_credible_time
@@ -36,7 +36,7 @@ def follow(url: str, context: Context) -> Iterator[Arrival]:
         try:
             for message in _messages(_address(url, cursor), context):
                 row += 1
-                text = message.decode(errors="replace")
+                text = message.decode(context.options.encoding or "utf-8", "replace")
                 for _, event in json_lines.records_of([text]):
                     time = event.get("time_us") if isinstance(event, dict) else None
                     if _is_credible(time) and not 0 <= (cursor or 0) - time <= _OVERLAP:
@@ -46,7 +46,7 @@ def follow(url: str, context: Context) -> Iterator[Arrival]:
             if not row and _is_mistake(error):
                 raise TopictideError(f"{name}: {_cause(error)}; check the address") from None
             pause = next(waits)
-            logger.warning("%s: %s; trying again in %.1f s", name, _cause(error), pause)
+            warn(name, f"{_cause(error)}; trying again in {pause:.1f} s")
             context.stop.wait(pause)
 
 

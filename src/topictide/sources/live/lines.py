@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Event
 from typing import BinaryIO
 
-from topictide.sources.faults import InputError, logger, printable
+from topictide.sources.faults import InputError, warn
 from topictide.sources.fields.cells import as_text
 from topictide.sources.formats import files
 from topictide.sources.live.arrivals import Arrival, Context, cursor_key
@@ -67,7 +67,7 @@ def _follow_file(path: Path, name: str, context: Context) -> Iterator[Arrival]:
                 items = reader.read(record)
                 if record[0] > rows_done:
                     yield Arrival(items, {key: (record[0], len(tail.head), tail.checksum)})
-        logger.warning("%s: the file was replaced; reading it from its start", printable(name))
+        warn(name, "the file was replaced; reading it from its start")
         rows_done = 0
 
 

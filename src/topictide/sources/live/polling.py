@@ -8,7 +8,7 @@ from importlib.metadata import version
 import httpx
 
 from topictide.records import Post, Skipped
-from topictide.sources.faults import InputError, logger, printable
+from topictide.sources.faults import InputError, printable, warn
 from topictide.sources.formats import feeds
 from topictide.sources.live.arrivals import Arrival, Context, cursor_key, name_of
 from topictide.sources.live.reader import LiveReader
@@ -49,7 +49,7 @@ class _Feed:
             self._rounds_to_wait = self._back_off
             self._back_off = min(2 * self._back_off, _MOST_INTERVALS)
             cause, pause = printable(str(error)[:200]), self._rounds_to_wait * interval
-            logger.warning("%s: %s; trying again in %g s", self._name, cause, pause)
+            warn(self._name, f"{cause}; trying again in {pause:g} s")
             return []
         self._back_off = 1
         return items
@@ -60,7 +60,8 @@ class _Feed:
                 return []
             if not response.is_success:
                 raise InputError(f"the server answered {response.status_code}")
-            entries = list(feeds.read_entries(_in_time(response), self._name, self._url))
+            blocks, options = _in_time(response), self._context.options
+            entries = list(feeds.read_entries(blocks, options, self._name, self._url))
         reader = LiveReader(self._context.options, self._name)
         items = [item for row, entry in entries for item in reader.read((row, _dated(entry)))]
         new = [item for item in items if _mark(item) not in self._seen]

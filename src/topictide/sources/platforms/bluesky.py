@@ -1,15 +1,8 @@
 """Bluesky's post views: alone, in a list, in a feed or in a thread."""
 
 from topictide.records import Post
-from topictide.sources.fields.cells import as_list
-from topictide.sources.platforms.parts import (
-    distinct,
-    first_of,
-    from_each,
-    not_a_post,
-    objects,
-    part,
-)
+from topictide.sources.fields.cells import as_list, distinct
+from topictide.sources.platforms.parts import first_of, from_each, not_a_post, objects, part
 from topictide.sources.record import Fields, Findings, Found, Keys
 
 PLATFORM = "bluesky"

@@ -1,16 +1,10 @@
 """Mastodon's statuses, bare or in the frames of its WebSocket stream."""
 
 from topictide.records import Post
+from topictide.sources.fields.cells import distinct
 from topictide.sources.fields.json_text import parse_object
 from topictide.sources.fields.markup import read_html
-from topictide.sources.platforms.parts import (
-    distinct,
-    first_of,
-    from_each,
-    not_a_post,
-    objects,
-    part,
-)
+from topictide.sources.platforms.parts import first_of, from_each, not_a_post, objects, part
 from topictide.sources.record import Fields, Findings, Found, Keys
 
 _STATUS_KEYS = frozenset(("account", "content", "uri"))

@@ -41,10 +41,6 @@ def from_each(items: Any, *names: str) -> tuple[str, ...]:
     return tuple(filter(None, [first_of(item, *names) for item in objects(items)]))
 
 
-def distinct(*values: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, values)))
-
-
 def unescaped(text: str) -> str:
     """Only the three that platforms escape: a full decoding would spoil `&copy=1` in a link."""
     return _ESCAPE.sub(lambda match: _ESCAPES[match[0]], text) if "&" in text else text

@@ -3,9 +3,9 @@
 import re
 
 from topictide.records import Post
-from topictide.sources.fields.cells import MISSING_WORDS
+from topictide.sources.fields.cells import MISSING_WORDS, distinct
 from topictide.sources.fields.entities import find_links
-from topictide.sources.platforms.parts import distinct, first_of, objects, part, unescaped
+from topictide.sources.platforms.parts import first_of, objects, part, unescaped
 from topictide.sources.record import Fields, Findings, Found, Keys
 
 _GONE = ("[deleted]", "[removed]")

@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from topictide.records import Post
-from topictide.sources.fields.cells import MISSING_WORDS, as_list, as_text
-from topictide.sources.platforms.parts import distinct, first_of, from_each, objects, unescaped
+from topictide.sources.fields.cells import MISSING_WORDS, as_list, as_text, distinct
+from topictide.sources.platforms.parts import first_of, from_each, objects, unescaped
 from topictide.sources.platforms.twitter_v1 import PLATFORM
 from topictide.sources.record import Fields, Findings, Found, Keys
 

@@ -1,4 +1,4 @@
-"""Twitter's API v1.1: tweets, search answers, and the notices in a stream."""
+"""Twitter's API v1.1: tweets, also in an archive; search answers; and the notices in a stream."""
 
 import re
 
@@ -28,7 +28,8 @@ def recognises(keys: Keys) -> bool:
     if not keys.isdisjoint(("text", "full_text")):
         return "created_at" in keys and not keys.isdisjoint(_OBJECTS)
     is_notice = len(keys - {"timestamp_ms"}) == 1 and not keys.isdisjoint(_NOTICES)
-    return is_notice or "statuses" in keys or keys - {"target_object"} == _EVENT_KEYS
+    is_event = keys - {"target_object"} == _EVENT_KEYS
+    return is_notice or is_event or "statuses" in keys or keys == {"tweet"}
 
 
 def read(record: Fields) -> Findings | None:
@@ -36,6 +37,8 @@ def read(record: Fields) -> Findings | None:
         if record.keys() - {"target_object"} == _EVENT_KEYS:
             return [not_a_post(f"{first_of(record, 'event')} event")]
         return [tweet(record)] if any(part(record, name) for name in _OBJECTS) else None
+    if len(record) == 1 and is_tweet(archived := part(record, "tweet")):
+        return [tweet(archived)]
     if statuses := objects(record.get("statuses")):
         return [tweet(status) for status in statuses] if all(map(is_tweet, statuses)) else None
     if "search_metadata" in record:

@@ -1,9 +1,9 @@
 """Twitter's API v2: whole responses, and tweets that twarc has flattened."""
 
 from topictide.records import Post
+from topictide.sources.fields.cells import distinct
 from topictide.sources.fields.entities import find_links
 from topictide.sources.platforms.parts import (
-    distinct,
     first_of,
     from_each,
     not_a_post,
