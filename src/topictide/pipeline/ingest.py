@@ -17,7 +17,15 @@ from topictide.store import posts
 from topictide.store.database import Database
 from topictide.store.session import Session
 
-INPUT_OPTIONS = ("text_field", "time_field", "id_field", "keep_field", "time_format", "format")
+INPUT_OPTIONS = (
+    "text_field",
+    "time_field",
+    "id_field",
+    "keep_field",
+    "time_format",
+    "format",
+    "encoding",
+)
 _MAX_WORKERS = 1024
 
 Records = Iterable[Post | Skipped]
