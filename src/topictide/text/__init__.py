@@ -2,7 +2,7 @@
 
 from topictide.text.counts import count_terms, distinct, join, sample
 from topictide.text.documents import by_sentiment, slot_terms
-from topictide.text.features import stems
+from topictide.text.lexicon import stems
 from topictide.text.words import terms_of
 
 __all__ = [

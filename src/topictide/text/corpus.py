@@ -63,6 +63,8 @@ class Features:
     of_terms: sparse.csr_array  # terms x features
     stem_of_term: np.ndarray  # the feature that stands for the whole term
     name_votes: np.ndarray  # per feature; summed over slots, not negative for a name or a hashtag
+    names: list[str]  # the stem behind each key
+    zipf: np.ndarray  # float32: log10 of the stem's uses in a billion words; 0 if rare or unknown
 
 
 @dataclasses.dataclass(frozen=True)

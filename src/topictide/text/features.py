@@ -7,19 +7,12 @@ import polars as pl
 from scipy import sparse
 
 from topictide.text.corpus import Features
+from topictide.text.lexicon import stems, zipf_of
 from topictide.text.stopwords import is_always_stopword
 
 _PART_OF_HASHTAG = r"\p{Lu}?\p{Ll}+|\p{Lu}+"
-_SUFFIX = r"^([a-z]{2,}?(?:[a-z]ss|[a-z]a)|[a-z]{3,}?)(?:ings?|ed|es|s|e)?$"
-_DEMONYM = r"^([a-z]{2,}[a-z]a)n$"  # "syrian", "korean"
 # Headlines and the start of a sentence capitalise any word, so a name needs three uses in four.
 _VOTES_OF_LOWER_CASE = -3
-
-
-def stems(terms: pl.Series) -> pl.Series:
-    """Strip accents from Latin letters, and the commonest English endings."""
-    plain = terms.str.normalize("NFD").str.replace_all(r"([a-z])\p{M}+", "$1")
-    return plain.str.replace(_SUFFIX, "$1").str.replace(_DEMONYM, "$1")
 
 
 def find_features(vocabulary: list[str], words: pl.DataFrame, unwanted: list[str]) -> Features:
@@ -31,7 +24,9 @@ def find_features(vocabulary: list[str], words: pl.DataFrame, unwanted: list[str
 
     names = stems(pl.concat([terms, parts]))
     hashes = b"".join([blake2b(name.encode(), digest_size=8).digest() for name in names])
-    keys, columns = np.unique(np.frombuffer(hashes, "<i8"), return_inverse=True)
+    keys, firsts, columns = np.unique(
+        np.frombuffer(hashes, "<i8"), return_index=True, return_inverse=True
+    )
     rows = np.concatenate([np.arange(len(terms)), terms.search_sorted(hashtags).to_numpy()])
     of_terms = sparse.csr_array(
         (np.ones(len(rows), np.int32), (rows, columns)), (len(terms), len(keys))
@@ -40,7 +35,10 @@ def find_features(vocabulary: list[str], words: pl.DataFrame, unwanted: list[str
     named = words["spelling"].str.contains(r"^#|\p{Lu}").to_numpy()
     votes = words["uses"].to_numpy() * np.where(named, 1, _VOTES_OF_LOWER_CASE)
     name_votes = np.bincount(columns[term_of_word], votes, len(keys)).astype(np.int64)
-    return Features(keys, of_terms, columns[: len(terms)], name_votes)
+    names = names.gather(firsts)
+    return Features(
+        keys, of_terms, columns[: len(terms)], name_votes, names.to_list(), zipf_of(names)
+    )
 
 
 def _hashtag_parts(words: pl.DataFrame, unwanted: list[str]) -> tuple[pl.Series, pl.Series]:

@@ -4,15 +4,16 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, islice
 
-import polars as pl
+import numpy as np
 
 from topictide.pipeline.describe.headlines import cleaned
 from topictide.results.summaries import sentences
 from topictide.results.summaries.material import Material, lead, prose
 from topictide.results.summaries.steering import Steering, weights_of
 from topictide.store.summaries import Text
+from topictide.text import count_terms
 
 _MOST_POSTS = 1_000
 _MOST_SENTENCES = 3_000
@@ -51,14 +52,14 @@ def material(
     return made, [text.id for text, _, _ in entries]
 
 
-def _about(texts: Iterator[Text], stems: list[str]) -> Iterator[Text]:
-    """Sift quickly: a stem is the start of its words, once accents and case are gone."""
+def _about(texts: Iterator[Text], wanted: list[str]) -> Iterator[Text]:
+    """Keep the texts that have a word with one of these stems, if any is given."""
     while batch := list(islice(texts, _MOST_POSTS)):
-        if stems:
-            whole = pl.Series([f"{text.title or ''} {text.text}" for text in batch])
-            plain = whole.str.normalize("NFKD").str.to_lowercase()
-            plain = plain.str.replace_all(r"([a-z])\p{M}+", "$1").str.replace_all("’", "'")
-            batch = [batch[place] for place in plain.str.contains_any(stems).arg_true()]
+        if wanted:
+            slot = count_terms([f"{text.title or ''} {text.text}" for text in batch])
+            is_wanted = np.isin(slot.features.names, wanted)[slot.features.stem_of_term]
+            holds = slot.corpus.counts() @ is_wanted > 0
+            batch = list(compress(batch, holds[slot.document_of_post]))
         yield from batch
 
 
