@@ -33,6 +33,7 @@ class Preset:
     settings: dict[str, Any] = dataclasses.field(default_factory=dict)
     english_with_stopwords: bool = False  # other characters are stripped, and LDA sees stop words
     terms_start_with_a_letter: bool = False
+    keeps_boilerplate: bool = False
     tags_from_nmf: bool = False  # a post's neighbours are found in a latent space
     merges_topics: bool = True  # into themes
     chains_of_topics: bool = False  # in hindsight, an HMM links topics instead of posts
@@ -51,12 +52,14 @@ PRESETS = {
             "partitions": 20,
         },
         english_with_stopwords=True,
+        keeps_boilerplate=True,
         tags_from_nmf=True,
         headlines_from_pages=True,
     ),
     "ddtm": Preset(
         {"window": 1, "topics": 30, "min_count": 5, "hindsight": True},
         terms_start_with_a_letter=True,
+        keeps_boilerplate=True,
         merges_topics=False,
         chains_of_topics=True,
     ),

@@ -1,7 +1,7 @@
 """Posts to terms."""
 
 from topictide.text.counts import count_terms, distinct, join, sample
-from topictide.text.documents import by_sentiment, slot_terms
+from topictide.text.documents import by_sentiment, document_texts, slot_terms
 from topictide.text.lexicon import stems
 from topictide.text.words import terms_of
 
@@ -9,6 +9,7 @@ __all__ = [
     "by_sentiment",
     "count_terms",
     "distinct",
+    "document_texts",
     "join",
     "sample",
     "slot_terms",

@@ -78,6 +78,9 @@ class SlotTerms:
     # Per document, only if the settings ask. Posts that differ in sentiment are never one document.
     sentiment: np.ndarray | None = None  # places in `records.SENTIMENTS`
     hashtags: Corpus | None = None
+    # The segments that were left out, as written, with the number of posts that had each.
+    boilerplate: dict[str, int] = dataclasses.field(default_factory=dict)
+    trimmed: dict[int, str] = dataclasses.field(default_factory=dict)  # what is left, by text
 
     @property
     def copies(self) -> np.ndarray:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from topictide.text.corpus import Corpus, SlotTerms
 from topictide.text.features import find_features
@@ -13,7 +14,7 @@ from topictide.text.stopwords import is_stopword
 from topictide.text.words import split_words, terms_of, to_terms
 
 MAX_TERMS_PER_POST = 2_000
-_MAX_CHARACTERS_PER_POST = 50_000  # more than enough to reach the cap on terms
+MAX_CHARACTERS_PER_POST = 50_000  # more than enough to reach the cap on terms
 _CHARACTERS_PER_BATCH = 4_000_000
 
 
@@ -21,13 +22,23 @@ def count_terms(
     texts: Sequence[str], stopwords: Sequence[str] = (), *, keep_function_words: bool = False
 ) -> SlotTerms:
     """Turn one slot's texts into documents: one for each distinct sequence of terms."""
-    places: dict[str, int] = {}
-    text_of_post = np.array([places.setdefault(text, len(places)) for text in texts], np.int32)
+    places, text_of_post = numbered(texts)
     unwanted = ["", *(terms_of(" ".join(stopwords)) if stopwords else [])]
     batches = [_tokenize(batch, unwanted, keep_function_words) for batch in _batches(list(places))]
     corpus, document_of_text = distinct(join([corpus for corpus, _ in batches]))
     features = find_features(corpus.vocabulary, pl.concat(words for _, words in batches), unwanted)
     return SlotTerms(corpus, features, document_of_text[text_of_post], text_of_post)
+
+
+def numbered(texts: Sequence[str]) -> tuple[dict[str, int], np.ndarray]:
+    """Number the distinct texts in order of appearance. Return them, and each text's number."""
+    places: dict[str, int] = {}
+    return places, np.array([places.setdefault(text, len(places)) for text in texts], np.int32)
+
+
+def term_matrix(texts: list[str]) -> sparse.csr_array:
+    """Return the texts x terms counts, a row for every text."""
+    return join([_tokenize(batch, [""], False)[0] for batch in _batches(texts)]).counts()
 
 
 def _batches(texts: list[str]) -> list[list[str]]:
@@ -37,7 +48,7 @@ def _batches(texts: list[str]) -> list[list[str]]:
         if size > _CHARACTERS_PER_BATCH:
             batches.append([])
             size = 0
-        batches[-1].append(text[:_MAX_CHARACTERS_PER_POST])
+        batches[-1].append(text[:MAX_CHARACTERS_PER_POST])
         size += len(batches[-1][-1])
     return batches
 

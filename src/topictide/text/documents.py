@@ -2,14 +2,16 @@
 
 import dataclasses
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
 from topictide.records import SENTIMENTS, SlotPosts, flattened
 from topictide.settings import Settings, preset_of
+from topictide.text.boilerplate import ENOUGH_TEXTS, trim
 from topictide.text.corpus import Corpus, SlotTerms
-from topictide.text.counts import count_terms
+from topictide.text.counts import count_terms, numbered
 from topictide.text.sentiment.classifier import classifier
 from topictide.text.stopwords import is_always_stopword
 from topictide.text.words import terms_of, to_terms, unescape
@@ -18,12 +20,17 @@ from topictide.text.words import terms_of, to_terms, unescape
 _NOT_ENGLISH = re.compile("[^\x00-\x7f\xa0\u2000-\u206f]+")
 
 
-def slot_terms(posts: SlotPosts, settings: Settings) -> SlotTerms:
+def slot_terms(
+    posts: SlotPosts, settings: Settings, earlier: Sequence[SlotPosts] = ()
+) -> SlotTerms:
+    """`earlier` has the window's other slots, oldest first, which help to find boilerplate."""
     texts = posts.full_texts
     if preset_of(settings).english_with_stopwords:
         slot = _as_in_the_paper(texts, settings)
-    else:
+    elif preset_of(settings).keeps_boilerplate:
         slot = count_terms(texts, settings.stopwords)
+    else:
+        slot = _without_boilerplate(texts, earlier, settings)
     if settings.sentiment:
         firsts = np.unique(slot.text_of_post, return_index=True)[1]
         labels = classifier(settings.sentiment_model).classify(
@@ -35,9 +42,31 @@ def slot_terms(posts: SlotPosts, settings: Settings) -> SlotTerms:
     return slot
 
 
+def document_texts(posts: SlotPosts, slot: SlotTerms) -> list[str]:
+    """Return the text of each document's first post, without boilerplate."""
+    texts = posts.full_texts
+    firsts = np.unique(slot.document_of_post, return_index=True)[1].tolist()
+    return [slot.trimmed.get(int(slot.text_of_post[post]), texts[post]) for post in firsts]
+
+
+def _without_boilerplate(
+    texts: list[str], earlier: Sequence[SlotPosts], settings: Settings
+) -> SlotTerms:
+    places, text_of_post = numbered(texts)
+    borrowed = earlier if len(places) < ENOUGH_TEXTS else ()
+    found = trim(texts, [text for posts in borrowed for text in posts.full_texts])
+    slot = count_terms([found.texts.get(text, text) for text in places], settings.stopwords)
+    return dataclasses.replace(
+        slot,
+        document_of_post=slot.document_of_post[text_of_post],
+        text_of_post=text_of_post,
+        boilerplate=found.boilerplate,
+        trimmed={places[text]: rest for text, rest in found.texts.items()},
+    )
+
+
 def _as_in_the_paper(texts: list[str], settings: Settings) -> SlotTerms:
-    places: dict[str, int] = {}
-    text_of_post = np.array([places.setdefault(each, len(places)) for each in texts], np.int32)
+    places, text_of_post = numbered(texts)
     english = [_NOT_ENGLISH.sub("", unescape(each)) for each in places]
     slot = count_terms(english, settings.stopwords, keep_function_words=True)
     # Stop words are for the paper's LDA. A chain that saw them would be about "you, it, to, me".

@@ -62,7 +62,7 @@ _LOADING = threading.RLock()
 
 def stems(terms: pl.Series) -> pl.Series:
     """Return each lower-case term's Snowball stem, without the accents of Latin letters."""
-    plain = _plain(terms)
+    plain = _plain(terms.str.replace_all("-", "", literal=True))  # "wi-fi" is "wifi"
     for script, places in _by_script(plain):
         plain = plain.scatter(places, _lexicon(script).stems(plain.gather(places)))
     return plain

@@ -14,18 +14,31 @@ MARKUP = (
     r"(?:\s+[\w-]+=[^<>]*)?\s*/?>"
 )
 LINK = r"(?i-u:https?):/\S*|www\.\S+|[a-zA-Z0-9][a-zA-Z0-9.-]*\.[a-z]{2,6}/[a-zA-Z0-9]\S*"
-_ADDRESS = r"(?i-u:[\w.-]+@[a-z0-9-]+\.[a-z.]{2,}|@\w+(?:@[a-z0-9-]+\.[a-z.]{2,}|\.bsky\.social)?)"
+_DOMAIN = r"(?:[a-z0-9-]+\.)+[a-z]{2,}"
+# Mail, Mastodon, Bluesky (a domain, in lower case, unlike "@airline.Thanks") and other handles.
+_ADDRESS = rf"(?i-u:(?:[\w.-]+|@\w+)@{_DOMAIN})|(?-u:@{_DOMAIN}\b|@\w+)"
 # Platforms and feeds cut long texts in mid-word, and mark the place with an ellipsis.
 _CUT_OFF = r"[\w'’#-]{0,30}(?:…\s*(?:https?:\S*)?|\.\.\.\s*https?:\S*)\s*$"
 _CUT_OFF_REPOST = r"(?s)^(RT @.*\s)\S+ ?(?:\.\.\.|…)$"
 # What Reddit leaves of a post, whatever file it comes in.
 _GONE = r"(?i-u:\[ ?(?:deleted|removed)(?: by \w+)? ?\])"
+_TRADEMARK = r"[™℠]|\((?:TM|SM)\)"  # NFKC would make "Brand™" "BrandTM"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_\x{200C}\x{200D}]*"
-_WORD = rf"[a-zA-Z](?:\.[a-zA-Z])+(?:\.|\s|$)|#?{_LETTERS}(?:'{_LETTERS})*"
+# Parts too short to be words stay joined: "e-cigarette", "de-ice", "F-16", "Wi-Fi", "AT&T".
+_JOINED = (
+    r"(?:[A-Zb-z]|[cC]o|[dD]e|[rR]e)-[a-zA-Z]{3}\p{L}*|[A-Z]-[0-9]+"
+    r"|(?:[a-zA-Z][a-z]-[a-zA-Z][a-z]|[a-zA-Z]{1,2}&[a-zA-Z]{1,2})(?-u:\b)"
+)
+_WORD = rf"[a-zA-Z](?:\.[a-zA-Z])+(?:\.|\s|$)|#?(?:{_JOINED}|{_LETTERS})(?:'{_LETTERS})*"
 # Lower-casing "İ" leaves a combining dot behind.
 _AFFIX = r"^#|^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'|'(?:s|re|ve|ll|d|m)$|[.\s]$|\x{307}"
+_UNITS = (
+    "st|nd|rd|th|am|pm|s|k|m|b|bn|x|h|km|ft|mph|kg|mg|pct|[mb]illion"
+    "|(?:sec|min|hr|hour|day|wk|week|mth|month|yr|year|lb|pt)s?"
+)
 _NOT_A_WORD = (
-    r"^(?:[\p{N}_]+(?:st|nd|rd|th|am|pm|s|k|m|bn|h|km|ft|mph)?|[^\p{Han}\p{Hangul}]"
+    rf"^(?:[\p{{N}}_]+(?:{_UNITS})?|"
+    r"[^\p{Han}\p{Hangul}]"
     r"|\p{Hiragana}{2})?$"  # endings and particles
 )
 _LONGEST_WORD = 60
@@ -43,6 +56,7 @@ def split_words(texts: list[str]) -> pl.Series:
         pl.first()
         .str.replace(_CUT_OFF_REPOST, "$1")
         .str.replace(_CUT_OFF, "")
+        .str.replace_all(_TRADEMARK, " ")
         .str.normalize("NFKC")
         .str.replace_many(_RESPELLINGS)
         .str.replace_all(f"{MARKUP}|{LINK}|{_ADDRESS}|{_GONE}", " ")

@@ -1,0 +1,219 @@
+"""Boilerplate: a segment that recurs, in one place, among texts that are otherwise unrelated."""
+
+import dataclasses
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from topictide.text.counts import MAX_CHARACTERS_PER_POST, term_matrix
+from topictide.text.segments import is_wire_tag, segments, without
+
+ENOUGH_TEXTS = 200  # a slot with fewer borrows evidence from earlier ones
+_FEWEST_TEXTS = 5
+_SAME_PLACE = 0.8  # of its uses are as far from the start, or from the end, of their line
+_LONG_LINE = 12  # segments: an article that lost its line breaks, where places say nothing
+_SAMPLE = 30  # texts are read for each candidate,
+_BACKGROUND = 100  # and these for the slot as a whole,
+_EXCERPT = 400  # up to so many characters of each
+_COMPANION = 0.8  # a candidate nearly as frequent may be another line of the same footer
+_FEWEST_TERMS = 3  # a shorter remainder is a mere comment,
+_COMMENTED = 0.3  # and a segment with this share of those is what its posts are about
+_ECHOED = 0.3  # as is one whose words return in this share of the remainders,
+_LIFT = 2  # if that is so many times what other texts show. The same goes for their likeness,
+_CHANCE_LIKENESS = 0.015  # beyond this cosine
+# Little is lost with a label in capitals or a small part of long texts, so they may be more alike.
+_LIKENESS_OF_A_SOURCE = 0.12
+_SMALL_PART = 0.1
+_PHRASES_AT_ONCE = 200
+_SET_OFF = 0.6  # of the texts with the phrase have it as a segment; a subject is also in sentences
+_QUOTING = re.compile(r"(?:RT @\w+:?|[\"“]@\w+:) ?$|[\"“]$")
+_SHORTEST_QUOTE = 4  # words
+
+
+@dataclasses.dataclass(frozen=True)
+class Trimmed:
+    texts: dict[str, str]  # each text that had boilerplate, and what is left of it
+    boilerplate: dict[str, int]  # the number of posts with each segment, commonest first
+
+
+def trim(posts: Sequence[str], earlier: Sequence[str] = ()) -> Trimmed:
+    """Find the boilerplate in a slot's texts. The `earlier` ones are only evidence."""
+    copies = Counter(posts)
+    own = len(copies)
+    for text in reversed(earlier):
+        if len(copies) >= ENOUGH_TEXTS:
+            break
+        copies.setdefault(text, 1)
+    texts = list(copies)
+    if len(texts) < _FEWEST_TEXTS:
+        return Trimmed({}, {})
+    evidence = _Evidence([text[:MAX_CHARACTERS_PER_POST] for text in texts], list(copies.values()))
+    found = evidence.boilerplate()
+    holders = {segment: [t for t in evidence.holders[segment] if t < own] for segment in found}
+    counts = {segment: sum(copies[texts[t]] for t in held) for segment, held in holders.items()}
+    return Trimmed(
+        {texts[t]: evidence.without(t, found) for t in set().union(*holders.values())},
+        {s: counts[s] for s in sorted(counts, key=lambda s: (-counts[s], s)) if counts[s]},
+    )
+
+
+class _Evidence:
+    """A slot's distinct texts, and the `holders` of each segment that might be boilerplate."""
+
+    def __init__(self, texts: list[str], copies: list[int]) -> None:
+        self._texts, self._copies = texts, copies
+        table = segments(texts)
+        self.holders = _candidates(table)
+        self._segments = table["segment"].to_list() if self.holders else []
+        self._starts = np.searchsorted(table["text"], np.arange(len(texts) + 1)).tolist()
+
+    def without(self, text: int, unwanted: set[str]) -> str:
+        return without(self._texts[text], self._segments_of(text), unwanted)
+
+    def boilerplate(self) -> set[str]:
+        samples = {s: _spread(held, _SAMPLE) for s, held in self.holders.items()}
+        remainders = {s: [self._remainder(t, s) for t in held] for s, held in samples.items()}
+        # Most candidates are copied posts, which this spares us from splitting into terms.
+        names = [
+            s
+            for s, rests in remainders.items()
+            if self._stands_beside(samples[s], np.array([len(rest.split()) for rest in rests]))
+        ]
+        if not names:
+            return set()
+        others = _spread(list(range(len(self._texts))), _BACKGROUND)
+        excerpts = [*names, *(self._remainder(text) for text in others)]
+        ends = np.cumsum([len(excerpts), *(len(samples[s]) for s in names)])
+        terms = term_matrix(excerpts + [rest for s in names for rest in remainders[s]])
+        vectors = _Vectors(terms, np.arange(len(names), len(excerpts)))
+        found = []
+        for row, s in enumerate(names):
+            rests = np.arange(ends[row], ends[row + 1])
+            if vectors.sizes[row] and self._stands_beside(samples[s], vectors.sizes[rests]):
+                outside = len(names) + np.flatnonzero(~np.isin(others, self.holders[s]))
+                if vectors.are_unrelated(row, rests, outside, self._is_slight(s, samples[s])):
+                    found.append(s)
+        return self._seldom_in_sentences(found)
+
+    def _is_slight(self, segment: str, sample: list[int]) -> bool:
+        texts = [self._texts[text] for text in sample]
+        size = sorted(map(len, texts))[len(texts) // 2]
+        return is_wire_tag(segment, texts[0]) or max(len(segment), 100) < _SMALL_PART * size
+
+    def _segments_of(self, text: int) -> list[str]:
+        return self._segments[self._starts[text] : self._starts[text + 1]]
+
+    def _remainder(self, text: int, segment: str | None = None) -> str:
+        """Return the start of a text without the segment and its companions; "" if it quotes it."""
+        fewest = _FEWEST_TEXTS
+        if segment:
+            fewest = int(_COMPANION * len(self.holders[segment]))
+            place = self._texts[text].find(segment)
+            before = self._texts[text][max(place - 30, 0) : place]
+            if segment.count(" ") + 1 >= _SHORTEST_QUOTE and _QUOTING.search(before):
+                return ""
+        rest = (s for s in self._segments_of(text) if len(self.holders.get(s, ())) < fewest)
+        return " ".join(rest)[:_EXCERPT]
+
+    def _stands_beside(self, texts: list[int], sizes: np.ndarray) -> bool:
+        """Tell whether these texts say something of their own, in remainders of these sizes."""
+        posts = np.where(sizes == 0, [self._copies[text] for text in texts], 1)
+        return posts[sizes < _FEWEST_TERMS].sum() < _COMMENTED * posts.sum()
+
+    def _seldom_in_sentences(self, found: list[str]) -> set[str]:
+        """Keep "Ebola" in "Ebola: nurse recovers", since other posts say "nurse has Ebola"."""
+        kept = set()
+        for start in range(0, len(found), _PHRASES_AT_ONCE):
+            spellings = {s: _spellings(s) for s in found[start : start + _PHRASES_AT_ONCE]}
+            phrases = sorted(set().union(*spellings.values()), key=lambda p: (-len(p), p))
+            pattern = "|".join(map(_as_whole_words, phrases))
+            matches = pl.Series(self._texts).str.extract_all(pattern).list.unique().explode()
+            uses = Counter(matches.drop_nulls().to_list())
+            for segment, its in spellings.items():
+                set_off = sum(len(self.holders.get(s, ())) for s in {segment, *its})
+                if set_off >= _SET_OFF * sum(uses[phrase] for phrase in its):
+                    kept.add(segment)
+        return kept
+
+
+def _spellings(segment: str) -> set[str]:
+    """The label "VIDEO" is not the word "video", but "EBOLA" is the name "Ebola"."""
+    if segment.count(" ") >= _SHORTEST_QUOTE:
+        return {segment[:_EXCERPT]}
+    return {segment, segment.title(), segment if segment.isupper() else segment.lower()}
+
+
+def _as_whole_words(phrase: str) -> str:
+    start, end = (r"(?-u:\b)" * (c.isascii() and c.isalnum()) for c in (phrase[0], phrase[-1]))
+    return f"{start}{pl.escape_regex(phrase)}{end}"
+
+
+def _candidates(table: pl.DataFrame) -> dict[str, list[int]]:
+    """Return the segments that recur in one place, and the texts that hold each."""
+    segment, before, after = pl.col("segment"), pl.col("before"), pl.col("after")
+    _, kinds, uses = np.unique(table["segment"].hash(), return_inverse=True, return_counts=True)
+    usual = pl.max_horizontal((place == place.median()).mean() for place in (before, after))
+    found = (
+        table.filter(uses[kinds] >= _FEWEST_TEXTS)
+        # A hashtag is its author's word on what the post is about.
+        .filter(segment.str.contains(r"\p{L}{2}"), ~segment.str.contains(r"#\p{L}|^@\w+$"))
+        .group_by("segment", maintain_order=True)
+        .agg(
+            pl.col("text").unique(maintain_order=True),
+            placed=(usual >= _SAME_PLACE) | ((before + after).median() >= _LONG_LINE),
+        )
+        .filter("placed", pl.col("text").list.len() >= _FEWEST_TEXTS)
+    )
+    return dict(zip(found["segment"], found["text"].to_list(), strict=True))
+
+
+class _Vectors:
+    """Texts as unit vectors of their terms' idf among the `background` rows."""
+
+    def __init__(self, terms: sparse.csr_array, background: np.ndarray) -> None:
+        self.sizes, self._width = np.diff(terms.indptr), terms.shape[1]
+        self._starts, self._terms = terms.indptr, terms.indices
+        seen_in = np.bincount(self._terms[self._entries(background)], minlength=self._width)
+        idf = np.log((len(background) + 2) / (seen_in + 1))[self._terms]
+        self._rows = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        self._values = idf / np.sqrt(np.bincount(self._rows, idf**2))[self._rows]
+
+    def are_unrelated(
+        self, segment: int, rests: np.ndarray, others: np.ndarray, slight: bool
+    ) -> bool:
+        """Compare the remainders of a segment's texts with each other, and with other texts."""
+        distinct = {self._terms_of(row).tobytes(): row for row in rests if self.sizes[row]}
+        rests = np.array(list(distinct.values()))
+        if len(rests) < _FEWEST_TEXTS:
+            return False
+        if len(others) < _FEWEST_TEXTS:
+            return True  # what every text has tells none apart
+        (inside, echo), (outside, chance) = (self._mean(rows, segment) for rows in (rests, others))
+        if not slight and echo >= _ECHOED and echo > _LIFT * chance:
+            return False
+        likeness = (len(rests) * inside @ inside - 1) / (len(rests) - 1)  # the mean over pairs
+        margin = _LIKENESS_OF_A_SOURCE if slight else _CHANCE_LIKENESS
+        return likeness <= _LIFT * inside @ outside + margin
+
+    def _mean(self, rows: np.ndarray, segment: int) -> tuple[np.ndarray, float]:
+        """Return the mean of these rows, and the share of them that have a term of the segment."""
+        entries = self._entries(rows)
+        terms = self._terms[entries]
+        echoing = np.unique(self._rows[entries[np.isin(terms, self._terms_of(segment))]])
+        total = np.bincount(terms, self._values[entries], self._width)
+        return total / len(rows), len(echoing) / len(rows)
+
+    def _terms_of(self, row: int) -> np.ndarray:
+        return self._terms[self._starts[row] : self._starts[row + 1]]
+
+    def _entries(self, rows: np.ndarray) -> np.ndarray:
+        sizes = self.sizes[rows]
+        return np.arange(sizes.sum()) + np.repeat(self._starts[rows + 1] - np.cumsum(sizes), sizes)
+
+
+def _spread(places: list[int], size: int) -> list[int]:
+    return places if len(places) <= size else [places[i * len(places) // size] for i in range(size)]
