@@ -19,6 +19,8 @@ def zipf_by_stem(*texts):
     [
         "study studies studied",
         "evacuate evacuated evacuation",
+        "wi-fi wifi",
+        "e-mail emails",
         "korea korean koreans",
         "inundación inundacion inundaciones",
         "hospital hospitals hospitales",

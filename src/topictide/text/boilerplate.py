@@ -27,8 +27,9 @@ _LIFT = 2  # if that is so many times what other texts show. The same goes for t
 _CHANCE_LIKENESS = 0.015  # beyond this cosine
 # Little is lost with a label in capitals or a small part of long texts, so they may be more alike.
 _LIKENESS_OF_A_SOURCE = 0.12
-_SMALL_PART = 0.1
-_PHRASES_AT_ONCE = 200
+_SMALL_PART = 0.2
+_LONG_TEXT = 1_000  # characters
+_ABBREVIATION = 4  # characters; in brackets, one names a subject as often as a source
 _SET_OFF = 0.6  # of the texts with the phrase have it as a segment; a subject is also in sentences
 _QUOTING = re.compile(r"(?:RT @\w+:?|[\"“]@\w+:) ?$|[\"“]$")
 _SHORTEST_QUOTE = 4  # words
@@ -77,12 +78,11 @@ class _Evidence:
     def boilerplate(self) -> set[str]:
         samples = {s: _spread(held, _SAMPLE) for s, held in self.holders.items()}
         remainders = {s: [self._remainder(t, s) for t in held] for s, held in samples.items()}
-        # Most candidates are copied posts, which this spares us from splitting into terms.
-        names = [
-            s
-            for s, rests in remainders.items()
-            if self._stands_beside(samples[s], np.array([len(rest.split()) for rest in rests]))
-        ]
+        # The cheap tests come first: most candidates are copied posts or everyday phrases.
+        words = {s: np.array([len(rest.split()) for rest in its]) for s, its in remainders.items()}
+        names = self._seldom_in_sentences(
+            [s for s in samples if self._stands_beside(samples[s], words[s])]
+        )
         if not names:
             return set()
         others = _spread(list(range(len(self._texts))), _BACKGROUND)
@@ -97,12 +97,13 @@ class _Evidence:
                 outside = len(names) + np.flatnonzero(~np.isin(others, self.holders[s]))
                 if vectors.are_unrelated(row, rests, outside, self._is_slight(s, samples[s])):
                     found.append(s)
-        return self._seldom_in_sentences(found)
+        return set(found)
 
     def _is_slight(self, segment: str, sample: list[int]) -> bool:
         texts = [self._texts[text] for text in sample]
         size = sorted(map(len, texts))[len(texts) // 2]
-        return is_wire_tag(segment, texts[0]) or max(len(segment), 100) < _SMALL_PART * size
+        is_small_part = size >= _LONG_TEXT and _ABBREVIATION < len(segment) < _SMALL_PART * size
+        return is_small_part or is_wire_tag(segment, texts[0])
 
     def _segments_of(self, text: int) -> list[str]:
         return self._segments[self._starts[text] : self._starts[text + 1]]
@@ -116,28 +117,29 @@ class _Evidence:
             before = self._texts[text][max(place - 30, 0) : place]
             if segment.count(" ") + 1 >= _SHORTEST_QUOTE and _QUOTING.search(before):
                 return ""
-        rest = (s for s in self._segments_of(text) if len(self.holders.get(s, ())) < fewest)
-        return " ".join(rest)[:_EXCERPT]
+        rest = ""
+        for each in self._segments_of(text):
+            if len(self.holders.get(each, ())) < fewest:
+                rest += f"{each} "
+                if len(rest) > _EXCERPT:
+                    break
+        return rest[:_EXCERPT]
 
     def _stands_beside(self, texts: list[int], sizes: np.ndarray) -> bool:
         """Tell whether these texts say something of their own, in remainders of these sizes."""
         posts = np.where(sizes == 0, [self._copies[text] for text in texts], 1)
         return posts[sizes < _FEWEST_TERMS].sum() < _COMMENTED * posts.sum()
 
-    def _seldom_in_sentences(self, found: list[str]) -> set[str]:
+    def _seldom_in_sentences(self, found: list[str]) -> list[str]:
         """Keep "Ebola" in "Ebola: nurse recovers", since other posts say "nurse has Ebola"."""
-        kept = set()
-        for start in range(0, len(found), _PHRASES_AT_ONCE):
-            spellings = {s: _spellings(s) for s in found[start : start + _PHRASES_AT_ONCE]}
-            phrases = sorted(set().union(*spellings.values()), key=lambda p: (-len(p), p))
-            pattern = "|".join(map(_as_whole_words, phrases))
-            matches = pl.Series(self._texts).str.extract_all(pattern).list.unique().explode()
-            uses = Counter(matches.drop_nulls().to_list())
-            for segment, its in spellings.items():
-                set_off = sum(len(self.holders.get(s, ())) for s in {segment, *its})
-                if set_off >= _SET_OFF * sum(uses[phrase] for phrase in its):
-                    kept.add(segment)
-        return kept
+        spellings = {segment: _spellings(segment) for segment in found}
+        uses = _texts_with(set().union(*spellings.values()), self._texts)
+        return [
+            segment
+            for segment, its in spellings.items()
+            if sum(len(self.holders.get(s, ())) for s in {segment, *its})
+            >= _SET_OFF * sum(uses[phrase] for phrase in its)
+        ]
 
 
 def _spellings(segment: str) -> set[str]:
@@ -147,9 +149,19 @@ def _spellings(segment: str) -> set[str]:
     return {segment, segment.title(), segment if segment.isupper() else segment.lower()}
 
 
-def _as_whole_words(phrase: str) -> str:
-    start, end = (r"(?-u:\b)" * (c.isascii() and c.isalnum()) for c in (phrase[0], phrase[-1]))
-    return f"{start}{pl.escape_regex(phrase)}{end}"
+def _texts_with(phrases: set[str], texts: list[str]) -> Counter[str]:
+    """Count the texts that have each phrase. A single word must not be part of a longer one."""
+    if not phrases:
+        return Counter()
+    whole = {p: re.compile(rf"(?<!\w){re.escape(p)}(?!\w)", re.A) for p in phrases if " " not in p}
+    matches = pl.Series(texts).str.extract_many(sorted(phrases), overlapping=True)
+    places = (matches.list.len() > 0).arg_true()
+    return Counter(
+        phrase
+        for place, its in zip(places, matches.gather(places).to_list(), strict=True)
+        for phrase in set(its)
+        if phrase not in whole or whole[phrase].search(texts[place])
+    )
 
 
 def _candidates(table: pl.DataFrame) -> dict[str, list[int]]:
@@ -159,8 +171,11 @@ def _candidates(table: pl.DataFrame) -> dict[str, list[int]]:
     usual = pl.max_horizontal((place == place.median()).mean() for place in (before, after))
     found = (
         table.filter(uses[kinds] >= _FEWEST_TEXTS)
-        # A hashtag is its author's word on what the post is about.
-        .filter(segment.str.contains(r"\p{L}{2}"), ~segment.str.contains(r"#\p{L}|^@\w+$"))
+        # A hashtag is its author's word on what the post is about. Initials end no sentence.
+        .filter(
+            segment.str.contains(r"\p{L}{2}"),
+            ~segment.str.contains(r"#\p{L}|^@\w+$|\b[A-Z]\.[A-Z]$"),
+        )
         .group_by("segment", maintain_order=True)
         .agg(
             pl.col("text").unique(maintain_order=True),

@@ -80,10 +80,12 @@ def _with_shared_edges(texts: pl.Series) -> pl.Series:
         edges = texts.str.tail(4) if at_end else texts.str.head(4)
         counts = edges.value_counts(name="texts").filter(pl.col("texts") >= fewest)
         for edge in counts.to_series().sort():
+            if not at_end and edge.startswith(("@", "RT @")):
+                continue
             places = (edges == edge).arg_true()
             group = texts.gather(places)
             shared = _shared_edge(group.gather_every(len(group) // 50 + 1).to_list(), at_end)
-            if shared and shared != "RT" and not shared.startswith(("@", "RT @")):
+            if shared:
                 if at_end:
                     rest, marked = group.str.strip_suffix(f" {shared}"), f" {_MARK}{shared}"
                 else:
