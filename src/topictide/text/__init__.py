@@ -1,14 +1,15 @@
 """Posts to terms."""
 
 from topictide.text.counts import count_terms, distinct, join, sample
-from topictide.text.documents import by_sentiment, slot_terms
-from topictide.text.features import stems
+from topictide.text.documents import by_sentiment, document_texts, slot_terms
+from topictide.text.lexicon import stems
 from topictide.text.words import terms_of
 
 __all__ = [
     "by_sentiment",
     "count_terms",
     "distinct",
+    "document_texts",
     "join",
     "sample",
     "slot_terms",
