@@ -19,6 +19,27 @@ _LAST_WORKER_SECONDS = 60  # Time for Dask to restart a worker, or for the user 
 _POLL_SECONDS = 0.25
 
 
+class _Client(Client):
+    """A client that leaves nothing behind, even if it never connects or loses its scheduler."""
+
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except BaseException:
+            self.end()
+            raise
+
+    def end(self) -> None:
+        try:
+            self.close()
+        finally:
+            # `close` leaves the loop's thread running if the client has already closed itself.
+            self._loop_runner.stop()
+
+    def __del__(self) -> None:
+        """Don't close here: the collector may run while another client holds Dask's loop lock."""
+
+
 class Connection:
     """A checked client, which several threads may use at once."""
 
@@ -28,7 +49,8 @@ class Connection:
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            self._client = stack.enter_context(self._open())
+            self._client = self._open()
+            stack.callback(self._client.end)
             # A window travels inside its task, so that the scheduler can send it out again.
             stack.enter_context(
                 dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"})
@@ -74,12 +96,12 @@ class Connection:
         with self._scheduler_alive():
             return self._client.run(function, *args, workers=addresses, on_error="return")
 
-    def _open(self) -> Client:
+    def _open(self) -> _Client:
         try:
             if not isinstance(self._address, str) or not self._address.strip():
                 # Dask would take that as a wish for a new cluster.
                 raise ValueError("no address")
-            return Client(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            return _Client(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (ValueError, TypeError) as error:
             raise TopictideError(
                 f"--cluster {self._address!r} can't be used ({error}): "
