@@ -22,13 +22,12 @@ from topictide.summaries.words import WORD, stems_of
 
 Article = dict[str, str]
 _ROUGE = RougeScorer(["rouge1"], use_stemmer=True)
-_NONE, _ALL = writer.Levers(False, 0, 0), writer.Levers()
+_NONE, _ALL = writer.Levers(False, 0), writer.Levers()
 _LEVERS = {
     "unsteered": _NONE,
     "steered": _ALL,
     "selection alone": _NONE._replace(selection=True),
     "attention alone": _NONE._replace(attention=_ALL.attention),
-    "lift alone": _NONE._replace(lift=2.0),
 }
 
 

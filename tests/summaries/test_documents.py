@@ -73,6 +73,7 @@ def test_bad_arguments_are_named(arguments, cause):
     ("text", "expected"),
     [
         ("Dr. Li left the U.S. on Jan. 5. It cost $1.5m.", 2),
+        ("The U.S. Senate heard Sen. Warren. George W. Bush left.", 2),
         ('He said: "Go." She went.', 2),
         ("<p>A title</p><p>Some text http://a.example/b.c</p>", 2),
         ("川が氾濫した。橋が落ちた。", 2),
@@ -80,6 +81,15 @@ def test_bad_arguments_are_named(arguments, cause):
 )
 def test_sentences_end_where_a_reader_ends_them(text, expected):
     assert len(sentences.split(text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a." * 100_000, "a-" * 100_000, "<a b=" + " " * 200_000 + "c"],
+    ids=["dots", "dashes", "tag"],
+)
+def test_a_long_run_that_is_nearly_a_link_or_a_tag_stays_whole(text):
+    assert "".join(sentences.split(text)) == " ".join(text.split())
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)

@@ -12,6 +12,8 @@ from topictide.summaries import loading
 from topictide.summaries.grounding import grounded
 from topictide.summaries.steering import Request, Steering
 
+pytestmark = pytest.mark.slow
+
 torch = pytest.importorskip("torch")
 
 
@@ -46,7 +48,7 @@ def test_topical_attention_multiplies_the_odds_of_a_word(model):
     layer = network.get_decoder().block[0].layer[1].EncDecAttention
     layer.register_forward_hook(lambda _, args, outputs: seen.append(outputs[-1]))
     steering = Steering({"farm": 0.5}, {"hospital": 1.0})
-    loaded.write([Request(source, [], 1, how, 2.0, 0, False) for how in (Steering(), steering)])
+    loaded.write([Request(source, [], 1, how, 2.0, False) for how in (Steering(), steering)])
     plain, steered = seen[0][:, :, 0]
     tokens = loaded._tokenizer.tokenize(f"summarize: {source}", add_special_tokens=True)
     factors = torch.ones(len(tokens))

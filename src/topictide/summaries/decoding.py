@@ -6,26 +6,10 @@ from collections.abc import Callable, Sequence
 import torch
 
 Spelling = tuple[int, ...]  # the tokens of one form of a word
-_PLAUSIBLE = 2.0  # how far below the likeliest token's log-probability
 _COINED = 2.0  # is taken from the log-probability of a word that the source lacks
 _FOLLOW = 1.5  # is added to it for each of the last tokens that it follows in the source
 _FOLLOWED = 2
 _REPEATED = 5  # tokens
-
-
-class Lift:
-    """Favour each topic word until it has been used, wherever it is already plausible."""
-
-    def __init__(self, words: Sequence[list[tuple[list[int], float]]]) -> None:
-        self._words = words  # for each row and word: the first tokens of its forms, and its lift
-
-    def __call__(self, written: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-        lifts = torch.zeros_like(scores)
-        for row, used in enumerate(map(set, written.tolist())):
-            for tokens, lift in self._words[row]:
-                if used.isdisjoint(tokens):
-                    lifts[row, tokens] = lift
-        return scores + lifts * (scores >= scores.amax(1, keepdim=True) - _PLAUSIBLE)
 
 
 class Copy:

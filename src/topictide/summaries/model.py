@@ -16,7 +16,6 @@ _MOST_TOKENS_READ = 1024
 _SPECIAL_TOKENS = 2
 _MOST_TOKENS_PER_SENTENCE = 60
 _SWITCHED_OFF = -1e4
-_SHORTEST_LIFTED_PIECE = 4
 _PLAIN = regex.compile(r" ?[\p{Ll}\p{Lo}\p{M}.,'-]*")
 
 
@@ -85,7 +84,6 @@ class Model:
             decoding.Follow(self._spell([r.source for r in requests]), self._spell(["a."])[0][-1]),
             decoding.NoRepeats(self._begins_common_word),
             decoding.Suppress([self._suppressed(request) for request in requests]),
-            decoding.Lift([self._lifted(request) for request in requests]),
             Openings(requests, self._tokenizer),
         ]
 
@@ -98,21 +96,6 @@ class Model:
         own = {token for tokens in (*spelled, *firsts) for token in tokens}
         marks = {self._tokenizer.bos_token_id, self._tokenizer.eos_token_id}
         return list((own | marks) - {None, self._tokenizer.unk_token_id})
-
-    def _lifted(self, request: Request) -> list[tuple[list[int], float]]:
-        """Names are not lifted: the model would put one in another's place."""
-        steering, lifted = request.steering, []
-        for stem, forms in _forms(request.source, list(steering.focus)).items():
-            if not all(map(str.islower, forms)):
-                continue
-            first_tokens = {
-                tokens[0]
-                for tokens in self._spell(forms)
-                if len(tokens) == 1
-                or len(self._tokenizer.decode(tokens[0]).strip()) >= _SHORTEST_LIFTED_PIECE
-            }
-            lifted.append((sorted(first_tokens), request.lift * steering.focus_stems.get(stem, 0)))
-        return lifted
 
     def _suppressed(self, request: Request) -> dict[decoding.Spelling, float]:
         return {

@@ -40,7 +40,6 @@ class Request:
     sentences: int  # how many to write
     steering: Steering
     attention: float  # added to the cross-attention logits of a focus word of weight 1
-    lift: float  # added to its log-probability as the next token
     leads: bool  # the best sentences give the openings even while the model has its own
 
 

@@ -21,7 +21,6 @@ class Levers(NamedTuple):
 
     selection: bool = True  # of the source sentences, by topic
     attention: float = 1.0
-    lift: float = 0.0  # it gains nothing beside the others, and bends sentences
 
 
 _BEST = Levers()
@@ -93,9 +92,7 @@ def _requests(passage: Passage, sources: list[list[int]], levers: Levers) -> Ite
         best = [material.sentences[sentence] for sentence in source]
         if text := sentences.joined([material.sentences[sentence] for sentence in sorted(source)]):
             leads = levers.selection and bool(passage.steering.focus)
-            yield Request(
-                text, best, length, passage.steering, levers.attention, levers.lift, leads
-            )
+            yield Request(text, best, length, passage.steering, levers.attention, leads)
 
 
 def _written(model: "Model", requests: list[Request], at_once: int = _AT_ONCE) -> Iterator[str]:
