@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile
 COMPILE := $(BIN)/python -m compileall -qq -j 0 $(VENV)/lib 2> /dev/null || true
 
-.PHONY: demo summaries test test-install lint fixture
+.PHONY: demo summaries test test-quick test-install lint fixture release-1-fixtures
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.installed demo/health_tweets.csv
@@ -17,6 +17,9 @@ demo: $(VENV)/.installed demo/health_tweets.csv
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal
+
+test-quick: $(VENV)/.installed-dev
+	$(BIN)/pytest -n 2 --dist worksteal -m 'not slow and not install'
 
 # Installs the package and its dependencies into new environments, so it is slow.
 test-install: $(VENV)/.installed-dev
@@ -36,6 +39,10 @@ lint: $(VENV)/.installed-dev
 
 fixture: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.fixtures.make
+
+# RELEASE is a checkout of the first release, commit 99ece92.
+release-1-fixtures: $(VENV)/.installed-dev
+	PYTHONPATH=$(RELEASE)/src $(BIN)/python -m tests.fixtures.make_release_1 $(RELEASE)
 
 demo/health_tweets.csv: examples/health_tweets.py | $(BIN)/python
 	$(BIN)/python examples/health_tweets.py $@

@@ -13,7 +13,10 @@ import pytest
 import topictide
 
 SHARED = Path(__file__).parents[2] / "shared"
-pytestmark = pytest.mark.skipif(not (SHARED / "corpora").is_dir(), reason="no corpora")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not (SHARED / "corpora").is_dir(), reason="no corpora"),
+]
 
 
 def test_the_chains_of_crisis_mix_match_its_events(cli):

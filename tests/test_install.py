@@ -10,6 +10,7 @@ CHECKOUT = Path(__file__).parents[1]
 
 
 @pytest.mark.install
+@pytest.mark.timeout(1800)
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_copy_runs(origin, tmp_path, posts_file):
     def call(*args):

@@ -10,6 +10,8 @@ from tests import invented
 from topictide import text
 from topictide.chains import tracker
 
+pytestmark = pytest.mark.slow
+
 
 def follow(posts, **options):
     return topictide.track(posts, slot="1d", keep_field="label", workers=1, **options)

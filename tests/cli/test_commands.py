@@ -85,6 +85,7 @@ def test_rebuild_takes_settings_and_a_period(cli, run_file):
     assert "--since" in cli("rebuild", run_file, "-o", "none.tide", "--since", "2022").error()
 
 
+@pytest.mark.slow
 def test_a_hindsight_run_is_marked_and_takes_no_new_posts(cli, posts_file):
     args = ["run", posts_file, "-o", "past.tide", "--hindsight"]
     assert cli(*args).status == 0
@@ -121,6 +122,7 @@ def test_read_prints_posts_as_understood(cli):
 
 
 @pytest.mark.parametrize("name", ["read", "show", "export"])
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_error(name, run_file, posts_file):
     args = {"read": [posts_file], "show": [run_file], "export": [run_file, "posts"]}[name]
     reader, writer = os.pipe()

@@ -19,6 +19,8 @@ from topictide.cluster.windows import Cluster
 from topictide.lda import fit_topics
 from topictide.lda.partition import Partition
 
+pytestmark = pytest.mark.slow
+
 TABLES = "posts", "slots", "topics", "themes", "chains", "timeline", "terms"
 OPTIONS = {"slot": "1d", "iterations": 8}
 

@@ -81,6 +81,7 @@ def test_pieces_equal_the_whole_and_closed_slots_stay(run):
 
 
 @pytest.mark.parametrize("partitions", [1, 2])
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_results(partitions):
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp", "processes": False}

@@ -13,6 +13,8 @@ from tests import invented
 from topictide.cli import main
 from topictide.evaluate import seeds, windows
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):

@@ -14,6 +14,8 @@ from topictide.lda.long_documents import LongDocumentSampler
 from topictide.lda.sampler import Conditions
 from topictide.lda.short_posts import ShortPostSampler
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = 12_000
 SWEEPS_BETWEEN_SAMPLES = 16
 FALSE_ALARM = 1e-4

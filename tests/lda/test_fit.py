@@ -136,6 +136,7 @@ def test_the_changes_that_partitions_report_add_up_to_the_model():
 
 
 @pytest.mark.parametrize("n_topics", [8, 1000])
+@pytest.mark.slow
 def test_twenty_partitions_predict_as_well_as_one(n_topics):
     (tokens, offsets), *_ = planted(3000, 8)
     train, test = (tokens[:16_000], offsets[:2001]), (tokens[16_000:], offsets[:1001])

@@ -37,6 +37,7 @@ def test_an_automatic_slot_is_then_fixed():
         run.add([post("river flood", 901, "last")], slot="1w")
 
 
+@pytest.mark.slow
 def test_memory_follows_the_window(tmp_path, planted):
     def peak(days):
         posts = invented.posts({"flood": range(days), "comet": range(days)}, per_day=40)

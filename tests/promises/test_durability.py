@@ -21,7 +21,10 @@ from topictide import TopictideError, writing
 from topictide.store import results
 from topictide.store.database import Database
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals, limits and user ids")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="uses signals, limits and user ids"),
+]
 
 # The real command, in a process that sends itself a signal after the fourth call of a function.
 SIGNALLED = """

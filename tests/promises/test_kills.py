@@ -10,6 +10,8 @@ import topictide
 from tests import invented
 from tests.results import assert_same_results
 
+pytestmark = pytest.mark.slow
+
 KILLS = 50
 # Victims are forked, to spare each the start-up, in which a kill would prove nothing. The parent
 # must not use polars, whose threads a fork would lose.

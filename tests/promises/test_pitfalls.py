@@ -81,6 +81,7 @@ def test_a_post_on_a_boundary_is_in_the_later_slot_only():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sets the machine's zone through TZ")
+@pytest.mark.slow
 def test_one_instant_is_in_one_slot_under_any_machine_zone(tmp_path):
     times = ["2021-03-01T23:30Z", "2021-03-02T01:30+02:00", "2021-03-01 23:30", 1614641400]
     path = write_table(

@@ -71,6 +71,7 @@ def test_the_same_file_again_changes_nothing(run_file, posts_file, planted):
 
 
 @pytest.mark.parametrize("partitions", [1, 3])
+@pytest.mark.slow
 def test_workers_do_not_change_the_result(posts_file, partitions):
     one, many = (track(posts_file, workers=n, partitions=partitions) for n in (1, 4))
     assert_same_results(many, one)

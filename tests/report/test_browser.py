@@ -9,6 +9,8 @@ from tests.results import chain_about
 from topictide.report import page as writer
 from topictide.report.contents import Room
 
+pytestmark = pytest.mark.slow
+
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
