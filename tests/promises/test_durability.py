@@ -18,12 +18,15 @@ import topictide
 from tests import invented
 from tests.compare import assert_same_results
 from topictide import TopictideError
-from topictide.pipeline import ingest
+from topictide.pipeline.model import ingest
 from topictide.store.database import Database
 from topictide.store.formats import FORMAT_VERSION
 from topictide.store.results import Results
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals, limits and user ids")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="uses signals, limits and user ids"),
+]
 
 # The real command, in a process that sends itself a signal after the fourth call of a function.
 SIGNALLED = """

@@ -10,14 +10,17 @@ from polars.testing import assert_frame_equal
 
 pytest.importorskip("distributed")
 
+from topictide.pipeline.model.cluster import remote
+from topictide.pipeline.model.cluster.connection import Connection
+from topictide.pipeline.model.cluster.partitions import OnWorkers
+from topictide.pipeline.model.cluster.windows import Cluster
+
 import topictide
-from topictide.pipeline import model
-from topictide.pipeline.cluster import remote
-from topictide.pipeline.cluster.connection import Connection
-from topictide.pipeline.cluster.partitions import OnWorkers
-from topictide.pipeline.cluster.windows import Cluster
+from topictide.pipeline.model import model
 from topictide.topics.lda import fit_topics
 from topictide.topics.lda.partition import Partition
+
+pytestmark = pytest.mark.slow
 
 TABLES = "posts", "slots", "topics", "themes", "chains", "timeline", "terms"
 OPTIONS = {"slot": "1d", "iterations": 8}

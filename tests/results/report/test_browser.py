@@ -9,6 +9,8 @@ from tests.results.report.pages import click_bar, go
 from topictide.results.report import page as writer
 from topictide.results.report.contents import Room
 
+pytestmark = pytest.mark.slow
+
 expect = pytest.importorskip("playwright.sync_api").expect
 
 

@@ -14,6 +14,8 @@ from topictide.topics.lda.long_documents import LongDocumentSampler
 from topictide.topics.lda.sampler import Conditions
 from topictide.topics.lda.short_posts import ShortPostSampler
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = 12_000
 SWEEPS_BETWEEN_SAMPLES = 16
 FALSE_ALARM = 1e-4
