@@ -113,6 +113,13 @@ CREATE TABLE merges (
     PRIMARY KEY (slot, chain)
 ) WITHOUT ROWID;
 
+CREATE TABLE boilerplate (
+    slot INTEGER NOT NULL,
+    segment TEXT NOT NULL, -- left out of the model, as it was written
+    posts INTEGER NOT NULL,
+    PRIMARY KEY (slot, segment)
+) WITHOUT ROWID;
+
 CREATE TABLE bic (
     chains INTEGER PRIMARY KEY,
     log_likelihood REAL NOT NULL,
@@ -160,3 +167,5 @@ CREATE TABLE tracker_chains (
     activity REAL NOT NULL,
     course BLOB NOT NULL
 );
+
+CREATE TABLE tracker (name TEXT PRIMARY KEY, array BLOB NOT NULL); -- in NumPy's .npy format

@@ -81,6 +81,7 @@ class SlotTerms:
     # The segments that were left out, as written, with the number of posts that had each.
     boilerplate: dict[str, int] = dataclasses.field(default_factory=dict)
     trimmed: dict[int, str] = dataclasses.field(default_factory=dict)  # what is left, by text
+    embeddings: np.ndarray | None = None  # float32, documents x dimensions, of length one or zero
 
     @property
     def copies(self) -> np.ndarray:

@@ -25,6 +25,9 @@ class SlotChains:
     rarity: np.ndarray  # per term of the slot: how unusual it is in the stream so far
     events: dict[int, str]  # for each chain with posts here: born, continuing or back
     merges: dict[int, int]  # the younger chain to the older
+    strand_of_document: np.ndarray  # -1 for none. A strand has one chain in a slot
+    strand_events: dict[int, str]  # as `events`
+    splits: dict[int, int]  # a chain that is born here, to the one that its strand was in
 
 
 def track_slot(
@@ -74,7 +77,8 @@ def track_slot(
     changes = Changes(
         slot.features.keys, _forget_features(state), [*events, *merges, *_forget_chains(state)]
     )
-    return SlotChains(np.append(ids, -1)[members], rarity, events, merges), changes
+    chains = np.append(ids, -1)[members]
+    return SlotChains(chains, rarity, events, merges, chains, events, {}), changes
 
 
 def is_viral(slot: SlotTerms) -> np.ndarray:

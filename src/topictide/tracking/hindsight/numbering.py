@@ -24,4 +24,5 @@ class Numbering:
             events[self._ids[state]] = event
         self._in_last_slot = set(present.tolist())
         ids = np.array([self._ids.get(state, -1) for state in present.tolist()])
-        return SlotChains(ids[places[:-1]], rarity, events, {})
+        chains = ids[places[:-1]]
+        return SlotChains(chains, rarity, events, {}, chains, events, {})
