@@ -1,93 +1,92 @@
-"""A slot's documents as sets of features, weighed against the stream so far."""
+"""A slot's documents as sets of features, and what those weigh against the stream so far."""
 
 import dataclasses
 
 import numpy as np
+from numba import njit
 from scipy import sparse
 
 from topictide.matrices import top_columns, with_values
 from topictide.text.corpus import SlotTerms
-from topictide.tracking.state import TrackerState
+from topictide.tracking.parameters import Level, Parameters
+from topictide.tracking.state import FEATURE, TrackerState
 
-FEATURES_PER_DOCUMENT = 60
-# The background starts as an even spread over a language's vocabulary. Without that, the story
-# that a stream opens with would be the background, and could never stand out from it.
-PRIOR_FEATURES = 15_000
-VOCABULARY = 20_000
-NAME_BONUS = 0.6
-STORY_SHARE = 0.03  # of a slot is the most that one story adds to the background
-_SMALL_STORY = 10  # documents
-_SEEN_ENOUGH = 5  # a feature in fewer documents can link few of them, however rare it is
+_SHORT_POST = 10  # features
 
 
 @dataclasses.dataclass(frozen=True)
 class Evidence:
-    documents: sparse.csr_array  # documents x features, all ones
-    keys: np.ndarray  # per feature
-    background: np.ndarray  # per feature: its probability in the stream
-    named: np.ndarray  # per feature: a name or a hashtag, which say more about a story
+    worded: np.ndarray  # the slot's documents that have features, so an empty post shifts nothing
+    documents: sparse.csr_array  # those x `features`, all ones
+    features: np.ndarray  # the state's and then the new ones, with this slot counted in
+    total: int  # documents so far, likewise
+    rarity: np.ndarray  # per term of the slot: how unusual it is in the stream so far
 
     @property
-    def weights(self) -> np.ndarray:
-        return 1 + NAME_BONUS * self.named
+    def length(self) -> float:
+        """How many short posts a typical document is worth."""
+        return max(self.documents.nnz / max(len(self.worded), 1) / _SHORT_POST, 1)
 
 
-def observe(state: TrackerState, slot: SlotTerms) -> tuple[sparse.csr_array, np.ndarray]:
-    """Add the slot to the background. Return its documents' features, and each term's rarity."""
-    features = slot.features
-    found = slot.corpus.counts() @ features.of_terms
-    counts = state.background.look_up(features.keys)
-    counts[:, 0] += np.bincount(found.indices, minlength=len(counts))
-    state.tally.documents += int(np.count_nonzero(slot.corpus.lengths))
-    chosen = _chosen(found, counts[:, 0], state.tally.documents)
-    counts[:, 1] += np.bincount(chosen.indices, minlength=len(counts))
-    counts[:, 2] += features.name_votes
-    state.tally.chosen += chosen.nnz
-    state.background.put(features.keys, counts)
-    return chosen, _rarity(counts[features.stem_of_term, 0], state.tally.documents)
+def observe(state: TrackerState, slot: SlotTerms, p: Parameters) -> Evidence:
+    columns = _places(np.ascontiguousarray(state.features["key"]), slot.features.keys)
+    is_new = columns < 0
+    new = np.zeros(is_new.sum(), FEATURE)
+    new["key"], new["zipf"] = slot.features.keys[is_new], slot.features.zipf[is_new]
+    columns[is_new] = len(state.features) + np.arange(len(new))
+    features = np.concatenate([state.features, new])
 
-
-def counted_documents(documents: sparse.csr_array) -> np.ndarray:
-    """Return those with features, so that an empty post shifts nothing. Or all, if none has any."""
-    lengths = np.diff(documents.indptr)
-    return np.flatnonzero(lengths >= min(lengths.max(), 1))
-
-
-def discount_large_stories(
-    state: TrackerState, documents: sparse.csr_array, keys: np.ndarray, stories: np.ndarray
-) -> None:
-    """Take most of them out of the background again: one that became it would lose its posts."""
-    sizes = np.bincount(stories + 1)[stories + 1]
-    excess = np.maximum(1 - max(STORY_SHARE * len(stories), _SMALL_STORY) / sizes, 0)
-    removed = ((excess * (stories >= 0)) @ documents).astype(np.int64)
-    counts = state.background.look_up(keys)
-    counts[:, 1] -= removed
-    state.tally.chosen -= int(removed.sum())
-    state.background.put(keys, counts)
-
-
-def features_of(state: TrackerState, slot: SlotTerms) -> sparse.csr_array:
-    """Return the documents' features again, for a slot that has been observed."""
     found = slot.corpus.counts() @ slot.features.of_terms
-    return _chosen(found, state.background.look_up(slot.features.keys)[:, 0], state.tally.documents)
-
-
-def _rarity(seen_in: np.ndarray, documents: int) -> np.ndarray:
-    return np.log1p(documents / (seen_in + 3))
-
-
-def _chosen(found: sparse.csr_array, seen_in: np.ndarray, documents: int) -> sparse.csr_array:
-    merit = _rarity(seen_in, documents) * np.minimum(seen_in / _SEEN_ENOUGH, 1)
-    chosen = with_values(found, found.data * merit[found.indices])
-    if np.diff(chosen.indptr).max(initial=0) > FEATURES_PER_DOCUMENT:
-        chosen = top_columns(chosen, FEATURES_PER_DOCUMENT)
-    chosen.sort_indices()
-    return with_values(chosen, np.ones(chosen.nnz))
-
-
-def weigh(state: TrackerState, documents: sparse.csr_array, keys: np.ndarray) -> Evidence:
-    counts = state.background.look_up(keys)
-    background = (counts[:, 1] + PRIOR_FEATURES / VOCABULARY) / (
-        state.tally.chosen + PRIOR_FEATURES
+    worded = np.flatnonzero(np.diff(found.indptr))
+    total = state.documents + len(worded)
+    features["found"][columns] += np.bincount(found.indices, minlength=len(columns))
+    features["name_votes"][columns] += slot.features.name_votes
+    seen_in = features["found"][columns]
+    rarity = np.log1p(total / (seen_in + 3))
+    # A feature in few documents can link few of them, however rare it is.
+    merit = rarity * np.minimum(seen_in / p.seen_enough, 1)
+    chosen = with_values(found, found.data * merit[found.indices])[worded]
+    if np.diff(chosen.indptr).max(initial=0) > p.features_per_document:
+        chosen = top_columns(chosen, p.features_per_document)
+    features["chosen"][columns] += np.bincount(chosen.indices, minlength=len(columns))
+    documents = sparse.csr_array(
+        (np.ones(chosen.nnz, np.float32), columns[chosen.indices], chosen.indptr),
+        (len(worded), len(features)),
     )
-    return Evidence(documents, keys, background, counts[:, 2] >= 0)
+    return Evidence(worded, documents, features, total, rarity[slot.features.stem_of_term])
+
+
+def language_rarity(features: np.ndarray, p: Parameters) -> np.ndarray:
+    """From near 0 for the commonest words to 1 for rare and unknown ones."""
+    gap = p.commonest_zipf - np.maximum(features["zipf"], p.rarest_zipf)
+    return np.maximum(gap, 0.1) / (p.commonest_zipf - p.rarest_zipf)
+
+
+def weights_of(features: np.ndarray, total: int, level: Level, p: Parameters) -> np.ndarray:
+    found = features["found"]
+    in_stream = np.log((total + level.prior) / found) / np.log(total + level.prior)
+    weights = in_stream**level.stream_power * language_rarity(features, p) ** level.language_power
+    weights *= 1 + level.name_bonus * (features["name_votes"] >= 0)
+    return (weights * found / (found + level.unseen)).astype(np.float32)
+
+
+@njit(cache=True, nogil=True)
+def _places(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Return where each of the distinct wanted keys is in `keys`, or -1. They are hashes."""
+    mask = 1
+    while mask < 8 * len(wanted):
+        mask = 2 * mask + 1
+    table = np.zeros(mask + 1, np.int32)
+    for index in range(len(wanted)):
+        cell = wanted[index] & mask
+        while table[cell]:
+            cell = (cell + 1) & mask
+        table[cell] = index + 1
+    places = np.full(len(wanted), -1)
+    for place in range(len(keys)):
+        cell = keys[place] & mask
+        while table[cell] and wanted[table[cell] - 1] != keys[place]:
+            cell = (cell + 1) & mask
+        if table[cell]:
+            places[table[cell] - 1] = place
+    return places
