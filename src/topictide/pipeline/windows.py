@@ -13,6 +13,7 @@ from topictide.pipeline.cluster import connect
 from topictide.records import SlotPosts
 from topictide.settings import Settings
 from topictide.slots import Calendar
+from topictide.store.posts import END
 from topictide.store.session import Session
 from topictide.text.corpus import SlotTerms
 from topictide.topics.lda.runners import on_pool
@@ -56,10 +57,45 @@ def fitted_slots(
             yield in_flight.popleft().result()
 
 
+def counted_slots(
+    session: Session, settings: Settings, start: int, end: int, workers: int
+) -> Generator[tuple[SlotPosts, SlotTerms], None, None]:
+    """Yield the slots that begin in [start, end) as `fitted_slots` does, but fit nothing."""
+    with ExitStack() as stack:
+        in_flight: deque[tuple[SlotPosts, Future[SlotTerms]]] = deque()
+        for counting in _counting(session, settings, start, end, _pool(workers, stack)):
+            in_flight.append(counting)
+            if len(in_flight) >= 2 * workers - 1:
+                slot, terms = in_flight.popleft()
+                yield slot, terms.result()
+        for slot, terms in in_flight:
+            yield slot, terms.result()
+
+
 def _pool(n_threads: int, stack: ExitStack) -> Executor:
     pool = ThreadPoolExecutor(n_threads) if n_threads > 1 else _InThisThread()
     stack.callback(pool.shutdown, cancel_futures=True)
     return pool
+
+
+def _counting(
+    session: Session, settings: Settings, start: int, end: int, pool: Executor
+) -> Iterator[tuple[SlotPosts, Future[SlotTerms]]]:
+    """Yield the slots that begin from `start` to before `end`, and submit each to be counted."""
+    calendar = Calendar(settings.slot, settings.timezone)
+    first = session.posts.next_time(start)
+    if first is None:
+        return
+    earlier: list[SlotPosts] = []
+    cursor = calendar.before(calendar.start(first), settings.window - 1)
+    while (time := session.posts.next_time(cursor)) is not None and calendar.start(time) < end:
+        slot = session.posts.of_slot(*calendar.bounds(time))
+        oldest = calendar.before(slot.start, settings.window - 1)
+        earlier = [posts for posts in earlier if posts.start >= oldest]
+        if slot.start >= start:
+            yield slot, pool.submit(text.slot_terms, slot, settings, tuple(earlier))
+        earlier.append(slot)
+        cursor = slot.end
 
 
 def _windows(
@@ -71,15 +107,13 @@ def _windows(
     if first is None:
         return
     window: dict[int, Future[SlotTerms]] = {}
-    cursor = calendar.before(calendar.start(first), settings.window - 1)
-    while (time := session.posts.next_time(cursor)) is not None:
-        slot = session.posts.of_slot(*calendar.bounds(time))
+    since = calendar.before(calendar.start(first), settings.window - 1)
+    for slot, counted in _counting(session, settings, since, END, pool):
         oldest = calendar.before(slot.start, settings.window - 1)
         window = {begins: terms for begins, terms in window.items() if begins >= oldest}
-        window[slot.start] = pool.submit(text.slot_terms, slot, settings)
+        window[slot.start] = counted
         if slot.start >= start:
             yield slot, list(window.values())
-        cursor = slot.end
 
 
 def _fit(

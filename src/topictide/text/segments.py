@@ -98,11 +98,12 @@ def _with_shared_edges(texts: pl.Series) -> pl.Series:
 def _shared_edge(texts: list[str], at_end: bool) -> str:
     """Return the longest run of words that nearly all the texts end, or begin, with."""
     step = -1 if at_end else 1
-    rows = [text.split(" ")[::step] for text in texts]
+    # A line break counts as a word, or the first word of a footer's line would never be shared.
+    rows = [text.replace("\n", " \n ").split(" ")[::step] for text in texts]
     shared: list[str] = []
     for place in range(_LONGEST_EDGE):
         words = Counter(row[place] for row in rows if len(row) > place).most_common(1)
         if not words or words[0][1] < _AGREEING * len(rows):
             break
         shared.append(words[0][0])
-    return " ".join(shared[::step])
+    return " ".join(shared[::step]).replace(" \n ", "\n")

@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from topictide import text
+from topictide.records import SlotPosts
 from topictide.results.evaluate import likelihood, topics
 from topictide.results.evaluate.figures import Figure, Row, counted, missing
 from topictide.results.evaluate.seeds import other_seed
@@ -63,13 +64,21 @@ def _windows(
     calendar = Calendar(settings.slot, settings.timezone)
     starts = [slot[0] for slot in slots]
 
+    def window(place: int) -> range:
+        first = np.searchsorted(starts, calendar.before(starts[place], settings.window - 1))
+        return range(first, place + 1)
+
+    @lru_cache(settings.window + 1)
+    def posts(place: int) -> SlotPosts:
+        return session.posts.of_slot(*slots[place][:2])
+
     @lru_cache(settings.window + 1)
     def terms(place: int) -> SlotTerms:
-        return text.slot_terms(session.posts.of_slot(*slots[place][:2]), settings)
+        *earlier, own = map(posts, window(place))
+        return text.slot_terms(own, settings, earlier)
 
     for place in chosen:
-        first = np.searchsorted(starts, calendar.before(starts[place], settings.window - 1))
-        corpus = window_corpus([terms(at) for at in range(first, place + 1)], settings)[0]
+        corpus = window_corpus([terms(at) for at in window(place)], settings)[0]
         yield starts[place], corpus, terms(place + 1).corpus if place + 1 < len(slots) else None
 
 
