@@ -17,6 +17,7 @@ def assert_same_results(actual, expected):
     for name in TABLES:
         if name != "skipped":
             assert_frame_equal(table(actual, name), table(expected, name), check_exact=True)
+    assert_frame_equal(actual.timeline(level="strand"), expected.timeline(level="strand"))
 
 
 def chain_about(run, word):

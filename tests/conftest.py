@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import topictide
-from tests import invented
+from tests import invented, stranded
 from topictide.cli import main
 
 
@@ -48,6 +48,15 @@ def planted(posts_file):
     path = posts_file.with_name("planted.tide")
     with topictide.track(posts_file, path, slot="1d", keep_field="label", workers=1) as run:
         yield run
+
+
+@pytest.fixture(scope="session")
+def strands_file(tmp_path_factory):
+    """The run of `stranded.PLAN`. Read it only."""
+    path = tmp_path_factory.mktemp("stranded") / "strands.tide"
+    with stranded.as_planned():
+        topictide.track(stranded.posts(), path, slot="1d", workers=1).close()
+    return path
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ TABLES = (
     "themes",
     "chains",
     "stories",
+    "strands",
     "timeline",
     "terms",
     "skipped",
@@ -23,7 +24,7 @@ TABLES = (
 SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")
 KEYWORDS = 10
-LEVELS = ("chain", "story")
+LEVELS = ("chain", "story", "strand")
 # It goes up whenever the same posts and settings would give other results.
 MODEL_VERSION = 1
 

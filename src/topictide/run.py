@@ -167,7 +167,7 @@ class Run:
         return plots.dendrogram(self.hierarchy(slots, top))
 
     def posts(self) -> pl.DataFrame:
-        """One row per post, with its topic, theme, chain and story, then the kept fields."""
+        """One row per post, with its topic, theme, chain, story and strand, then kept fields."""
         return self._table("posts")
 
     def slots(self) -> pl.DataFrame:
@@ -190,6 +190,10 @@ class Run:
         """One row per story: a chain, with those that were merged into it."""
         return self._table("stories")
 
+    def strands(self) -> pl.DataFrame:
+        """One row per strand: a tight group of posts on one specific thing within a story."""
+        return self._table("strands")
+
     def timeline(
         self,
         *,
@@ -198,7 +202,7 @@ class Run:
         rank: str = "share",
         level: str = "chain",
     ) -> pl.DataFrame:
-        """One row per chain or story in each slot where it has posts, by `share` or `burst`.
+        """One row per chain, story or strand in each slot with its posts, by `share` or `burst`.
 
         `by` splits the rows by sentiment, author or a kept field, and `fill` adds the rows with
         no posts. Either gives each share a 95% interval.

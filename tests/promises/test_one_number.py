@@ -1,4 +1,4 @@
-"""A story has the same posts, dates and name in every table, command, figure and page."""
+"""A story or strand has the same posts, dates and name in every table, command, figure and page."""
 
 import json
 import sqlite3
@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import topictide
-from tests import invented
+from tests import invented, stranded
 from tests.compare import chain_about
 from tests.results.report.pages import data_of
 from topictide import TopictideError
@@ -111,3 +111,55 @@ def test_a_kept_field_keeps_its_name():
     assert set(run.posts()["story"]) == {"flood"}
     assert set(run.posts()["topictide_story"].drop_nulls()) == set(run.stories()["story"])
     assert run.timeline(level="story", by="story").columns[1:3] == ["topictide_story", "story"]
+
+
+def test_a_kept_field_called_strand_keeps_its_name():
+    posts = [post | {"strand": post["label"]} for post in invented.posts({"flood": [0, 1]})]
+    run = topictide.track(posts, slot="1d", keep_field="strand", workers=1)
+    assert set(run.posts()["strand"]) == {"flood"}
+    assert set(run.posts()["topictide_strand"].drop_nulls()) == set(run.strands()["strand"])
+    assert run.timeline(level="strand", by="strand").columns[1:3] == ["topictide_strand", "strand"]
+
+
+@pytest.fixture(params=["as planned", "as tracked"])
+def with_strands(request):
+    if request.param == "as planned":
+        return topictide.open(request.getfixturevalue("strands_file"))
+    return request.getfixturevalue("merged")[0]
+
+
+def test_the_tables_of_strands_agree(with_strands):
+    run = with_strands
+    posts = run.posts().drop_nulls("strand")
+    counts = {"posts": pl.len(), "texts": pl.n_unique("text"), "authors": pl.n_unique("author")}
+    by_slot = posts.group_by("slot", "strand", "chain", "story").agg(**counts)
+    timeline = run.timeline(level="strand")
+    assert sorted(timeline.select(by_slot.columns).rows()) == sorted(by_slot.rows())
+    assert len(timeline.join(posts.rename({"id": "example_id"}), on=["example_id", "strand"])) == (
+        len(timeline)
+    )
+    assert set(run.strands()["strand"]) == set(posts["strand"]) != set()
+    for strand in run.strands().to_dicts():
+        own, course = posts.filter(strand=strand["strand"]), by_slot.filter(strand=strand["strand"])
+        assert (strand["posts"], strand["story"]) == (len(own), own["story"][-1])
+        assert (strand["first_slot"], strand["last_slot"]) == (own["slot"][0], own["slot"][-1])
+        assert strand["peak_slot"] == course.filter(posts=course["posts"].max())["slot"].min()
+    by_author = run.timeline(level="strand", by="author").group_by("strand").agg(pl.sum("posts"))
+    assert sorted(by_author.rows()) == run.strands().select("strand", "posts").rows()
+
+
+def test_every_view_of_a_strand_agrees_with_the_table(cli, strands_file):
+    run = topictide.open(strands_file)
+    for strand in run.strands().to_dicts():
+        page = cli("show", strands_file, "--strand", strand["strand"]).out
+        assert f"Strand {strand['strand']}: {strand['label']}\n" in page
+        assert f"\n{strand['posts']} posts" in page and f"peak {strand['peak_slot'].date()}" in page
+
+    labels = dict(run.strands()["strand", "label"].rows())
+    posts = run.posts().drop_nulls("strand")
+    for (story,), own in posts.group_by("story"):
+        listed = stranded.listed(cli("show", strands_file, "--story", story).out)
+        assert set(listed) == {(labels[id], id, n) for id, n in own["strand"].value_counts().rows()}
+    for (slot,), own in posts.filter(story=stranded.VALLEY).group_by("slot"):
+        listed = stranded.listed(cli("show", strands_file, "--slot", slot.date()).out)
+        assert set(listed) == {(labels[id], id, n) for id, n in own["strand"].value_counts().rows()}

@@ -83,6 +83,17 @@ def test_our_column_gives_way_to_a_kept_field(path, election):
     assert set(posts["topictide_story"]) == {election}
 
 
+def test_it_has_no_strands(path, election, cli):
+    with topictide.open(path) as run:
+        assert run.strands().is_empty() and run.timeline(level="strand", fill=True).is_empty()
+        assert run.posts()["topictide_strand"].is_null().all()
+        assert run.chains()["split_from"].is_null().all()
+        of_themes = run.topics().join(run.themes(), on=["slot", "theme"])
+        assert of_themes["chain"].to_list() == of_themes["chain_right"].to_list()
+    assert "Strands" not in cli("show", path, "--story", election).out
+    assert "has no strand 1" in cli("show", path, "--strand", 1).error()
+
+
 def test_the_commands_that_read(path, kind, election, cli):
     slot = released.table(kind, "slots")["slot"][1].isoformat()
     for options in [], ["--chain", election], ["--slot", slot], ["--search", "ballot"]:

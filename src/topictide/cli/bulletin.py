@@ -9,7 +9,8 @@ from topictide.cli.json_output import write_line
 from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal
 from topictide.records import Skipped
-from topictide.results.stories import Row, Stories
+from topictide.results.courses import Row
+from topictide.results.stories import Stories
 from topictide.settings import Settings
 from topictide.sources import NOT_A_POST
 

@@ -9,8 +9,9 @@ from topictide.cli.options import rank_option
 @click.command("show")
 @click.argument("run")
 @click.option("--slot", metavar="TIME", help="The stories of the slot that holds this time.")
-@click.option("--story", metavar="ID|LABEL", help="The course of one story.")
+@click.option("--story", metavar="ID|LABEL", help="The course and strands of one story.")
 @click.option("--chain", metavar="ID", type=int, help="That of the story which holds this chain.")
+@click.option("--strand", metavar="N", type=int, help="The course of one strand of a story.")
 @click.option(
     "--search", metavar="WORD", help="The stories about a word, and the main one's course."
 )
@@ -19,7 +20,7 @@ from topictide.cli.options import rank_option
     metavar="N",
     type=click.IntRange(1, 10**9),
     default=10,
-    help="How many stories or episodes to list.  [default: 10]",
+    help="How many stories, episodes or strands to list.  [default: 10]",
 )
 @rank_option
 def command(
@@ -27,6 +28,7 @@ def command(
     slot: str | None,
     story: str | None,
     chain: int | None,
+    strand: int | None,
     search: str | None,
     top: int,
     rank: str | None,
@@ -41,18 +43,20 @@ def command(
       topictide show news.tide --slot 2014-08-04 --rank burst
       topictide show news.tide --search ebola
     """
-    if sum(choice is not None for choice in (slot, chain, story, search)) > 1:
-        raise click.UsageError("Give only one of --slot, --story, --chain and --search.")
+    if sum(choice is not None for choice in (slot, chain, story, strand, search)) > 1:
+        raise click.UsageError("Give only one of --slot, --story, --chain, --strand and --search.")
 
     from topictide.cli.pages import course, front, layout
     from topictide.cli.terminal import Terminal
     from topictide.results.search import find
+    from topictide.results.strands import Strands
 
     with topictide.open(run)._view(rank or "share") as stories:
         # Looked up first, so that a mistake prints nothing but its error.
         place = None if slot is None else stories.place_of(slot)
         wanted = story if chain is None else chain
         found = None if wanted is None else stories.story(wanted)
+        part = None if strand is None else Strands(stories).strand(strand)
 
         out = Terminal()
         layout.masthead(out, stories)
@@ -60,6 +64,8 @@ def command(
             course.search_page(out, stories, search, find(stories, search), top)
         elif found is not None:
             course.story_page(out, stories, found, top)
+        elif part is not None:
+            course.strand_page(out, stories, part, top)
         elif place is not None:
             front.slot_stories(out, stories, place, top)
         else:

@@ -56,7 +56,8 @@ def model_pending(
     def store(slot: FittedSlot, tracked: tracking.SlotChains, more: SlotResult) -> None:
         nonlocal done
         is_open = slot.posts.start >= first_open
-        rows = describe.slot_rows(slot.posts, slot.terms, slot.fit, tracked, is_open)
+        earlier = describe.earlier_chains(session, settings, slot.posts)
+        rows = describe.slot_rows(slot.posts, slot.terms, slot.fit, tracked, is_open, earlier)
         if not done:
             session.results.forget_from(start)
         session.results.write_slot(rows if done else rows | more)

@@ -9,6 +9,7 @@ from topictide.errors import TopictideError
 from topictide.records import LEVELS
 from topictide.results import ranking, tables
 from topictide.results.stories import Stories
+from topictide.results.strands import Strands
 from topictide.settings import checked, one_of
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -17,10 +18,12 @@ _SHARES = [f"{name}{end}" for name in ("share", "chain_share") for end in ("", "
 
 
 def timeline(stories: Stories, level: str, by: str | None, fill: bool) -> pl.DataFrame:
-    """Return the timeline of chains or stories. The column of their ids is named `level`."""
+    """Return the timeline of chains, stories or strands. Their column is named `level`."""
     level = checked("level", level, partial(one_of, choices=LEVELS))
     if level == "story":
         rows = stories.timeline.drop("place")
+    elif level == "strand":
+        rows = Strands(stories).timeline()
     else:
         rows = ranking.timeline(stories.session, stories.rank)
     if by is None and not fill:

@@ -65,9 +65,7 @@ def _starts(session: Session, times: Any, zone: str) -> list[int]:
 
 
 def _topics(session: Session, slot: int) -> pl.DataFrame:
-    chains = session.tables.read("themes", slot=slot).select("theme", "chain")
-    topics = session.tables.read("topics", slot=slot)
-    return topics.join(chains, on="theme", how="left", maintain_order="left").select(_COLUMNS)
+    return session.tables.read("topics", slot=slot).select(_COLUMNS)
 
 
 def _linkage(keywords: list[list[str]], counts: list[list[int]], settings: Settings) -> np.ndarray:

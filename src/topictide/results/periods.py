@@ -17,6 +17,7 @@ class Periods:
         self.name = name
         self.settings = session.settings
         self.slots = session.tables.read("slots").with_row_index("place")
+        self.posts = int(self.slots["posts"].sum())
 
     def placed(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Add the place of each row's slot."""

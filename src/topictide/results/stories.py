@@ -3,7 +3,6 @@
 import dataclasses
 import operator
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 
 import polars as pl
@@ -11,31 +10,17 @@ import polars as pl
 from topictide.errors import TopictideError
 from topictide.records import SENTIMENTS
 from topictide.results import naming, ranking
+from topictide.results.courses import Course, Row, extents
 from topictide.results.periods import Periods
 from topictide.store.session import Session
 
-Row = dict[str, Any]
-Episode = list[Row]  # the rows of slots that follow one another
-
 
 @dataclasses.dataclass(frozen=True)
-class Story:
+class Story(Course):
     """A chain, together with those that were merged into it."""
 
-    id: int
-    label: str
     state: str
     chains: list[int]  # the leading one first
-    posts: int
-    keywords: list[str]
-    headline: str
-    course: dict[int, Row]  # its rows of the timeline, by place
-    peak: Row
-
-    @property
-    def episodes(self) -> list[Episode]:
-        runs = groupby(enumerate(self.course.values()), lambda pair: pair[1]["place"] - pair[0])
-        return [[row for _, row in run] for _, run in runs]
 
 
 class Stories(Periods):
@@ -60,6 +45,10 @@ class Stories(Periods):
     def with_story(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Add the story of each row's chain."""
         return rows.with_columns(story=pl.col("chain").replace(self._leaders))
+
+    @cached_property
+    def splits(self) -> pl.DataFrame:
+        return self.placed(self.session.tables.read("splits"))
 
     @cached_property
     def chain_timeline(self) -> pl.DataFrame:
@@ -129,9 +118,10 @@ class Stories(Periods):
             .with_columns(
                 state=pl.when(merged_into.is_null()).then("state").otherwise(pl.lit("merged"))
             )
+            .join(self.splits["chain", "split_from"], on="chain", how="left", maintain_order="left")
             .select(
                 *("chain", "label", "state", "merged_into", "first_slot", "last_slot"),
-                *("slots", "posts", "keywords", "headline"),
+                *("slots", "posts", "keywords", "headline", "split_from"),
             )
         )
 
@@ -161,15 +151,7 @@ class Stories(Periods):
         """Sum up the groups of any level over their slots."""
         is_active = pl.col("last_slot") == self.slots["slot"].max()
         return (
-            timeline.group_by(key)
-            .agg(
-                first_slot=pl.min("slot"),
-                last_slot=pl.max("slot"),
-                slots=pl.len().cast(pl.Int64),
-                posts=pl.sum("posts"),
-                peak_slot=pl.col("slot").filter(pl.col("posts") == pl.max("posts")).min(),
-                peak_posts=pl.max("posts"),
-            )
+            extents(key, timeline)
             .join(naming.described(key, timeline, terms), on=key, how="left")
             .with_columns(
                 label=pl.col(key).replace_strict(

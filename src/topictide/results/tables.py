@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator
 import polars as pl
 
 from topictide.results.stories import Stories
+from topictide.results.strands import Strands
 
 # Added since the first release, so they give way to kept fields of the same name.
-_YOUNGER_THAN_KEPT_FIELDS = ("story",)
+_YOUNGER_THAN_KEPT_FIELDS = ("story", "strand")
 
 
 def batches(stories: Stories, table: str) -> Iterator[pl.DataFrame]:
@@ -16,6 +17,8 @@ def batches(stories: Stories, table: str) -> Iterator[pl.DataFrame]:
         yield stories.chains
     elif table == "stories":
         yield stories.table()
+    elif table == "strands":
+        yield Strands(stories).table()
     elif table == "posts":
         for own, kept in posts(stories):
             names = {name: own_column(name, kept) for name in _YOUNGER_THAN_KEPT_FIELDS}
@@ -32,7 +35,7 @@ def posts(stories: Stories) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]
         for name, values in fields.items():
             column = kept_column(name, [*taken, *kept])
             kept[column] = values.alias(column)
-        yield stories.with_story(stored), kept
+        yield stories.with_story(stored).select(*taken, *_YOUNGER_THAN_KEPT_FIELDS), kept
 
 
 def kept_column(name: str, taken: Collection[str]) -> str:

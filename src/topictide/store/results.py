@@ -7,7 +7,10 @@ from topictide.records import SlotResult
 from topictide.store.meta import Queries, to_json
 from topictide.store.posts import BEGINNING
 
-_BY_SLOT = ("slots", "linkages", "topics", "themes", "timeline", "terms", "merges")
+_BY_SLOT = (
+    *("slots", "linkages", "topics", "themes", "timeline", "terms", "strand_timeline"),
+    *("merges", "splits", "boilerplate"),
+)
 
 
 class Results(Queries):
@@ -20,6 +23,17 @@ class Results(Queries):
         return self._rows(
             "SELECT coalesce(model, 1), min(slot), max(slot) FROM slots GROUP BY 1 ORDER BY 2"
         )
+
+    def chains_of_posts(self, start: int, end: int) -> list[int]:
+        """Return the chain of each modelled post of this time, or -1, in (time, id) order."""
+        query = """
+            SELECT coalesce(chain, -1) FROM posts LEFT JOIN assignments USING (post)
+            WHERE late = 0 AND time >= ? AND time < ? ORDER BY time, id, platform"""
+        return [chain for (chain,) in self._connection.execute(query, (start, end))]
+
+    def merges(self, start: int, end: int) -> dict[int, int]:
+        query = "SELECT chain, merged_into FROM merges WHERE slot >= ? AND slot < ?"
+        return dict(self._rows(query, start, end))
 
     def forget_from(self, start: int) -> None:
         """Drop the provisional results of the open slots, which are about to be fitted again."""
@@ -41,4 +55,6 @@ class Results(Queries):
 
 
 def _storable(column: Sequence[Any]) -> Sequence[Any]:
-    return [to_json(value) for value in column] if column and type(column[0]) is list else column
+    if type(next((value for value in column if value is not None), None)) is not list:
+        return column
+    return [None if value is None else to_json(value) for value in column]

@@ -54,7 +54,8 @@ CREATE TABLE assignments (
     chain INTEGER,
     score REAL,
     sentiment TEXT,
-    predicted_tags TEXT
+    predicted_tags TEXT,
+    strand INTEGER
 );
 
 CREATE TABLE topics (
@@ -66,6 +67,7 @@ CREATE TABLE topics (
     keywords TEXT NOT NULL,
     counts TEXT NOT NULL, -- the tokens behind each keyword
     sentiment TEXT,
+    chain INTEGER, -- in the slots of the first model, a topic has its theme's
     PRIMARY KEY (slot, topic)
 ) WITHOUT ROWID;
 
@@ -104,6 +106,28 @@ CREATE TABLE terms (
     term TEXT NOT NULL,
     weight REAL NOT NULL,
     PRIMARY KEY (slot, chain, term)
+) WITHOUT ROWID;
+
+CREATE TABLE strand_timeline (
+    slot INTEGER NOT NULL,
+    strand INTEGER NOT NULL,
+    chain INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    posts INTEGER NOT NULL,
+    texts INTEGER NOT NULL,
+    authors INTEGER NOT NULL,
+    -- A strand that is the whole of its chain in this slot has nulls here, and the chain's words.
+    keywords TEXT,
+    headline TEXT,
+    example_id TEXT,
+    PRIMARY KEY (slot, strand)
+) WITHOUT ROWID;
+
+CREATE TABLE splits (
+    slot INTEGER NOT NULL,
+    chain INTEGER NOT NULL,
+    split_from INTEGER NOT NULL,
+    PRIMARY KEY (slot, chain)
 ) WITHOUT ROWID;
 
 CREATE TABLE merges (

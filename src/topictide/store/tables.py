@@ -16,15 +16,29 @@ _QUERIES = {
     "posts": """
         SELECT id, time, slot, iif(late, 'late', status) AS status, topic, theme, chain, score,
             sentiment, text, title, author, hashtags, predicted_tags, links, images, repost_of,
-            source, row, fields
+            source, row, strand, fields
         FROM posts LEFT JOIN assignments USING (post) {where} ORDER BY time, id, platform""",
     "slots": "SELECT slot, slot_end, posts, texts, partial FROM slots {where} ORDER BY slot",
     "topics": """
-        SELECT slot, topic, theme, rank, window_share, keywords, sentiment
-        FROM topics {where} ORDER BY slot, topic""",
+        SELECT slot, topic, theme, rank, window_share, topics.keywords, sentiment,
+            iif(model IS NULL, themes.chain, topics.chain) AS chain
+        FROM topics JOIN themes USING (slot, theme) JOIN slots USING (slot)
+        {where} ORDER BY slot, topic""",
     "themes": "SELECT * FROM themes {where} ORDER BY slot, theme",
     "timeline": "SELECT * FROM timeline {where} ORDER BY slot, rank",
     "terms": "SELECT * FROM terms {where} ORDER BY slot, chain, weight DESC, term",
+    "strand_counts": "SELECT slot, strand, chain, posts FROM strand_timeline {where}",
+    "strand_timeline": """
+        SELECT slot, strand, chain, own.event, own.posts, own.texts, own.authors,
+            coalesce(own.keywords, whole.keywords) AS keywords,
+            coalesce(own.headline, whole.headline) AS headline,
+            coalesce(own.example_id, whole.example_id) AS example_id
+        FROM strand_timeline AS own CROSS JOIN timeline AS whole USING (slot, chain)
+        {where} ORDER BY slot, strand""",
+    "splits": "SELECT * FROM splits {where} ORDER BY slot, chain",
+    "boilerplate": """
+        SELECT segment, sum(posts) AS posts FROM boilerplate {where}
+        GROUP BY segment ORDER BY 2 DESC, segment""",
     "merges": "SELECT * FROM merges {where} ORDER BY slot, chain",
     "bic": "SELECT * FROM bic {where} ORDER BY chains",
     "previews": "SELECT * FROM previews {where} ORDER BY link",
@@ -46,7 +60,7 @@ _LISTS = {"keywords", "hashtags", "predicted_tags", "links", "images", "typical_
 _LISTS |= {"post_ids", "focus", "without"}
 _FLAGS = {"partial", "chosen"}
 _INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors"}
-_INTEGERS |= {"merged_into", "story", "chains", "parameters"}
+_INTEGERS |= {"merged_into", "split_from", "story", "strand", "chains", "parameters"}
 _FLOATS = {"score", "window_share", "share", "weight", "log_likelihood", "bic", *SENTIMENTS}
 _KINDS: dict[str, Any] = {
     "bool": pl.Boolean,
@@ -57,14 +71,14 @@ _KINDS: dict[str, Any] = {
 
 
 class Tables(Queries):
-    def read(self, table: str, **equal_to: int) -> pl.DataFrame:
-        return pl.concat(self.batches(table, **equal_to))
+    def read(self, table: str, **among: int | list[int]) -> pl.DataFrame:
+        return pl.concat(self.batches(table, **among))
 
-    def batches(self, table: str, **equal_to: int) -> Iterator[pl.DataFrame]:
+    def batches(self, table: str, **among: int | list[int]) -> Iterator[pl.DataFrame]:
         """Yield a table in at least one piece, keeping the rows whose columns have these values."""
-        where = " AND ".join(f"{column} = :{column}" for column in equal_to)
+        where = " AND ".join(f"{name} IN (SELECT value FROM json_each(:{name}))" for name in among)
         query = _QUERIES[table].format(where=where and f"WHERE {where}")
-        return self._frames(query, equal_to)
+        return self._frames(query, {name: meta.to_json(value) for name, value in among.items()})
 
     def posts(self) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
         """Yield pieces of the posts, each with its kept fields by the names that the user gave."""

@@ -32,6 +32,7 @@ class WindowFit:
     linkage: np.ndarray
     theme_of_topic: np.ndarray
     topic_of_document: np.ndarray  # for the documents of the last slot; -1 for none
+    topic_of_post: np.ndarray  # for the posts of all the window's slots, in order
     sentiment_of_topic: np.ndarray | None = None
     predicted_tags: Corpus | None = None  # for the documents of the last slot
 
@@ -157,9 +158,16 @@ def fit_window(
         linkage=linkage,
         theme_of_topic=themes.cut(linkage, len(ranked), _theme_height(settings)),
         topic_of_document=rank_of_topic[topics[latest]],
+        topic_of_post=rank_of_topic[topics[place[_documents_of_posts(slots)]]],
         sentiment_of_topic=None if sentiment is None else group_of_topic[ranked],
         predicted_tags=None if predicted is None else predicted.select(latest),
     )
+
+
+def _documents_of_posts(slots: Sequence[SlotTerms]) -> np.ndarray:
+    """Number the documents of all the slots in one row."""
+    firsts = np.cumsum([0, *(len(terms.corpus) for terms in slots[:-1])])
+    return np.concatenate([t.document_of_post + at for t, at in zip(slots, firsts, strict=True)])
 
 
 def _theme_height(settings: Settings) -> float:

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from topictide import text
-from topictide.pipeline.describe.groups import describe_stories
+from topictide.pipeline.describe.examples import FrontPage, Lines
+from topictide.pipeline.describe.groups import describe_chains, describe_strands
 from topictide.pipeline.describe.headlines import LONGEST_HEADLINE, headline
 from topictide.pipeline.describe.media import most_shared
+from topictide.pipeline.describe.vectors import Vectors
 from topictide.records import SlotPosts
 
 FLOOD = [
@@ -19,7 +21,7 @@ FLOOD = [
 ]
 
 
-def describe(*stories):
+def weighed(*stories):
     texts = [each for story in stories for each in story]
     nothing = [None] * len(texts)
     posts = SlotPosts(0, 1, range(len(texts)), nothing, texts, *[nothing] * 5)
@@ -27,7 +29,17 @@ def describe(*stories):
     story_of_document = np.zeros(len(slot.corpus), int)
     story_of_document[slot.document_of_post] = np.repeat(range(len(stories)), [*map(len, stories)])
     rarity = np.ones(len(slot.corpus.vocabulary))
-    return describe_stories(posts, slot, story_of_document, rarity)[0], texts
+    return (Vectors(slot, rarity), Lines(posts), story_of_document), texts
+
+
+def describe(*stories):
+    return describe_chains(*weighed(*stories)[0])[0]
+
+
+def describe_parts(*strands):
+    """Describe the strands of one chain."""
+    vectors, lines, strand_of_document = weighed(*strands)[0]
+    return describe_strands(vectors, lines, strand_of_document, np.zeros_like(strand_of_document))
 
 
 @pytest.mark.parametrize(
@@ -72,31 +84,53 @@ def test_a_remark_reads_worse_than_a_report(line, is_plain):
 
 
 def test_a_repeated_side_matter_does_not_head_the_story():
-    (story,), _ = describe(FLOOD + ["Anyone wanna drive down tomorrow for pancakes with me?"] * 5)
-    assert story.headline in FLOOD
-    assert story.terms[:2] == ["flood", "river"]
+    told = describe(FLOOD + ["Anyone wanna drive down tomorrow for pancakes with me?"] * 5)
+    assert told.headlines[0] in FLOOD
+    assert told.keywords[0][:2] == ["flood", "river"]
 
 
 def test_the_smaller_story_gives_up_a_headline_that_both_want():
     other = "Engineers blame the old bridge for the levee"
     twin = [FLOOD[0] + " tonight"] * 3 + [other]
-    assert describe(twin)[0][0].headline == twin[0]
-    (small, large), _ = describe(twin, FLOOD[:1] * 9)
-    assert (large.headline, small.headline) == (FLOOD[0], other)
+    assert describe(twin).headlines == twin[:1]
+    assert describe(twin, FLOOD[:1] * 9).headlines == [other, FLOOD[0]]
 
 
 def test_a_story_with_nothing_but_a_copy_is_headed_by_its_keywords():
-    (_, small), _ = describe(FLOOD[:1] * 2, [FLOOD[0] + " tonight"])
-    assert small.headline.split() == small.terms
+    told = describe(FLOOD[:1] * 2, [FLOOD[0] + " tonight"])
+    assert told.headlines[1].split() == told.keywords[1]
+
+
+def test_the_front_page_finds_every_near_copy():
+    chance, page, given = np.random.default_rng(0), FrontPage(), []
+    for _ in range(300):
+        words = {f"word{n}" for n in chance.integers(25, size=chance.integers(1, 14))}
+        is_copy = any(len(words & other) >= 0.6 * len(words | other) for other in given)
+        assert (" ".join(words) in page) == is_copy
+        page.add(" ".join(words))
+        given.append(words)
 
 
 def test_typical_posts_differ_from_each_other():
     copies = [f"{FLOOD[0]} {word}" for word in ("tonight", "officials", "video", "photos", "wow")]
-    (story,), texts = describe(copies + FLOOD[1:])
-    typical = [texts[place] for place in story.typical]
-    assert typical[0] == story.headline
+    texts = copies + FLOOD[1:]
+    told = describe(texts)
+    typical = [texts[place] for place in told.typical[0]]
+    assert typical[0] == told.headlines[0]
     assert len(set(typical)) == 5
     assert len(set(typical) & set(copies)) == 1
+
+
+def test_a_strand_is_told_by_what_its_chain_does_not_share():
+    schools = ["River flood shuts schools", "Schools sent home by river floods", "River flooding"]
+    assert describe(schools).keywords[0][2] == "schools"
+    assert describe_parts(FLOOD[:4], schools).keywords[1][0] == "schools"
+
+
+def test_a_strand_that_is_most_of_its_chain_keeps_the_chains_words():
+    told = describe_parts(FLOOD, ["River flood delays the marathon"])
+    assert set(told.keywords[0][:2]) == {"flood", "river"}
+    assert set(told.keywords[1][:2]) == {"delays", "marathon"}
 
 
 def test_the_most_shared_web_link_wins_and_a_tie_goes_to_the_preferred_post():

@@ -145,7 +145,8 @@ def test_chain_precision_and_recall_count_topics():
         (2, None, None, "flood", 50),
     ]
     counts = pl.DataFrame(cells, ["slot", "topic", "theme", "label", "posts"], orient="row")
-    themes = pl.DataFrame({"slot": [1, 1, 2, 2], "theme": [0, 1, 0, 1], "chain": [0, 1, 0, None]})
-    precision, recall = labels.topic_figures(counts.with_columns(chain=7), themes)
+    chains = [0, 1, 0, 0, None]
+    topics = pl.DataFrame({"slot": [1, 1, 2, 2, 2], "topic": [0, 1, 0, 1, 2], "chain": chains})
+    precision, recall = labels.topic_figures(counts.with_columns(chain=7), topics)
     assert precision[:2] == (3 / 4, "3 of 4 topics")
     assert recall[:2] == (3 / 4, "3 taken, 1 missed")

@@ -1,4 +1,4 @@
-"""The course of one story: its episodes, the gaps between them, and its merges."""
+"""The course of one story or strand: its episodes, the gaps between them, and its kin."""
 
 from itertools import groupby, pairwise
 from math import ceil
@@ -6,11 +6,13 @@ from math import ceil
 import polars as pl
 from rich.text import Text
 
-from topictide.cli.pages import front
+from topictide.cli.pages import front, strands
 from topictide.cli.pages.layout import heading, paragraph, sparkline, width
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted
-from topictide.results.stories import Episode, Stories, Story
+from topictide.results.courses import Course, Episode
+from topictide.results.stories import Stories, Story
+from topictide.results.strands import Strand
 
 
 def search_page(out: Terminal, stories: Stories, query: str, found: list[int], top: int) -> None:
@@ -21,22 +23,41 @@ def search_page(out: Terminal, stories: Stories, query: str, found: list[int], t
     if others := found[1:]:
         listed = others[: (top + 1) // 2]
         heading(out, f"Other stories with '{query}'", f"{len(listed)} of {len(others):,}")
-        front.story_list(out, stories, listed, first_rank=2)
+        front.story_list(out, stories, listed, top, first_rank=2)
 
 
 def story_page(out: Terminal, stories: Stories, story: Story, top: int) -> None:
-    episodes = story.episodes
     heading(out, f"#{story.id} {story.label}", story.state)
-    paragraph(out, ", ".join(story.keywords))
+    _tell_course(out, stories, story, top)
+    strands.in_time_order(out, stories, story, top)
+    _tell_merges(out, stories, story)
+    _tell_splits(out, stories, story, top)
+    if story.state == "dormant" and (quiet := len(stories.slots) - 1 - max(story.course)):
+        heading(out, "Dormant", f"no posts in the last {counted(quiet, 'slot')}")
+
+
+def strand_page(out: Terminal, stories: Stories, strand: Strand, top: int) -> None:
+    heading(out, f"Strand {strand.id}: {strand.label}")
+    _tell_course(out, stories, strand, top)
+    heading(out, "Part of")
+    for story, group in groupby(strand.course.values(), lambda row: row["story"]):
+        rows = list(group)
+        span, posts = stories.span(rows[0]["place"], rows[-1]["place"]), _posts(rows)
+        paragraph(out, f"#{story} {stories.label(story)}: {span}, {counted(posts, 'post')}", 2)
+
+
+def _tell_course(out: Terminal, stories: Stories, group: Course, top: int) -> None:
+    episodes = group.episodes
+    paragraph(out, ", ".join(group.keywords))
     paragraph(
         out,
-        f"{counted(story.posts, 'post')} in {counted(len(story.course), 'slot')} and "
-        f"{counted(len(episodes), 'episode')}; peak {stories.when(story.peak['place'])}",
+        f"{counted(group.posts, 'post')} in {counted(len(group.course), 'slot')} and "
+        f"{counted(len(episodes), 'episode')}; peak {stories.when(group.peak['place'])}",
     )
-    places = range(min(story.course), max(story.course) + 1)
+    places = range(min(group.course), max(group.course) + 1)
     if len(places) > 1:
         first, last = f"{stories.when(places[0])} ", f" {stories.when(places[-1])}"
-        line = sparkline(out, story, places, width(out) - len(first + last))
+        line = sparkline(out, group, places, width(out) - len(first + last))
         out.print(Text.assemble((first, "dim"), line, (last, "dim")), soft_wrap=True)
 
     by_size = sorted(range(len(episodes)), key=lambda number: -_posts(episodes[number]))
@@ -49,11 +70,8 @@ def story_page(out: Terminal, stories: Stories, story: Story, top: int) -> None:
             episode = episodes[number]
             gap = episode[0]["place"] - episodes[number - 1][-1]["place"] - 1
             opening = f"Back after {counted(gap, 'quiet slot')}" if number else "Born"
-            moments = ceil(top * _posts(episode) / story.posts)
+            moments = ceil(top * _posts(episode) / group.posts)
             _tell(out, stories, opening, episode, moments)
-    _tell_merges(out, stories, story)
-    if story.state == "dormant" and (quiet := len(stories.slots) - 1 - places[-1]):
-        heading(out, "Dormant", f"no posts in the last {counted(quiet, 'slot')}")
 
 
 def _posts(episode: Episode) -> int:
@@ -88,3 +106,20 @@ def _tell_merges(out: Terminal, stories: Stories, story: Story) -> None:
     for merge in stories.merges.filter(pl.col("chain").is_in(story.chains)).to_dicts():
         younger, older = (f"#{merge[c]} {labels[merge[c]]}" for c in ("chain", "merged_into"))
         paragraph(out, f"{stories.when(merge['place'])}: {younger} joined {older}", 2)
+
+
+def _tell_splits(out: Terminal, stories: Stories, story: Story, top: int) -> None:
+    """Tell where the story came from, and the `top` stories that came from it."""
+    splits = [
+        (stories.story_of(chain), stories.story_of(parent), place)
+        for chain, parent, place in stories.splits.filter(
+            pl.col("chain").is_in(story.chains) != pl.col("split_from").is_in(story.chains)
+        )["chain", "split_from", "place"].rows()
+    ]
+    if not splits:
+        return
+    told = sorted(splits, key=lambda split: (split[0] != story.id, -stories.posts_in(split[0])))
+    heading(out, "Splits", f"{len(told[:top])} of {len(splits):,}, where a strand grew apart")
+    for *pair, place in sorted(told[:top], key=lambda split: split[2]):
+        child, parent = (f"#{id} {stories.label(id)}" for id in pair)
+        paragraph(out, f"{stories.when(place)}: {child} split from {parent}", 2)

@@ -2,15 +2,19 @@
 
 import polars as pl
 
+from topictide.cli.pages import strands
 from topictide.cli.pages.layout import entry, heading, paragraph
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import command_line, counted
 from topictide.records import SENTIMENTS
-from topictide.results.stories import Row, Stories
+from topictide.results.courses import Row
+from topictide.results.stories import Stories
 
 _RECENT_SLOTS = 12
 _NEWCOMERS = 3
 _KEYWORDS = 6
+_SEGMENTS = 3
+_LONGEST_SEGMENT = 70
 
 
 def front_page(out: Terminal, stories: Stories, top: int) -> None:
@@ -27,16 +31,30 @@ def front_page(out: Terminal, stories: Stories, top: int) -> None:
 
 def top_stories(out: Terminal, stories: Stories, top: int) -> None:
     ranking = stories.ranking()
-    if not ranking:
+    if ranking:
+        span = stories.span(0, len(stories.slots) - 1)
+        title = "Top stories by burst" if stories.by_burst else "Top stories"
+        heading(out, title, f"{min(top, len(ranking))} of {len(ranking):,}, {span}")
+        story_list(out, stories, ranking[:top], top)
+    else:
         heading(out, "No stories yet", "too few posts share their words")
+    _boilerplate(out, stories.session.tables.read("boilerplate"))
+
+
+def _boilerplate(out: Terminal, segments: pl.DataFrame) -> None:
+    if segments.is_empty():
         return
-    span = stories.span(0, len(stories.slots) - 1)
-    title = "Top stories by burst" if stories.by_burst else "Top stories"
-    heading(out, title, f"{min(top, len(ranking))} of {len(ranking):,}, {span}")
-    story_list(out, stories, ranking[:top])
+    note = f"{min(_SEGMENTS, len(segments))} of {counted(len(segments), 'repeated phrase')}"
+    heading(out, "Left out of the model as boilerplate", note)
+    for segment, posts in segments.head(_SEGMENTS).rows():
+        line = " ".join(segment.split())
+        line = line if len(line) <= _LONGEST_SEGMENT else line[: _LONGEST_SEGMENT - 1] + "…"
+        paragraph(out, f'"{line}" in {counted(posts, "post")}', 4, "dim")
 
 
-def story_list(out: Terminal, stories: Stories, ids: list[int], first_rank: int = 1) -> None:
+def story_list(
+    out: Terminal, stories: Stories, ids: list[int], top: int, first_rank: int = 1
+) -> None:
     places = range(len(stories.slots))
     for rank, id in enumerate(ids, first_rank):
         story = stories.story(id)
@@ -46,6 +64,7 @@ def story_list(out: Terminal, stories: Stories, ids: list[int], first_rank: int 
         if len(story.course) > 1:
             facts.append(f"peak {stories.when(story.peak['place'])}")
         paragraph(out, ", ".join([*facts, story.state]), 4, "dim")
+        strands.within_entry(out, stories, story, top)
 
 
 def slot_stories(
@@ -63,10 +82,11 @@ def slot_stories(
     listed = rows[:top] + [row for row in rows[top:] if row["event"] == "born"][:_NEWCOMERS]
     for row in listed:
         share = f"{row['share']:.0%}" if row["share"] >= 0.01 else "<1%"
+        story = stories.story(row["story"])
         entry(
             out,
             row["rank"],
-            stories.story(row["story"]),
+            story,
             figure=f"{counted(row['posts'], 'post')} {share:>4}",
             places=range(max(place + 1 - _RECENT_SLOTS, 0), place + 1),
             event=row["event"],
@@ -74,6 +94,7 @@ def slot_stories(
         paragraph(out, row["headline"], 4)
         paragraph(out, ", ".join(row["keywords"][:_KEYWORDS]), 4, "dim")
         _details(out, stories, row)
+        strands.within_entry(out, stories, story, top, place)
     if len(rows) > len(listed):
         more = command_line("show", stories.name, "--slot", stories.when(place), "--top", len(rows))
         more += " --rank burst" if stories.by_burst else ""

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted, plain
+from topictide.results.courses import Course
 from topictide.results.stories import Stories, Story
 
 _BARS, _ASCII_BARS = "·▁▂▃▄▅▆▇█", "._-=+*%#@"
@@ -20,9 +21,9 @@ def width(out: Terminal) -> int:
     return max(min(out.width, _WIDEST), 50)
 
 
-def sparkline(out: Terminal, story: Story, places: Sequence[int], cells: int) -> Text:
-    """Draw a story's posts in these slots. A cell that covers several slots shows their mean."""
-    values = [story.course[place]["posts"] if place in story.course else 0 for place in places]
+def sparkline(out: Terminal, group: Course, places: Sequence[int], cells: int) -> Text:
+    """Draw a group's posts in these slots. A cell that covers several slots shows their mean."""
+    values = [group.course[place]["posts"] if place in group.course else 0 for place in places]
     cells = min(cells, len(values))
     edges = [cell * len(values) // cells for cell in range(cells + 1)]
     means = [sum(values[start:end]) / (end - start) for start, end in pairwise(edges)]
@@ -52,16 +53,20 @@ def entry(
     """Print a story's first line in a list: what it is on the left, how big on the right."""
     right = Text.assemble(f" {figure} ", sparkline(out, story, places, _SPARKLINE))
     tail = Text.assemble((f" #{story.id}", "dim"), _MARKS.get(event, ""))
-    room = max(width(out) - 4 - right.cell_len - tail.cell_len, 12)
-    name = Text(plain(story.label), "bold")
+    justified(out, f"{rank:>2}. ", story.label, tail, right)
+
+
+def justified(out: Terminal, lead: str, label: str, tail: Text, right: Text) -> None:
+    """Print a line of the full width, cutting the label if it has no room."""
+    room = max(width(out) - len(lead) - right.cell_len - tail.cell_len, 12)
+    name = Text(plain(label), "bold")
     name.truncate(room, overflow="ellipsis")
     gap = " " * (room - name.cell_len)
-    out.print(Text.assemble(f"{rank:>2}. ", name, tail, gap, right), soft_wrap=True)
+    out.print(Text.assemble(lead, name, tail, gap, right), soft_wrap=True)
 
 
 def masthead(out: Terminal, stories: Stories) -> None:
-    slots, settings = stories.slots, stories.settings
-    posts = int(slots["posts"].sum())
+    slots, settings, posts = stories.slots, stories.settings, stories.posts
     out.say(
         f"{stories.name}: {counted(posts, 'post')}, {counted(len(stories), 'story', 'stories')}",
         "bold",

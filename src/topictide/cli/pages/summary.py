@@ -6,7 +6,8 @@ from itertools import groupby
 from topictide.cli.pages.layout import heading, paragraph
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted
-from topictide.results.stories import Row, Stories, Story
+from topictide.results.courses import Row
+from topictide.results.stories import Stories, Story
 
 _SECTIONS = {"born": "New", "back": "Back", "continuing": "Continuing", "fading": "Fading"}
 _SOURCES = {

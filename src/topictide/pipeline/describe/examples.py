@@ -1,14 +1,13 @@
-"""Choose the posts that stand for each story: one for its headline, and a few unlike it."""
+"""Choose the posts that stand for each group: one for its headline, and a few unlike it."""
 
 import re
-from collections import Counter, defaultdict
-from itertools import chain
+from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 
-from topictide.matrices import row_of_entries
 from topictide.pipeline.describe.headlines import headline
+from topictide.pipeline.describe.vectors import Vectors, first_largest, products
 from topictide.records import SlotPosts
 
 TYPICAL_POSTS = 5
@@ -19,79 +18,91 @@ _SAME_POST = 0.8  # cosine
 _WORD = re.compile(r"\w{3,}")
 
 
-def shortlists(
-    merit: np.ndarray, story_of_document: np.ndarray, n_stories: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return a row for each story of its best documents and their merits, both padded with -1."""
-    members = np.flatnonzero(story_of_document >= 0)
-    members = members[np.lexsort((-merit[members], story_of_document[members]))]
-    stories = story_of_document[members]
-    ranks = np.arange(len(members)) - np.searchsorted(stories, stories)
-    listed = ranks < _SHORTLIST
-    documents = np.full((n_stories, _SHORTLIST), -1)
-    documents[stories[listed], ranks[listed]] = members[listed]
-    return documents, np.append(merit, -1.0)[documents]
-
-
-class FrontPage:
-    """Gives out the headlines of one slot, none a near copy of an earlier one."""
+class Lines(dict[int, tuple[str, float]]):
+    """The `headline` of each post of a slot, by its place. Only those asked for are cleaned."""
 
     def __init__(self, posts: SlotPosts) -> None:
         self._posts = posts
-        self._sizes: list[int] = []
+
+    def __missing__(self, place: int) -> tuple[str, float]:
+        line = self[place] = headline(self._posts.titles[place], self._posts.texts[place])
+        return line
+
+
+class FrontPage:
+    """The headlines given out in one slot. It holds a line if it has a near copy of it."""
+
+    def __init__(self) -> None:
+        self._lines: list[set[str]] = []
         self._lines_with: dict[str, list[int]] = defaultdict(list)
 
-    def add(self, places: list[int], merits: list[float]) -> tuple[str, int]:
-        """Return the best line of these posts, or "" for none, and which post it is from."""
-        best, lead, best_merit = "", 0, -1.0
-        for number, (place, merit) in enumerate(zip(places, merits, strict=True)):
-            if merit <= best_merit or (best and number >= _MOST_READ):
-                break
-            line, quality = headline(self._posts.titles[place], self._posts.texts[place])
-            if line and merit * quality > best_merit and not self._has(_words(line)):
-                best, lead, best_merit = line, number, merit * quality
-        words = _words(best)
+    def add(self, line: str) -> None:
+        words = _words(line)
         for word in words:
-            self._lines_with[word].append(len(self._sizes))
-        self._sizes.append(len(words))
-        return best, lead
+            self._lines_with[word].append(len(self._lines))
+        self._lines.append(words)
 
-    def _has(self, words: set[str]) -> bool:
-        shared = Counter(chain.from_iterable(self._lines_with.get(word, ()) for word in words))
-        return any(
-            common >= _SAME_HEADLINE * (len(words) + self._sizes[line] - common)
-            for line, common in shared.items()
-        )
+    def __contains__(self, line: str) -> bool:
+        words = _words(line)
+        # A near copy lacks few of the words, so it has one of the rarest.
+        rarest = sorted(map(self._lines_with.__getitem__, words), key=len)
+        for other in set().union(*rarest[: len(words) - int(_SAME_HEADLINE * len(words)) + 1]):
+            common = len(words & self._lines[other])
+            if common >= _SAME_HEADLINE * (len(words) + len(self._lines[other]) - common):
+                return True
+        return False
 
 
 def _words(line: str) -> set[str]:
     return set(_WORD.findall(line.lower())) or {line}
 
 
-def varied(
-    vectors: sparse.csr_array, documents: np.ndarray, merits: np.ndarray, leads: np.ndarray
-) -> list[list[int]]:
-    """Choose from each shortlist its lead, then the best that repeat least of those chosen."""
-    stories = np.arange(len(documents))
-    cosines = _cosines_within(vectors, documents)
-    chosen, repeated = [leads], np.zeros(documents.shape)
-    for _ in range(TYPICAL_POSTS - 1):
-        repeated = np.maximum(repeated, cosines[stories, chosen[-1]])
-        repeated[stories, chosen[-1]] = 1.0
-        worth = np.where((documents >= 0) & (repeated < _SAME_POST), merits * (1 - repeated), -1.0)
-        chosen.append(np.where(worth.max(axis=1) >= 0, worth.argmax(axis=1), leads))
-    return [list(dict.fromkeys(row)) for row in np.column_stack(chosen).tolist()]
+class Shortlists:
+    """Each group's best documents, the best first. An entry is a place in all the lists, joined."""
 
+    def __init__(self, vectors: Vectors, merit: np.ndarray, groups: np.ndarray) -> None:
+        members = np.flatnonzero(groups >= 0)
+        members = members[np.lexsort((-merit[members], groups[members]))]
+        ranks = np.arange(len(members)) - np.searchsorted(groups[members], groups[members])
+        self._vectors, self._documents = vectors, members[ranks < _SHORTLIST]
+        self._groups, self._merits = groups[self._documents], merit[self._documents]
+        self._starts = np.flatnonzero(np.diff(self._groups, prepend=-1))
+        self.posts = vectors.first_posts[self._documents]
 
-def _cosines_within(vectors: sparse.csr_array, documents: np.ndarray) -> np.ndarray:
-    """Return stories x shortlist x shortlist."""
-    stories, ranks = np.nonzero(documents >= 0)
-    listed = vectors[documents[stories, ranks]]
-    # With columns of its own for each story, one product holds only the pairs that are wanted.
-    keys = stories[row_of_entries(listed)] * vectors.shape[1] + listed.indices
-    used, columns = np.unique(keys, return_inverse=True)
-    apart = sparse.csr_array((listed.data, columns, listed.indptr), (len(stories), len(used)))
-    pairs = (apart @ apart.T).tocoo()
-    cosines = np.zeros((*documents.shape, _SHORTLIST))
-    cosines[stories[pairs.row], ranks[pairs.row], ranks[pairs.col]] = pairs.data
-    return cosines
+    def headlines(
+        self, lines: Lines, order: np.ndarray, page: FrontPage | None = None
+    ) -> tuple[list[str], np.ndarray]:
+        """Return each group's best line, or "" for none, and the entry that it is from.
+
+        The groups choose in this `order`, and with a `page` none repeats an earlier one.
+        """
+        posts, merits = self.posts.tolist(), self._merits.tolist()
+        edges = [*self._starts.tolist(), len(posts)]
+        chosen, leads = [""] * len(order), edges[:-1]
+        for group in order.tolist():
+            best, first = -1.0, edges[group]
+            for entry in range(first, edges[group + 1]):
+                if merits[entry] <= best or (chosen[group] and entry - first >= _MOST_READ):
+                    break
+                line, quality = lines[posts[entry]]
+                if line and merits[entry] * quality > best and (page is None or line not in page):
+                    chosen[group], leads[group], best = line, entry, merits[entry] * quality
+            if page is not None:
+                page.add(chosen[group])
+        return chosen, np.array(leads, int)
+
+    def varied(self, leads: np.ndarray) -> list[list[int]]:
+        """Return each group's lead post, then the best that repeat least of those chosen."""
+        listed = self._vectors.units[self._documents]
+        chosen, repeated = [leads], np.zeros(len(self._documents))
+        for _ in range(TYPICAL_POSTS - 1):
+            repeated = np.maximum(repeated, products(listed, listed[chosen[-1]], self._groups))
+            repeated[chosen[-1]] = 1.0
+            worth = np.where(repeated < _SAME_POST, self._merits * (1 - repeated), -1.0)
+            best = first_largest(worth, self._starts)
+            chosen.append(np.where(worth[best] >= 0, best, leads))
+        entries = np.column_stack(chosen)
+        is_new = entries != leads[:, None]
+        is_new[:, 0] = True
+        posts = self.posts[entries[is_new]].tolist()
+        return [posts[a:b] for a, b in pairwise([0, *np.cumsum(is_new.sum(axis=1)).tolist()])]

@@ -1,101 +1,82 @@
-"""What each chain is about in one slot: its terms, its headline and its typical posts."""
+"""What each chain and strand is about in one slot: its terms, its headline and typical posts."""
 
 import dataclasses
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
-from topictide.matrices import group_sums, row_of_entries, top_columns, unit_rows, with_values
-from topictide.pipeline.describe.examples import FrontPage, shortlists, varied
-from topictide.records import KEYWORDS, SlotPosts
-from topictide.text.corpus import SlotTerms
+from topictide.matrices import row_of_entries, top_columns, with_values
+from topictide.pipeline.describe.examples import FrontPage, Lines, Shortlists
+from topictide.pipeline.describe.vectors import Vectors, values_at
+from topictide.records import KEYWORDS
 
 TOP_TERMS = 20
+_LEAST_CONTRAST = 0.02  # of its weight stays with a term that the whole chain shares
 
 
 @dataclasses.dataclass(frozen=True)
-class Story:
-    terms: list[str]  # heaviest first
-    weights: list[float]
-    headline: str
-    typical: list[int]  # posts, by their place in the slot; the first is behind the headline
+class Descriptions:
+    """Of groups 0, 1, ..."""
+
+    top_terms: sparse.csr_array  # their weights, heaviest first
+    keywords: list[list[str]]
+    headlines: list[str]
+    typical: list[list[int]]  # posts, by their place in the slot; the first is behind the headline
 
 
-def describe_stories(
-    posts: SlotPosts, slot: SlotTerms, story_of_document: np.ndarray, rarity: np.ndarray
-) -> tuple[list[Story], np.ndarray]:
-    """Describe stories 0, 1, ..., and say from 0 to 1 how typical each document is of its own.
-
-    `rarity` weighs each of the slot's terms by how unusual it is in the stream so far.
-    """
-    n_stories = int(story_of_document.max(initial=-1)) + 1
-    vectors = slot.corpus.counts().astype(float)
-    # A term without features is a stop word that a preset has kept for LDA.
-    rarity = rarity * (np.diff(slot.features.of_terms.indptr) > 0)
-    vectors.data = (1 + np.log(vectors.data)) * rarity[vectors.indices]
-    vectors.eliminate_zeros()
-    vectors = unit_rows(vectors)
-    # Repeats count, but far less than their number: one viral text is not the whole story.
-    popularity = 1 + np.log(slot.copies)
-    sums = group_sums(vectors.multiply(popularity[:, None]).tocsr(), story_of_document, n_stories)
-    typicality = np.minimum(_products(vectors, unit_rows(sums), story_of_document), 1.0)
-
-    top_terms = _top_terms(sums, slot.features.stem_of_term)
-    coverage = _coverage(vectors, top_terms, story_of_document, slot.features.stem_of_term)
-    merit = coverage * np.sqrt(typicality) * popularity**0.25
-    documents, merits = shortlists(merit, story_of_document, n_stories)
-    places = np.unique(slot.document_of_post, return_index=True)[1][documents]
-
-    page, lines, leads = FrontPage(posts), [""] * n_stories, np.zeros(n_stories, int)
-    sizes = np.bincount(story_of_document + 1, slot.copies)[1:]
-    # Of two stories that want one headline, the larger gets it.
-    for story in np.argsort(-sizes, kind="stable").tolist():
-        lines[story], leads[story] = page.add(places[story].tolist(), merits[story].tolist())
-    stories = []
-    for story, chosen in enumerate(varied(vectors, documents, merits, leads)):
-        row = slice(*top_terms.indptr[story : story + 2])
-        terms = [slot.corpus.vocabulary[term] for term in top_terms.indices[row].tolist()]
-        line = lines[story] or " ".join(terms[:KEYWORDS])
-        typical = places[story, chosen].tolist()
-        stories.append(Story(terms, top_terms.data[row].tolist(), line, typical))
-    return stories, typicality
+def describe_chains(
+    vectors: Vectors, lines: Lines, chains: np.ndarray
+) -> tuple[Descriptions, np.ndarray]:
+    """Also say from 0 to 1 how typical each document is of its chain."""
+    sums = vectors.sums(chains)
+    typicality = vectors.typicality(sums, chains)
+    top_terms = top_columns(vectors.shares(sums), TOP_TERMS)
+    lists = Shortlists(vectors, vectors.merit(top_terms, typicality, chains), chains)
+    # Of two chains that want one headline, the larger gets it.
+    by_size = np.argsort(-np.bincount(chains + 1, vectors.copies)[1:], kind="stable")
+    headlines, leads = lists.headlines(lines, by_size, FrontPage())
+    return _described(vectors, top_terms, headlines, lists.varied(leads)), typicality
 
 
-def _coverage(
-    vectors: sparse.csr_array, top_terms: sparse.csr_array, own: np.ndarray, stems: np.ndarray
+def describe_strands(
+    vectors: Vectors, lines: Lines, strands: np.ndarray, chains: np.ndarray
+) -> Descriptions:
+    """Describe each strand by what sets it apart from the rest of its chain."""
+    sums = vectors.sums(strands)
+    shares = vectors.shares(sums)
+    contrast = _contrast(vectors, shares, sums, strands, chains)
+    top_terms = top_columns(with_values(shares, shares.data * contrast), KEYWORDS)
+    merit = vectors.merit(top_terms, vectors.typicality(sums, strands), strands)
+    lists = Shortlists(vectors, merit, strands)
+    headlines, leads = lists.headlines(lines, np.arange(sums.shape[0]))
+    return _described(vectors, top_terms, headlines, lists.posts[leads, None].tolist())
+
+
+def _contrast(
+    vectors: Vectors,
+    terms: sparse.csr_array,
+    sums: sparse.csr_array,
+    strands: np.ndarray,
+    chains: np.ndarray,
 ) -> np.ndarray:
-    """Return how much of its story's keywords each document holds, the first counting most."""
-
-    def by_stem(matrix: sparse.csr_array) -> sparse.csr_array:
-        shape = matrix.shape[0], int(stems.max(initial=0)) + 1
-        pooled = sparse.csr_array(
-            (matrix.data, stems[matrix.indices], matrix.indptr), shape, copy=True
-        )
-        pooled.sum_duplicates()
-        return pooled
-
-    held, keywords = by_stem(vectors), top_columns(top_terms, KEYWORDS)
-    return _products(with_values(held, np.ones(held.nnz)), by_stem(keywords), own)
-
-
-def _products(vectors: sparse.csr_array, centres: sparse.csr_array, own: np.ndarray) -> np.ndarray:
-    """Multiply each vector with its own centre. That of story -1 is zero."""
-    rows = row_of_entries(vectors)
-    inside = own[rows] >= 0
-    if not inside.any():
-        return np.zeros(len(own))
-    centres.sort_indices()
-    products = vectors.data[inside] * centres[own[rows[inside]], vectors.indices[inside]]
-    return np.bincount(rows[inside], products, len(own))
+    """Say from 0 to 1 how much commoner each of a strand's terms is there than in its chain."""
+    chain_of_strand = np.zeros(sums.shape[0], int)
+    chain_of_strand[strands[strands >= 0]] = chains[strands >= 0]
+    rows, stems = row_of_entries(terms), vectors.stem_of_term[terms.indices]
+    inside = values_at(vectors.by_stem(sums), rows, stems)
+    in_chain = values_at(vectors.by_stem(vectors.sums(chains)), chain_of_strand[rows], stems)
+    size = np.bincount(strands + 1, vectors.popularity)[1:]
+    rest = np.bincount(chains + 1, vectors.popularity)[1:][chain_of_strand] - size
+    # A few other posts must not rob a strand that is most of its chain of the chain's own words.
+    outside = (in_chain - inside) * (size / np.maximum(rest, size))[rows]
+    return np.maximum(1 - outside / inside, _LEAST_CONTRAST)
 
 
-def _top_terms(sums: sparse.csr_array, stem_of_term: np.ndarray) -> sparse.csr_array:
-    """Return each story's shares of weight, with the forms of a word pooled under its heaviest."""
-    rows = row_of_entries(sums)
-    order = np.lexsort((sums.indices, -sums.data))
-    pairs = (rows * (int(stem_of_term.max(initial=0)) + 1) + stem_of_term[sums.indices])[order]
-    _, heaviest, pool = np.unique(pairs, return_index=True, return_inverse=True)
-    entries = order[heaviest]
-    shares = np.bincount(pool, sums.data[order], len(entries)) / sums.sum(axis=1)[rows[entries]]
-    pooled = sparse.csr_array((shares, (rows[entries], sums.indices[entries])), sums.shape)
-    return top_columns(pooled, TOP_TERMS)
+def _described(
+    vectors: Vectors, top_terms: sparse.csr_array, lines: list[str], typical: list[list[int]]
+) -> Descriptions:
+    terms = vectors.vocabulary[top_terms.indices].tolist()
+    keywords = [terms[a : min(a + KEYWORDS, b)] for a, b in pairwise(top_terms.indptr.tolist())]
+    headlines = [line or " ".join(words) for line, words in zip(lines, keywords, strict=True)]
+    return Descriptions(top_terms, keywords, headlines, typical)

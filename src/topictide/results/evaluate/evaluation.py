@@ -33,8 +33,8 @@ def evaluate(
         labelled = []
         if label_field is not None:
             counts = label_counts(session, label_field)
-            themes, slots = (session.tables.read(name) for name in ("themes", "slots"))
-            labelled = label_rows(counts, themes, slots["slot"])
+            fitted, slots = (session.tables.read(name) for name in ("topics", "slots"))
+            labelled = label_rows(counts, fitted, slots["slot"])
         means, per_window = window_rows(session, settings, sizes, n_windows)
     agreement = Row("chain_agreement", chain_agreement(database, settings))
     return as_frame([*means, agreement, *labelled, *per_window], settings.timezone)

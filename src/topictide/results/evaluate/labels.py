@@ -20,13 +20,13 @@ NAMES = (
 ONSET_POSTS = 10
 
 
-def label_rows(counts: pl.DataFrame, themes: pl.DataFrame, slots: pl.Series) -> list[Row]:
-    """`themes` is the run's table, and `slots` are all its slots with posts."""
+def label_rows(counts: pl.DataFrame, topics: pl.DataFrame, slots: pl.Series) -> list[Row]:
+    """`topics` is the run's table, and `slots` are all its slots with posts."""
     if counts.is_empty():
         figures = [missing("no modelled post has a label")] * len(NAMES)
     else:
         figures = [*post_figures(counts), *onset_figures(counts, slots)]
-        figures += topic_figures(counts, themes)
+        figures += topic_figures(counts, topics)
     return [Row(*pair) for pair in zip(NAMES, figures, strict=True)]
 
 
@@ -83,17 +83,13 @@ def onset_lags(counts: pl.DataFrame, slots: pl.Series) -> dict[str, int | None]:
     return {label: lags.get(label) for label in onsets}
 
 
-def topic_figures(counts: pl.DataFrame, themes: pl.DataFrame) -> list[Figure]:
+def topic_figures(counts: pl.DataFrame, fitted: pl.DataFrame) -> list[Figure]:
     """Return the precision and recall of chains, as the dDTM paper defines them.
 
     The paper judges by eye whether a topic fits a chain. Here it does if they share their
     commonest label.
     """
-    counts = (
-        counts.drop("chain")
-        .join(themes.select("slot", "theme", "chain"), on=["slot", "theme"])
-        .drop("theme")
-    )
+    counts = counts.drop("chain").join(fitted["slot", "topic", "chain"], on=["slot", "topic"])
     topics = _commonest_label(counts, ["slot", "topic", "chain"])
     chains = _commonest_label(counts.drop_nulls("chain"), ["chain"]).rename({"label": "story"})
     chained = topics.join(chains, on="chain")

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topictide.results.stories import Episode, Stories
+from topictide.results.courses import Episode
+from topictide.results.stories import Stories
 
 EVENTS = ("born", "back", "continuing", "fading")
 _MOST_SENTENCES, _MOST_IN_A_PHASE = 8, 4

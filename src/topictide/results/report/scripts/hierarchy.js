@@ -45,7 +45,7 @@ function hierarchyView(route) {
       "p.note",
       "Topics that join further to the right are more alike. ",
       across ? "Strong branches hold topics of one story. " : "Strong branches hold one theme. ",
-      "A topic leads to the story that has most of its theme's posts.",
+      "A topic leads to the story that has at least half of its posts, if there is one.",
     ),
     h(
       "div.controls",

@@ -1,0 +1,89 @@
+"""A slot's documents as weighted terms, and what a group of them has in common."""
+
+import numpy as np
+from scipy import sparse
+
+from topictide.matrices import group_sums, row_of_entries, top_columns, unit_rows, with_values
+from topictide.records import KEYWORDS
+from topictide.text.corpus import SlotTerms
+
+
+class Vectors:
+    """Groups are numbered from 0, and a document of group -1 is in none."""
+
+    def __init__(self, slot: SlotTerms, rarity: np.ndarray) -> None:
+        """`rarity` weighs each of the slot's terms by how unusual it is in the stream so far."""
+        weights = slot.corpus.counts().astype(float)
+        # A term without features is a stop word that a preset has kept for LDA.
+        rarity = rarity * (np.diff(slot.features.of_terms.indptr) > 0)
+        weights.data = (1 + np.log(weights.data)) * rarity[weights.indices]
+        weights.eliminate_zeros()
+        self.units = unit_rows(weights)
+        self.copies = slot.copies
+        # Repeats count, but far less than their number: one viral text is not the whole story.
+        self.popularity = 1 + np.log(self.copies)
+        self.first_posts = np.unique(slot.document_of_post, return_index=True)[1]
+        self.vocabulary = np.array(slot.corpus.vocabulary, object)
+        self.stem_of_term = slot.features.stem_of_term
+        self._n_stems = int(self.stem_of_term.max(initial=0)) + 1
+        popularity = self.popularity[row_of_entries(self.units)]
+        self._counted = with_values(self.units, self.units.data * popularity)
+        stems = self.by_stem(self.units)
+        self._holds_stem = with_values(stems, np.ones(stems.nnz))
+
+    def sums(self, groups: np.ndarray) -> sparse.csr_array:
+        return group_sums(self._counted, groups, int(groups.max(initial=-1)) + 1)
+
+    def by_stem(self, terms: sparse.csr_array) -> sparse.csr_array:
+        stems = sparse.csr_array(
+            (terms.data, self.stem_of_term[terms.indices], terms.indptr),
+            (terms.shape[0], self._n_stems),
+            copy=True,
+        )
+        stems.sum_duplicates()
+        return stems
+
+    def shares(self, sums: sparse.csr_array) -> sparse.csr_array:
+        """Return each row's shares of weight, with a word's forms pooled under its heaviest."""
+        sums.sort_indices()
+        rows = row_of_entries(sums)
+        words = rows * self._n_stems + self.stem_of_term[sums.indices]
+        order = np.argsort(words, kind="stable")
+        starts = np.flatnonzero(np.diff(words[order], prepend=-1))
+        entries = order[first_largest(sums.data[order], starts)]
+        shares = np.add.reduceat(sums.data[order], starts) / sums.sum(axis=1)[rows[entries]]
+        return sparse.csr_array((shares, (rows[entries], sums.indices[entries])), sums.shape)
+
+    def typicality(self, sums: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
+        """Say from 0 to 1 how like its group each document is."""
+        return np.minimum(products(self.units, unit_rows(sums), groups), 1.0)
+
+    def merit(
+        self, top_terms: sparse.csr_array, typicality: np.ndarray, groups: np.ndarray
+    ) -> np.ndarray:
+        """Say how well each document stands for its group: above all, by holding its keywords."""
+        keywords = self.by_stem(top_columns(top_terms, KEYWORDS))
+        coverage = products(self._holds_stem, keywords, groups)
+        return coverage * np.sqrt(typicality) * self.popularity**0.25
+
+
+def products(vectors: sparse.csr_array, centres: sparse.csr_array, own: np.ndarray) -> np.ndarray:
+    """Multiply each vector with its own centre. That of group -1 is zero."""
+    rows = row_of_entries(vectors)
+    inside = own[rows] >= 0
+    found = values_at(centres, own[rows[inside]], vectors.indices[inside])
+    return np.bincount(rows[inside], vectors.data[inside] * found, len(own)).astype(float)
+
+
+def values_at(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    if not len(rows):
+        return np.zeros(0)
+    matrix.sort_indices()
+    return matrix[rows, columns]
+
+
+def first_largest(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Return where the largest value of each stretch first stands. No stretch is empty."""
+    largest = np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(values)))
+    places = np.flatnonzero(values == largest)
+    return places[np.searchsorted(places, starts)]

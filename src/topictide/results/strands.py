@@ -1,0 +1,105 @@
+"""What a strand is: the one source of its posts, dates and name for every table and view."""
+
+import dataclasses
+
+import polars as pl
+
+from topictide.errors import TopictideError
+from topictide.results import naming, ranking
+from topictide.results.courses import Course, extents
+from topictide.results.stories import Stories
+
+
+@dataclasses.dataclass(frozen=True)
+class Strand(Course):
+    """A tight group of posts on one specific thing. Each row of its course has its `story`."""
+
+    story: int  # that of its latest slot
+
+
+class Strands:
+    """A view of a run's strands. They are many, so only those that are asked for are read."""
+
+    def __init__(self, stories: Stories) -> None:
+        self._stories, self._tables = stories, stories.session.tables
+
+    def timeline(self) -> pl.DataFrame:
+        """Return the public timeline: a row for each strand in each slot where it has posts."""
+        slots = self._stories.slots
+        rows = (
+            self._rows()
+            .join(slots.select("slot", total="posts"), on="slot")
+            .sort("slot", "posts", "strand", descending=[False, True, False])
+            .with_columns(
+                rank=pl.int_range(1, pl.len() + 1).over("slot"),
+                share=pl.col("posts") / pl.col("total"),
+            )
+            .select(
+                *("slot", "strand", "chain", "story", "event", "rank", "posts", "texts"),
+                *("authors", "share", "keywords", "headline", "example_id"),
+            )
+        )
+        return ranking.by_burst(rows, slots, "strand") if self._stories.by_burst else rows
+
+    def table(self) -> pl.DataFrame:
+        """Return the public table of strands."""
+        return _summed(self._rows()).select(
+            *("strand", "story", "label", "posts", "first_slot", "last_slot", "slots"),
+            *("peak_slot", "peak_posts", "keywords", "headline"),
+        )
+
+    def sizes(self, story: int, place: int | None = None) -> dict[int, int]:
+        """Count the posts that each strand has in a story, or in one slot of it. Largest first."""
+        slot = {} if place is None else {"slot": self._stories.bounds(place, place)[0]}
+        rows = self._tables.read("strand_counts", chain=self._stories.chains_of(story), **slot)
+        totals = rows.group_by("strand").agg(pl.sum("posts"))
+        return dict(totals.sort("posts", "strand", descending=[True, False]).rows())
+
+    def strand(self, wanted: int) -> Strand:
+        if found := self.several([wanted] if 0 <= wanted < 2**63 else []):
+            return found[0]
+        raise TopictideError(
+            f"{self._stories.name} has no strand {wanted}; `topictide show RUN --story ID` lists "
+            "a story's, and `topictide export RUN strands` all"
+        )
+
+    def several(self, ids: list[int]) -> list[Strand]:
+        """Return those of these strands that there are, in this order."""
+        rows = self._stories.placed(self._rows(strand=ids))
+        courses, found = rows.rows_by_key("strand", named=True), {}
+        for row in _summed(rows).to_dicts():
+            course = courses[row["strand"]]
+            found[row["strand"]] = Strand(
+                id=row["strand"],
+                label=row["label"] or "",
+                story=row["story"],
+                posts=row["posts"],
+                keywords=row["keywords"] or [],
+                headline=row["headline"],
+                course={one["place"]: one for one in course},
+                peak=next(one for one in course if one["slot"] == row["peak_slot"]),
+            )
+        return [found[id] for id in ids if id in found]
+
+    def _rows(self, **among: list[int]) -> pl.DataFrame:
+        return self._stories.with_story(self._tables.read("strand_timeline", **among))
+
+
+def _summed(rows: pl.DataFrame) -> pl.DataFrame:
+    """Sum up strands over their slots, whose rows are in time order."""
+    # Only the order of a slot's keywords is stored. Whole numbers add up the same in any order.
+    order = pl.int_range(pl.len()).over("slot", "strand")
+    terms = (
+        rows.select("slot", "strand", "texts", term="keywords")
+        .explode("term")
+        .select("strand", "term", weight=pl.col("texts") * (1_000 // (order + 3)))
+        .drop_nulls()
+        .group_by("strand", "term")
+        .sum()
+    )
+    return (
+        extents("strand", rows)
+        .join(rows.group_by("strand").agg(pl.last("story")), on="strand")
+        .join(naming.described("strand", rows, terms), on="strand", how="left")
+        .sort("strand")
+    )
