@@ -7,13 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from topictide.pipeline.model.ingest import INPUT_OPTIONS
 
 import topictide
 from tests import invented
 from tests.compare import assert_same_results
 from tests.invented import post
 from topictide.cli import COMMANDS, options
+from topictide.pipeline.ingest import INPUT_OPTIONS
 from topictide.run import _Options
 from topictide.settings import Settings
 

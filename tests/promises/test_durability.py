@@ -18,7 +18,7 @@ import topictide
 from tests import invented
 from tests.compare import assert_same_results
 from topictide import TopictideError
-from topictide.pipeline.model import ingest
+from topictide.pipeline import ingest
 from topictide.store.database import Database
 from topictide.store.formats import FORMAT_VERSION
 from topictide.store.results import Results

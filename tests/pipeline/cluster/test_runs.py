@@ -10,13 +10,12 @@ from polars.testing import assert_frame_equal
 
 pytest.importorskip("distributed")
 
-from topictide.pipeline.model.cluster import remote
-from topictide.pipeline.model.cluster.connection import Connection
-from topictide.pipeline.model.cluster.partitions import OnWorkers
-from topictide.pipeline.model.cluster.windows import Cluster
-
 import topictide
-from topictide.pipeline.model import model
+from topictide.pipeline import model
+from topictide.pipeline.cluster import remote
+from topictide.pipeline.cluster.connection import Connection
+from topictide.pipeline.cluster.partitions import OnWorkers
+from topictide.pipeline.cluster.windows import Cluster
 from topictide.topics.lda import fit_topics
 from topictide.topics.lda.partition import Partition
 

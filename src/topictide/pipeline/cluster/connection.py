@@ -11,7 +11,7 @@ import dask
 from distributed import Client, KilledWorker
 
 from topictide.errors import TopictideError
-from topictide.pipeline.model.cluster import remote
+from topictide.pipeline.cluster import remote
 
 _CONNECT_SECONDS = 4
 _FIRST_WORKER_SECONDS = 3  # Workers that were started with the command need a moment to join.
