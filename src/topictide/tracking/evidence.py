@@ -1,34 +1,43 @@
-"""A slot's documents as sets of features, and what those weigh against the stream so far."""
+"""A slot's documents as sets of features, beside what the stream so far says of those."""
 
 import dataclasses
 
 import numpy as np
 from numba import njit
-from scipy import sparse
 
 from topictide.matrices import top_columns, with_values
 from topictide.text.corpus import SlotTerms
-from topictide.tracking.parameters import Level, Parameters
+from topictide.tracking.parameters import SHORT_POST, Parameters
+from topictide.tracking.rows import Rows
 from topictide.tracking.state import FEATURE, TrackerState
-
-_SHORT_POST = 10  # features
 
 
 @dataclasses.dataclass(frozen=True)
 class Evidence:
-    worded: np.ndarray  # the slot's documents that have features, so an empty post shifts nothing
-    documents: sparse.csr_array  # those x `features`, all ones
-    features: np.ndarray  # the state's and then the new ones, with this slot counted in
-    total: int  # documents so far, likewise
-    rarity: np.ndarray  # per term of the slot: how unusual it is in the stream so far
+    is_worded: np.ndarray  # per document of the slot. Only those with features take part
+    documents: Rows  # x `features`, all ones
+    copies: np.ndarray  # the posts behind each
+    features: np.ndarray  # the state's, and then the new ones
+    total: int  # documents in the stream
+    rarity: np.ndarray  # per term of the slot: how unusual it is in the stream
+
+    def __len__(self) -> int:
+        return len(self.copies)
 
     @property
     def length(self) -> float:
         """How many short posts a typical document is worth."""
-        return max(self.documents.nnz / max(len(self.worded), 1) / _SHORT_POST, 1)
+        return max(len(self.documents.values) / max(len(self), 1) / SHORT_POST, 1)
+
+    def spread(self, groups: np.ndarray) -> np.ndarray:
+        """Return the groups of all the slot's documents, with -1 for those without features."""
+        spread = np.full(len(self.is_worded), -1)
+        spread[self.is_worded] = groups
+        return spread
 
 
-def observe(state: TrackerState, slot: SlotTerms, p: Parameters) -> Evidence:
+def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = True) -> Evidence:
+    """Unless told not to `count` them, the slot's documents are part of the stream's figures."""
     columns = _places(np.ascontiguousarray(state.features["key"]), slot.features.keys)
     is_new = columns < 0
     new = np.zeros(is_new.sum(), FEATURE)
@@ -37,37 +46,27 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters) -> Evidence:
     features = np.concatenate([state.features, new])
 
     found = slot.corpus.counts() @ slot.features.of_terms
-    worded = np.flatnonzero(np.diff(found.indptr))
-    total = state.documents + len(worded)
-    features["found"][columns] += np.bincount(found.indices, minlength=len(columns))
-    features["name_votes"][columns] += slot.features.name_votes
+    is_worded = np.diff(found.indptr) > 0
+    total = state.documents + count * int(is_worded.sum())
+    if count:
+        features["found"][columns] += np.bincount(found.indices, minlength=len(columns))
+        features["name_votes"][columns] += slot.features.name_votes
     seen_in = features["found"][columns]
     rarity = np.log1p(total / (seen_in + 3))
     # A feature in few documents can link few of them, however rare it is.
     merit = rarity * np.minimum(seen_in / p.seen_enough, 1)
-    chosen = with_values(found, found.data * merit[found.indices])[worded]
+    chosen = with_values(found, found.data * merit[found.indices])[is_worded]
     if np.diff(chosen.indptr).max(initial=0) > p.features_per_document:
         chosen = top_columns(chosen, p.features_per_document)
-    features["chosen"][columns] += np.bincount(chosen.indices, minlength=len(columns))
-    documents = sparse.csr_array(
-        (np.ones(chosen.nnz, np.float32), columns[chosen.indices], chosen.indptr),
-        (len(worded), len(features)),
+    if count:
+        features["chosen"][columns] += np.bincount(chosen.indices, minlength=len(columns))
+    documents = Rows(
+        chosen.indptr.astype(np.int64),
+        columns[chosen.indices].astype(np.uint32),
+        np.ones(chosen.nnz, np.float32),
     )
-    return Evidence(worded, documents, features, total, rarity[slot.features.stem_of_term])
-
-
-def language_rarity(features: np.ndarray, p: Parameters) -> np.ndarray:
-    """From near 0 for the commonest words to 1 for rare and unknown ones."""
-    gap = p.commonest_zipf - np.maximum(features["zipf"], p.rarest_zipf)
-    return np.maximum(gap, 0.1) / (p.commonest_zipf - p.rarest_zipf)
-
-
-def weights_of(features: np.ndarray, total: int, level: Level, p: Parameters) -> np.ndarray:
-    found = features["found"]
-    in_stream = np.log((total + level.prior) / found) / np.log(total + level.prior)
-    weights = in_stream**level.stream_power * language_rarity(features, p) ** level.language_power
-    weights *= 1 + level.name_bonus * (features["name_votes"] >= 0)
-    return (weights * found / (found + level.unseen)).astype(np.float32)
+    rarity = rarity[slot.features.stem_of_term]
+    return Evidence(is_worded, documents, slot.copies[is_worded], features, total, rarity)
 
 
 @njit(cache=True, nogil=True)

@@ -1,74 +1,91 @@
 """One level's candidates in a slot: the documents, and the remembered groups that they recall."""
 
 import dataclasses
+from typing import NamedTuple
 
 import numpy as np
 
 from topictide.tracking import rows
 from topictide.tracking.evidence import Evidence
+from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Level, Parameters
-from topictide.tracking.profiles import Space, profiles, space_of
+from topictide.tracking.profiles import Space, profiles, seen_through, space_of
 from topictide.tracking.rows import Rows
 from topictide.tracking.state import Memory
 
 
+class Groups(NamedTuple):
+    counts: Rows  # the documents with each feature, past and present
+    now: np.ndarray  # documents in this slot,
+    past: np.ndarray  # in earlier ones,
+    expected: np.ndarray  # and in this one by recent activity
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self.now + self.past
+
+    def pooled(self, members: np.ndarray, width: int) -> "Groups":
+        """Add these up by `members`, in which -1 is no group."""
+        n_groups = int(members.max(initial=-1)) + 1
+        counts = rows.summed(self.counts, members, n_groups, width)
+        return Groups(counts, *(totals(members, values, n_groups) for values in self[1:]))
+
+
 @dataclasses.dataclass(frozen=True)
 class Field:
-    """Its rows are the recalled groups, oldest first, and then the documents."""
-
-    groups: np.ndarray  # the recalled ones
-    counts: Rows  # x `features`
-    now: np.ndarray  # per row: documents in this slot,
-    past: np.ndarray  # in earlier ones,
-    expected: np.ndarray  # and in this one by its recent activity
-    features: np.ndarray
+    recalled: np.ndarray  # the remembered groups, oldest first
+    rows: Groups  # those, and then each document alone
+    features: np.ndarray  # the columns
     space: Space
-    bursts: np.ndarray  # per feature: 0 if as common here as it has been, up to 1 if it is new
+    bursts: np.ndarray  # per feature: 0 if no commoner here than it has been, up to 1 if it is new
     evidence: Evidence
+    level: Level
+
+    def pooled(self, members: np.ndarray) -> Groups:
+        return self.rows.pooled(members, len(self.features))
+
+
+def totals(members: np.ndarray, values: np.ndarray | None, n_groups: int) -> np.ndarray:
+    """Add up the values of each group's members, or count those. -1 is no group."""
+    return np.bincount(members + 1, values, n_groups + 1)[1:].astype(float)
 
 
 def recall(memory: Memory, evidence: Evidence, clock: int, level: Level, p: Parameters) -> Field:
-    documents, n_documents = rows.from_matrix(evidence.documents), len(evidence.worded)
-    here = np.bincount(documents.columns, minlength=len(evidence.features))
-    recalled = _near(memory, documents, evidence, here > 0, level, p)
-    recalled = recalled[np.argsort(memory.groups["id"][recalled], kind="stable")]
-    groups = memory.groups[recalled]
-    counts = rows.stacked(rows.from_matrix(memory.counts[recalled]), documents)
-    is_used = np.zeros(len(here), bool)
-    is_used[counts.columns] = True
-    columns = (np.cumsum(is_used, dtype=np.uint32) - 1)[counts.columns]
-    features, here = evidence.features[is_used], here[is_used]
-    before = (features["chosen"] - here) / (evidence.total - n_documents + p.prior_documents)
+    """Bring in the groups that are among some document's nearest."""
+    is_here = evidence.documents.used(len(evidence.features))
+    space = space_of(evidence.features[is_here], evidence.total, level, p)
+    queries = profiles(evidence.documents.narrowed(is_here), np.ones(len(evidence)), space)[0]
+    sizes, scales = (np.ascontiguousarray(memory.groups[name]) for name in ("documents", "scale"))
+    places = np.where(is_here, np.cumsum(is_here, dtype=np.int32) - 1, np.int32(-1))
+    targets = seen_through(memory.counts, sizes, scales, places, space)
+    nobody = np.full(len(evidence), -1)
+    found, fits = nearest(queries, targets, len(space.weights), p.candidates, p.postings, nobody)
+    near = np.unique(found[fits > p.recall * level.join])
+    near = near[np.argsort(memory.groups["id"][near], kind="stable")]
+    groups = memory.groups[near]
     activity = groups["activity"] * level.fade ** (clock - groups["last_seen"])
-    return Field(
-        groups=groups,
-        counts=counts._replace(columns=columns),
+    return field_of(groups, memory.counts.select(near), activity, evidence, level, p)
+
+
+def field_of(
+    groups: np.ndarray,
+    counts: Rows,
+    activity: np.ndarray,
+    evidence: Evidence,
+    level: Level,
+    p: Parameters,
+) -> Field:
+    counts, n_documents = counts.above(evidence.documents), len(evidence)
+    is_used = counts.used(len(evidence.features))
+    features = evidence.features[is_used]
+    here = np.bincount(evidence.documents.columns, minlength=len(is_used))[is_used]
+    before = (features["chosen"] - here) / (evidence.total - n_documents + p.prior_documents)
+    rows = Groups(
+        counts.narrowed(is_used),
         now=np.repeat([0.0, 1.0], [len(groups), n_documents]),
         past=np.append(groups["documents"], np.zeros(n_documents)),
         expected=np.append(activity * n_documents, np.zeros(n_documents)),
-        features=features,
-        space=space_of(features, evidence.total, level, p),
-        bursts=np.maximum(1 - before * n_documents / np.maximum(here, 1e-9), 0),
-        evidence=evidence,
     )
-
-
-def _near(
-    memory: Memory, documents: Rows, evidence: Evidence, is_here: np.ndarray, level: Level, p: Parameters
-) -> np.ndarray:
-    """Return the groups that are among some document's nearest."""
-    space = space_of(evidence.features[is_here], evidence.total, level, p)
-    places = np.cumsum(is_here, dtype=np.uint32) - 1
-    n_documents = len(evidence.worded)
-    queries = profiles(
-        documents._replace(columns=places[documents.columns]), np.ones(n_documents), space, np.zeros(len(space.weights))
-    )[0]
-    known = rows.from_matrix(memory.counts)
-    kept = np.flatnonzero(is_here[known.columns])
-    starts, columns = np.searchsorted(kept, known.starts), places[known.columns[kept]]
-    sizes, scales = (np.repeat(memory.groups[name], np.diff(starts)) for name in ("documents", "scale"))
-    values = (known.values[kept] - sizes * space.usual[columns]) * space.weights[columns] * scales
-    targets = Rows(starts, columns, values.astype(np.float32))
-    index = rows.inverted(targets, np.ones(len(space.weights), bool), targets.values, p.postings)[0]
-    found, products = rows.nearest(queries, np.arange(n_documents), index, len(memory.groups), p.candidates, False)
-    return np.unique(found[products > 0.5 * level.join])
+    bursts = np.maximum(1 - before * n_documents / np.maximum(here, 1e-9), 0)
+    space = space_of(features, evidence.total, level, p)
+    return Field(groups, rows, features, space, bursts, evidence, level)

@@ -3,73 +3,94 @@
 import numpy as np
 from numba import njit
 
-from topictide.tracking import rows
-from topictide.tracking.field import Field
-from topictide.tracking.parameters import Level, Parameters
-from topictide.tracking.profiles import profiles
+from topictide.tracking.field import Field, Groups
+from topictide.tracking.neighbours import nearest
+from topictide.tracking.parameters import Parameters
+from topictide.tracking.profiles import profiles, weighted_means
+from topictide.tracking.rows import Rows
 
 
-def thresholds(highest: float, lowest: float, p: Parameters) -> list[float]:
-    steps = int(np.log(lowest / highest) / np.log(p.step)) if highest > lowest else 0
+def gather(field: Field, p: Parameters, chains: np.ndarray | None = None) -> np.ndarray:
+    """Return each row's group. Rows of different `chains` are slower to join."""
+    level, n_old = field.level, len(field.recalled)
+    members = np.arange(len(field.rows.now))
+    if level.first < p.highest:
+        # The slot's own groups form first, or a new event would trickle into an old chain.
+        members[:n_old] = -1
+        members = n_old + link(field, members, _thresholds(level.first, p), p, chains)
+        members[:n_old] = np.arange(n_old)
+    return link(field, members, _thresholds(level.join, p), p, chains)
+
+
+def _thresholds(lowest: float, p: Parameters) -> list[float]:
+    steps = int(np.log(lowest / p.highest) / np.log(p.step))
     return [lowest / p.step**step for step in range(steps, 0, -1)] + [lowest] * p.repeats
 
 
 def link(
-    field: Field, members: np.ndarray, steps: list[float], level: Level, p: Parameters, sides: np.ndarray | None = None
+    field: Field,
+    members: np.ndarray,
+    thresholds: list[float],
+    p: Parameters,
+    chains: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Take each row's group, or -1 if it takes no part, and return that after the joins."""
+    """Take each row's group, or -1 if it takes no part, and return that after the joins.
+
+    At each threshold in turn, every group with documents here asks to join the one most like it.
+    """
     width = len(field.features)
-    used, members = np.unique(np.append(members, -1), return_inverse=True)
-    members, n_groups = members[:-1] - 1, len(used) - 1
-    counts = rows.summed(field.counts, members, n_groups, width)
-    now, past, expected = (
-        np.bincount(members + 1, values, n_groups + 1)[1:] for values in (field.now, field.past, field.expected)
-    )
-    scale = field.evidence.length**level.length_power
-    side = np.full(n_groups + 1, -1)
-    if sides is not None:
-        side[members] = sides
-    side = side[:-1]
-    is_open = now > 0
-    for threshold in steps:
-        asked = np.flatnonzero(is_open)
-        if not len(asked):
+    members = np.unique(np.append(members, -1), return_inverse=True)[1][:-1] - 1
+    groups = field.pooled(members)
+    is_hopeful = groups.now > 0
+    for threshold in thresholds:
+        asking = np.flatnonzero(is_hopeful)
+        if not len(asking):
             break
-        vectors, _, bursts = profiles(counts, now + past, field.space, field.bursts)
-        wanted = np.ones(width, bool)
-        index = rows.inverted(vectors, wanted, vectors.values, p.postings)[0]
-        found, fit = rows.nearest(vectors, asked, index, n_groups, p.candidates, True)
-        one = asked[:, None]
-        heat = bursts * now / (now + p.hot_documents) * np.minimum((now + 2 * expected) / (now + past), 1) ** level.fresh
-        fit = fit * scale * (1 + level.heat * np.minimum(heat[one], heat[found]))
-        ready = np.where(past > 0, expected + level.vouch * now + level.grace, np.inf)
-        together = np.minimum(ready[found] / now[one], ready[one] / np.maximum(now[found], 1e-9))
-        fit *= 1 - level.timing * (1 - np.minimum(together, 1))
-        fit *= np.where((past[one] > 1) & (past[found] > 1), level.merge, 1)
-        if sides is not None:
-            fit *= np.where((side[one] != side[found]), level.across, 1)
-        best = np.arange(len(asked)), fit.argmax(axis=1)
-        found, fit = found[best], fit[best]
-        is_open[asked[fit < 0.9 * steps[-1]]] = False
-        order = np.argsort(-fit, kind="stable")[: np.count_nonzero(fit > threshold)]
-        if not len(order):
-            if threshold == steps[-1]:
+        vectors = profiles(groups.counts, groups.sizes, field.space)[0]
+        found, fits = nearest(vectors.select(asking), vectors, width, p.candidates, p.postings, asking)
+        fits = fits * _readiness(field, groups, vectors, asking[:, None], found, p)
+        if chains is not None:
+            fits *= np.where(chains[asking, None] == chains[found], 1, field.level.across)
+        best = np.arange(len(asking)), fits.argmax(axis=1)
+        hosts, fits = found[best], fits[best]
+        is_hopeful[asking[fits < p.hope * thresholds[-1]]] = False
+        wishes = np.argsort(-fits, kind="stable")[: np.count_nonzero(fits > threshold)]
+        if not len(wishes):
+            if threshold == thresholds[-1]:
                 break
             continue
-        hubs = _stars(asked[order], found[order], past > 1)
-        is_hub = hubs == np.arange(n_groups)
-        moves = (np.cumsum(is_hub) - 1)[hubs]
-        n_groups = int(is_hub.sum())
-        counts = rows.summed(counts, moves, n_groups, width)
-        if sides is not None:
-            heaviest = np.argsort(now, kind="stable")
-            new_side = np.empty(n_groups, int)
-            new_side[moves[heaviest]] = side[heaviest]
-            side = new_side
-        now, past, expected = (np.bincount(moves, values) for values in (now, past, expected))
-        is_open = np.bincount(moves, is_open) > 0
-        members = np.append(moves, -1)[members]
+        hubs = _stars(asking[wishes], hosts[wishes], groups.past > 1)
+        moves = (np.cumsum(hubs == np.arange(len(hubs))) - 1)[hubs]
+        if chains is not None:
+            chains = _of_the_largest(chains, groups.now, moves)
+        groups, members = groups.pooled(moves, width), np.append(moves, -1)[members]
+        is_hopeful = np.bincount(moves, is_hopeful) > 0
     return members
+
+
+def _readiness(
+    field: Field, groups: Groups, vectors: Rows, one: np.ndarray, other: np.ndarray, p: Parameters
+) -> np.ndarray:
+    """Return what the timing of these pairs of groups does to their likeness."""
+    level, (_, now, past, expected) = field.level, groups
+    # A burst is seldom part of a group that has been quiet.
+    room = np.where(past > 0, expected + level.vouch * now + level.grace, np.inf)
+    foreseen = np.minimum(room[other] / now[one], room[one] / np.maximum(now[other], 1e-9))
+    factors = 1 - level.timing * (1 - np.minimum(foreseen, 1))
+    if level.heat:
+        # Two large groups whose words burst together are likely to be one event.
+        recent = np.minimum((now + 2 * expected) / groups.sizes, 1) ** level.fresh
+        heat = weighted_means(vectors, field.bursts) * now / (now + p.hot_documents) * recent
+        factors *= 1 + level.heat * np.minimum(heat[one], heat[other])
+    factors *= np.where((past[one] > 1) & (past[other] > 1), level.merge, 1)
+    return factors * field.evidence.length**level.length_power
+
+
+def _of_the_largest(values: np.ndarray, sizes: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    order = np.argsort(sizes, kind="stable")
+    pooled = np.empty(moves.max() + 1, values.dtype)
+    pooled[moves[order]] = values[order]
+    return pooled
 
 
 @njit(cache=True, nogil=True)

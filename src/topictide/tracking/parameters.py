@@ -2,6 +2,8 @@
 
 import dataclasses
 
+SHORT_POST = 10
+
 
 @dataclasses.dataclass(frozen=True)
 class Level:
@@ -43,6 +45,9 @@ class Parameters:
     commonest_zipf: float = 6.5
     rarest_zipf: float = 2.5
     step: float = 0.78
+    highest: float = 0.75
+    hope: float = 0.9
+    recall: float = 0.5
     repeats: int = 2
     candidates: int = 3
     postings: int = 200
@@ -72,3 +77,7 @@ class Parameters:
 
 
 DEFAULTS = Parameters()
+
+
+def parameters_for(granularity: float) -> Parameters:
+    return DEFAULTS

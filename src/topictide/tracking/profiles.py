@@ -5,46 +5,126 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from topictide.tracking.evidence import weights_of
 from topictide.tracking.parameters import Level, Parameters
 from topictide.tracking.rows import Rows
 
 
 class Space(NamedTuple):
-    weights: np.ndarray  # per feature
-    usual: np.ndarray  # per feature: the share of any group's documents that says nothing
+    """How one level sees some features."""
+
+    weights: np.ndarray
+    usual: np.ndarray  # the share of a group's documents that may have it and say nothing
     padding: float
     noise: float
     tightness: float
     flatten: float
 
 
+def language_rarity(features: np.ndarray, p: Parameters) -> np.ndarray:
+    """From near 0 for the commonest words to 1 for rare and unknown ones."""
+    gap = p.commonest_zipf - np.maximum(features["zipf"], p.rarest_zipf)
+    return np.maximum(gap, 0.1) / (p.commonest_zipf - p.rarest_zipf)
+
+
 def space_of(features: np.ndarray, total: int, level: Level, p: Parameters) -> Space:
-    usual = (level.centring + level.common * (features["name_votes"] < 0)) * features["chosen"] / (total + level.prior)
-    weights = weights_of(features, total, level, p)
-    return Space(weights, usual.astype(np.float32), level.padding / 50, float(level.noise), float(level.tightness), float(level.flatten))
+    found, total_ = np.maximum(features["found"], 1), total + level.prior
+    is_name = features["name_votes"] >= 0
+    weights = (
+        (np.log(total_ / found) / np.log(total_)) ** level.stream_power
+        * language_rarity(features, p) ** level.language_power
+        * (1 + level.name_bonus * is_name)
+        * (found / (found + level.unseen))
+    )
+    usual = (level.centring + level.common * ~is_name) * features["chosen"] / total_
+    shape = level.padding / 50, level.noise, level.tightness, level.flatten
+    return Space(weights.astype(np.float32), usual.astype(np.float32), *map(float, shape))
+
+
+@njit(inline="always")
+def _value(count: float, size: float, column: int, space: Space) -> float:
+    excess = max(count - size * space.usual[column], 0.0)
+    return excess * space.weights[column] * (1 + space.flatten) * size / (size + space.flatten * count)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def profiles(counts: Rows, sizes: np.ndarray, space: Space, bursts: np.ndarray) -> tuple[Rows, np.ndarray, np.ndarray]:
-    """Return each group's vector, the scale that it was given, and its mean of `bursts`."""
-    values = np.empty_like(counts.values)
-    scales, means = np.zeros(len(sizes)), np.zeros(len(sizes))
+def profiles(counts: Rows, sizes: np.ndarray, space: Space) -> tuple[Rows, np.ndarray]:
+    """Return each group's vector, and the scale that it was given.
+
+    The product of two is their cosine, with two changes. What a document shares only with itself
+    is partly taken out of the norm, so that small groups compare with large ones. And the looser
+    a group is, the shorter its vector.
+    """
+    values, scales = np.empty_like(counts.values), np.zeros(len(sizes))
     for row, size in enumerate(sizes):
-        first, last = counts.starts[row], counts.starts[row + 1]
-        square = apart = burst = 0.0
+        first, last = np.uint64(counts.starts[row]), np.uint64(counts.starts[row + 1])
+        square = apart = 0.0
         for entry in range(first, last):
-            column, count = counts.columns[entry], counts.values[entry]
-            weight = space.weights[column]
-            value = values[entry] = max(count - size * space.usual[column], 0) * weight * (1 + space.flatten) / (1 + space.flatten * count / size)
+            count = counts.values[entry]
+            value = values[entry] = _value(count, size, counts.columns[entry], space)
             square += value * value
             apart += value * value / count
-            burst += value * value * bursts[column]
         if square:
-            means[row] = burst / square
             padding = space.padding * size
             square += padding - space.noise * apart
             tight = square / (size * (apart + padding))
             scales[row] = tight ** (space.tightness / 2) / np.sqrt(square)
-        values[first:last] *= np.float32(scales[row])
-    return Rows(counts.starts, counts.columns, values), scales, means
+        for entry in range(first, last):
+            values[entry] *= scales[row]
+    return Rows(counts.starts, counts.columns, values), scales
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def seen_through(
+    counts: Rows, sizes: np.ndarray, scales: np.ndarray, places: np.ndarray, space: Space
+) -> Rows:
+    """Return vectors of known scales, over only the columns that have a place in `space`."""
+    starts = np.zeros(len(counts.starts), np.int64)
+    columns, values = np.empty_like(counts.columns), np.empty_like(counts.values)
+    end = 0
+    for row, size in enumerate(sizes):
+        for entry in range(np.uint64(counts.starts[row]), np.uint64(counts.starts[row + 1])):
+            place = places[counts.columns[entry]]
+            if place >= 0:
+                columns[end] = place
+                values[end] = _value(counts.values[entry], size, place, space) * scales[row]
+                end += 1
+        starts[row + 1] = end
+    return Rows(starts, columns[:end], values[:end])
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def weighted_means(vectors: Rows, of_columns: np.ndarray) -> np.ndarray:
+    """Return each row's mean of these values, weighed by the squares of its own."""
+    means = np.zeros(len(vectors.starts) - 1)
+    for row in range(len(means)):
+        total = weight = 0.0
+        for entry in range(vectors.starts[row], vectors.starts[row + 1]):
+            square = vectors.values[entry] ** 2
+            total, weight = total + square * of_columns[vectors.columns[entry]], weight + square
+        means[row] = total / weight if weight else 0.0
+    return means
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _closeness(
+    groups: Rows, documents: Rows, own: np.ndarray, order: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    cosines, counts = np.zeros(len(own)), np.zeros(len(weights))
+    group, square = -1, 0.0
+    for document in order:
+        if own[document] != group:
+            group, square = own[document], 0.0
+            for entry in range(groups.starts[group], groups.starts[group + 1]):
+                counts[groups.columns[entry]] = groups.values[entry]
+                square += (groups.values[entry] * weights[groups.columns[entry]]) ** 2
+        product = alone = 0.0
+        for column in documents.columns[documents.starts[document] : documents.starts[document + 1]]:
+            product += (counts[column] - 1) * weights[column] ** 2
+            alone += weights[column] ** 2
+        cosines[document] = product / np.sqrt(max((square - 2 * product - alone) * alone, 1e-6))
+    return cosines
+
+
+def closeness(groups: Rows, documents: Rows, own: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return the cosine of each document with the rest of its own group."""
+    return _closeness(groups, documents, own, np.argsort(own, kind="stable"), weights)

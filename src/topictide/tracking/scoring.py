@@ -5,68 +5,84 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from topictide.tracking import rows
-from topictide.tracking.evidence import language_rarity
-from topictide.tracking.field import Field
-from topictide.tracking.parameters import Parameters
+from topictide.tracking.field import Field, Groups
+from topictide.tracking.neighbours import inverted
+from topictide.tracking.parameters import SHORT_POST, Parameters
+from topictide.tracking.profiles import language_rarity
 from topictide.tracking.rows import Rows
+
+_WORDS_PER_POST = 20
 
 
 class Choices(NamedTuple):
-    chain: np.ndarray  # per document; -1 for none
-    score: np.ndarray
+    """Per document."""
+
+    group: np.ndarray  # -1 for none
+    score: np.ndarray  # the log odds of that group against none
 
 
 def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     """Give each document the best of the groups that `members` makes of the field's rows."""
-    n_groups, width, first = int(members.max(initial=-1)) + 1, len(field.features), len(field.groups)
-    counts = rows.summed(field.counts, members, n_groups, width)
-    now, past, expected = (
-        np.bincount(members + 1, values, n_groups + 1)[1:] for values in (field.now, field.past, field.expected)
-    )
-    length = field.evidence.length
-    sizes = np.repeat(now + past, np.diff(counts.starts))
-    shares = np.maximum(counts.values - p.discount, 0) / (sizes + p.smoothing * length**p.smoothing_power)
-    zipf = np.maximum(field.features["zipf"], p.rarest_zipf)
-    in_language = p.prior_documents * 10.0 ** (zipf - 9) * 20 * length
-    elsewhere = (field.features["chosen"] + in_language + p.unseen_documents)[counts.columns] - (1 - p.own_rest) * counts.values
-    lifts = shares * (field.evidence.total - sizes + p.prior_documents) / np.maximum(elsewhere, p.unseen_documents)
+    groups, n_old = field.pooled(members), len(field.recalled)
+    documents = field.rows.counts.select(np.arange(n_old, len(members)))
+    wanted = documents.used(len(field.features))
+    groups = groups._replace(counts=groups.counts.keeping(wanted[groups.counts.columns] & (groups.counts.values > p.discount)))
+    shares, lifts = _shares_and_lifts(field, groups, p)
     weights = language_rarity(field.features, p) ** p.score_power
-    hits = (np.log1p(p.own_share * lifts) * weights[counts.columns] * (lifts > 1)).astype(np.float32)
+    hits = np.log1p(p.own_share * lifts) * weights[groups.counts.columns] * (lifts > 1)
     anchors = shares * (lifts / (lifts + p.anchor_lift)) ** 2
-    documents = Rows(field.counts.starts[first:], field.counts.columns, field.counts.values)
-    wanted = np.zeros(width, bool)
-    wanted[documents.columns[documents.starts[0] :]] = True
-    index, places = rows.inverted(counts._replace(values=hits), wanted, hits, p.postings)
-    priors = p.prior_weight * np.log((now + expected + 0.5) / (len(members) - first))
+    hits = groups.counts._replace(values=hits.astype(np.float32))
+    index, places = inverted(hits, wanted, p.postings)
+    priors = p.prior_weight * np.log((groups.now + groups.expected + 0.5) / len(field.evidence))
+    least_anchors = p.anchor_share * np.maximum(documents.lengths / SHORT_POST, 1) ** p.anchor_power
+    misses = (weights * p.miss).astype(float)
+    own = members[n_old:]
     return Choices(
-        *_choose(documents, index, anchors[places], priors, members[first:], weights * p.miss,
-                 p.anchor_share * np.maximum(np.diff(documents.starts) / 10, 1) ** p.anchor_power, float(p.sticky), float(p.floor))
+        *_choose(documents, index, anchors[places], priors - p.floor, misses, least_anchors, own, float(p.sticky))
     )
+
+
+def _shares_and_lifts(field: Field, groups: Groups, p: Parameters) -> tuple[np.ndarray, np.ndarray]:
+    """Per entry: the share of the group with the feature, and that over its share elsewhere."""
+    counts, length = groups.counts, field.evidence.length
+    sizes = np.repeat(groups.sizes, counts.lengths)
+    # The discount also keeps a document from vouching for itself.
+    shares = (counts.values - p.discount) / (sizes + p.smoothing * length**p.smoothing_power)
+    # The stream starts with some documents of the language, or its first story could not stand out.
+    zipf = np.maximum(field.features["zipf"], p.rarest_zipf)
+    in_language = p.prior_documents * _WORDS_PER_POST * length * 10.0 ** (zipf - 9)
+    everywhere = field.features["chosen"] + in_language + 1
+    elsewhere = np.maximum(everywhere[counts.columns] - (1 - p.own_rest) * counts.values, 1)
+    return shares, shares * (field.evidence.total - sizes + p.prior_documents) / elsewhere
 
 
 @njit(cache=True, nogil=True)
 def _choose(
-    documents: Rows, index: Rows, anchors: np.ndarray, priors: np.ndarray, members: np.ndarray,
-    misses: np.ndarray, least_anchor: np.ndarray, sticky: float, floor: float,
+    documents: Rows,
+    hits: Rows,
+    anchors: np.ndarray,
+    priors: np.ndarray,
+    misses: np.ndarray,
+    least_anchors: np.ndarray,
+    own: np.ndarray,
+    sticky: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    winners, scores = np.full(len(members), -1), np.zeros(len(members))
+    winners, scores = np.full(len(own), -1), np.zeros(len(own))
     sums, anchored = np.zeros(len(priors)), np.zeros(len(priors))
     touched = np.empty(len(priors) + 1, np.uint32)
-    for document in range(len(members)):
-        n_touched, needed = 0, floor
+    for document in range(len(own)):
+        n_touched, missed = 0, 0.0
         for entry in range(documents.starts[document], documents.starts[document + 1]):
             column = documents.columns[entry]
-            needed += misses[column]
-            for posting in range(index.starts[column], index.starts[column + 1]):
-                chain = index.columns[posting]
-                touched[n_touched] = chain
-                n_touched += sums[chain] == 0
-                sums[chain] += index.values[posting]
-                anchored[chain] += anchors[posting]
-        for chain in touched[:n_touched]:
-            fit = sums[chain] + priors[chain] - needed + sticky * (chain == members[document])
-            if fit > scores[document] and anchored[chain] >= least_anchor[document]:
-                winners[document], scores[document] = chain, fit
-            sums[chain] = anchored[chain] = 0
+            missed += misses[column]
+            for posting in range(hits.starts[column], hits.starts[column + 1]):
+                group = touched[n_touched] = hits.columns[posting]
+                n_touched += sums[group] == 0
+                sums[group] += hits.values[posting]
+                anchored[group] += anchors[posting]
+        for group in touched[:n_touched]:
+            fit = sums[group] + priors[group] - missed + sticky * (group == own[document])
+            if fit > scores[document] and anchored[group] >= least_anchors[document]:
+                winners[document], scores[document] = group, fit
+            sums[group] = anchored[group] = 0
     return winners, scores

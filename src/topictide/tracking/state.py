@@ -1,9 +1,11 @@
 """The tracker's state, as plain arrays: all that it knows of the slots so far."""
 
 import dataclasses
+from collections.abc import Mapping
 
 import numpy as np
-from scipy import sparse
+
+from topictide.tracking.rows import Rows, no_rows
 
 FEATURE = np.dtype(
     [
@@ -17,14 +19,15 @@ FEATURE = np.dtype(
 GROUP = np.dtype(
     [
         ("id", "<i8"),  # 0 for a lone document that waits for company
-        ("chain", "<i8"),  # of a strand, in its latest slot
+        ("chain", "<i8"),  # in its latest slot
         ("documents", "<f8"),
         ("born", "<i8"),
         ("last_seen", "<i8"),
         ("activity", "<f8"),  # its recent share of the documents, as of `last_seen`
-        ("scale", "<f8"),  # gives its weighted counts their length in a search
+        ("scale", "<f8"),  # of its profile, likewise
     ]
 )
+_LEVELS = ("strands", "chains")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -32,10 +35,7 @@ class Memory:
     """The remembered groups of one level."""
 
     groups: np.ndarray = dataclasses.field(default_factory=lambda: np.empty(0, GROUP))
-    # Groups x the state's features: the documents that have each.
-    counts: sparse.csr_array = dataclasses.field(
-        default_factory=lambda: sparse.csr_array((0, 0), dtype=np.float32)
-    )
+    counts: Rows = dataclasses.field(default_factory=no_rows)  # the documents with each feature
     next_id: int = 1
 
 
@@ -46,3 +46,25 @@ class TrackerState:
     features: np.ndarray = dataclasses.field(default_factory=lambda: np.empty(0, FEATURE))
     strands: Memory = dataclasses.field(default_factory=Memory)
     chains: Memory = dataclasses.field(default_factory=Memory)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        arrays = {"tally": np.array([self.clock, self.documents]), "features": self.features}
+        for level in _LEVELS:
+            memory = getattr(self, level)
+            parts = {"groups": memory.groups, "next_id": np.array(memory.next_id)}
+            parts |= memory.counts._asdict()
+            arrays |= {f"{level}.{name}": part for name, part in parts.items()}
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "TrackerState":
+        strands, chains = (
+            Memory(
+                arrays[f"{level}.groups"],
+                Rows(*(arrays[f"{level}.{name}"] for name in Rows._fields)),
+                int(arrays[f"{level}.next_id"]),
+            )
+            for level in _LEVELS
+        )
+        clock, documents = arrays["tally"].tolist()
+        return cls(clock, documents, arrays["features"], strands, chains)

@@ -1,75 +1,97 @@
 """The state after a slot. It follows from the slot's terms and its stored rows alone."""
 
-import numpy as np
-from scipy import sparse
+import dataclasses
 
-from topictide.matrices import top_columns
+import numpy as np
+
 from topictide.tracking import rows
 from topictide.tracking.decide import Decision
 from topictide.tracking.evidence import Evidence
+from topictide.tracking.field import totals
+from topictide.tracking.identity import renamed
 from topictide.tracking.parameters import Level, Parameters
 from topictide.tracking.profiles import profiles, space_of
+from topictide.tracking.rows import Rows
 from topictide.tracking.state import GROUP, Memory, TrackerState
 
 
 def update(state: TrackerState, evidence: Evidence, decision: Decision, p: Parameters) -> TrackerState:
     clock = state.clock + 1
-    waiting = np.maximum(decision.strands, 0)
-    strands = _remember(state.strands, evidence, waiting, decision.chains, decision.merges, {}, clock, p.strands, p)
-    chains = _remember(state.chains, evidence, decision.chains, decision.chains, {}, decision.merges, clock, p.chains, p)
-    return TrackerState(clock, evidence.total, evidence.features, strands, chains)
+
+    def remember(memory: Memory, ids: np.ndarray, merged: tuple[str, ...], level: Level) -> Memory:
+        old = memory.groups.copy()
+        for name in merged:
+            old[name] = renamed(old[name], decision.merges)
+        own, chains = ids[evidence.is_worded], decision.chains[evidence.is_worded]
+        is_touched = np.isin(old["id"], own[own > 0]) | (old["id"] != memory.groups["id"])
+        is_touched |= np.isin(old["id"], old["id"][is_touched])
+        touched = np.flatnonzero(is_touched)
+        groups, counts = _grown(old[touched], memory.counts.select(touched), evidence, own, chains, clock, level)
+        groups["scale"] = _scales(groups, counts, evidence, level, p)
+        kept = _worth_keeping(old, ~is_touched, clock, level.remembered - len(groups), level)
+        return Memory(
+            np.concatenate([old[kept], groups]),
+            memory.counts.select(kept).above(counts),
+            max(memory.next_id, int(ids.max(initial=0)) + 1),
+        )
+
+    # A document in no strand waits for company, as a strand without an id.
+    strands = remember(state.strands, np.maximum(decision.strands, 0), ("chain",), p.strands)
+    chains = remember(state.chains, decision.chains, ("id", "chain"), p.chains)
+    return _within_limit(TrackerState(clock, evidence.total, evidence.features, strands, chains), p)
 
 
-def _renamed(ids, merges):
-    ids = ids.copy()
-    for place in np.flatnonzero(np.isin(ids, list(merges))):
-        ids[place] = merges[ids[place]]
-    return ids
-
-
-def _remember(memory, evidence, ids, chains, chain_merges, merges, clock, level: Level, p) -> Memory:
-    old = memory.groups.copy()
-    old["id"], old["chain"] = _renamed(old["id"], merges), _renamed(old["chain"], chain_merges)
-    present = np.unique(ids[ids > 0])
+def _grown(
+    old: np.ndarray,
+    old_counts: Rows,
+    evidence: Evidence,
+    ids: np.ndarray,
+    chains: np.ndarray,
+    clock: int,
+    level: Level,
+) -> tuple[np.ndarray, Rows]:
+    """Return the groups of this slot, with their pasts. Each document of id 0 is one alone."""
+    present, lone = np.union1d(ids[ids > 0], old["id"]), np.flatnonzero(ids == 0)
     members = np.where(ids > 0, np.searchsorted(present, ids), -1)
-    lone = np.flatnonzero(ids == 0)
     members[lone] = len(present) + np.arange(len(lone))
-    new = np.zeros(len(present) + len(lone), GROUP)
-    is_touched = np.isin(old["id"], present)
-    touched = np.flatnonzero(is_touched)
-    places, before = np.searchsorted(present, old["id"][touched]), old[touched]
-    now = np.bincount(members + 1, minlength=len(new) + 1)[1:]
-    new["id"][: len(present)] = present
-    new["chain"][members[members >= 0]] = chains[members >= 0]
-    new["documents"] = now + np.bincount(places, before["documents"], len(new))
-    new["born"] = new["last_seen"] = clock
-    np.minimum.at(new["born"], places, before["born"])
-    faded = before["activity"] * level.fade ** (clock - before["last_seen"])
-    new["activity"] = (1 - level.fade) * now / max(len(ids), 1) + np.bincount(places, faded, len(new))
-    width = len(evidence.features)
-    parts = rows.stacked(rows.from_matrix(memory.counts[touched]), rows.from_matrix(evidence.documents))
-    counts = rows.summed(parts, np.append(places, members), len(new), width)
-    counts = _heaviest(counts, level.features)
-    is_used = np.zeros(width, bool)
-    is_used[counts.columns] = True
+    places = np.searchsorted(present, old["id"])
+    groups = np.zeros(len(present) + len(lone), GROUP)
+    now = totals(members, None, len(groups))
+    groups["id"][: len(present)] = present
+    groups["chain"][members[members >= 0]] = chains[members >= 0]
+    groups["documents"] = now + totals(places, old["documents"], len(groups))
+    groups["born"] = groups["last_seen"] = clock
+    np.minimum.at(groups["born"], places, old["born"])
+    faded = totals(places, old["activity"] * level.fade ** (clock - old["last_seen"]), len(groups))
+    groups["activity"] = faded + (1 - level.fade) * now / max(len(ids), 1)
+    parts = old_counts.above(evidence.documents)
+    counts = rows.summed(parts, np.append(places, members), len(groups), len(evidence.features))
+    return groups, counts.keeping(rows.heaviest(counts, level.features))
+
+
+def _scales(groups: np.ndarray, counts: Rows, evidence: Evidence, level: Level, p: Parameters) -> np.ndarray:
+    is_used = counts.used(len(evidence.features))
     space = space_of(evidence.features[is_used], evidence.total, level, p)
-    local = counts._replace(columns=(np.cumsum(is_used, dtype=np.uint32) - 1)[counts.columns])
-    new["scale"] = profiles(local, np.ascontiguousarray(new["documents"]), space, np.zeros(len(space.weights)))[1]
-    worth = old["documents"] / (clock - old["last_seen"]) * ~is_touched
+    return profiles(counts.narrowed(is_used), np.ascontiguousarray(groups["documents"]), space)[1]
+
+
+def _worth_keeping(old: np.ndarray, is_absent: np.ndarray, clock: int, room: int, level: Level) -> np.ndarray:
+    """Give up on the absent groups that are smallest for their time away."""
+    worth = is_absent * old["documents"] / (clock - old["last_seen"])
     kept = np.flatnonzero(worth * level.patience > 1)
-    room = max(level.remembered - len(new), 0)
-    if len(kept) > room:
-        kept = np.sort(kept[np.argsort(-worth[kept], kind="stable")[:room]])
-    counts = rows.stacked(rows.from_matrix(memory.counts[kept]), counts)
-    matrix = sparse.csr_array((counts.values, counts.columns.view(np.int32), counts.starts.astype(np.int32)), (len(kept) + len(new), width))
-    return Memory(np.concatenate([old[kept], new]), matrix, max(memory.next_id, int(ids.max(initial=0)) + 1))
+    # A slot with a great many groups must not make the tracker forget all that came before.
+    room = max(room, level.remembered // 2)
+    return np.sort(kept[np.argsort(-worth[kept], kind="stable")[:room]])
 
 
-def _heaviest(counts, most):
-    lengths = np.diff(counts.starts)
-    keep = np.ones(len(counts.values), bool)
-    for row in np.flatnonzero(lengths > most).tolist():
-        a, b = counts.starts[row : row + 2]
-        # Of equal counts the later stay, or a full group could learn no new feature.
-        keep[a + np.argsort(counts.values[a:b], kind="stable")[: b - a - most]] = False
-    return rows.Rows(np.append(0, np.cumsum(np.minimum(lengths, most))), counts.columns[keep], counts.values[keep])
+def _within_limit(state: TrackerState, p: Parameters) -> TrackerState:
+    """Past the limit, forget the rarest quarter of the features, the oldest first."""
+    if len(state.features) <= p.max_features:
+        return state
+    keep = np.zeros(len(state.features), bool)
+    keep[np.argsort(state.features["found"], kind="stable")[-(p.max_features * 3 // 4) :]] = True
+    strands, chains = (
+        dataclasses.replace(m, counts=m.counts.keeping(keep[m.counts.columns]).narrowed(keep))
+        for m in (state.strands, state.chains)
+    )
+    return dataclasses.replace(state, features=state.features[keep], strands=strands, chains=chains)

@@ -1,0 +1,35 @@
+"""Which chain each document would be in, by itself: remembered chains and new groups compete."""
+
+import numpy as np
+
+from topictide.tracking.evidence import Evidence
+from topictide.tracking.field import recall, totals
+from topictide.tracking.identity import inherited_ids
+from topictide.tracking.linkage import gather, link
+from topictide.tracking.parameters import Parameters
+from topictide.tracking.scoring import score
+from topictide.tracking.state import TrackerState
+
+
+def find_chains(
+    state: TrackerState, evidence: Evidence, p: Parameters
+) -> tuple[np.ndarray, dict[int, int]]:
+    """Return each document's chain or -1, and the merges. New chains have unused numbers."""
+    field = recall(state.chains, evidence, state.clock, p.chains, p)
+    n_old, n_rows = len(field.recalled), len(field.rows.now)
+    members = gather(field, p)
+    for done in range(p.rounds):
+        if done:
+            members = link(field, members, [p.chains.join] * p.repeats, p)
+        members[n_old:] = score(field, members, p).group
+
+    now, past = totals(members, field.rows.now, n_rows), totals(members, field.rows.past, n_rows)
+    old = members[:n_old]
+    # A small chain is not where a large event began, unless it was born just before.
+    old[(now[old] > p.takeover * past[old]) & (field.recalled["born"] < state.clock)] = -1
+    ids = inherited_ids(field.recalled, old, n_rows, p.lead_share)
+    new = np.flatnonzero((ids < 0) & (np.append(now, 0) >= p.fewest))
+    ids[new] = state.chains.next_id + np.arange(len(new))
+    pairs = zip(field.recalled["id"].tolist(), ids[old].tolist(), strict=True)
+    # A chain that gives way to a younger one hands over this slot's documents, not its past.
+    return ids[members[n_old:]], {chain: host for chain, host in pairs if 0 < host < chain}
