@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile
 COMPILE := $(BIN)/python -m compileall -qq -j 0 $(VENV)/lib 2> /dev/null || true
 
-.PHONY: demo summaries test test-quick test-install lint fixture release-1-fixtures
+.PHONY: demo extras test test-quick test-install lint fixture release-1-fixtures
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.installed demo/health_tweets.csv
@@ -25,10 +25,10 @@ test-quick: $(VENV)/.installed-dev
 test-install: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 -m install tests/test_install.py
 
-# The extra for abstractive summaries. Torch goes first, so that the extra picks no newer build.
-summaries: $(VENV)/.installed-dev
+# The extras that need torch. It goes first, so that they pick no newer build.
+extras: $(VENV)/.installed-dev
 	$(INSTALL) torch==2.13.0
-	$(INSTALL) --editable '.[summaries]'
+	$(INSTALL) --editable '.[embeddings,summaries]'
 	$(COMPILE)
 
 lint: $(VENV)/.installed-dev

@@ -48,6 +48,7 @@ class _ModelOptions(TypedDict, total=False):
     sentiment: bool | None
     sentiment_model: _Path | None
     complete_tags: bool | None
+    embeddings: _Path | None
     workers: int | None
     cluster: str | None
 

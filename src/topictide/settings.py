@@ -19,6 +19,7 @@ from topictide.records import SentimentModel
 
 AUTO = "auto"
 BUILT_IN = "vader"  # the sentiment model that needs no training
+NO_EMBEDDINGS = "none"
 MAX_TOPICS = 5_000  # the dendrogram needs memory for every pair of topics
 MINUTES_PER_DAY = 1440
 MINUTES = {"m": 1, "h": 60, "d": MINUTES_PER_DAY, "w": 7 * MINUTES_PER_DAY}
@@ -104,6 +105,7 @@ class Settings:
     sentiment: bool = False
     sentiment_model: str = dataclasses.field(default=BUILT_IN, repr=False)  # or the model, as JSON
     complete_tags: bool = False
+    embeddings: str = NO_EMBEDDINGS  # a hub name or an absolute path; in a run, with "@revision"
 
     def updated(self, given: Mapping[str, Any]) -> "Settings":
         """Return these settings with the given ones in their place. None means not given."""
@@ -116,6 +118,8 @@ class Settings:
     def refuse_conflicts(self, given: Mapping[str, Any]) -> None:
         for name, value in _checked(given).items():
             stored = getattr(self, name)
+            if name == "embeddings" and may_be_model(value, stored):
+                continue
             if value != stored and (name, value) != ("slot", AUTO):
                 raise TopictideError(
                     f"{flag(name)} {_shown(value)} conflicts with this run's {_shown(stored)}: "
@@ -124,7 +128,10 @@ class Settings:
 
     def shown(self) -> dict[str, str]:
         """Return each option's name, and its value in a few words."""
-        return {flag(name)[2:]: _shown(value) for name, value in vars(self).items()}
+        # A report is passed around, and the way to a folder is nobody else's business.
+        model = Path(self.embeddings).name if is_folder(self.embeddings) else self.embeddings
+        values = vars(self) | {"embeddings": model}
+        return {flag(name)[2:]: _shown(value) for name, value in values.items()}
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {value}" for name, value in self.shown().items())
@@ -248,6 +255,39 @@ def _text_of(path: Path) -> str:
         return file.read(_LARGEST_MODEL)
 
 
+def split_revision(model: str) -> tuple[str, str]:
+    """Read `NAME@REVISION` as its two parts. The revision is "" if there is none."""
+    match = re.fullmatch(r"(.+)@([0-9a-f]{40})", model)
+    return (match[1], match[2]) if match else (model, "")
+
+
+def is_folder(model: str) -> bool:
+    return Path(model).is_absolute()
+
+
+def may_be_model(given: str, stored: str) -> bool:
+    """Tell whether `given` can mean the stored model. Only its files say what a folder holds."""
+    (name, revision), (its_name, its_revision) = split_revision(given), split_revision(stored)
+    same_name = name == its_name or (is_folder(name) and is_folder(its_name))
+    return same_name and revision in ("", its_revision)
+
+
+def _embeddings(value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or not str(value).strip():
+        raise ValueError("give a model's name on Hugging Face, a folder, or none")
+    if isinstance(value, str) and value.lower() == NO_EMBEDDINGS:
+        return NO_EMBEDDINGS
+    name, revision = split_revision(os.fspath(value))
+    if not name.isprintable():
+        raise ValueError("the name has characters that a run can't store")
+    is_hub_name = isinstance(value, str) and re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name, re.A)
+    if not is_hub_name or os.path.isdir(name):  # noqa: PTH112 (it never raises)
+        name = os.path.realpath(os.path.expanduser(name))  # noqa: PTH111
+    elif "/" not in name:
+        name = f"sentence-transformers/{name}"  # as that library reads it
+    return f"{name}@{revision}" if revision else name
+
+
 def one_of(value: object, choices: tuple[str, ...]) -> str:
     if str(value).lower() not in choices:
         raise ValueError(f"give one of {', '.join(choices)}")
@@ -278,6 +318,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "sentiment": _switch,
     "sentiment_model": sentiment_model,
     "complete_tags": _switch,
+    "embeddings": _embeddings,
 }
 
 

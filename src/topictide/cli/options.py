@@ -30,6 +30,7 @@ SETTINGS: _Table = {
     "sentiment": (None, "Label posts negative, neutral or positive, and fit topics within each."),
     "sentiment_model": ("FILE", "A model from `topictide sentiment train`; vader is for English."),
     "complete_tags": (None, "Add to each post the commonest hashtags of its nearest posts."),
+    "embeddings": ("NAME_OR_FOLDER", "Also compare posts by this model's sentence embeddings."),
 }
 INPUT: _Table = {
     "text_field": ("NAME", "Column or dotted path of the text."),

@@ -22,6 +22,7 @@ class _Bar(Listener):
     def __init__(self, progress: Progress, messages: Terminal) -> None:
         self._progress, self._messages = progress, messages
         self._task = progress.add_task("Reading", total=None, count="")
+        self._embedding = progress.add_task("Embedding", total=None, count="", visible=False)
 
     def reading(self, records: Records) -> Records:
         for count, record in enumerate(records, 1):
@@ -36,6 +37,12 @@ class _Bar(Listener):
         count = f"{done:,} of {counted(total, 'post')}"
         self._progress.update(
             self._task, description="Modelling", completed=done, total=total, count=count
+        )
+
+    def embedding(self, done: int, total: int) -> None:
+        count = f"{done:,} of {counted(total, 'text')} so far"
+        self._progress.update(
+            self._embedding, visible=True, completed=done, total=total, count=count
         )
 
     def finished(self, account: Account) -> None:

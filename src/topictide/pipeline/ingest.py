@@ -3,6 +3,7 @@
 import dataclasses
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -11,11 +12,20 @@ from topictide import slots
 from topictide.errors import TopictideError
 from topictide.pipeline import cluster, edits, model
 from topictide.records import Account, Post, Skipped
-from topictide.settings import AUTO, Settings, checked, whole_number
+from topictide.settings import (
+    AUTO,
+    NO_EMBEDDINGS,
+    Settings,
+    checked,
+    may_be_model,
+    split_revision,
+    whole_number,
+)
 from topictide.sources import NOT_A_POST, InputOptions, read_posts
 from topictide.store import posts
 from topictide.store.database import Database
 from topictide.store.session import Session
+from topictide.text import embeddings
 
 INPUT_OPTIONS = (
     "text_field",
@@ -43,6 +53,9 @@ class Listener:
     def modelling(self, done: int, total: int) -> None:
         pass
 
+    def embedding(self, done: int, total: int) -> None:
+        """Called from the workers. `total` grows as they reach more slots."""
+
     def finished(self, account: Account) -> None:
         warn = logging.getLogger("topictide").warning
         if account.skipped:
@@ -60,7 +73,7 @@ class Call:
     listener: Listener
 
     def create(self, base: Settings, records: Callable[[Session, Settings], Records]) -> Account:
-        settings = base.updated(self.given)
+        settings = embeddings.pinned(base.updated(self.given))
         with self.database.creating() as session, session.transaction():
             read = self.listener.reading(records(session, settings))
             account = session.ingest.store_records(read, None)
@@ -79,9 +92,9 @@ class Call:
 
     def append(self, records: Callable[[Session, Settings], Records]) -> Account:
         with self.database.writing() as session:
-            settings = session.settings
-            settings.refuse_conflicts(self.given)
+            settings = continued(session.settings, self.given)
             with session.transaction():
+                keep_settings(session, settings)
                 read = self.listener.reading(records(session, settings))
                 closed_until = model.closed_until(session, settings)
                 account = session.ingest.store_records(read, closed_until)
@@ -95,7 +108,24 @@ class Call:
         return account
 
     def model(self, session: Session) -> None:
-        model.model_pending(session, self.workers, self.listener.modelling, self.cluster)
+        with ExitStack() as stack:
+            if (settings := session.settings).embeddings != NO_EMBEDDINGS:
+                stack.enter_context(embeddings.embedder(settings).telling(self.listener.embedding))
+            model.model_pending(session, self.workers, self.listener.modelling, self.cluster)
+
+
+def continued(stored: Settings, given: Mapping[str, Any]) -> Settings:
+    """Return the settings for more of a run, or refuse. Its model's folder may have moved."""
+    stored.refuse_conflicts(given)
+    name = split_revision(stored.updated(given).embeddings)[0]
+    if revision := split_revision(stored.embeddings)[1]:
+        return embeddings.pinned(dataclasses.replace(stored, embeddings=f"{name}@{revision}"))
+    return stored
+
+
+def keep_settings(session: Session, settings: Settings) -> None:
+    if settings != session.settings:
+        session.meta.put("settings", settings)
 
 
 def _call(database: Database, options: Mapping[str, Any], listener: Listener | None) -> Call:
@@ -202,6 +232,8 @@ def _refuse_another_run(old: Database, new: Database, origin: list[Any], wanted:
         stored = session.settings
     if wanted.slot == AUTO:
         wanted = dataclasses.replace(wanted, slot=stored.slot)
+    if may_be_model(wanted.embeddings, stored.embeddings):
+        wanted = dataclasses.replace(wanted, embeddings=stored.embeddings)
     same_command &= wanted == stored
     if not same_command or (old.path and new.path and old.path.samefile(new.path)):
         raise TopictideError(f"{new} exists already; give a new name with -o")

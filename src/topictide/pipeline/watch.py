@@ -17,6 +17,7 @@ from topictide.sources import check_options, live
 from topictide.sources.live import Arrival, Context, choose, inbox
 from topictide.store.database import Database
 from topictide.store.session import Session
+from topictide.text import embeddings
 
 _SKIPS_BEFORE_A_POST = 10_000
 
@@ -62,6 +63,7 @@ def watch(
             with database.writing() as session:
                 keeper = _Keeper(session, call, settings, audience)
                 with session.transaction():
+                    ingest.keep_settings(session, settings)
                     ingest.remember_inputs(session, inputs)
                 fault = keeper.keep(batches)
     if fault:
@@ -77,11 +79,12 @@ def _stored_or_new(
         with database.reading() as session:
             settings = session.settings
             earlier, cursors = (session.meta.get(key, {}) for key in ("input", "cursors"))
-        settings.refuse_conflicts(given)
+        settings = ingest.continued(settings, given)
     else:
         settings, earlier, cursors = Settings().updated(defaults).updated(given), {}, {}
         if settings.slot == AUTO:
             settings = dataclasses.replace(settings, slot=defaults["slot"])
+        settings = embeddings.pinned(settings)
     if settings.hindsight:
         raise TopictideError("a run with --hindsight or --preset ddtm needs all its posts at once")
     return settings, earlier, cursors

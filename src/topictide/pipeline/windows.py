@@ -6,12 +6,13 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from threading import Event
 from typing import Any
 
 from topictide import text
 from topictide.pipeline.cluster import connect
 from topictide.records import SlotPosts
-from topictide.settings import Settings
+from topictide.settings import NO_EMBEDDINGS, Settings
 from topictide.slots import Calendar
 from topictide.store.posts import END
 from topictide.store.session import Session
@@ -48,9 +49,11 @@ def fitted_slots(
         elif settings.partitions > 1 and workers > 1:
             # All windows' partitions share the threads, so that even one window can use them all.
             fit = partial(fit_window, runner=on_pool(_pool(workers, pools)))
+        embed = _embedding(settings, counting, stack)
         in_flight: deque[Future[FittedSlot]] = deque()
         for slot, window in _windows(session, settings, start, counting):
-            in_flight.append(fitting.submit(_fit, fit, slot, window, for_fits))
+            own = embed(slot, window[-1])
+            in_flight.append(fitting.submit(_fit, fit, slot, own, window, for_fits))
             if len(in_flight) >= 2 * at_once - 1:
                 yield in_flight.popleft().result()
         while in_flight:
@@ -63,8 +66,10 @@ def counted_slots(
     """Yield the slots that begin in [start, end) as `fitted_slots` does, but fit nothing."""
     with ExitStack() as stack:
         in_flight: deque[tuple[SlotPosts, Future[SlotTerms]]] = deque()
-        for counting in _counting(session, settings, start, end, _pool(workers, stack)):
-            in_flight.append(counting)
+        pool = _pool(workers, stack)
+        embed = _embedding(settings, pool, stack)
+        for slot, terms in _counting(session, settings, start, end, pool):
+            in_flight.append((slot, embed(slot, terms)))
             if len(in_flight) >= 2 * workers - 1:
                 slot, terms = in_flight.popleft()
                 yield slot, terms.result()
@@ -76,6 +81,20 @@ def _pool(n_threads: int, stack: ExitStack) -> Executor:
     pool = ThreadPoolExecutor(n_threads) if n_threads > 1 else _InThisThread()
     stack.callback(pool.shutdown, cancel_futures=True)
     return pool
+
+
+def _embedding(
+    settings: Settings, pool: Executor, stack: ExitStack
+) -> Callable[[SlotPosts, Future[SlotTerms]], Future[SlotTerms]]:
+    """Return a function that submits a counted slot for its vectors. Call it after `_pool`."""
+    if settings.embeddings == NO_EMBEDDINGS:
+        return lambda _, terms: terms
+    # A large slot takes minutes, which Ctrl-C should not have to wait for.
+    stop = Event()
+    stack.callback(stop.set)
+    return lambda slot, terms: pool.submit(
+        lambda: text.with_embeddings(slot, terms.result(), settings, stop)
+    )
 
 
 def _counting(
@@ -117,11 +136,16 @@ def _windows(
 
 
 def _fit(
-    fit: _FitWindow, slot: SlotPosts, window: list[Future[SlotTerms]], settings: Settings
+    fit: _FitWindow,
+    slot: SlotPosts,
+    own: Future[SlotTerms],
+    window: list[Future[SlotTerms]],
+    settings: Settings,
 ) -> FittedSlot:
     # Waiting here is safe: the pool works in order, and these were submitted first.
     terms = [future.result() for future in window]
-    return FittedSlot(slot, terms[-1], fit(terms, slot.start, settings))
+    fitted = fit(terms, slot.start, settings)  # without the vectors, which a cluster has no use for
+    return FittedSlot(slot, own.result(), fitted)
 
 
 class _InThisThread(Executor):

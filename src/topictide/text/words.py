@@ -20,6 +20,7 @@ _ADDRESS = rf"(?i-u:(?:[\w.-]+|@\w+)@{_DOMAIN})|(?-u:@{_DOMAIN}\b|@\w+)"
 # Platforms and feeds cut long texts in mid-word, and mark the place with an ellipsis.
 _CUT_OFF = r"[\w'’#-]{0,30}(?:…\s*(?:https?:\S*)?|\.\.\.\s*https?:\S*)\s*$"
 _CUT_OFF_REPOST = r"(?s)^(RT @.*\s)\S+ ?(?:\.\.\.|…)$"
+_REPOST_MARK = r"^(?: ?RT\b ?:?)+"  # once the handle is gone
 # What Reddit leaves of a post, whatever file it comes in.
 _GONE = r"(?i-u:\[ ?(?:deleted|removed)(?: by \w+)? ?\])"
 _TRADEMARK = r"[™℠]|\((?:TM|SM)\)"  # NFKC would make "Brand™" "BrandTM"
@@ -52,7 +53,24 @@ def unescape(text: str) -> str:
 
 def split_words(texts: list[str]) -> pl.Series:
     """Return each text's words as they are spelled, without links, mentions or markup."""
-    words = (
+    words = _cleaned().str.extract_all(_WORD)
+    return with_spaces(_unescaped(texts)).to_frame().select(words).to_series()
+
+
+def prose(texts: list[str]) -> list[str]:
+    """Return each text as a language model should read it: "" if it has no letter left."""
+    spaced = _cleaned().str.replace_all(r"[\s#]+", " ")
+    bare = spaced.str.replace(_REPOST_MARK, "").str.strip_chars()
+    found = pl.when(bare.str.contains(r"\p{L}")).then(bare).otherwise(pl.lit(""))
+    return _unescaped(texts).to_frame().select(found).to_series().to_list()
+
+
+def _unescaped(texts: list[str]) -> pl.Series:
+    return pl.Series([unescape(text) for text in texts], dtype=pl.String)
+
+
+def _cleaned() -> pl.Expr:
+    return (
         pl.first()
         .str.replace(_CUT_OFF_REPOST, "$1")
         .str.replace(_CUT_OFF, "")
@@ -60,10 +78,7 @@ def split_words(texts: list[str]) -> pl.Series:
         .str.normalize("NFKC")
         .str.replace_many(_RESPELLINGS)
         .str.replace_all(f"{MARKUP}|{LINK}|{_ADDRESS}|{_GONE}", " ")
-        .str.extract_all(_WORD)
     )
-    column = pl.Series([unescape(text) for text in texts], dtype=pl.String)
-    return with_spaces(column).to_frame().select(words).to_series()
 
 
 def to_terms(words: pl.Series) -> pl.Series:

@@ -6,12 +6,14 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
+from topictide.errors import TopictideError
 from topictide.pipeline import ingest
 from topictide.results.evaluate.figures import Figure, counted, missing
 from topictide.results.evaluate.groupings import ami
 from topictide.settings import Settings
 from topictide.slots import to_datetime
 from topictide.store.database import Database
+from topictide.text import embeddings
 from topictide.tracking.hindsight import ddtm
 
 _MAX_POSTS = 10_000
@@ -23,6 +25,10 @@ def other_seed(settings: Settings) -> int:
 
 
 def chain_agreement(database: Database, settings: Settings) -> Figure:
+    try:
+        embeddings.pinned(settings, download=False)
+    except TopictideError:
+        return missing("it takes the run's --embeddings model, which can't be loaded here")
     with database.reading() as session:
         affordable = int(_MAX_CHARACTERS / max(session.evaluation.typical_length(), 1))
         last = session.evaluation.time_of_post(min(affordable, _MAX_POSTS))

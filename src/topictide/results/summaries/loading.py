@@ -1,20 +1,17 @@
 """Load a pretrained model, or say in one line why that fails."""
 
-import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING
 
 from topictide.errors import TopictideError
+from topictide.text.pretrained import quietly
 
 if TYPE_CHECKING:
     from topictide.results.summaries.model import Model
 
 _SUGGESTION = "--model facebook/bart-large-cnn"
-_ON_TERMINALS = {"disable": None, "leave": False}
 
 
 def load(name: str) -> "Model":
@@ -28,7 +25,7 @@ def load(name: str) -> "Model":
         ) from None
     source = Path(name).expanduser() if name.startswith("~") else name
     try:
-        with _quietly():
+        with quietly():
             config = AutoConfig.from_pretrained(source, trust_remote_code=False)
             if not config.is_encoder_decoder:
                 raise TopictideError(f"--model {name} is no encoder-decoder; try {_SUGGESTION}")
@@ -46,26 +43,6 @@ def load(name: str) -> "Model":
             f"--model {name}: no such folder or model, or Hugging Face can't be reached; "
             f"get it with `hf download {quote(name)}` when online, or try {_SUGGESTION}"
         ) from error
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Hold back the libraries' notes to model authors, and a line for every retry."""
-    from transformers.utils import logging as loading
-
-    loggers = {
-        log: log.level for log in map(logging.getLogger, ["transformers", "huggingface_hub"])
-    }
-    for logger in loggers:
-        logger.setLevel(logging.CRITICAL)
-    # A bar that is shown only on a terminal, where a download of gigabytes needs one.
-    hook = loading.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | _ON_TERMINALS))
-    try:
-        yield
-    finally:
-        loading.set_tqdm_hook(hook)
-        for logger, level in loggers.items():
-            logger.setLevel(level)
 
 
 def name_of(model: object) -> str:
