@@ -48,8 +48,9 @@ class Bulletin:
 def _print_events(stories: Stories, slot: Row) -> None:
     times = {name: slot[name].isoformat() for name in ("slot", "slot_end")}
     rows = stories.with_story(stories.chain_timeline.filter(slot=slot["slot"])).to_dicts()
+    labels = stories.labels([row["story"] for row in rows])
     for row in rows:
-        more = {"slot": times["slot"], "label": stories.label(row["story"])}
+        more = {"slot": times["slot"], "label": labels[row["story"]]}
         write_line({"event": row["event"]} | row | more)
     counts = {"posts": slot["posts"], "texts": slot["texts"], "chains": len(rows)}
     write_line({"event": "closed"} | times | counts)

@@ -23,7 +23,7 @@ def described(key: str, timeline: pl.DataFrame, terms: pl.DataFrame) -> pl.DataF
 def pooled(terms: pl.DataFrame, *keys: str) -> pl.DataFrame:
     """Add up the `weight` of a word's forms under its heaviest `term`, and sort by it."""
     return (
-        terms.with_columns(stem=stems(terms["term"]))
+        terms.with_columns(stem=_stems(terms["term"]))
         .sort("weight", "term", descending=[True, False])
         .group_by(*keys, "stem", maintain_order=True)
         .agg(pl.col("term").first(), pl.col("weight").sum())
@@ -62,4 +62,9 @@ def headlines(key: str, timeline: pl.DataFrame, keywords: pl.DataFrame) -> pl.Da
 
 def _stemmed(lists: pl.DataFrame) -> pl.DataFrame:
     words = lists.explode("word").drop_nulls()
-    return words.with_columns(word=stems(words["word"])).unique()
+    return words.with_columns(word=_stems(words["word"])).unique()
+
+
+def _stems(words: pl.Series) -> pl.Series:
+    distinct = words.unique()
+    return words.replace_strict(distinct, stems(distinct), return_dtype=pl.String)

@@ -14,6 +14,8 @@ from topictide.results.courses import Course, Row, extents
 from topictide.results.periods import Periods
 from topictide.store.session import Session
 
+_TERMS_PER_CHAIN = 30  # of which a chain's or a story's keywords are chosen
+
 
 @dataclasses.dataclass(frozen=True)
 class Story(Course):
@@ -34,6 +36,7 @@ class Stories(Periods):
         self.late = session.tables.count_late()
         self.names = session.names.read()
         self.merges = self.placed(session.tables.read("merges"))
+        self._descriptions: dict[int, Row] = {}
         self._leaders: dict[int, int] = {}
         # A chain merges into an older one, whose own story is therefore known by then.
         for chain, older in self.merges.sort("chain").select("chain", "merged_into").rows():
@@ -101,9 +104,10 @@ class Stories(Periods):
         weighed = terms.select("slot", "story", "term", pl.col("weight") * pl.col("part"))
         return naming.pooled(weighed, "slot", "story")
 
-    @cached_property
-    def _chain_terms(self) -> pl.DataFrame:
-        return self.session.tables.read("chain_terms")
+    def _chain_terms(self, **among: list[int]) -> pl.DataFrame:
+        terms = self.session.tables.read("chain_terms", **among)
+        by_weight = terms.sort("chain", "weight", "term", descending=[False, True, False])
+        return by_weight.filter(pl.int_range(pl.len()).over("chain") < _TERMS_PER_CHAIN)
 
     @cached_property
     def chains(self) -> pl.DataFrame:
@@ -113,7 +117,12 @@ class Stories(Periods):
             self._leaders, default=None, return_dtype=pl.Int64
         )
         return (
-            self._summed("chain", rows, self._chain_terms, self.names)
+            self._extents("chain", rows)
+            .join(
+                _named("chain", rows, self._chain_terms(), self.names),
+                on="chain",
+                maintain_order="left",
+            )
             .with_columns(merged_into=merged_into)
             .with_columns(
                 state=pl.when(merged_into.is_null()).then("state").otherwise(pl.lit("merged"))
@@ -126,15 +135,30 @@ class Stories(Periods):
         )
 
     @cached_property
-    def overview(self) -> pl.DataFrame:
-        """A row for each story: its public table, less what needs a pass over the posts."""
+    def _sizes(self) -> pl.DataFrame:
         chains = self.with_story(self.chain_timeline.select(pl.col("chain").unique().sort()))
-        # A name outlives a merge, whichever of the chains it was given to. The oldest's wins.
-        names = {self.story_of(chain): self.names[chain] for chain in sorted(self.names)[::-1]}
-        terms = self.with_story(self._chain_terms)
-        return self._summed("story", self.timeline, terms, names).join(
+        return self._extents("story", self.timeline).join(
             chains.group_by("story").agg(chains="chain"), on="story", maintain_order="left"
         )
+
+    @cached_property
+    def overview(self) -> pl.DataFrame:
+        """A row for each story: its public table, less what needs a pass over the posts."""
+        described = self._described(self.timeline, self._chain_terms())
+        return self._sizes.join(described, on="story", maintain_order="left")
+
+    def _described(self, timeline: pl.DataFrame, chain_terms: pl.DataFrame) -> pl.DataFrame:
+        # A name outlives a merge, whichever of the chains it was given to. The oldest's wins.
+        names = {self.story_of(chain): self.names[chain] for chain in sorted(self.names)[::-1]}
+        return _named("story", timeline, self.with_story(chain_terms), names)
+
+    def _describe(self, stories: list[int]) -> list[Row]:
+        """A run can have tens of thousands of stories, so a page names only those that it shows."""
+        if new := [story for story in stories if story not in self._descriptions]:
+            terms = self._chain_terms(chain=[c for story in new for c in self.chains_of(story)])
+            described = self._described(self.timeline.filter(pl.col("story").is_in(new)), terms)
+            self._descriptions |= {row["story"]: row for row in described.to_dicts()}
+        return [self._descriptions[story] for story in stories]
 
     def table(self) -> pl.DataFrame:
         """Return the public table of stories."""
@@ -145,35 +169,27 @@ class Stories(Periods):
             *("slots", "peak_slot", "peak_posts", "keywords", "headline"),
         )
 
-    def _summed(
-        self, key: str, timeline: pl.DataFrame, terms: pl.DataFrame, names: dict[int, str]
-    ) -> pl.DataFrame:
-        """Sum up the groups of any level over their slots."""
+    def _extents(self, key: str, timeline: pl.DataFrame) -> pl.DataFrame:
         is_active = pl.col("last_slot") == self.slots["slot"].max()
-        return (
-            extents(key, timeline)
-            .join(naming.described(key, timeline, terms), on=key, how="left")
-            .with_columns(
-                label=pl.col(key).replace_strict(
-                    names, default=pl.col("label"), return_dtype=pl.String
-                ),
-                state=pl.when(is_active).then(pl.lit("active")).otherwise(pl.lit("dormant")),
-            )
-            .sort(key)
-        )
+        state = pl.when(is_active).then(pl.lit("active")).otherwise(pl.lit("dormant"))
+        return extents(key, timeline).with_columns(state=state).sort(key)
 
     @cached_property
     def _rows(self) -> dict[int, Row]:
-        return {row["story"]: row for row in self.overview.to_dicts()}
+        rows = self._sizes.select("story", "state", "posts", "chains").to_dicts()
+        return {row["story"]: row for row in rows}
 
     def __len__(self) -> int:
-        return len(self.overview)
+        return len(self._sizes)
 
     def __contains__(self, story: int) -> bool:
         return story in self._rows
 
     def label(self, story: int) -> str:
-        return self._rows[story]["label"] or ""
+        return self.labels([story])[story]
+
+    def labels(self, stories: list[int]) -> dict[int, str]:
+        return {row["story"]: row["label"] or "" for row in self._describe(stories)}
 
     def posts_in(self, story: int) -> int:
         return self._rows[story]["posts"]
@@ -204,7 +220,7 @@ class Stories(Periods):
         return story
 
     def _labelled(self, label: str) -> int:
-        found = [story for story in self._rows if self.label(story) == label]
+        found = self.overview.filter(pl.col("label") == pl.lit(label))["story"].to_list()
         if len(found) > 1:
             ids = ", ".join(map(str, found[:10]))
             raise TopictideError(f"{len(found)} stories are called {label!r}; give an id: {ids}")
@@ -219,19 +235,41 @@ class Stories(Periods):
         )
 
     def story(self, wanted: Any) -> Story:
-        row = self._rows[self.find(wanted)]
-        course = self.timeline.filter(story=row["story"]).to_dicts()
-        return Story(
-            id=row["story"],
-            label=row["label"] or "",
-            state=row["state"],
-            chains=row["chains"],
-            posts=row["posts"],
-            keywords=row["keywords"] or [],
-            headline=row["headline"],
-            course={one["place"]: one for one in course},
-            peak=next(one for one in course if one["slot"] == row["peak_slot"]),
+        return self.several([self.find(wanted)])[0]
+
+    def several(self, stories: list[int]) -> list[Story]:
+        """Return these stories, much faster than one by one."""
+        rows = self.timeline.filter(pl.col("story").is_in(stories))
+        courses = rows.rows_by_key("story", named=True, include_key=True)
+        peaks = dict(
+            self._sizes.filter(pl.col("story").is_in(stories))["story", "peak_slot"].rows()
         )
+        return [
+            Story(
+                id=id,
+                label=described["label"] or "",
+                state=self._rows[id]["state"],
+                chains=self.chains_of(id),
+                posts=self.posts_in(id),
+                keywords=described["keywords"] or [],
+                headline=described["headline"],
+                course={row["place"]: row for row in courses[id]},
+                peak=next(row for row in courses[id] if row["slot"] == peaks[id]),
+            )
+            for id, described in zip(stories, self._describe(stories), strict=True)
+        ]
+
+    def chain_labels(self, chains: list[int]) -> dict[int, str]:
+        rows = self.chain_timeline.filter(pl.col("chain").is_in(chains))
+        named = _named("chain", rows, self._chain_terms(chain=chains), self.names)
+        return dict(named["chain", "label"].rows())
+
+
+def _named(
+    key: str, timeline: pl.DataFrame, terms: pl.DataFrame, names: dict[int, str]
+) -> pl.DataFrame:
+    given = pl.col(key).replace_strict(names, default=pl.col("label"), return_dtype=pl.String)
+    return naming.described(key, timeline, terms).with_columns(label=given)
 
 
 def _mean(name: str, weight: str) -> pl.Expr:

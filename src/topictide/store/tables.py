@@ -48,11 +48,8 @@ _QUERIES = {
         FROM summaries {where} ORDER BY rowid""",
     "skipped": "SELECT source, row, reason FROM skipped {where} ORDER BY source, row, reason",
     "chain_terms": """
-        SELECT chain, term, weight FROM (
-            SELECT chain, term, sum(weight * texts) AS weight, row_number() OVER (
-                PARTITION BY chain ORDER BY sum(weight * texts) DESC, term) AS place
-            FROM terms JOIN timeline USING (slot, chain) GROUP BY chain, term)
-        WHERE place <= 30""",
+        SELECT chain, term, sum(weight * texts) AS weight
+        FROM timeline CROSS JOIN terms USING (slot, chain) {where} GROUP BY chain, term""",
 }
 
 _TIMES = {"time", "slot", "slot_end"}

@@ -101,7 +101,7 @@ def _pass_over(out: Terminal, stories: Stories, episodes: list[Episode]) -> None
 def _tell_merges(out: Terminal, stories: Stories, story: Story) -> None:
     if len(story.chains) == 1:
         return
-    labels = dict(stories.chains.select("chain", "label").rows()) | {story.id: story.label}
+    labels = stories.chain_labels(story.chains) | {story.id: story.label}
     heading(out, "Merges", "chains that proved to be one story")
     for merge in stories.merges.filter(pl.col("chain").is_in(story.chains)).to_dicts():
         younger, older = (f"#{merge[c]} {labels[merge[c]]}" for c in ("chain", "merged_into"))

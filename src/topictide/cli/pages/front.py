@@ -56,8 +56,7 @@ def story_list(
     out: Terminal, stories: Stories, ids: list[int], top: int, first_rank: int = 1
 ) -> None:
     places = range(len(stories.slots))
-    for rank, id in enumerate(ids, first_rank):
-        story = stories.story(id)
+    for rank, story in enumerate(stories.several(ids), first_rank):
         entry(out, rank, story, figure=counted(story.posts, "post"), places=places)
         paragraph(out, story.headline, 4)
         facts = [stories.span(min(story.course), max(story.course))]
@@ -80,9 +79,8 @@ def slot_stories(
     heading(out, f"{title} {stories.when(place)}", note)
     # What has just begun is news even while it is small.
     listed = rows[:top] + [row for row in rows[top:] if row["event"] == "born"][:_NEWCOMERS]
-    for row in listed:
+    for row, story in zip(listed, stories.several([row["story"] for row in listed]), strict=True):
         share = f"{row['share']:.0%}" if row["share"] >= 0.01 else "<1%"
-        story = stories.story(row["story"])
         entry(
             out,
             row["rank"],
