@@ -26,7 +26,7 @@ RANKINGS = ("share", "burst")
 KEYWORDS = 10
 LEVELS = ("chain", "story", "strand")
 # It goes up whenever the same posts and settings would give other results.
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 
 
 class Post(msgspec.Struct, gc=False):

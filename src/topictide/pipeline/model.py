@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from topictide import tracking
 from topictide.pipeline import describe
+from topictide.pipeline.replay import state_before
 from topictide.pipeline.windows import FittedSlot, fitted_slots
 from topictide.records import SlotResult
 from topictide.settings import Settings, preset_of
@@ -20,6 +21,9 @@ from topictide.tracking import hindsight
 
 # Told the posts modelled so far, and how many there are to model.
 Progress = Callable[[int, int], None]
+
+# The tracker's state is large, so it is saved after the last closed slot, and after this many posts.
+_BETWEEN_SAVES = 250_000
 
 
 def available_cores() -> int:
@@ -48,7 +52,6 @@ def model_pending(
     first_open = closed_until(session, settings)
     assert first_open is not None
     start = posts.BEGINNING if settings.hindsight else session.results.end_of_closed_slots()
-    state = session.tracker.load()
     done, total = 0, session.posts.count_since(start)
     progress(done, total)
     slots = fitted_slots(session, settings, start, workers, cluster)
@@ -73,13 +76,18 @@ def model_pending(
                 with session.transaction():
                     store(slot, tracked, curve)
             return
+        parameters = tracking.parameters_for(settings.granularity)
+        state, until = state_before(session, settings, start, workers)
+        unsaved = _BETWEEN_SAVES if until < start else 0
         for slot in slots:
-            themes = slot.fit.theme_of_document
-            tracked, changes = tracking.track_slot(state, slot.terms, themes, settings.granularity)
+            tracked, after = tracking.track_slot(state, slot.terms, parameters)
             with session.transaction():
                 store(slot, tracked, {})
-                if slot.posts.start < first_open:
-                    session.tracker.save(state, changes)
+                if unsaved >= (1 if slot.posts.start >= first_open else _BETWEEN_SAVES):
+                    session.tracker.save(state, slot.posts.start)
+                    unsaved = 0
+            state = after
+            unsaved += len(slot.posts) * (slot.posts.start < first_open)
             progress(done, total)
 
 

@@ -24,12 +24,13 @@ class Results(Queries):
             "SELECT coalesce(model, 1), min(slot), max(slot) FROM slots GROUP BY 1 ORDER BY 2"
         )
 
-    def chains_of_posts(self, start: int, end: int) -> list[int]:
-        """Return the chain of each modelled post of this time, or -1, in (time, id) order."""
+    def groups_of_posts(self, start: int, end: int) -> list[tuple[int, int]]:
+        """Return the chain and strand, or -1, of each post of this time, in (time, id) order."""
         query = """
-            SELECT coalesce(chain, -1) FROM posts LEFT JOIN assignments USING (post)
+            SELECT coalesce(chain, -1), coalesce(strand, -1)
+            FROM posts LEFT JOIN assignments USING (post)
             WHERE late = 0 AND time >= ? AND time < ? ORDER BY time, id, platform"""
-        return [chain for (chain,) in self._connection.execute(query, (start, end))]
+        return self._rows(query, start, end)
 
     def merges(self, start: int, end: int) -> dict[int, int]:
         query = "SELECT chain, merged_into FROM merges WHERE slot >= ? AND slot < ?"

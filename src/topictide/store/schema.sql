@@ -174,22 +174,6 @@ CREATE TABLE summaries (
     digest TEXT NOT NULL -- of all that the text was made from
 );
 
--- The tracker, as it stood after the last closed slot
-
-CREATE TABLE tracker_features (
-    feature INTEGER PRIMARY KEY,
-    documents INTEGER NOT NULL,
-    chosen INTEGER NOT NULL,
-    named INTEGER NOT NULL
-);
-
-CREATE TABLE tracker_chains (
-    chain INTEGER PRIMARY KEY,
-    features BLOB NOT NULL,
-    counts BLOB NOT NULL,
-    documents REAL NOT NULL,
-    activity REAL NOT NULL,
-    course BLOB NOT NULL
-);
+-- The tracker, as it stood after some closed slot. The stored slots give the rest
 
 CREATE TABLE tracker (name TEXT PRIMARY KEY, array BLOB NOT NULL); -- in NumPy's .npy format

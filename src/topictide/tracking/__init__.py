@@ -1,12 +1,10 @@
 """Terms to strands and chains."""
 
-from topictide.tracking.decide import Decision
 from topictide.tracking.parameters import Parameters, parameters_for
 from topictide.tracking.state import TrackerState
 from topictide.tracking.tracker import SlotChains, replay_slot, track_slot
 
 __all__ = [
-    "Decision",
     "Parameters",
     "SlotChains",
     "TrackerState",

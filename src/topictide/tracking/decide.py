@@ -42,7 +42,11 @@ def decide(state: TrackerState, evidence: Evidence, p: Parameters) -> Decision:
 
 
 def _with_origins(
-    state: TrackerState, chains: np.ndarray, strands: np.ndarray, merges: dict[int, int], p: Parameters
+    state: TrackerState,
+    chains: np.ndarray,
+    strands: np.ndarray,
+    merges: dict[int, int],
+    p: Parameters,
 ) -> tuple[np.ndarray, dict[int, int]]:
     """A new chain that is mostly an old strand has split from that strand's chain.
 

@@ -38,7 +38,7 @@ class Evidence:
 
 def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = True) -> Evidence:
     """Unless told not to `count` them, the slot's documents are part of the stream's figures."""
-    columns = _places(np.ascontiguousarray(state.features["key"]), slot.features.keys)
+    columns = places_of(np.ascontiguousarray(state.features["key"]), slot.features.keys)
     is_new = columns < 0
     new = np.zeros(is_new.sum(), FEATURE)
     new["key"], new["zipf"] = slot.features.keys[is_new], slot.features.zipf[is_new]
@@ -70,7 +70,7 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
 
 
 @njit(cache=True, nogil=True)
-def _places(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+def places_of(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Return where each of the distinct wanted keys is in `keys`, or -1. They are hashes."""
     mask = 1
     while mask < 8 * len(wanted):

@@ -47,7 +47,9 @@ def link(
         if not len(asking):
             break
         vectors = profiles(groups.counts, groups.sizes, field.space)[0]
-        found, fits = nearest(vectors.select(asking), vectors, width, p.candidates, p.postings, asking)
+        found, fits = nearest(
+            vectors.select(asking), vectors, width, p.candidates, p.postings, asking
+        )
         fits = fits * _readiness(field, groups, vectors, asking[:, None], found, p)
         if chains is not None:
             fits *= np.where(chains[asking, None] == chains[found], 1, field.level.across)

@@ -36,8 +36,31 @@ class Level:
 
 @dataclasses.dataclass(frozen=True)
 class Parameters:
-    strands: Level = Level(1, 0, 0, 0, 0, 15, 0.0, 0.5, 1.0, 0.17, 0.7, 0.5, 0.0, 1.0, 0.3, 0, 0, 150, 6, 20_000)
-    chains: Level = Level(0.3, 0.9, 0, 2, 1, 0, 0.2, 0.05, 0.35, 0.4, 0.7, 0.5, 2.0, 1.0, 0.5, 1.0, 0.1, 500, 10, 5_000)
+    strands: Level = Level(
+        1, 0, 0, 0, 0, 15, 0.0, 0.5, 1.0, 0.17, 0.7, 0.5, 0.0, 1.0, 0.3, 0, 0, 150, 6, 20_000, 0.6
+    )
+    chains: Level = Level(
+        0.3,
+        0.9,
+        0,
+        2,
+        1,
+        0,
+        0.2,
+        0.05,
+        0.35,
+        0.3,
+        0.7,
+        0.5,
+        2.0,
+        1.0,
+        0.5,
+        1.0,
+        0.1,
+        500,
+        10,
+        5_000,
+    )
     features_per_document: int = 60
     seen_enough: int = 5
     max_features: int = 400_000
@@ -71,7 +94,7 @@ class Parameters:
     viral_copies: int = 3
     none_vote: float = 0.7
     majority: float = 0.3
-    follow: float = 0.3
+    follow: float = 0.6
     takeover: float = 10.0
     lead_share: float = 0.25
 

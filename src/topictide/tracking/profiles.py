@@ -43,7 +43,9 @@ def space_of(features: np.ndarray, total: int, level: Level, p: Parameters) -> S
 @njit(inline="always")
 def _value(count: float, size: float, column: int, space: Space) -> float:
     excess = max(count - size * space.usual[column], 0.0)
-    return excess * space.weights[column] * (1 + space.flatten) * size / (size + space.flatten * count)
+    return (
+        excess * space.weights[column] * (1 + space.flatten) * size / (size + space.flatten * count)
+    )
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -118,7 +120,9 @@ def _closeness(
                 counts[groups.columns[entry]] = groups.values[entry]
                 square += (groups.values[entry] * weights[groups.columns[entry]]) ** 2
         product = alone = 0.0
-        for column in documents.columns[documents.starts[document] : documents.starts[document + 1]]:
+        for column in documents.columns[
+            documents.starts[document] : documents.starts[document + 1]
+        ]:
             product += (counts[column] - 1) * weights[column] ** 2
             alone += weights[column] ** 2
         cosines[document] = product / np.sqrt(max((square - 2 * product - alone) * alone, 1e-6))

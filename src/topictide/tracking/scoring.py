@@ -26,7 +26,11 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     groups, n_old = field.pooled(members), len(field.recalled)
     documents = field.rows.counts.select(np.arange(n_old, len(members)))
     wanted = documents.used(len(field.features))
-    groups = groups._replace(counts=groups.counts.keeping(wanted[groups.counts.columns] & (groups.counts.values > p.discount)))
+    groups = groups._replace(
+        counts=groups.counts.keeping(
+            wanted[groups.counts.columns] & (groups.counts.values > p.discount)
+        )
+    )
     shares, lifts = _shares_and_lifts(field, groups, p)
     weights = language_rarity(field.features, p) ** p.score_power
     hits = np.log1p(p.own_share * lifts) * weights[groups.counts.columns] * (lifts > 1)
@@ -38,7 +42,16 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     misses = (weights * p.miss).astype(float)
     own = members[n_old:]
     return Choices(
-        *_choose(documents, index, anchors[places], priors - p.floor, misses, least_anchors, own, float(p.sticky))
+        *_choose(
+            documents,
+            index,
+            anchors[places],
+            priors - p.floor,
+            misses,
+            least_anchors,
+            own,
+            float(p.sticky),
+        )
     )
 
 

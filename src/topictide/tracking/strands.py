@@ -12,7 +12,11 @@ from topictide.tracking.state import TrackerState
 
 
 def find_strands(
-    state: TrackerState, evidence: Evidence, chains: np.ndarray, merges: dict[int, int], p: Parameters
+    state: TrackerState,
+    evidence: Evidence,
+    chains: np.ndarray,
+    merges: dict[int, int],
+    p: Parameters,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each document's strand, and the chain that its strand is for; -1 for none.
 
@@ -39,7 +43,9 @@ def home_chains(strands: np.ndarray, chains: np.ndarray, p: Parameters) -> np.nd
     return np.where(shares < p.majority, -1, homes)
 
 
-def _without_loners(field: Field, members: np.ndarray, own: np.ndarray, p: Parameters) -> np.ndarray:
+def _without_loners(
+    field: Field, members: np.ndarray, own: np.ndarray, p: Parameters
+) -> np.ndarray:
     """A document alone is no strand, unless it has many copies."""
     documents = totals(own, None, len(members)) + totals(members, field.rows.past, len(members))
     posts = totals(own, field.evidence.copies, len(members))

@@ -23,7 +23,9 @@ class SlotChains:
     splits: dict[int, int]  # a chain that is born here, to the one that its strand was in
 
 
-def track_slot(state: TrackerState, slot: SlotTerms, p: Parameters) -> tuple[SlotChains, TrackerState]:
+def track_slot(
+    state: TrackerState, slot: SlotTerms, p: Parameters
+) -> tuple[SlotChains, TrackerState]:
     """Give the documents of the next slot their chains and strands. Return the next state too."""
     evidence = observe(state, slot, p)
     decision = decide(state, evidence, p)
@@ -39,9 +41,22 @@ def track_slot(state: TrackerState, slot: SlotTerms, p: Parameters) -> tuple[Slo
     return tracked, update(state, evidence, decision, p)
 
 
-def replay_slot(state: TrackerState, slot: SlotTerms, decision: Decision, p: Parameters) -> TrackerState:
-    """Return the state after a slot that was decided before, by whichever model."""
-    return update(state, observe(state, slot, p), decision, p)
+def replay_slot(
+    state: TrackerState,
+    slot: SlotTerms,
+    chains: np.ndarray,
+    strands: np.ndarray,
+    merges: dict[int, int],
+    p: Parameters,
+) -> TrackerState:
+    """Return the state after a slot that any model decided, from each post's chain and strand."""
+    firsts = np.unique(slot.document_of_post, return_index=True)[1]
+    after = update(
+        state, observe(state, slot, p), Decision(chains[firsts], strands[firsts], merges, {}), p
+    )
+    # Another model's documents are not these, so one of its chains may have none of them.
+    next_id = max(after.chains.next_id, int(chains.max()) + 1)
+    return dataclasses.replace(after, chains=dataclasses.replace(after.chains, next_id=next_id))
 
 
 def _events(memory: Memory, ids: np.ndarray, clock: int) -> dict[int, str]:

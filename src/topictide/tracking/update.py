@@ -15,7 +15,9 @@ from topictide.tracking.rows import Rows
 from topictide.tracking.state import GROUP, Memory, TrackerState
 
 
-def update(state: TrackerState, evidence: Evidence, decision: Decision, p: Parameters) -> TrackerState:
+def update(
+    state: TrackerState, evidence: Evidence, decision: Decision, p: Parameters
+) -> TrackerState:
     clock = state.clock + 1
 
     def remember(memory: Memory, ids: np.ndarray, merged: tuple[str, ...], level: Level) -> Memory:
@@ -26,7 +28,9 @@ def update(state: TrackerState, evidence: Evidence, decision: Decision, p: Param
         is_touched = np.isin(old["id"], own[own > 0]) | (old["id"] != memory.groups["id"])
         is_touched |= np.isin(old["id"], old["id"][is_touched])
         touched = np.flatnonzero(is_touched)
-        groups, counts = _grown(old[touched], memory.counts.select(touched), evidence, own, chains, clock, level)
+        groups, counts = _grown(
+            old[touched], memory.counts.select(touched), evidence, own, chains, clock, level
+        )
         groups["scale"] = _scales(groups, counts, evidence, level, p)
         kept = _worth_keeping(old, ~is_touched, clock, level.remembered - len(groups), level)
         return Memory(
@@ -69,13 +73,17 @@ def _grown(
     return groups, counts.keeping(rows.heaviest(counts, level.features))
 
 
-def _scales(groups: np.ndarray, counts: Rows, evidence: Evidence, level: Level, p: Parameters) -> np.ndarray:
+def _scales(
+    groups: np.ndarray, counts: Rows, evidence: Evidence, level: Level, p: Parameters
+) -> np.ndarray:
     is_used = counts.used(len(evidence.features))
     space = space_of(evidence.features[is_used], evidence.total, level, p)
     return profiles(counts.narrowed(is_used), np.ascontiguousarray(groups["documents"]), space)[1]
 
 
-def _worth_keeping(old: np.ndarray, is_absent: np.ndarray, clock: int, room: int, level: Level) -> np.ndarray:
+def _worth_keeping(
+    old: np.ndarray, is_absent: np.ndarray, clock: int, room: int, level: Level
+) -> np.ndarray:
     """Give up on the absent groups that are smallest for their time away."""
     worth = is_absent * old["documents"] / (clock - old["last_seen"])
     kept = np.flatnonzero(worth * level.patience > 1)

@@ -16,7 +16,7 @@ def earlier_chains(session: Session, settings: Settings, posts: SlotPosts) -> Ea
     # Where chains are made of topics, the slot's own posts say which chain a topic is in.
     slots = 0 if preset_of(settings).chains_of_topics else settings.window - 1
     start = Calendar(settings.slot, settings.timezone).before(posts.start, slots)
-    chains = session.results.chains_of_posts(start, posts.start)
+    chains = [chain for chain, _ in session.results.groups_of_posts(start, posts.start)]
     return np.array(chains, int), session.results.merges(start, posts.start)
 
 

@@ -11,7 +11,9 @@ from scipy.spatial.distance import squareform
 from topictide.matrices import unit_rows, with_values
 from topictide.text.corpus import SlotTerms
 from topictide.topics.window import WindowFit
-from topictide.tracking import SlotChains, evidence
+from topictide.tracking import SlotChains
+from topictide.tracking.evidence import observe
+from topictide.tracking.parameters import DEFAULTS
 from topictide.tracking.hindsight import baum_welch, emissions
 from topictide.tracking.hindsight.baum_welch import Fit, Score
 from topictide.tracking.hindsight.numbering import Numbering
@@ -39,7 +41,9 @@ class TopicLinker:
         )
         topics = np.split(columns[fit.top_terms.indices], fit.top_terms.indptr[1:])[:-1]
         self._topics.append([topic.tolist() for topic in topics])
-        return evidence.observe(self._stream, slot)[1]
+        evidence = observe(self._stream, slot, DEFAULTS)
+        self._stream = TrackerState(documents=evidence.total, features=evidence.features)
+        return evidence.rarity
 
     def solve(self) -> list[Score]:
         sizes = [len(topics) for topics in self._topics]
@@ -57,7 +61,7 @@ class TopicLinker:
         self, index: int, slot: SlotTerms, fit: WindowFit, seen: np.ndarray
     ) -> SlotChains:
         states = np.append(self._chains[index], -1)[fit.topic_of_document]
-        return self._numbering.name(states, slot.copies, seen)
+        return self._numbering.name(states, states, slot.copies, seen)
 
 
 def link_topics(topics: sparse.csr_array, slots: np.ndarray) -> tuple[np.ndarray, list[Score]]:

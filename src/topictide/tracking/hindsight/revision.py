@@ -1,6 +1,6 @@
 """The default hindsight fit: revise the live tracker's answer, knowing the whole run.
 
-The live stories of each slot are an HMM's observations. Its chains then compete for the posts.
+The live chains of each slot are an HMM's observations. Its states then compete for the posts.
 """
 
 from typing import NamedTuple
@@ -11,35 +11,32 @@ from scipy import sparse
 from topictide.matrices import group_sums, top_columns
 from topictide.text.corpus import SlotTerms
 from topictide.topics.window import WindowFit
-from topictide.tracking import SlotChains, evidence, likelihood, track_slot
-from topictide.tracking.assignment import FEWEST_DOCUMENTS, log_priors
+from topictide.tracking import SlotChains, TrackerState, parameters_for
+from topictide.tracking.decide import Decision, decide
+from topictide.tracking.evidence import observe, places_of
+from topictide.tracking.field import field_of
 from topictide.tracking.hindsight import baum_welch, emissions
 from topictide.tracking.hindsight.baum_welch import Score
 from topictide.tracking.hindsight.numbering import Numbering
-from topictide.tracking.state import TrackerState
-from topictide.tracking.tracker import is_viral
+from topictide.tracking.identity import plurality
+from topictide.tracking.rows import from_matrix
+from topictide.tracking.scoring import score
+from topictide.tracking.state import GROUP
+from topictide.tracking.update import update
 
-MAX_STATES = 2_000
-_FEATURES_PER_STORY = 1_000
+MAX_STATES = 500
+_FEWEST_DOCUMENTS = 20  # BIC would pay for no smaller chain, so those stay as they are
 _WIDTH = 8
 _STEP = 0.9  # of the chains are kept for the next point of the BIC curve
 _PATIENCE = 2  # points past the best one
 _NEIGHBOUR_WEIGHT = 0.5
-_ROUNDS = 2
 
 
-class Seen(NamedTuple):
-    documents: sparse.csr_array  # x the slot's features
-    story_of_document: np.ndarray  # numbered within the slot; -1 for none
-    rarity: np.ndarray
-
-
-class _Stories(NamedTuple):
-    """One slot's live stories."""
+class _Observations(NamedTuple):
+    """One slot's live chains."""
 
     chains: np.ndarray
     sizes: np.ndarray  # documents
-    totals: np.ndarray  # features, with those that `counts` leaves out
     counts: sparse.csr_array  # x `keys`
     keys: np.ndarray
 
@@ -48,111 +45,119 @@ class Reviser:
     """Sees every slot, solves, and is then asked for the chains of each slot, in order."""
 
     def __init__(self, granularity: float) -> None:
-        self._granularity = granularity
+        self._p = parameters_for(granularity)
         self._live = TrackerState()
         self._merges: dict[int, int] = {}
-        self._slots: list[_Stories] = []
+        self._slots: list[_Observations] = []
         self._numbering = Numbering()
 
-    def see(self, slot: SlotTerms, fit: WindowFit) -> Seen:
+    def see(self, slot: SlotTerms, fit: WindowFit) -> tuple[Decision, np.ndarray]:
         """Return what `chains_of` needs again."""
-        live, _ = track_slot(self._live, slot, fit.theme_of_document, self._granularity)
-        self._merges |= live.merges
-        documents = evidence.features_of(self._live, slot)
-        ids, stories = np.unique(np.append(live.chain_of_document, -1), return_inverse=True)
-        ids, stories = ids[1:], stories[:-1] - 1
-        counts = group_sums(documents, stories, len(ids))
-        top = top_columns(counts, _FEATURES_PER_STORY)
+        evidence = observe(self._live, slot, self._p)
+        decision = decide(self._live, evidence, self._p)
+        self._live = update(self._live, evidence, decision, self._p)
+        self._merges |= decision.merges
+        ids, own = np.unique(
+            np.append(decision.chains[evidence.is_worded], -1), return_inverse=True
+        )
+        ids, own = ids[1:], own[:-1] - 1
+        counts = group_sums(evidence.documents.to_matrix(len(evidence.features)), own, len(ids))
+        top = top_columns(counts, self._p.chains.features)
         used = np.unique(top.indices)
-        sizes = np.bincount(stories + 1, minlength=len(ids) + 1)[1:]
-        keys = slot.features.keys[used]
-        self._slots.append(_Stories(ids, sizes, counts.sum(axis=1), top[:, used], keys))
-        return Seen(documents, stories, live.rarity)
+        sizes = np.bincount(own + 1, minlength=len(ids) + 1)[1:]
+        self._slots.append(_Observations(ids, sizes, top[:, used], evidence.features["key"][used]))
+        return decision, evidence.rarity
 
     def solve(self) -> list[Score]:
         self._keys = np.unique(np.concatenate([slot.keys for slot in self._slots]))
-        stories = sparse.vstack([_over(self._keys, s.counts, s.keys) for s in self._slots], "csr")
-        survivors = np.arange(self._live.tally.next_chain)
+        counts = sparse.vstack([_over(self._keys, s.counts, s.keys) for s in self._slots], "csr")
+        survivors = np.arange(self._live.chains.next_id)
         for chain in sorted(self._merges):
             survivors[chain] = survivors[self._merges[chain]]
         live = survivors[np.concatenate([slot.chains for slot in self._slots])]
-        revised, curve = revise(stories, live)
-        edges = np.cumsum([len(slot.chains) for slot in self._slots])[:-1]
-        self._live_chains, self._chains = np.split(live, edges), np.split(revised, edges)
-        self._counts = group_sums(stories, revised, len(survivors))
-        totals = np.concatenate([slot.totals for slot in self._slots])
-        self._totals = np.bincount(revised + 1, totals, len(survivors) + 1)[1:]
+        sizes = np.concatenate([slot.sizes for slot in self._slots])
+        revised, curve = revise(counts, live, sizes)
+        self._chains = np.split(revised, np.cumsum([len(s.chains) for s in self._slots])[:-1])
+        self._counts = group_sums(counts, revised, len(survivors))
+        self._sizes = np.bincount(revised, sizes, len(survivors))
         return curve
 
-    def chains_of(self, index: int, slot: SlotTerms, fit: WindowFit, seen: Seen) -> SlotChains:
-        before = np.append(self._chains[index], -1)[seen.story_of_document]
-        states = self._assign(index, slot, seen, before)
-        lonely = is_viral(slot) & (states < 0)
-        live = np.append(self._live_chains[index], -1)[seen.story_of_document]
-        return self._numbering.name(np.where(lonely, live, states), slot.copies, seen.rarity)
+    def chains_of(
+        self, index: int, slot: SlotTerms, fit: WindowFit, seen: tuple[Decision, np.ndarray]
+    ) -> SlotChains:
+        live, rarity = seen
+        places = np.searchsorted(self._slots[index].chains, live.chains)
+        before = np.append(self._chains[index], -1)[np.where(live.chains < 0, -1, places)]
+        scored = self._scored(index, slot, before)
+        # Only towards a larger chain, which the live tracker may not have known yet.
+        sizes = np.append(self._sizes, 0)
+        chains = np.where(sizes[scored] > sizes[before], scored, before)
+        chains = np.where(live.strands < 0, chains, plurality(live.strands, chains)[0])
+        return self._numbering.name(chains, live.strands, slot.copies, rarity)
 
-    def _assign(self, index: int, slot: SlotTerms, seen: Seen, before: np.ndarray) -> np.ndarray:
-        """Give each document the likeliest of the chains of this slot and the two beside it."""
+    def _scored(self, index: int, slot: SlotTerms, before: np.ndarray) -> np.ndarray:
+        """Give each document the best of the chains of this slot and the two beside it, or -1."""
         near = range(max(index - 1, 0), min(index + 2, len(self._slots)))
         states = np.concatenate([self._chains[other] for other in near])
-        sizes = np.concatenate([self._slots[other].sizes * (other != index) for other in near])
-        candidates = np.unique(states[states >= 0])
-        if not len(candidates):
+        weights = [self._slots[o].sizes * (1 if o == index else _NEIGHBOUR_WEIGHT) for o in near]
+        candidates, places = np.unique(states, return_inverse=True)
+        evidence = observe(self._live, slot, self._p, count=False)
+        if not len(candidates) or not len(evidence):
             return before
-        nearby = np.bincount(states + 1, sizes)[candidates + 1] * _NEIGHBOUR_WEIGHT
-        counts = _over(slot.features.keys, self._counts[candidates], self._keys)
-        weighed = evidence.weigh(self._live, seen.documents, slot.features.keys)
-        counted = members = np.where(before < 0, -1, np.searchsorted(candidates, before))
-        worded = evidence.counted_documents(seen.documents)
-        for _ in range(_ROUNDS):
-            here = np.bincount(members + 1, minlength=len(candidates) + 1)[1:]
-            priors = [log_priors(here + nearby - own, members[worded]) for own in (0, 1)]
-            totals = self._totals[candidates]
-            members = likelihood.choose(weighed, counts, totals, priors[0], counted, priors[1]).best
-        # Only towards a larger story: the facets that live tracking dissolved must not grow back.
-        own = np.append(np.bincount(counted + 1, minlength=len(candidates) + 1)[1:], 0)
-        members = np.where((counted < 0) | (own[members] > own[counted]), members, counted)
+        groups = np.zeros(len(candidates), GROUP)
+        groups["documents"] = self._sizes[candidates]
+        counts = _over(evidence.features["key"], self._counts[candidates], self._keys)
+        activity = np.bincount(places, np.concatenate(weights)) / len(evidence)
+        field = field_of(groups, from_matrix(counts), activity, evidence, self._p.chains, self._p)
+        members = np.append(np.arange(len(candidates)), np.full(len(evidence), -1))
+        chosen = np.append(candidates, -1)[score(field, members, self._p).group]
         # A stray post or two must not make a story start early or linger.
-        here = np.bincount(members + 1, minlength=len(candidates) + 1)[1:]
-        stays = (here >= FEWEST_DOCUMENTS) | np.isin(candidates, before)
-        return np.append(np.where(stays, candidates, -1), -1)[members]
+        ids, sizes = np.unique(chosen, return_counts=True)
+        strays = np.setdiff1d(ids[sizes <= self._p.fewest], before)
+        return evidence.spread(np.where(np.isin(chosen, strays), -1, chosen))
 
 
-def revise(stories: sparse.csr_array, live: np.ndarray) -> tuple[np.ndarray, list[Score]]:
-    """Return each story's chain (-1 for none) and the BIC curve, from the live chains down."""
-    ids, guess = np.unique(live, return_inverse=True)
-    largest = np.argsort(-np.bincount(guess, stories.sum(axis=1)), kind="stable")[:MAX_STATES]
-    rows = np.flatnonzero(np.isin(guess, largest))
+def revise(
+    counts: sparse.csr_array, live: np.ndarray, sizes: np.ndarray
+) -> tuple[np.ndarray, list[Score]]:
+    """Return each observation's chain and the BIC curve, from the live chains down.
+
+    An observation that the HMM gives to no chain keeps its own.
+    """
+    documents = np.bincount(live, sizes)
+    largest = np.argsort(-documents, kind="stable")[:MAX_STATES]
+    largest = largest[documents[largest] >= min(_FEWEST_DOCUMENTS, documents.max(initial=0))]
+    rows = np.flatnonzero(np.isin(live, largest))
     ids, guess = np.unique(live[rows], return_inverse=True)
-    stories, revised = stories[rows], live.copy()
+    counts, revised = counts[rows], live.copy()
     curve: list[Score] = []
     best = 0
     # A big story may own several observations of a slot, so no step is made to move.
     free = np.zeros(len(rows), bool)
     while len(ids) and len(curve) <= best + _PATIENCE:
-        fit = baum_welch.fit(stories, free, guess, len(ids), _WIDTH, with_background_state=True)
+        fit = baum_welch.fit(counts, free, guess, len(ids), _WIDTH, with_background_state=True)
         if not curve or fit.score.bic < curve[best].bic:
-            best, revised[rows] = len(curve), np.append(ids, -1)[fit.path]
+            chains = np.append(ids, -1)[fit.path]
+            best, revised[rows] = len(curve), np.where(chains < 0, live[rows], chains)
         curve.append(fit.score)
-        kept = np.sort(np.argsort(-_worth(stories, fit), kind="stable")[: int(len(ids) * _STEP)])
+        kept = np.sort(np.argsort(-_worth(counts, fit), kind="stable")[: int(len(ids) * _STEP)])
         places = np.full(len(ids) + 1, -1)
         places[kept] = np.arange(len(kept))
         ids, guess = ids[kept], places[fit.path]
     return revised, curve[::-1]
 
 
-def _worth(stories: sparse.csr_array, fit: baum_welch.Fit) -> np.ndarray:
+def _worth(counts: sparse.csr_array, fit: baum_welch.Fit) -> np.ndarray:
     """Return the log-likelihood that would be lost without each chain, less its penalty."""
-    states, ratios = emissions.likeliest_states(stories, fit.profiles, fit.background, 2)
+    states, ratios = emissions.likeliest_states(counts, fit.profiles, fit.background, 2)
     lost = np.bincount(states[:, 0], ratios[:, 0] - ratios[:, 1], fit.profiles.shape[0])
-    return (lost - np.diff(fit.profiles.indptr) * np.log(stories.sum()) / 2)[:-1]
+    return (lost - np.diff(fit.profiles.indptr) * np.log(counts.sum()) / 2)[:-1]
 
 
 def _over(wanted: np.ndarray, counts: sparse.csr_array, keys: np.ndarray) -> sparse.csr_array:
-    """Move the columns from `keys` to the sorted `wanted`, dropping those that it lacks."""
-    found = keys[counts.indices]
-    places = np.searchsorted(wanted, found)
-    known = np.flatnonzero(places < len(wanted))
-    known = known[wanted[places[known]] == found[known]]
+    """Move the columns from `keys` to `wanted`, dropping those that it lacks."""
+    used, columns = np.unique(counts.indices, return_inverse=True)
+    places = places_of(np.ascontiguousarray(wanted), keys[used])[columns]
+    known = np.flatnonzero(places >= 0)
     entries = counts.data[known], places[known], np.searchsorted(known, counts.indptr)
     return sparse.csr_array(entries, (counts.shape[0], len(wanted)))
