@@ -1,11 +1,30 @@
 import dataclasses
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 import topictide
 from tests import invented, stranded
 from topictide.cli import main
+
+# How the names of slow tests begin, besides those that carry the mark themselves.
+_SLOW = tuple(f"tests/{line}" for line in Path(__file__).with_name("slow.txt").read_text().split())
+
+
+def pytest_configure():
+    """Programs that tests start in other folders must import the same copy of the package."""
+    if folders := os.environ.get("PYTHONPATH"):
+        absolute = (str(Path(folder).resolve()) for folder in folders.split(os.pathsep))
+        os.environ["PYTHONPATH"] = os.pathsep.join(absolute)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(_SLOW):
+            item.add_marker(pytest.mark.slow)
 
 
 @dataclasses.dataclass

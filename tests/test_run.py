@@ -52,8 +52,8 @@ def test_a_misspelt_option_and_a_closed_run(run_file):
 def test_a_file_of_format_1_opens_and_takes_more_posts(tmp_path):
     path = shutil.copy(Path(__file__).parent / "fixtures/format-1.tide", tmp_path)
     with topictide.open(path) as run:
-        # Only dDTM has a BIC curve.
-        assert [name for name in TABLES if getattr(run, name)().is_empty()] == ["bic"]
+        # Only dDTM has a BIC curve, and the first model had no strands.
+        assert [name for name in TABLES if getattr(run, name)().is_empty()] == ["strands", "bic"]
         assert "Spring's story" in run.chains()["label"]
         flood = chain_about(run, "flood")
         run.add(invented.posts({"flood": [4], "election": [4]}, seed=1))

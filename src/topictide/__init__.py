@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from topictide.errors import TopictideError
+from topictide.pipeline.forks import notice_forks as _notice_forks
 
 if TYPE_CHECKING:
     from topictide.results.summaries.summarizer import Summarizer
@@ -15,6 +16,8 @@ __all__ = ["LDA", "Run", "Summarizer", "TopictideError", "open", "track"]
 # Imported on first use, so that `topictide --help` does not wait for the numerical libraries.
 _HOMES = {"LDA": "topics.lda.estimator", "Run": "run", "open": "run", "track": "run"}
 _HOMES |= {"Summarizer": "results.summaries.summarizer"}
+
+_notice_forks()
 
 
 def __getattr__(name: str) -> Any:

@@ -1,4 +1,7 @@
-"""`Run`, the public object, and the two functions that return one."""
+"""`Run`, the public object, and the two functions that return one.
+
+What only some methods need is imported in them, so that a command that reads starts quickly.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,18 +14,19 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self, TypedDict, Unpack
 import polars as pl
 
 from topictide.errors import TopictideError
-from topictide.pipeline import edits, ingest, outputs
-from topictide.pipeline.ingest import Listener
+from topictide.pipeline import edits, forks, outputs
 from topictide.records import Account
 from topictide.results import breakdown, export, ranking, tables
 from topictide.results.dendrogram import Hierarchy, hierarchy
 from topictide.results.stories import Stories
 from topictide.settings import Settings
 from topictide.store.database import Database
+from topictide.store.paths import as_path
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+    from topictide.pipeline.ingest import Listener
     from topictide.pipeline.previews import Tally
     from topictide.pipeline.watch import Audience
 
@@ -49,12 +53,15 @@ class _ModelOptions(TypedDict, total=False):
     sentiment_model: _Path | None
     complete_tags: bool | None
     embeddings: _Path | None
+    passages: bool | None
     workers: int | None
     cluster: str | None
 
 
 class _Options(_ModelOptions, total=False):
-    text_field: str | None
+    text_field: str | Iterable[str] | None
+    title_field: str | None
+    author_field: str | None
     time_field: str | None
     id_field: str | None
     keep_field: str | Iterable[str] | None
@@ -81,6 +88,8 @@ class Run:
 
     def add(self, source: Any, **options: Unpack[_Options]) -> Account:
         """Append posts and model them. Returns the counts of what became of the records."""
+        from topictide.pipeline import ingest
+
         return ingest.add(self._database, source, options)
 
     def rebuild(
@@ -253,6 +262,7 @@ class Run:
 
     @property
     def _database(self) -> Database:
+        forks.refuse_a_fork()
         if self._open_database is None:
             raise TopictideError("this run is closed; open it again with topictide.open(path)")
         return self._open_database
@@ -271,7 +281,7 @@ class Run:
     def _export(self, table: str, out: _Path | BinaryIO, rank: str, **options: Any) -> None:
         with self._view(rank) as stories:
             if isinstance(out, str | os.PathLike):
-                out = outputs.destination(out, self._database.path)
+                out = outputs.destination(out, self._database.path, stories.session)
             export.export(stories, table, out, **options)
 
     def _add_previews(self, top: int, rank: str, *, retry: bool) -> "Tally":
@@ -282,8 +292,10 @@ class Run:
         return add_previews(self._database, links, retry=retry)
 
     def _rebuild(
-        self, out: _Path | None, options: Mapping[str, Any], listener: Listener | None = None
+        self, out: _Path | None, options: Mapping[str, Any], listener: "Listener | None" = None
     ) -> tuple["Run", Account]:
+        from topictide.pipeline import ingest
+
         database = Database(out)
         account = ingest.rebuild(self._database, database, options, listener)
         return Run(database), account
@@ -294,8 +306,11 @@ class Run:
         source: Any,
         out: _Path | None,
         options: Mapping[str, Any],
-        listener: Listener | None = None,
+        listener: "Listener | None" = None,
     ) -> tuple[Self, Account]:
+        from topictide.pipeline import ingest
+
+        forks.refuse_a_fork()
         database = Database(out)
         account = ingest.add(database, source, options, listener)
         return cls(database), account
@@ -332,4 +347,4 @@ def track(source: Any, out: _Path | None = None, **options: Unpack[_Options]) ->
 
 def open(path: _Path) -> Run:
     """Open a stored run."""
-    return Run(Database(path))
+    return Run(Database(as_path(path)))

@@ -62,7 +62,7 @@ def test_no_escape_code_goes_down_a_pipe():
 def test_refusals(cli, run_file):
     assert ".parquet" in cli("export", run_file, "posts", "-o", "a.xls").error()
     assert "absent/a.csv" in cli("export", run_file, "posts", "-o", "absent/a.csv").error()
-    assert "timeline" in cli("export", run_file, "stories").error(status=2)
+    assert "timeline" in cli("export", run_file, "tales").error(status=2)
     run_file.rename("run.csv")
     shutil.copy("run.csv", "other.csv")
     assert "is a run" in cli("export", "run.csv", "posts", "-o", "other.csv").error()

@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
@@ -25,11 +26,13 @@ COMMANDS = (
     "report",
     "rename",
     "rebuild",
+    "check",
     "evaluate",
     "previews",
     "sentiment",
 )
 _INTERRUPTED = 130  # what shells expect after Ctrl-C
+_OLD_PROCESSOR = "Missing required CPU features"  # how polars warns that it is about to crash
 
 
 class _Commands(click.Group):
@@ -69,8 +72,9 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    logger, warnings = logging.getLogger("topictide"), _Warnings(logging.WARNING)
-    logger.addHandler(warnings)
+    logger, handler = logging.getLogger("topictide"), _Warnings(logging.WARNING)
+    logger.addHandler(handler)
+    warnings.filterwarnings("error", _OLD_PROCESSOR, RuntimeWarning)
     try:
         sys.exit(program.main(args, "topictide", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -86,10 +90,14 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
         _fail(f"{error.filename or 'the output'}: {error.strerror or error}", 1)
     except MemoryError:
         _fail("out of memory; try fewer --workers, or fewer --topics", 1)
+    except RuntimeWarning as warning:
+        if not str(warning).startswith(_OLD_PROCESSOR):
+            raise
+        _fail("this processor is too old for the usual polars: pip install 'polars[rtcompat]'", 1)
     except (click.Abort, KeyboardInterrupt):
         _fail("interrupted; give the same command again to finish", _INTERRUPTED)
     finally:
-        logger.removeHandler(warnings)
+        logger.removeHandler(handler)
 
 
 def _fail(message: str, status: int) -> NoReturn:

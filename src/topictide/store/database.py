@@ -1,76 +1,90 @@
-"""The run file: creating it, opening it, and leaving it whole."""
+"""The run file: creating it, reading and writing it, and leaving it whole."""
 
 import logging
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from threading import Lock, RLock
 
 from topictide.errors import TopictideError
-from topictide.store import formats
-from topictide.store.formats import APPLICATION_ID, FORMAT_VERSION
+from topictide.store import faults, formats, integrity
+from topictide.store.connecting import connect, open_run
 from topictide.store.lock import exclusive
+from topictide.store.paths import as_path
 from topictide.store.session import Session
-
-_PATIENCE_SECONDS = 10
 
 
 class Database:
     """A run's storage: a file, or memory when there is no path."""
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
-        self.path = None if path is None else Path(path).expanduser()
+        self._given = None if path is None else as_path(path)
+        try:
+            self._file = self._given and Path(os.path.realpath(self._given))
+        except OSError as error:
+            raise TopictideError(f"{path}: the current folder is gone") from error
         self._memory: sqlite3.Connection | None = None
+        # A run in memory has one connection, so threads take turns with it.
+        self._turn, self._writer = RLock(), Lock()
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        if self._file is None:
+            raise TypeError("a run in memory can't be pickled; give it a path")
+        return Database, (self._file,)
 
     def __str__(self) -> str:
-        return "the run in memory" if self.path is None else str(self.path)
+        return str(self.path or "the run in memory")
+
+    @property
+    def path(self) -> Path | None:
+        """The path as it was given, for as long as that leads to the same file."""
+        with suppress(OSError):
+            if self._given and Path(os.path.realpath(self._given)) == self._file:
+                return self._given
+        return self._file
 
     def exists(self) -> bool:
-        if self.path is None:
+        if self._file is None:
             return self._memory is not None
-        with self._explaining_faults():
-            return self.path.exists() and (self.path.is_dir() or self.path.stat().st_size > 0)
+        with self._explaining_faults(writing=False):
+            return self._file.exists() and (self._file.is_dir() or self._file.stat().st_size > 0)
 
     def close(self) -> None:
-        if self._memory is not None:
-            self._memory.close()
+        with self._turn:
+            if self._memory is not None:
+                self._memory.close()
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """Give one consistent view, and hold nothing open afterwards."""
-        with self._explaining_faults(), self._connected() as connection:
-            if self.path is None:
-                yield Session(connection)
-                return
-            connection.execute("PRAGMA query_only = ON")
-            connection.execute("BEGIN")
+        with self._explaining_faults(writing=False), self._connected(to_write=False) as connection:
+            if self._file is not None:
+                connection.execute("PRAGMA query_only = ON")
+                connection.execute("BEGIN")
             yield Session(connection)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other writers out. `creating` and `writing` go inside this."""
-        with self._explaining_faults():
-            if self.path is None:
-                yield
-            else:
-                with exclusive(self.path):
-                    yield
+        lock = self._locked_in_memory() if self.path is None else exclusive(self.path)
+        with self._explaining_faults(writing=True), lock:
+            yield
 
     @contextmanager
     def creating(self) -> Iterator[Session]:
         """Build a new run out of sight: it appears only if the block succeeds."""
-        if self.path is None:
-            connection = _connect(":memory:")
+        if self._file is None:
+            connection = connect(":memory:")
             formats.create(connection)
             yield Session(connection)
             self._memory = connection
             return
-        path = self.path.resolve()
-        draft = Path(f"{path}-draft.tmp")
+        draft = Path(f"{self._file}-draft.tmp")
         draft.unlink(missing_ok=True)
         try:
-            with closing(_connect(draft.as_uri())) as connection:
+            with closing(connect(draft.as_uri())) as connection:
                 connection.execute("PRAGMA journal_mode = MEMORY")
                 connection.execute("PRAGMA cache_size = -8000")
                 formats.create(connection)
@@ -78,15 +92,15 @@ class Database:
                 connection.execute("PRAGMA journal_mode = WAL")
             # A log left by an earlier run of this name would be replayed into ours.
             for suffix in ("-wal", "-shm"):
-                Path(f"{path}{suffix}").unlink(missing_ok=True)
-            draft.replace(path)
+                Path(f"{self._file}{suffix}").unlink(missing_ok=True)
+            draft.replace(self._file)
         finally:
             for suffix in ("", "-wal", "-shm"):
                 Path(f"{draft}{suffix}").unlink(missing_ok=True)
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        with self._connected() as connection:
+        with self._connected(to_write=True) as connection:
             connection.execute("PRAGMA synchronous = NORMAL")
             yield Session(connection)
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
@@ -96,70 +110,47 @@ class Database:
                 )
 
     @contextmanager
-    def _connected(self) -> Iterator[sqlite3.Connection]:
-        if self.path is None:
+    def _connected(self, *, to_write: bool) -> Iterator[sqlite3.Connection]:
+        if self._file is not None:
+            with closing(open_run(self._file, str(self), to_write=to_write)) as connection:
+                yield connection
+            return
+        with self._turn:
             assert self._memory is not None
             yield self._memory
-            return
-        if not self.path.exists():
-            raise TopictideError(f"{self}: no such run; make it with `topictide run INPUT -o RUN`")
-        if not self.path.is_file():
-            raise self._not_a_run()
-        with closing(_connect(_uri(self.path.resolve()))) as connection:
-            if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-                raise self._not_a_run()
-            version = formats.version(connection)
-            if version > FORMAT_VERSION:
-                raise TopictideError(
-                    f"{self}: made by a newer version of topictide (format {version}; this one "
-                    f"reads up to {FORMAT_VERSION}); upgrade topictide to open it"
-                )
-            formats.stand_in(connection)
-            yield connection
-
-    def _not_a_run(self) -> TopictideError:
-        return TopictideError(
-            f"{self}: not a topictide run; give a file made by `topictide run INPUT -o RUN`, "
-            "or a new name with -o"
-        )
 
     @contextmanager
-    def _explaining_faults(self) -> Iterator[None]:
+    def _locked_in_memory(self) -> Iterator[None]:
+        with self._turn:
+            if self._writer.locked():  # by this thread, whose source of posts has called back
+                raise TopictideError(f"{self}: another call is writing to this run")
+            with self._writer:
+                yield
+
+    @contextmanager
+    def _explaining_faults(self, *, writing: bool) -> Iterator[None]:
         try:
             yield
-        except sqlite3.ProgrammingError:
+        except (TopictideError, BrokenPipeError, MemoryError):
             raise
-        except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code == sqlite3.SQLITE_NOTADB:
-                raise self._not_a_run() from None
-            advice = _ADVICE.get(code, "the file may be damaged; restore it from a copy")
-            raise TopictideError(f"{self}: {error}; {advice}") from error
-        except BrokenPipeError:
+        except Exception as error:
+            if explained := faults.explained(error, str(self), writing=writing):
+                raise explained from error
+            # A garbled cell fails far from here, in whatever code is given it.
+            if damage := self._first_damage():
+                raise faults.DamagedRun(str(self), damage) from error
+            if isinstance(error, sqlite3.OperationalError | sqlite3.DataError):
+                raise TopictideError(f"{self}: {error}") from error
             raise
-        except OSError as error:
-            raise TopictideError(f"{error.filename or self}: {error.strerror or error}") from error
 
-
-_FREE_SPACE = "free some disk space, then give the same command again to finish the run"
-_ADVICE = {
-    sqlite3.SQLITE_FULL: _FREE_SPACE,
-    sqlite3.SQLITE_IOERR: _FREE_SPACE,
-    sqlite3.SQLITE_BUSY: "another program is writing to it; try again when it has ended",
-    sqlite3.SQLITE_READONLY: "copy it to a place where you can write",
-    sqlite3.SQLITE_CANTOPEN: "check the permissions of the file and its folder",
-}
-
-
-def _uri(path: Path) -> str:
-    # Only a connection that may write can tidy the side files away when it is the last to close.
-    if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
-        return f"{path.as_uri()}?mode=rw"
-    # Without a log the file is the whole run, and SQLite must not try to create one beside it.
-    return path.as_uri() + ("?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1")
-
-
-def _connect(uri: str) -> sqlite3.Connection:
-    return sqlite3.connect(
-        uri, uri=True, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
-    )
+    def _first_damage(self) -> str | None:
+        if self._file is None:
+            return None
+        try:
+            with self._connected(to_write=False) as connection:
+                connection.execute("BEGIN")
+                return next(integrity.findings(connection), None)
+        except (TopictideError, faults.NotARun, OSError):
+            return None
+        except Exception as error:
+            return None if faults.lacks_space(error) else str(error)

@@ -14,7 +14,7 @@ FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"tide")
 
 
-class _Table(NamedTuple):
+class Table(NamedTuple):
     definition: str
     columns: dict[str, str]  # with their types
 
@@ -47,7 +47,7 @@ def migrate(connection: sqlite3.Connection) -> None:
     for name, (missing, is_new) in _lacking(connection).items():
         connection.execute(f"DROP VIEW temp.{name}")
         if is_new:
-            connection.execute(_latest()[name].definition)
+            connection.execute(latest()[name].definition)
             continue
         for column, kind in missing.items():
             connection.execute(f"ALTER TABLE {name} ADD COLUMN {column} {kind}")
@@ -57,7 +57,7 @@ def migrate(connection: sqlite3.Connection) -> None:
 def _lacking(connection: sqlite3.Connection) -> dict[str, tuple[dict[str, str], bool]]:
     """Return, by table, the columns that the file lacks, and whether that is all of them."""
     present, lacking = _tables(connection), {}
-    for name, table in _latest().items():
+    for name, table in latest().items():
         known = present[name].columns if name in present else {}
         if missing := {c: kind for c, kind in table.columns.items() if c not in known}:
             lacking[name] = missing, not known
@@ -65,16 +65,16 @@ def _lacking(connection: sqlite3.Connection) -> dict[str, tuple[dict[str, str], 
 
 
 @cache
-def _latest() -> dict[str, _Table]:
+def latest() -> dict[str, Table]:
     with closing(sqlite3.connect(":memory:")) as connection:
         create(connection)
         return _tables(connection)
 
 
-def _tables(connection: sqlite3.Connection) -> dict[str, _Table]:
+def _tables(connection: sqlite3.Connection) -> dict[str, Table]:
     tables = "SELECT name, sql FROM main.sqlite_master WHERE type = 'table'"
     columns = "SELECT name, type FROM pragma_table_info(?, 'main')"
     return {
-        name: _Table(definition, dict(connection.execute(columns, (name,))))
+        name: Table(definition, dict(connection.execute(columns, (name,))))
         for name, definition in connection.execute(tables).fetchall()
     }

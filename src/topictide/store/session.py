@@ -3,12 +3,14 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from topictide.settings import Settings
-from topictide.store import formats
+from topictide.store import formats, integrity
 from topictide.store.evaluation import Evaluation
 from topictide.store.excerpts import Excerpts
 from topictide.store.ingest import Ingest
+from topictide.store.inputs import Inputs
 from topictide.store.meta import Meta
 from topictide.store.names import Names
 from topictide.store.posts import Posts
@@ -16,7 +18,9 @@ from topictide.store.previews import Previews
 from topictide.store.results import Results
 from topictide.store.summaries import Summaries
 from topictide.store.tables import Tables
-from topictide.store.tracker import Tracker
+
+if TYPE_CHECKING:
+    from topictide.store.tracker import Tracker
 
 
 class Session:
@@ -24,9 +28,9 @@ class Session:
         self._connection = connection
         self.meta = Meta(connection)
         self.ingest = Ingest(connection)
+        self.inputs = Inputs(connection)
         self.posts = Posts(connection)
         self.results = Results(connection)
-        self.tracker = Tracker(connection)
         self.tables = Tables(connection)
         self.names = Names(connection)
         self.excerpts = Excerpts(connection)
@@ -35,12 +39,21 @@ class Session:
         self.summaries = Summaries(connection)
 
     @property
+    def tracker(self) -> "Tracker":
+        from topictide.store.tracker import Tracker  # It brings Numba, which readers don't need.
+
+        return Tracker(self._connection)
+
+    @property
     def settings(self) -> Settings:
         return self.meta.settings()
 
     @property
     def format(self) -> int:
         return formats.version(self._connection)
+
+    def findings(self) -> Iterator[str]:
+        return integrity.findings(self._connection)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

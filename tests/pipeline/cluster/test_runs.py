@@ -11,7 +11,8 @@ from polars.testing import assert_frame_equal
 pytest.importorskip("distributed")
 
 import topictide
-from topictide.pipeline import model
+from topictide import tracking
+from topictide.pipeline import windows
 from topictide.pipeline.cluster import remote
 from topictide.pipeline.cluster.connection import Connection
 from topictide.pipeline.cluster.partitions import OnWorkers
@@ -42,10 +43,10 @@ def test_results_equal_the_local_run(dask, posts, partitions, monkeypatch):
 
 def test_few_windows_are_in_flight(dask, posts, monkeypatch):
     read, read_when_tracking = [], []
-    windows, track_slot = model._windows, model.chains.track_slot
+    all_windows, track_slot = windows._windows, tracking.track_slot
 
     def counted_windows(*args):
-        for window in windows(*args):
+        for window in all_windows(*args):
             read.append(window)
             yield window
 
@@ -53,8 +54,8 @@ def test_few_windows_are_in_flight(dask, posts, monkeypatch):
         read_when_tracking.append(len(read))
         return track_slot(*args, **options)
 
-    monkeypatch.setattr(model, "_windows", counted_windows)
-    monkeypatch.setattr(model.chains, "track_slot", counted_track_slot)
+    monkeypatch.setattr(windows, "_windows", counted_windows)
+    monkeypatch.setattr(tracking, "track_slot", counted_track_slot)
     topictide.track(posts, **OPTIONS, cluster=dask.address)
     assert len(read) == 12
     in_flight = [n_read - done for done, n_read in enumerate(read_when_tracking)]
@@ -133,13 +134,13 @@ def test_a_run_that_lost_its_scheduler_is_finished_without_it(
 ):
     dask, out = without_workers, tmp_path / "run.tide"
     dask.add_worker()
-    track_slot = model.chains.track_slot
+    track_slot = tracking.track_slot
 
     def kill_scheduler(*args, **options):
         dask.scheduler.kill()
         return track_slot(*args, **options)
 
-    monkeypatch.setattr(model.chains, "track_slot", kill_scheduler)
+    monkeypatch.setattr(tracking, "track_slot", kill_scheduler)
     with pytest.raises(topictide.TopictideError, match="lost the Dask scheduler"):
         topictide.track(posts, out, **OPTIONS, partitions=partitions, cluster=dask.address)
     with topictide.track(posts, out) as run:

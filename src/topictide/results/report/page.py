@@ -33,10 +33,12 @@ _TEMPLATES.filters["number"] = "{:,}".format
 
 def write(database: Database, out: str | os.PathLike[str] | None, title: str | None) -> Path:
     """Write the report. A failure leaves an older file as it was."""
+    if not isinstance(title, str | None):
+        raise TopictideError(f"--title {title!r:.100}: give a text")
     with database.reading() as session:
         if out is None:
             out = (database.path or Path("report")).with_suffix(".html")
-        path = outputs.destination(out, database.path)
+        path = outputs.destination(out, database.path, session)
         if path.suffix.lower() not in (".html", ".htm"):
             raise TopictideError(f"-o {out}: the name must end in .html")
         with outputs.replacing(path) as file:
