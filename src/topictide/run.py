@@ -17,7 +17,6 @@ from topictide.errors import TopictideError
 from topictide.pipeline import edits, forks, outputs
 from topictide.records import Account
 from topictide.results import breakdown, export, ranking, tables
-from topictide.results.dendrogram import Hierarchy, hierarchy
 from topictide.results.stories import Stories
 from topictide.settings import Settings
 from topictide.store.database import Database
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from topictide.pipeline.ingest import Listener
     from topictide.pipeline.previews import Tally
     from topictide.pipeline.watch import Audience
+    from topictide.results.dendrogram import Hierarchy
 
 _Path = str | os.PathLike[str]
 _Subjects = str | int | Iterable[str | int] | None
@@ -151,8 +151,10 @@ class Run:
             self._database, chain, slot, focus=focus, without=without, model=model, top=top
         )
 
-    def hierarchy(self, slots: Any, top: int | None = 10) -> Hierarchy:
+    def hierarchy(self, slots: Any, top: int | None = 10) -> "Hierarchy":
         """Cluster the `top` topics of one slot's window, or of several: leaves and a linkage."""
+        from topictide.results.dendrogram import hierarchy
+
         with self._database.reading() as session:
             return hierarchy(session, slots, top)
 
