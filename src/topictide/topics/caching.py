@@ -58,4 +58,4 @@ def _enable_caching(dispatcher: Any) -> None:
         _enable_as_usual(dispatcher)
 
 
-Dispatcher.enable_caching = _enable_caching  # type: ignore[method-assign]
+Dispatcher.enable_caching = _enable_caching  # type: ignore[method-assign, assignment]

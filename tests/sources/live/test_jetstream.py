@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import islice
 from threading import Thread
 from urllib.parse import parse_qs, urlsplit
@@ -114,3 +114,57 @@ def test_a_wrong_address_is_not_tried_again_or_shown_in_full(cli, watcher):
 def test_pauses_double_up_to_a_minute():
     longest = [1, 2, 4, 8, 16, 32, 60, 60]
     assert all(most / 2 <= pause <= most for most, pause in zip(longest, pauses(), strict=False))
+
+
+class ServerV2(Server):
+    """As its lexicon describes it, but for knowing no parameter of v1."""
+
+    def refuse(self, connection, request):
+        names = set(parse_qs(urlsplit(request.path).query))
+        known = {"cursor", "kinds", "dids", "collections", "maxMessageSizeBytes"}
+        is_v2 = names <= known and request.headers.get("Sec-WebSocket-Protocol") == "xrpc.v1.json"
+        return None if is_v2 else connection.respond(400, "")
+
+    def replay(self, connection):
+        self.queries.append(parse_qs(urlsplit(connection.request.path).query))
+        cursor = int(self.queries[-1].get("cursor", [0])[0])
+        payloads = [{"$type": "jetstream#info", "name": "OutdatedCursor"}] * bool(cursor) + [
+            event["commit"]
+            | {"$type": "jetstream#commit", "did": event["did"], "seq": seq}
+            | {"time": datetime.fromtimestamp(event["time_us"] // 10**6, UTC).isoformat()}
+            for seq, event in enumerate(self.events)
+            if event["time_us"] >= cursor
+        ]
+        with suppress(ConnectionClosed):
+            for payload in payloads:
+                connection.send(json.dumps({"$type": "message", "payload": payload}))
+            connection.recv()
+
+
+def test_v2_goes_on_where_v1_stopped_and_from_its_own_cursor(watcher, unbroken, caplog):
+    with Server(EVENTS[:50]).running() as url, watcher.following(f"{url}?wantedDids=a"):
+        watcher.wait_for(50)
+    for start, end in (50, 100), (100, len(EVENTS)):
+        server = ServerV2(EVENTS[:end])
+        with server.running() as url:
+            address = url.replace("subscribe", "xrpc/network.bsky.jetstream.subscribeEvents")
+            with watcher.following(f"{address}?dids=a&zstdDictionary=1"):
+                watcher.wait_for(end)
+        (query,) = server.queries
+        assert query["cursor"] == [str(EVENTS[start - 1]["time_us"] - 5_000_000)]
+        asked = [query[name] for name in ("collections", "dids", "kinds")]
+        assert asked == [["app.bsky.feed.post"], ["a"], ["commit"]]
+    assert_same_results(watcher.run, unbroken)
+    assert "no longer has all the posts" in caplog.text
+
+
+def test_retry_after_is_honoured(watcher, caplog):
+    class Busy(Server):
+        def refuse(self, connection, request):
+            response = connection.respond(429, "")
+            response.headers["Retry-After"] = "900"
+            return response
+
+    with Busy([]).running() as url, watcher.following(url):
+        wait_until(lambda: caplog.messages)
+    assert caplog.messages[0].endswith("trying again in 900.0 s")

@@ -5,21 +5,21 @@ import socket
 import zlib
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
-from importlib.metadata import version
 from typing import NamedTuple
 
 import httpx
 
 from topictide.pipeline.previews.addresses import is_public
+from topictide.sources.live import web
 
 MAX_BYTES = 1_000_000
 MAX_REDIRECTS = 5
 MAX_SECONDS = 10.0  # for all hops of a link together
 _HTML = ("text/html", "application/xhtml+xml")
 _HEADERS = {
-    "User-Agent": f"topictide/{version('topictide')} (link preview)",
+    "User-Agent": f"{web.USER_AGENT} (link preview)",
     "Accept": ", ".join(_HTML),
-    "Accept-Encoding": "gzip",
+    "Accept-Encoding": web.ENCODINGS,
 }
 
 
@@ -107,15 +107,11 @@ async def _html(response: httpx.Response) -> bytes | None:
     kind = response.headers.get("Content-Type", _HTML[0]).lower()
     if kind.startswith("image/"):
         return None
-    encoding = response.headers.get("Content-Encoding", "identity").lower()
-    if not kind.startswith(_HTML) or encoding not in ("identity", "gzip"):
+    if not kind.startswith(_HTML):
         raise Unreadable("not an HTML page")
-    content = bytearray()
-    # Raw, since httpx would unpack a compressed chunk whole, however large it grows.
+    body = web.Body(response.headers, MAX_BYTES)
     async for chunk in response.aiter_raw():
-        content += chunk
-        if len(content) >= MAX_BYTES:
+        body.add(chunk)
+        if body.is_cut:
             break
-    if encoding == "gzip":
-        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(content, MAX_BYTES)
-    return bytes(content[:MAX_BYTES])
+    return body.unpacked()

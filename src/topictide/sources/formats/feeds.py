@@ -1,5 +1,6 @@
 """RSS and Atom. A feed is both a container and a platform, so its records are found posts."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ from topictide.sources.platforms.parts import first_of
 from topictide.sources.record import Found, Record
 
 MAX_FEED_BYTES = 64_000_000
+TOO_LONG = f"the feed is longer than the limit of {MAX_FEED_BYTES:,} bytes"
 _ROOT = re.compile(rb"<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]|<entry\s[^<>]*/Atom")
 # feedparser takes these for the entry's own description, and then prefers a picture's caption.
 _SIDE_TEXT = re.compile(rb"(</?(?:media|itunes|dc):)(?=(?:description|summary)[\s/>])")
@@ -23,6 +25,7 @@ _SIDE_FIELDS = ("dc_sidedescription", "itunes_sidesummary", "media_sidedescripti
 _LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+(?:"[^"]{17}|'[^']{17})""")
 _END_OF_ENTRY = re.compile(rb"</(?:\w+:)?(?:item|entry)\s*>")
 _WEEKDAY = re.compile(r"^[^\W\d]+\.?,\s*(?=\d\d?\s)")  # in any language
+_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 _HOST = re.compile(r"//(?:www\.)?([^/?#]+)")
 
 
@@ -39,7 +42,9 @@ def read_entries(
 
     # Given bytes or text, feedparser would try them as a file's name or a URL.
     document = io.BytesIO(_SIDE_TEXT.sub(rb"\1side", _whole(blocks)))
-    given = {"content-type": f"text/xml; charset={options.encoding}"} if options.encoding else {}
+    # It tries UTF-8 before it heeds a byte-order mark, and much UTF-16 passes for that.
+    encoding = options.encoding or _UTF_16.get(document.getvalue()[:2])
+    given = {"content-type": f"text/xml; charset={encoding}"} if encoding else {}
     try:
         parsed = feedparser.parse(document, sanitize_html=False, response_headers=given)
     except (ValueError, ArithmeticError, RecursionError):
@@ -48,13 +53,12 @@ def read_entries(
         raise InputError("is not an RSS or Atom feed")
     if not _is_whole(document.getvalue().replace(b"\0", b"")):
         warn(source, "the feed never ends; is it whole?")
-    home = address or parsed.feed.get("link", "")
     # The feeds of one site share their ids; another site may use the same numbers.
-    host = _HOST.search(parsed.feed.get("link") or address)
+    host = _HOST.search(parsed.feed.get("link") or (address and source))
     platform = as_text(f"feed {host[1] if host else parsed.feed.get('title', '')}")
     for row, entry in enumerate(parsed.entries, 1):
         try:
-            yield row, _entry(entry, parsed.feed, home, platform)
+            yield row, _entry(entry, parsed.feed, address or parsed.feed.get("link", ""), platform)
         except RowError as error:
             yield row, str(error)
 
@@ -81,7 +85,7 @@ def _whole(blocks: Iterable[bytes]) -> bytes:
     for block in blocks:
         document += block
         if len(document) > MAX_FEED_BYTES:
-            raise InputError(f"the feed is longer than the limit of {MAX_FEED_BYTES:,} bytes")
+            raise InputError(TOO_LONG)
     markup = document.replace(b"\0", b"")
     if any(entry.count(b"<") > MAX_TAGS for entry in _END_OF_ENTRY.split(markup)):
         raise InputError(f"an entry of the feed passes the limit of {MAX_TAGS:,} tags")

@@ -15,6 +15,10 @@ FIRST_PAUSE_SECONDS = 1.0
 _LONGEST_PAUSE_SECONDS = 60.0
 
 
+class Stopped(Exception):
+    """Unlike the end of the input, this doesn't make a half-written line a record."""
+
+
 class Arrival(NamedTuple):
     """Records that are stored together, with the cursors that hold once they are."""
 

@@ -1,5 +1,6 @@
 """Reading without looking ahead, for input whose next line may be long in coming."""
 
+import math
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -29,21 +30,49 @@ def latest_credible_time() -> int:
     return time.time_ns() // 1000 + _MINUTES_AHEAD * 60_000_000
 
 
-def records_in(blocks: Iterable[bytes], options: InputOptions, source: str) -> Iterator[Record]:
-    """Each record of JSON Lines or a table, as soon as its last line has come."""
-    lines = split_lines(_decoded(blocks, options, source))
-    format, head = options.format, []
-    for line in islice(lines, delimited.HEADER_LINES):
-        head.append(line)
-        if format == "jsonl" or (not format and _OBJECT.match(line)):
-            return json_lines.records_of(chain(head, lines))
-        if not format and server_events.recognises(line):
-            return server_events.records_of(chain(head, lines))
-        if delimited.is_header(line, options):
-            break
-    if not any(map(str.strip, head)):
-        return iter(())
-    return delimited.records_of(head, lines, options, source)
+class Layout:
+    """Finds whether lines are JSON or a table, from as few of them as will tell.
+
+    `header` is a table's lines down to its header, and is empty for JSON. That of an earlier file
+    serves for one that begins without its own, as a truncated file does.
+    """
+
+    def __init__(self, options: InputOptions, source: str, header: list[str] | None = None) -> None:
+        self._options, self._source, self.header = options, source, header
+
+    def records(self, blocks: Iterable[bytes]) -> Iterator[Record]:
+        """Each record, as soon as its last line has come."""
+        options = self._options
+        lines = split_lines(_decoded(blocks, options, self._source))
+        format, head = options.format, []
+        for line in islice(lines, delimited.HEADER_LINES):
+            head.append(line)
+            if format == "jsonl" or (not format and _OBJECT.match(line)):
+                self.header = []
+                return json_lines.records_of(chain(head, lines))
+            if not format and server_events.recognises(line):
+                return server_events.records_of(chain(head, lines))
+            if delimited.is_header(line, options):
+                self.header = head
+                return delimited.records_of(head, lines, options, self._source)
+            if self.header and self._has_a_post(head):
+                break
+        if not any(map(str.strip, head)):
+            return iter(())
+        if self.header is None:
+            return delimited.records_of(head, lines, options, self._source)
+        return self._as_before(chain(head, lines))
+
+    def _as_before(self, lines: Iterator[str]) -> Iterator[Record]:
+        if not (header := self.header):
+            return json_lines.records_of(lines)
+        records = delimited.records_of(header, lines, self._options, self._source)
+        return ((row - len(header), content) for row, content in records)
+
+    def _has_a_post(self, lines: list[str]) -> bool:
+        reader = LiveReader(self._options, self._source)
+        items = chain.from_iterable(map(reader.read, self._as_before(iter(lines))))
+        return any(isinstance(item, Post) for item in items)
 
 
 def _decoded(blocks: Iterable[bytes], options: InputOptions, source: str) -> Iterator[str]:
@@ -68,6 +97,7 @@ class LiveReader:
         self._converter = Converter(options, source)
         self._converter.required.unseen.clear()
         self._source = source
+        self.next_due = math.inf  # when a post that was too far ahead no longer is, in seconds
 
     def read(self, record: Record) -> list[Post | Skipped]:
         row, content = record
@@ -81,6 +111,7 @@ class LiveReader:
                 return Skipped(self._source, row, "no text field; see --text-field")
         item = converter.settled(*converter.convert(row, record))
         if isinstance(item, Post) and item.time > latest_credible_time():
+            self.next_due = min(self.next_due, item.time / 1e6 - _MINUTES_AHEAD * 60)
             reason = f"time is over {_MINUTES_AHEAD} minutes ahead of the clock; see --timezone"
             return Skipped(item.source, item.row, reason)
         return item
