@@ -4,9 +4,11 @@ import dataclasses
 
 import numpy as np
 from numba import njit
+from scipy import sparse
 
 from topictide.matrices import top_columns, with_values
 from topictide.text.corpus import SlotTerms
+from topictide.tracking import meaning
 from topictide.tracking.parameters import SHORT_POST, Parameters
 from topictide.tracking.rows import Rows
 from topictide.tracking.state import FEATURE, TrackerState
@@ -20,14 +22,10 @@ class Evidence:
     features: np.ndarray  # the state's, and then the new ones
     total: int  # documents in the stream
     rarity: np.ndarray  # per term of the slot: how unusual it is in the stream
+    length: float  # how many short posts a typical document is worth
 
     def __len__(self) -> int:
         return len(self.copies)
-
-    @property
-    def length(self) -> float:
-        """How many short posts a typical document is worth."""
-        return max(len(self.documents.values) / max(len(self), 1) / SHORT_POST, 1)
 
     def spread(self, groups: np.ndarray) -> np.ndarray:
         """Return the groups of all the slot's documents, with -1 for those without features."""
@@ -38,26 +36,31 @@ class Evidence:
 
 def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = True) -> Evidence:
     """Unless told not to `count` them, the slot's documents are part of the stream's figures."""
-    columns = places_of(np.ascontiguousarray(state.features["key"]), slot.features.keys)
+    own = _features_of(slot, p)
+    columns = places_of(np.ascontiguousarray(state.features["key"]), own["key"].copy())
     is_new = columns < 0
-    new = np.zeros(is_new.sum(), FEATURE)
-    new["key"], new["zipf"] = slot.features.keys[is_new], slot.features.zipf[is_new]
-    columns[is_new] = len(state.features) + np.arange(len(new))
-    features = np.concatenate([state.features, new])
+    columns[is_new] = len(state.features) + np.arange(is_new.sum())
+    features = np.concatenate([state.features, own[is_new]])
 
     found = slot.corpus.counts() @ slot.features.of_terms
-    is_worded = np.diff(found.indptr) > 0
+    is_worded, words = np.diff(found.indptr) > 0, columns[: found.shape[1]]
     total = state.documents + count * int(is_worded.sum())
     if count:
-        features["found"][columns] += np.bincount(found.indices, minlength=len(columns))
-        features["name_votes"][columns] += slot.features.name_votes
-    seen_in = features["found"][columns]
+        features["found"][words] += np.bincount(found.indices, minlength=len(words))
+        features["name_votes"][words] += slot.features.name_votes
+    seen_in = features["found"][words]
     rarity = np.log1p(total / (seen_in + 3))
-    # A feature in few documents can link few of them, however rare it is.
-    merit = rarity * np.minimum(seen_in / p.seen_enough, 1)
-    chosen = with_values(found, found.data * merit[found.indices])[is_worded]
+    chosen = found[is_worded]
     if np.diff(chosen.indptr).max(initial=0) > p.features_per_document:
+        # A feature in few documents can link few of them, however rare it is.
+        merit = rarity * np.minimum(seen_in / p.seen_enough, 1)
+        chosen = with_values(chosen, chosen.data * merit[chosen.indices])
         chosen = top_columns(chosen, p.features_per_document)
+    length = max(chosen.nnz / max(chosen.shape[0], 1) / SHORT_POST, 1)
+    if slot.embeddings is not None:
+        meant = meaning.nearest_directions(slot.embeddings[is_worded], p.directions, p.nearest)
+        features["found"][columns[len(words) :]] += count * meant.sum(axis=0)
+        chosen = sparse.hstack([chosen, meant], "csr")
     if count:
         features["chosen"][columns] += np.bincount(chosen.indices, minlength=len(columns))
     documents = Rows(
@@ -66,7 +69,19 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
         np.ones(chosen.nnz, np.float32),
     )
     rarity = rarity[slot.features.stem_of_term]
-    return Evidence(is_worded, documents, slot.copies[is_worded], features, total, rarity)
+    return Evidence(is_worded, documents, slot.copies[is_worded], features, total, rarity, length)
+
+
+def _features_of(slot: SlotTerms, p: Parameters) -> np.ndarray:
+    """Return the slot's words, and then any directions of meaning, with nothing counted."""
+    directions = meaning.keys(0 if slot.embeddings is None else p.directions)
+    n_words = len(slot.features.keys)
+    own = np.zeros(n_words + len(directions), FEATURE)
+    own["key"] = np.append(slot.features.keys, directions)
+    own["zipf"][:n_words], own["zipf"][n_words:] = slot.features.zipf, p.meaning_zipf
+    own["is_meaning"][n_words:] = True
+    own["name_votes"][n_words:] = -1
+    return own
 
 
 @njit(cache=True, nogil=True)

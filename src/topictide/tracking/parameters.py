@@ -32,6 +32,7 @@ class Level:
     prior: float = 300
     common: float = 0.0
     fresh: float = 0.0
+    meaning: float = 0.7
 
 
 @dataclasses.dataclass(frozen=True)
@@ -97,6 +98,10 @@ class Parameters:
     follow: float = 0.6
     takeover: float = 10.0
     lead_share: float = 0.25
+    directions: int = 2048
+    nearest: int = 12
+    meaning_zipf: float = 4.0
+    meaning_score: float = 0.5
 
 
 DEFAULTS = Parameters()

@@ -34,6 +34,7 @@ def space_of(features: np.ndarray, total: int, level: Level, p: Parameters) -> S
         * language_rarity(features, p) ** level.language_power
         * (1 + level.name_bonus * is_name)
         * (found / (found + level.unseen))
+        * np.where(features["is_meaning"], level.meaning, 1)
     )
     usual = (level.centring + level.common * ~is_name) * features["chosen"] / total_
     shape = level.padding / 50, level.noise, level.tightness, level.flatten

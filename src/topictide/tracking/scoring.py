@@ -33,6 +33,7 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     )
     shares, lifts = _shares_and_lifts(field, groups, p)
     weights = language_rarity(field.features, p) ** p.score_power
+    weights *= np.where(field.features["is_meaning"], p.meaning_score, 1)
     hits = np.log1p(p.own_share * lifts) * weights[groups.counts.columns] * (lifts > 1)
     anchors = shares * (lifts / (lifts + p.anchor_lift)) ** 2
     hits = groups.counts._replace(values=hits.astype(np.float32))

@@ -14,6 +14,7 @@ FEATURE = np.dtype(
         ("chosen", "<i8"),  # those of them that kept it
         ("name_votes", "<i8"),  # not negative for a name or a hashtag
         ("zipf", "<f4"),
+        ("is_meaning", "<i4"),  # 1 for a direction among the embeddings, 0 for a word
     ]
 )
 GROUP = np.dtype(
