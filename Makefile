@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile
 COMPILE := $(BIN)/python -m compileall -qq -j 0 $(VENV)/lib 2> /dev/null || true
 
-.PHONY: demo extras test test-quick test-install lint fixture release-1-fixtures
+.PHONY: demo extras axe test test-quick test-install lint fixture release-1-fixtures
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.installed demo/health_tweets.csv
@@ -30,6 +30,10 @@ extras: $(VENV)/.installed-dev
 	$(INSTALL) torch==2.13.0
 	$(INSTALL) --editable '.[embeddings,summaries]'
 	$(COMPILE)
+
+# The report's accessibility test is skipped without it.
+axe: | $(BIN)/python
+	npm install --silent --no-save --prefix $(VENV) axe-core@4
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -155,7 +155,7 @@ class _Keeper:
         with session.transaction():
             records = (item for arrival in batch for item in arrival.items)
             closed_until = model.closed_until(session, self._settings)
-            account = session.ingest.store_records(records, closed_until)
+            account = session.ingest.store_records(session.inputs.noting(records), closed_until)
             cursors = session.meta.get("cursors", {})
             for arrival in batch:
                 cursors.update(arrival.cursors)

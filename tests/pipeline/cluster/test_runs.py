@@ -2,6 +2,8 @@
 
 import itertools
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,6 +13,8 @@ from polars.testing import assert_frame_equal
 pytest.importorskip("distributed")
 
 import topictide
+from tests import invented
+from tests.pipeline.cluster.conftest import wait_until
 from topictide import tracking
 from topictide.pipeline import windows
 from topictide.pipeline.cluster import remote
@@ -87,6 +91,24 @@ def test_only_count_differences_travel_each_sweep(dask, monkeypatch):
     assert sweeps[-1] < start / 5
     assert sweeps[-1] < tokens.size / 5
     assert dask.client.run(lambda: set(remote._held)) == held_before
+
+
+@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGTERM])
+def test_an_aborted_run_leaves_no_partitions_behind(dask, posts, tmp_path, end):
+    def held():
+        return sum(dask.client.run(lambda: len(remote._held)).values())
+
+    heeding = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    command = [sys.executable, "-c", f"{heeding}; from topictide.cli import main; main()", "run"]
+    command += [invented.write(tmp_path / "a.jsonl", posts), "-o", tmp_path / "a.tide"]
+    command += ["--partitions=2", "--iterations=5000", "--cluster", dask.address]
+    with subprocess.Popen(command) as process:
+        try:
+            wait_until(held)
+            process.send_signal(end)
+            wait_until(lambda: process.poll() is not None and not held())
+        finally:
+            process.kill()
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs POSIX signals")

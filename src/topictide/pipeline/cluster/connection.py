@@ -57,6 +57,8 @@ class Connection:
             )
             self.workers(_FIRST_WORKER_SECONDS)
             self._check_versions()
+            # The scheduler forgets a client's tasks when it goes, even by a kill.
+            self.lease = self._client.submit(int, pure=False)
             self._stack = stack.pop_all()
         return self
 

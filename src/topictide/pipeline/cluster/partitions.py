@@ -36,7 +36,7 @@ class OnWorkers:
         try:
             for address, numbers in placed.items():
                 packed = remote.pack(*(partitions[number] for number in numbers))
-                self._ask([address], remote.hold, key, packed)
+                self._ask([address], remote.hold, key, self._connection.lease.key, packed)
             yield call_all
         finally:
             with suppress(TopictideError):

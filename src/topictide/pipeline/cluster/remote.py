@@ -7,27 +7,22 @@ after the first check can compare versions before it does.
 import asyncio
 import importlib.metadata
 import pickle
-import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 from topictide.errors import TopictideError
 
 VERSION = importlib.metadata.version("topictide")
-_ABANDONED_SECONDS = 3600
+_LOOK_SECONDS = 2
 
 Packed = tuple[str, bytes]
 
-
-class _Held(NamedTuple):
-    objects: list[Any]
-    last_used: float
-
-
-_held: dict[str, _Held] = {}
+_held: dict[str, list[Any]] = {}
+_guards: set[asyncio.Task[None]] = set()  # The event loop does not keep its tasks alive.
 
 
 class StateLost(Exception):
@@ -70,23 +65,31 @@ def compute(packed: Packed) -> bytes:
     return pickle.dumps(function(*args), pickle.HIGHEST_PROTOCOL)
 
 
-async def hold(key: str, packed: Packed, dask_worker: Any) -> None:
-    """Keep the packed objects in this process, and drop any that a killed client left."""
-    objects = await asyncio.wrap_future(dask_worker.executor.submit(_opened, packed))
-    now = time.monotonic()
-    for old in [old for old, held in _held.items() if now - held.last_used > _ABANDONED_SECONDS]:
-        del _held[old]
-    _held[key] = _Held(objects, now)
+async def hold(key: str, lease: str, packed: Packed, dask_worker: Any) -> None:
+    """Keep the packed objects in this process, while the scheduler knows the task `lease`."""
+    _held[key] = await asyncio.wrap_future(dask_worker.executor.submit(_opened, packed))
+    guard = asyncio.create_task(_release_if_abandoned(key, lease, dask_worker.scheduler))
+    _guards.add(guard)
+    guard.add_done_callback(_guards.discard)
+
+
+async def _release_if_abandoned(key: str, lease: str, scheduler: Any) -> None:
+    with suppress(OSError):
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            if key not in _held or not (await scheduler.get_task_status(keys=[lease]))[lease]:
+                break
+    release(key)
 
 
 async def call_held(key: str, packed: Packed, dask_worker: Any) -> bytes:
     """Call `pack(method, *args)` on each held object, on the worker's own threads."""
     if key not in _held:
         raise StateLost(key)
-    held = _held[key] = _held[key]._replace(last_used=time.monotonic())
+    held = _held[key]
     method: Callable[..., Any]
     method, *args = _opened(packed)
-    calls = (dask_worker.executor.submit(method, each, *args) for each in held.objects)
+    calls = (dask_worker.executor.submit(method, each, *args) for each in held)
     results = await asyncio.gather(*map(asyncio.wrap_future, calls))
     return pickle.dumps(results, pickle.HIGHEST_PROTOCOL)
 
