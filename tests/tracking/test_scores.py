@@ -1,97 +1,217 @@
+"""The tracker's kernels against slow, dense references."""
+
+import copy
+import dataclasses
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from topictide.matrices import group_sums, top_columns
-from topictide.tracking import likelihood, transitions
-from topictide.tracking.affinity import _row_products, affinities
-from topictide.tracking.evidence import Evidence
-from topictide.tracking.state import Background, Tally
+from tests import invented
+from topictide import text, tracking
+from topictide.tracking import meaning, rows
+from topictide.tracking.decide import decide
+from topictide.tracking.evidence import observe, places_of
+from topictide.tracking.field import recall
+from topictide.tracking.identity import plurality
+from topictide.tracking.neighbours import nearest
+from topictide.tracking.parameters import DEFAULTS, SHORT_POST, WORDS_PER_POST
+from topictide.tracking.profiles import Space, closeness, language_rarity, profiles
+from topictide.tracking.scoring import score
 
-seeded = settings(max_examples=40, deadline=None, derandomize=True)
+seeded = settings(max_examples=25, deadline=None, derandomize=True)
+seeds = st.integers(0, 10**6)
 
 
-def log_ratio(document, counts, evidence):
-    """The emission model, feature by feature."""
-    trusted = counts**2 / (counts + likelihood.DISCOUNT)
-    usual = evidence.background
-    own = (trusted + likelihood.SMOOTHING * usual) / (counts.sum() + likelihood.SMOOTHING)
-    mixed = likelihood.OWN_SHARE * own + (1 - likelihood.OWN_SHARE) * usual
-    return (document * evidence.weights) @ np.log(mixed / usual)
+def as_rows(dense):
+    return rows.from_matrix(sparse.csr_array(dense))
+
+
+def random_counts(rng, n_rows, width=30):
+    return rng.integers(1, 9, (n_rows, width)) * (rng.random((n_rows, width)) < 0.2)
+
+
+def random_texts(seed, count=60):
+    chance = random.Random(seed)
+    subjects = [words.split() for words in invented.WORDS.values()]
+    everything = [word for words in subjects for word in words]
+    return [
+        " ".join(chance.sample(chance.choice(subjects), 4) + chance.sample(everything, 1))
+        for _ in range(count)
+    ]
+
+
+def state_after(seed, n_slots=2):
+    state = tracking.TrackerState()
+    for slot in range(n_slots):
+        terms = text.count_terms(random_texts(seed + slot))
+        state = tracking.track_slot(state, terms, DEFAULTS)[1]
+    return state
+
+
+def same_state(one, other):
+    return all(np.array_equal(a, other.to_arrays()[name]) for name, a in one.to_arrays().items())
 
 
 @seeded
-@given(st.integers(0, 10**6))
-def test_a_document_takes_the_likeliest_chain_without_its_own_counts(seed):
+@given(seeds)
+def test_rows_are_added_up_by_group(seed):
     rng = np.random.default_rng(seed)
-    documents = (rng.random((25, 30)) < 0.15).astype(float)
-    usual, named = rng.dirichlet(np.ones(300))[:30], rng.random(30) < 0.3
-    evidence = Evidence(sparse.csr_array(documents), np.arange(30), usual, named)
-    members = rng.integers(-1, 4, 25)
-    counts = group_sums(evidence.documents, members, 4)
-    priors, own_priors = rng.normal(size=(2, 4))
-
-    choices = likelihood.choose(evidence, counts, counts.sum(axis=1), priors, members, own_priors)
-    for place, document in enumerate(documents):
-        scores = [(0.0, -1), (0.0, -1)]
-        for chain, row in enumerate(counts.toarray()):
-            own = members[place] == chain
-            others = row - document * own
-            if others @ document:
-                prior = (own_priors if own else priors)[chain]
-                scores.append((log_ratio(document, others, evidence) + prior, chain))
-        (first, best), (second, runner_up) = sorted(scores, reverse=True)[:2]
-        assert [column[place] for column in choices] == pytest.approx(
-            [best, first, runner_up, second]
-        )
-
-
-def test_a_small_sample_of_a_story_fits_it_as_well_as_a_large_one():
-    rng = np.random.default_rng(0)
-    rates = np.full((2, 2_000), 0.002)
-    rates[0, :10] = rates[1, 10:20] = 0.5
-    sizes = np.array([1_000, 300, 12, 300])
-    counts = rng.binomial(sizes[:, None], rates[[0, 0, 0, 1]]).astype(float)
-    evidence = Evidence(None, None, np.full(2_000, 1 / 2_000), np.zeros(2_000, bool))
-    _, large, small, stranger = affinities(evidence, sparse.csr_array(counts), sizes)[:, 0]
-    assert large > 0.8
-    assert small == pytest.approx(large, rel=0.1)
-    assert abs(stranger) < 0.05
-
-
-def test_the_odds_of_a_return_are_learned_from_the_stream():
-    tally, absences = Tally(), np.array([0] * 10 + [5] * 10)
-    for _ in range(50):
-        transitions.learn(tally, absences, np.array([1] * 8 + [0] * 11 + [1], bool))
-    odds = np.exp(transitions.log_odds(tally, np.array([0, 4, 7])))
-    assert odds == pytest.approx([4, 1 / 9, 1 / 9], rel=0.02)
+    dense, groups = random_counts(rng, 20), rng.integers(-1, 5, 20)
+    found = rows.summed(as_rows(dense), groups, 5, 30).to_matrix(30).toarray()
+    assert found.tolist() == [dense[groups == group].sum(axis=0).tolist() for group in range(5)]
 
 
 @seeded
-@given(st.lists(st.dictionaries(st.integers(-9, 9), st.integers(1, 99)), max_size=5))
-def test_the_background_acts_as_a_dictionary(updates):
-    background, expected = Background(), {}
-    for update in updates:
-        keys = np.array(sorted(update), np.int64)
-        background.put(keys, np.array([[update[key]] * 3 for key in keys], int).reshape(-1, 3))
-        expected |= update
-    found = background.look_up(np.arange(-9, 10))[:, 0]
-    assert found.tolist() == [expected.get(key, 0) for key in range(-9, 10)]
+@given(seeds)
+def test_the_nearest_rows_have_the_largest_products(seed):
+    dense = np.random.default_rng(seed).random((15, 30)) ** 8
+    dense[dense < 0.1] = 0
+    found, products = nearest(as_rows(dense), as_rows(dense), 30, 3, 100, np.arange(15))
+    expected = dense @ dense.T * (1 - np.eye(15))
+    np.testing.assert_allclose(products, -np.sort(-expected)[:, :3], rtol=1e-5)
+    at_found = np.take_along_axis(expected, found, 1)
+    np.testing.assert_allclose(at_found[products > 0], products[products > 0], rtol=1e-5)
 
 
 @seeded
-@given(st.integers(0, 10**6), st.integers(1, 6))
-def test_top_columns_keeps_the_largest_and_then_the_first(seed, count):
-    dense = np.random.default_rng(seed).integers(0, 4, (6, 8))
-    top = top_columns(sparse.csr_array(dense), count)
-    for row, columns in zip(dense, np.split(top.indices, top.indptr[1:-1]), strict=True):
-        assert columns.tolist() == sorted(np.flatnonzero(row), key=lambda at: -row[at])[:count]
+@given(seeds)
+def test_a_profile_is_its_formula(seed):
+    rng = np.random.default_rng(seed)
+    counts, sizes = random_counts(rng, 8), rng.integers(8, 20, 8).astype(float)
+    weights, usual = rng.random((2, 30)).astype(np.float32)
+    found = profiles(as_rows(counts), sizes, Space(weights, usual / 10, 0.4, 0.3, 0.5))[0]
+    for row, size, vector in zip(counts, sizes, found.to_matrix(30).toarray(), strict=True):
+        values = np.maximum(row - size * usual / 10, 0) * weights
+        apart = (values**2 / np.maximum(row, 1)).sum()
+        square = values @ values + 0.4 * size - 0.3 * apart
+        tight = square / (size * (apart + 0.4 * size))
+        np.testing.assert_allclose(vector, values * tight**0.25 / square**0.5, atol=1e-5)
 
 
-@pytest.mark.parametrize("density", [0, 0.05, 0.9])
-def test_row_products_are_those_of_the_dense_matrix(density):
-    matrix = sparse.random_array((9, 40), density=density, format="csr", rng=0)
-    dense = matrix.toarray()
-    np.testing.assert_allclose(_row_products(matrix), dense @ dense.T)
+@seeded
+@given(seeds)
+def test_closeness_is_the_cosine_with_the_rest_of_the_group(seed):
+    rng = np.random.default_rng(seed)
+    documents, own = (rng.random((20, 30)) < 0.3) * 1.0, np.arange(20) % 4
+    groups, weights = np.eye(4)[own].T @ documents, rng.random(30).astype(np.float32)
+    found = closeness(as_rows(groups), as_rows(documents), own, weights)
+    for document, group, cosine in zip(documents, groups[own], found, strict=True):
+        one, rest = document * weights, (group - document) * weights
+        norms = np.linalg.norm(one) * np.linalg.norm(rest)
+        assert cosine == pytest.approx(one @ rest / max(norms, 1e-3), abs=1e-4)
+
+
+def log_odds(field, document, group, is_own, p=DEFAULTS):
+    """One document's score for one group, feature by feature; None if it lacks the anchors."""
+    counts, now, size, expected = group
+    evidence, total, anchors = field.evidence, 0.0, 0.0
+    for column in np.flatnonzero(document):
+        feature = field.features[column : column + 1]
+        weight = language_rarity(feature, p)[0] ** p.score_power
+        share = max(counts[column] - 1, 0) / (size + p.smoothing)
+        rate = WORDS_PER_POST * 10 ** (max(feature["zipf"][0], p.rarest_zipf) - 9)
+        elsewhere = max(feature["chosen"][0] + p.prior_documents * rate + 1 - counts[column], 1)
+        lift = share / (elsewhere / (evidence.total - size + p.prior_documents))
+        total -= weight * p.miss
+        if lift > 1:
+            total += weight * np.log1p(p.own_share * lift)
+            anchors += share * (lift / (lift + p.anchor_lift)) ** 2
+    if anchors < p.anchor_share * max(document.sum() / SHORT_POST, 1) ** p.anchor_power:
+        return None
+    prior = p.prior_weight * np.log((now + expected + 0.5) / evidence.size) + p.prior_bonus
+    return total + prior + p.sticky * is_own
+
+
+@seeded
+@given(seeds)
+def test_a_document_takes_the_likeliest_chain_whose_anchors_it_has(seed):
+    state = state_after(seed)
+    evidence = observe(state, text.count_terms(random_texts(seed + 9, 20)), DEFAULTS)
+    field = recall(state.chains, evidence, state.clock, DEFAULTS.chains, DEFAULTS)
+    n_old = len(field.recalled)
+    own = np.random.default_rng(seed).integers(-1, n_old + 2, len(evidence))
+    members = np.append(np.arange(n_old), own)
+    pooled, width = field.pooled(members), len(field.features)
+    counts = pooled.counts.to_matrix(width).toarray()
+    groups = list(zip(counts, pooled.now, pooled.sizes, pooled.expected, strict=True))
+    choices = score(field, members, DEFAULTS)
+    assert (choices.group >= 0).any()
+    for at, document in enumerate(field.rows.counts.to_matrix(width).toarray()[n_old:]):
+        odds = [log_odds(field, document, g, n == own[at]) or 0 for n, g in enumerate(groups)]
+        assert choices.score[at] == pytest.approx(max(0, *odds), abs=1e-3)
+        assert [*odds, 0][choices.group[at]] == pytest.approx(choices.score[at], abs=1e-3)
+
+
+def test_deciding_and_predicting_change_nothing():
+    state, terms = state_after(0), text.count_terms(random_texts(7))
+    before = copy.deepcopy(state)
+    decide(state, observe(state, terms, DEFAULTS), DEFAULTS)
+    tracking.predict(state, terms, DEFAULTS)
+    assert same_state(state, before)
+
+
+@seeded
+@given(seeds)
+def test_the_stored_groups_give_the_same_state_again(seed):
+    state, terms = state_after(seed), text.count_terms(random_texts(seed + 9))
+    tracked, after = tracking.track_slot(state, terms, DEFAULTS)
+    chains = tracked.chain_of_document[terms.document_of_post]
+    strands = tracked.strand_of_document[terms.document_of_post]
+    replayed = tracking.replay_slot(state, terms, chains, strands, tracked.merges, DEFAULTS)
+    assert same_state(replayed, after)
+    assert same_state(tracking.TrackerState.from_arrays(after.to_arrays()), after)
+    homes = {(strand, chain) for strand, chain in zip(strands, chains, strict=True) if strand > 0}
+    assert len(homes) == len({strand for strand, _ in homes})
+    assert all(chain > 0 for _, chain in homes)
+
+
+@seeded
+@given(seeds)
+def test_a_text_is_predicted_alone_as_in_a_batch(seed):
+    state, texts = state_after(seed), [*random_texts(seed + 9, 5), "quince marmalade", "the"]
+
+    def predicted(some):
+        terms = text.count_terms(some)
+        return np.array(tracking.predict(state, terms, DEFAULTS)).T[terms.document_of_post]
+
+    together = predicted(texts)
+    np.testing.assert_allclose(together, np.vstack([predicted([t]) for t in texts]), atol=2e-4)
+    assert (together[:5, 0] > 0).any()
+    assert together[5:].tolist() == [[-1, -1, 0]] * 2
+
+
+@seeded
+@given(st.lists(st.integers(-(2**63), 2**63 - 1), unique=True, max_size=60), seeds)
+def test_keys_are_found_where_they_are(keys, seed):
+    known = random.Random(seed).sample(keys, len(keys) // 2)
+    places = places_of(np.array(known, np.int64), np.array(keys, np.int64))
+    assert places.tolist() == [known.index(key) if key in known else -1 for key in keys]
+
+
+@seeded
+@given(seeds)
+def test_a_plurality_is_the_commonest_value_of_the_group(seed):
+    groups, values = np.random.default_rng(seed).integers(-1, 4, (2, 40))
+    for group, winner, share in zip(groups, *plurality(groups, values), strict=True):
+        votes = np.bincount(values[groups == group] + 1)
+        assert (votes[winner + 1], share) == (votes.max(), votes.max() / votes.sum())
+
+
+def test_vectors_share_more_directions_the_nearer_they_are():
+    base, noise = np.random.default_rng(0).standard_normal((2, 200, 64)).astype(np.float32)
+    own = meaning.nearest_directions(base, 2048, 12)
+    shared = [
+        own.multiply(meaning.nearest_directions(other, 2048, 12)).sum() / 200
+        for other in (base, base + noise / 3, base + noise, noise, 0 * base)
+    ]
+    assert shared == sorted(shared, reverse=True)
+    assert (shared[0], round(shared[3]), shared[4]) == (12, 0, 0)
+
+
+def test_the_parameters_are_frozen():
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        DEFAULTS.chains.join = 0

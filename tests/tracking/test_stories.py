@@ -1,5 +1,6 @@
 """The tracker's conduct, on planted stories."""
 
+import dataclasses
 import random
 
 import polars as pl
@@ -8,7 +9,7 @@ import pytest
 import topictide
 from tests import invented
 from topictide import text
-from topictide.tracking import tracker
+from topictide.tracking import parameters
 
 pytestmark = pytest.mark.slow
 
@@ -109,8 +110,13 @@ def test_a_much_shared_text_is_a_story_and_a_lone_post_is_none():
 
 
 def test_forgetting_is_the_same_in_pieces_as_in_one_call(monkeypatch):
-    monkeypatch.setattr(tracker, "MAX_CHAINS", 2)
-    monkeypatch.setattr(tracker, "MAX_FEATURES", 45)
+    few = dataclasses.replace(
+        parameters.DEFAULTS,
+        max_features=45,
+        chains=dataclasses.replace(parameters.DEFAULTS.chains, remembered=2),
+        strands=dataclasses.replace(parameters.DEFAULTS.strands, remembered=2),
+    )
+    monkeypatch.setattr(parameters, "DEFAULTS", few)
     posts = invented.posts()
     whole, pieces = follow(posts), follow(posts[:100])
     for first in range(100, len(posts), 100):

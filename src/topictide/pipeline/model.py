@@ -22,7 +22,7 @@ from topictide.tracking import hindsight
 # Told the posts modelled so far, and how many there are to model.
 Progress = Callable[[int, int], None]
 
-# The tracker's state is large, so it is saved after the last closed slot, and after this many posts.
+# The tracker's state is large, so it is saved after the last closed slot, and every so many posts.
 _BETWEEN_SAVES = 250_000
 
 

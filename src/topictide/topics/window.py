@@ -173,7 +173,7 @@ def _documents_of_posts(slots: Sequence[SlotTerms]) -> np.ndarray:
 def _theme_height(settings: Settings) -> float:
     if not preset_of(settings).merges_topics:
         return -1.0
-    # The tracker can't split a theme, so finer chains need finer themes.
+    # Finer stories go with finer themes.
     return _THEME_HEIGHT[settings.similarity] / max(settings.granularity, 1) ** 0.5
 
 

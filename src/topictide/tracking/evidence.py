@@ -23,6 +23,7 @@ class Evidence:
     total: int  # documents in the stream
     rarity: np.ndarray  # per term of the slot: how unusual it is in the stream
     length: float  # how many short posts a typical document is worth
+    size: int  # documents in the slot
 
     def __len__(self) -> int:
         return len(self.copies)
@@ -49,11 +50,11 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
         features["found"][words] += np.bincount(found.indices, minlength=len(words))
         features["name_votes"][words] += slot.features.name_votes
     seen_in = features["found"][words]
-    rarity = np.log1p(total / (seen_in + 3))
+    rarity = np.log1p(max(total, 1) / (seen_in + 3))
     chosen = found[is_worded]
     if np.diff(chosen.indptr).max(initial=0) > p.features_per_document:
         # A feature in few documents can link few of them, however rare it is.
-        merit = rarity * np.minimum(seen_in / p.seen_enough, 1)
+        merit = rarity * np.clip(seen_in, 1, p.seen_enough)
         chosen = with_values(chosen, chosen.data * merit[chosen.indices])
         chosen = top_columns(chosen, p.features_per_document)
     length = max(chosen.nnz / max(chosen.shape[0], 1) / SHORT_POST, 1)
@@ -69,7 +70,8 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
         np.ones(chosen.nnz, np.float32),
     )
     rarity = rarity[slot.features.stem_of_term]
-    return Evidence(is_worded, documents, slot.copies[is_worded], features, total, rarity, length)
+    copies = slot.copies[is_worded]
+    return Evidence(is_worded, documents, copies, features, total, rarity, length, len(copies))
 
 
 def _features_of(slot: SlotTerms, p: Parameters) -> np.ndarray:

@@ -51,7 +51,26 @@ def totals(members: np.ndarray, values: np.ndarray | None, n_groups: int) -> np.
 
 
 def recall(memory: Memory, evidence: Evidence, clock: int, level: Level, p: Parameters) -> Field:
-    """Bring in the groups that are among some document's nearest."""
+    """Bring in the groups that are among some document's nearest, and those that are busy.
+
+    A story that fills the stream is near nothing, since its words are the stream's usual ones.
+    """
+    found, fits = nearest_remembered(memory, evidence, level, p)
+    activity = activity_of(memory.groups, clock, level)
+    near = np.union1d(found[fits > p.recall * level.join], np.flatnonzero(activity > p.busy))
+    near = near[np.argsort(memory.groups["id"][near], kind="stable")]
+    counts = memory.counts.select(near)
+    return field_of(memory.groups[near], counts, activity[near], evidence, level, p)
+
+
+def activity_of(groups: np.ndarray, clock: int, level: Level) -> np.ndarray:
+    return groups["activity"] * level.fade ** (clock - groups["last_seen"])
+
+
+def nearest_remembered(
+    memory: Memory, evidence: Evidence, level: Level, p: Parameters
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each document's nearest groups, and its likeness to them."""
     is_here = evidence.documents.used(len(evidence.features))
     space = space_of(evidence.features[is_here], evidence.total, level, p)
     queries = profiles(evidence.documents.narrowed(is_here), np.ones(len(evidence)), space)[0]
@@ -59,12 +78,7 @@ def recall(memory: Memory, evidence: Evidence, clock: int, level: Level, p: Para
     places = np.where(is_here, np.cumsum(is_here, dtype=np.int32) - 1, np.int32(-1))
     targets = seen_through(memory.counts, sizes, scales, places, space)
     nobody = np.full(len(evidence), -1)
-    found, fits = nearest(queries, targets, len(space.weights), p.candidates, p.postings, nobody)
-    near = np.unique(found[fits > p.recall * level.join])
-    near = near[np.argsort(memory.groups["id"][near], kind="stable")]
-    groups = memory.groups[near]
-    activity = groups["activity"] * level.fade ** (clock - groups["last_seen"])
-    return field_of(groups, memory.counts.select(near), activity, evidence, level, p)
+    return nearest(queries, targets, len(space.weights), p.candidates, p.postings, nobody)
 
 
 def field_of(
@@ -79,12 +93,13 @@ def field_of(
     is_used = counts.used(len(evidence.features))
     features = evidence.features[is_used]
     here = np.bincount(evidence.documents.columns, minlength=len(is_used))[is_used]
-    before = (features["chosen"] - here) / (evidence.total - n_documents + p.prior_documents)
+    earlier = max(evidence.total - n_documents, 0) + p.prior_documents
+    before = np.maximum(features["chosen"] - here, 0) / earlier
     rows = Groups(
         counts.narrowed(is_used),
         now=np.repeat([0.0, 1.0], [len(groups), n_documents]),
         past=np.append(groups["documents"], np.zeros(n_documents)),
-        expected=np.append(activity * n_documents, np.zeros(n_documents)),
+        expected=np.append(activity * evidence.size, np.zeros(n_documents)),
     )
     bursts = np.maximum(1 - before * n_documents / np.maximum(here, 1e-9), 0)
     space = space_of(features, evidence.total, level, p)

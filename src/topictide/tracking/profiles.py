@@ -17,7 +17,6 @@ class Space(NamedTuple):
     padding: float
     noise: float
     tightness: float
-    flatten: float
 
 
 def language_rarity(features: np.ndarray, p: Parameters) -> np.ndarray:
@@ -32,21 +31,17 @@ def space_of(features: np.ndarray, total: int, level: Level, p: Parameters) -> S
     weights = (
         (np.log(total_ / found) / np.log(total_)) ** level.stream_power
         * language_rarity(features, p) ** level.language_power
-        * (1 + level.name_bonus * is_name)
         * (found / (found + level.unseen))
         * np.where(features["is_meaning"], level.meaning, 1)
     )
     usual = (level.centring + level.common * ~is_name) * features["chosen"] / total_
-    shape = level.padding / 50, level.noise, level.tightness, level.flatten
-    return Space(weights.astype(np.float32), usual.astype(np.float32), *map(float, shape))
+    shape = level.padding, level.noise, level.tightness
+    return Space(weights.astype(np.float32), usual.astype(np.float32), *shape)
 
 
 @njit(inline="always")
 def _value(count: float, size: float, column: int, space: Space) -> float:
-    excess = max(count - size * space.usual[column], 0.0)
-    return (
-        excess * space.weights[column] * (1 + space.flatten) * size / (size + space.flatten * count)
-    )
+    return max(count - size * space.usual[column], 0.0) * space.weights[column]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

@@ -7,11 +7,9 @@ from numba import njit
 
 from topictide.tracking.field import Field, Groups
 from topictide.tracking.neighbours import inverted
-from topictide.tracking.parameters import SHORT_POST, Parameters
+from topictide.tracking.parameters import SHORT_POST, WORDS_PER_POST, Parameters
 from topictide.tracking.profiles import language_rarity
 from topictide.tracking.rows import Rows
-
-_WORDS_PER_POST = 20
 
 
 class Choices(NamedTuple):
@@ -28,7 +26,7 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     wanted = documents.used(len(field.features))
     groups = groups._replace(
         counts=groups.counts.keeping(
-            wanted[groups.counts.columns] & (groups.counts.values > p.discount)
+            wanted[groups.counts.columns] & (groups.counts.values > 1)
         )
     )
     shares, lifts = _shares_and_lifts(field, groups, p)
@@ -38,7 +36,7 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     anchors = shares * (lifts / (lifts + p.anchor_lift)) ** 2
     hits = groups.counts._replace(values=hits.astype(np.float32))
     index, places = inverted(hits, wanted, p.postings)
-    priors = p.prior_weight * np.log((groups.now + groups.expected + 0.5) / len(field.evidence))
+    priors = p.prior_weight * np.log((groups.now + groups.expected + 0.5) / field.evidence.size)
     least_anchors = p.anchor_share * np.maximum(documents.lengths / SHORT_POST, 1) ** p.anchor_power
     misses = (weights * p.miss).astype(float)
     own = members[n_old:]
@@ -47,7 +45,7 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
             documents,
             index,
             anchors[places],
-            priors - p.floor,
+            priors + p.prior_bonus,
             misses,
             least_anchors,
             own,
@@ -56,17 +54,23 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     )
 
 
+def score_against_remembered(field: Field, p: Parameters) -> Choices:
+    """Give each document the best of the recalled groups, whatever the other documents are."""
+    members = np.append(np.arange(len(field.recalled)), np.full(len(field.evidence), -1))
+    return score(field, members, p)
+
+
 def _shares_and_lifts(field: Field, groups: Groups, p: Parameters) -> tuple[np.ndarray, np.ndarray]:
     """Per entry: the share of the group with the feature, and that over its share elsewhere."""
     counts, length = groups.counts, field.evidence.length
     sizes = np.repeat(groups.sizes, counts.lengths)
-    # The discount also keeps a document from vouching for itself.
-    shares = (counts.values - p.discount) / (sizes + p.smoothing * length**p.smoothing_power)
+    # Less one, so that a document does not vouch for itself.
+    shares = (counts.values - 1) / (sizes + p.smoothing * length**p.smoothing_power)
     # The stream starts with some documents of the language, or its first story could not stand out.
     zipf = np.maximum(field.features["zipf"], p.rarest_zipf)
-    in_language = p.prior_documents * _WORDS_PER_POST * length * 10.0 ** (zipf - 9)
+    in_language = p.prior_documents * WORDS_PER_POST * length * 10.0 ** (zipf - 9)
     everywhere = field.features["chosen"] + in_language + 1
-    elsewhere = np.maximum(everywhere[counts.columns] - (1 - p.own_rest) * counts.values, 1)
+    elsewhere = np.maximum(everywhere[counts.columns] - counts.values, 1)
     return shares, shares * (field.evidence.total - sizes + p.prior_documents) / elsewhere
 
 

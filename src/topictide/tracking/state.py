@@ -44,12 +44,15 @@ class Memory:
 class TrackerState:
     clock: int = 0  # slots with posts
     documents: int = 0
+    size: int = 1  # the documents of the latest slot,
+    length: float = 1.0  # and how many short posts a typical one was worth
     features: np.ndarray = dataclasses.field(default_factory=lambda: np.empty(0, FEATURE))
     strands: Memory = dataclasses.field(default_factory=Memory)
     chains: Memory = dataclasses.field(default_factory=Memory)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        arrays = {"tally": np.array([self.clock, self.documents]), "features": self.features}
+        tally = np.array([self.clock, self.documents, self.size, self.length], float)
+        arrays = {"tally": tally, "features": self.features}
         for level in _LEVELS:
             memory = getattr(self, level)
             parts = {"groups": memory.groups, "next_id": np.array(memory.next_id)}
@@ -67,5 +70,5 @@ class TrackerState:
             )
             for level in _LEVELS
         )
-        clock, documents = arrays["tally"].tolist()
-        return cls(clock, documents, arrays["features"], strands, chains)
+        clock, documents, size, length = arrays["tally"].tolist()
+        return cls(int(clock), int(documents), int(size), length, arrays["features"], strands, chains)

@@ -7,7 +7,7 @@ import numpy as np
 from topictide.tracking import rows
 from topictide.tracking.decide import Decision
 from topictide.tracking.evidence import Evidence
-from topictide.tracking.field import totals
+from topictide.tracking.field import activity_of, totals
 from topictide.tracking.identity import renamed
 from topictide.tracking.parameters import Level, Parameters
 from topictide.tracking.profiles import profiles, space_of
@@ -42,7 +42,9 @@ def update(
     # A document in no strand waits for company, as a strand without an id.
     strands = remember(state.strands, np.maximum(decision.strands, 0), ("chain",), p.strands)
     chains = remember(state.chains, decision.chains, ("id", "chain"), p.chains)
-    return _within_limit(TrackerState(clock, evidence.total, evidence.features, strands, chains), p)
+    size, length = (evidence.size, evidence.length) if len(evidence) else (state.size, state.length)
+    after = TrackerState(clock, evidence.total, size, length, evidence.features, strands, chains)
+    return _within_limit(after, p)
 
 
 def _grown(
@@ -66,7 +68,7 @@ def _grown(
     groups["documents"] = now + totals(places, old["documents"], len(groups))
     groups["born"] = groups["last_seen"] = clock
     np.minimum.at(groups["born"], places, old["born"])
-    faded = totals(places, old["activity"] * level.fade ** (clock - old["last_seen"]), len(groups))
+    faded = totals(places, activity_of(old, clock, level), len(groups))
     groups["activity"] = faded + (1 - level.fade) * now / max(len(ids), 1)
     parts = old_counts.above(evidence.documents)
     counts = rows.summed(parts, np.append(places, members), len(groups), len(evidence.features))

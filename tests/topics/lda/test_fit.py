@@ -172,5 +172,5 @@ def test_main_topics_follow_the_terms_and_skip_unseen_ones():
 
 
 def test_importing_the_package_leaves_scikit_learn_alone():
-    code = "import sys, topictide.lda; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, topictide.topics.lda; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -50,7 +50,7 @@ def test_the_revision_gives_a_stray_chain_back_to_its_story():
     stories, _, chains = planted_topics(5, 3)
     live = chains + 1
     live[7] = 99
-    revised, curve = revise(stories, live)
+    revised, curve = revise(stories, live, np.full(len(live), 20))
     assert revised.tolist() == (chains + 1).tolist()
     assert min(curve, key=lambda score: score.bic).chains == 5
 

@@ -20,7 +20,7 @@ from topictide.tracking.hindsight.baum_welch import Score
 from topictide.tracking.hindsight.numbering import Numbering
 from topictide.tracking.identity import plurality
 from topictide.tracking.rows import from_matrix
-from topictide.tracking.scoring import score
+from topictide.tracking.scoring import score_against_remembered
 from topictide.tracking.state import GROUP
 from topictide.tracking.update import update
 
@@ -109,8 +109,7 @@ class Reviser:
         counts = _over(evidence.features["key"], self._counts[candidates], self._keys)
         activity = np.bincount(places, np.concatenate(weights)) / len(evidence)
         field = field_of(groups, from_matrix(counts), activity, evidence, self._p.chains, self._p)
-        members = np.append(np.arange(len(candidates)), np.full(len(evidence), -1))
-        chosen = np.append(candidates, -1)[score(field, members, self._p).group]
+        chosen = np.append(candidates, -1)[score_against_remembered(field, self._p).group]
         # A stray post or two must not make a story start early or linger.
         ids, sizes = np.unique(chosen, return_counts=True)
         strays = np.setdiff1d(ids[sizes <= self._p.fewest], before)
