@@ -14,6 +14,7 @@ from typing import Any
 
 import msgspec
 
+from topictide.encoding import encoding_of
 from topictide.errors import TopictideError
 from topictide.records import SentimentModel
 
@@ -221,15 +222,14 @@ def _stopwords(value: Any) -> tuple[str, ...]:
 
 
 def _words_in_file(path: Path) -> list[str]:
-    from charset_normalizer import from_path
-
     try:
-        text = from_path(path).best()
+        data = path.read_bytes()
     except OSError as error:
         raise TopictideError(f"--stopwords {path}: {error.strerror}") from error
-    if text is None:
+    if not (encoding := encoding_of(data)):
         raise TopictideError(f"--stopwords {path}: not a text file; give one word a line")
-    return re.findall(r'[^\s,;"\ufeff]+', re.sub(r"(?m)^\s*#+\s.*", "", str(text)))
+    text = data.decode(encoding, "replace")
+    return re.findall(r'[^\s,;"\ufeff]+', re.sub(r"(?m)^\s*#+\s.*", "", text))
 
 
 def sentiment_model(value: object) -> str:

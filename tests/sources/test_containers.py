@@ -99,7 +99,9 @@ def test_a_workbook_as_people_keep_it(read, caplog):
 
 
 def test_a_workbook_without_the_columns(refusal):
-    assert "the columns are 'date', 'words'" in refusal(workbook(a=[["x"], ["date", "words"]]))
+    assert "the columns are 'date', 'words'" in refusal(
+        workbook(a=[["x"], ["date", "words"], [2024, 1]])
+    )
     assert "is empty" in refusal(workbook(a=[]))
 
 

@@ -71,16 +71,10 @@ def test_a_stray_quote_costs_no_row(read, cells, texts):
     assert [post.text for post in read(table)] == texts
 
 
-def test_ragged_rows(read, caplog):
-    posts = read(
-        "date,text,author\n2024-03-01,short\n2024-03-01,1,000 wet, cold,ann\n2024-03-01,b,bo,more\n"
-    )
-    assert [(post.text, post.author) for post in posts] == [
-        ("short", None),
-        ("1,000 wet, cold", "ann"),
-        ("b", "bo"),
-    ]
-    assert "line 4 has more cells than the header" in caplog.text
+def test_ragged_rows(read):
+    short, full, long = read("date,text,author\n2024,short\n2024,a,ann,,\n2024,wet, cold,bo\n")
+    assert [(post.text, post.author) for post in (short, full)] == [("short", None), ("a", "ann")]
+    assert long.reason.startswith("more cells than the header; put quotes")
 
 
 def test_a_long_cell_is_whole(read):

@@ -70,7 +70,7 @@ def test_a_broken_array_is_refused_with_its_row(refusal, bad):
 
 
 def test_an_array_as_scripts_and_editors_leave_it(read):
-    array = f'[{GOOD},\nnull,\n{{"time": 2024, "text": NaN}},\n{{"time": 2024, "text": "b,]",}},]'
+    array = f'[{GOOD},\nnull,\n{{"time": 2024, "text": NaN}},\n{{"time": 2024, "text": "b,]"}},]'
     assert outcomes(read(array)) == [
         (1, "a"),
         (2, "not a JSON object: 'null'"),

@@ -18,8 +18,6 @@ SPELLINGS = {
     "indented": lambda record: json.dumps(record, indent=2),
     "array": lambda record: json.dumps([record]),
     "encoded twice": lambda record: json.dumps(json.dumps(record)),
-    "last comma": lambda record: json.dumps(record)[:-1] + ",}",
-    "from a web page": lambda record: json.dumps(record, indent="\xa0"),
     "dict": lambda record: [record],
 }
 REPOSTS = {

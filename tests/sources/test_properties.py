@@ -41,8 +41,8 @@ def test_any_written_table_reads_back(read, cells, delimiter, encoding):
 @seeded
 @given(st.lists(texts.map(lambda text: text.replace("\n", '"')[1:]), min_size=1))
 def test_unescaped_text_loses_no_row(read, cells):
-    posts = read("date,text\n" + "".join(f"2024-03-01,{cell}\n" for cell in cells))
-    assert [post.row for post in posts] == list(range(2, len(cells) + 2))
+    posts = read("date,text\n" + "".join(f"2024-03-01,{cell}\n" for cell in ["a", *cells]))
+    assert [post.row for post in posts] == list(range(2, len(cells) + 3))
 
 
 @seeded

@@ -1,21 +1,21 @@
 """Records to posts: choose each record's reader, apply the user's options, and date the post."""
 
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, starmap
 from tempfile import SpooledTemporaryFile
-from typing import Any
 
 from topictide.records import Post, Skipped
 from topictide.sources.faults import InputError, RowError
 from topictide.sources.fields.cells import as_text
-from topictide.sources.fields.columns import Columns, RequiredFields, first_value, has_field
+from topictide.sources.fields.columns import RequiredFields, first_value
 from topictide.sources.fields.ids import IdColumn
 from topictide.sources.fields.named_fields import NamedFields
-from topictide.sources.fields.time_column import TimeColumn, Undecided
+from topictide.sources.fields.time_column import TimeColumn
+from topictide.sources.fields.times import Undecided
 from topictide.sources.options import InputOptions
-from topictide.sources.platforms import find_posts
+from topictide.sources.platforms import opened
 from topictide.sources.record import NOT_A_POST, Fields, Found, Record
 
 _HEAD_RECORDS = 1000  # text and time must show up within these
@@ -24,17 +24,14 @@ _HELD_BYTES = 1 << 22  # in memory; the rest on disk, since a pipe can't be read
 
 # A post or a skipped record; beside it, the post's time as text while that can't yet be read.
 _Outcome = tuple[Post | Skipped, str | None]
-_TimeReader = Callable[[Any, int], int]
-_usual_columns = lru_cache(maxsize=1024)(lambda keys: Columns(keys, InputOptions()))
 
 
 def to_posts(
     records: Iterator[Record], options: InputOptions, source: str
 ) -> Iterator[Post | Skipped]:
     """One item for each record, or for each thing that a page holds, in the records' order."""
-    converter = Converter(options, source)
-    opened = ((row, each) for row, record in records for each in find_posts(record))
-    outcomes = starmap(converter.convert, chain(converter.look_ahead(opened), opened))
+    converter, records = Converter(options, source), opened(records, options)
+    outcomes = starmap(converter.convert, chain(converter.look_ahead(records), records))
     for item, undecided_time in outcomes:
         if undecided_time is None:
             yield item
@@ -43,7 +40,7 @@ def to_posts(
         with SpooledTemporaryFile(_HELD_BYTES) as held:
             for outcome in chain([(item, undecided_time)], outcomes):
                 pickle.dump(outcome, held)
-                if converter.times.decided:
+                if converter.times.order:
                     break
             end = held.tell()
             held.seek(0)
@@ -85,9 +82,7 @@ class Converter:
             raise InputError("has no records")
         if not first_ids:
             raise InputError("has no readable record (row {}: {}); see --format".format(*head[0]))
-        if len(head) < _HEAD_RECORDS:
-            self.required.check()
-        self.required.check(("text", "time"))
+        self.required.check(may_come_later=len(head) == _HEAD_RECORDS)
         self._ids.inspect(first_ids)
         return head
 
@@ -96,15 +91,20 @@ class Converter:
             return Skipped(self._source, row, record), None
         try:
             if isinstance(record, Found):
-                post, time, read_time = self._from_platform(record)
+                read_time = (
+                    self.times.read if self._apply_options(record) else self.times.read_native
+                )
+                post, time = record.post, record.time
             else:
-                reader = self.reader_for(tuple(record))
+                reader, read_time = self.reader_for(tuple(record)), self.times.read
                 if self.required.unseen:
                     self.required.tick_off(record, reader.columns)
                 post, time = reader.post(record, self._ids.read), reader.time(record)
-                read_time = self.times.read
             post.source, post.row = self._source, row
-            return self._dated(post, read_time, time), None
+            if not self._options.undated:
+                post.time = read_time(time, row)
+            post.id = post.id or self._ids.make(post)
+            return post, None
         except Undecided as undecided:
             return post, str(undecided)
         except RowError as error:
@@ -116,42 +116,24 @@ class Converter:
             return item
         self.times.decide()
         try:
-            return self._dated(item, self.times.read, undecided_time)
+            item.time = self.times.read(undecided_time, item.row)
         except RowError as error:
             return Skipped(item.source, item.row, str(error))
+        item.id = item.id or self._ids.make(item)
+        return item
 
-    def _from_platform(self, found: Found) -> tuple[Post, Any, _TimeReader]:
-        """The fields that the user names win over the platform's."""
-        post, fields, time, read_time = found.post, found.fields, found.time, self.times.read_native
+    def _apply_options(self, found: Found) -> bool:
+        """The fields that the user names win over the platform's. Says if the time is one."""
+        post, named = found.post, {}
         post.id = self._ids.read(post.id)
         if self._names_fields:
-            reader = self.reader_for(tuple(fields))
-            if self.required.unseen:
-                self.required.tick_off(fields, reader.columns)
-            post.fields = reader.kept(fields)
-            named = self._named_values(fields, reader.columns)
-            if "text" in named:
-                post.text = as_text(named["text"])
-                post.title = None if post.title == post.text else post.title
-            if "id" in named and (id := self._ids.read(named["id"])) != post.id:
+            reader = self.reader_for(tuple(found.fields))
+            self.required.tick_off(found.fields, reader.columns)
+            post.fields, named = reader.kept(found.fields), reader.named(found.fields)
+            post.text = as_text(named.get("text", post.text))
+            post.title = None if "text" in named and post.title == post.text else post.title
+            if (id := self._ids.read(named.get("id", post.id))) != post.id:
                 post.id, post.platform = id, ""
-            if "time" in named:
-                time, read_time = named["time"], self.times.read
+            found.time = named.get("time", found.time)
         post.platform = post.platform if post.id else ""
-        return post, time, read_time
-
-    def _named_values(self, fields: Fields, columns: Columns) -> dict[str, Any]:
-        """An earlier call's option counts only where it names an unusual field."""
-        usual, paths = _usual_columns(columns.keys).paths, columns.paths
-        return {
-            role: first_value(fields, paths[role])
-            for role in ("text", "id", "time")
-            if self._options.field_for(role)
-            or has_field(fields, [path for path in paths[role] if path not in usual[role]])
-        }
-
-    def _dated(self, post: Post, read_time: _TimeReader, time: Any) -> Post:
-        if not self._options.undated:
-            post.time = read_time(time, post.row)
-        post.id = post.id or self._ids.make(post)
-        return post
+        return "time" in named

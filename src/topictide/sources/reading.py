@@ -15,6 +15,7 @@ from topictide.sources.fields.times import is_valid_format
 from topictide.sources.formats import files, folders
 from topictide.sources.formats.frames import dict_records, frame_records
 from topictide.sources.options import InputOptions
+from topictide.sources.record import Record
 
 
 def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
@@ -27,7 +28,7 @@ def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
     if isinstance(source, str | os.PathLike):
         return _read_files([source], options)
     if (records := frame_records(source, options)) is not None:
-        return _with_name("<frame>", to_posts(records, options, "<frame>"))
+        return _posts(records, options, "<frame>")
     if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
         raise TopictideError(
             f"can't read posts from a {type(source).__name__}; "
@@ -37,8 +38,7 @@ def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
     first = list(islice(items, 1))
     if first and isinstance(first[0], str | os.PathLike):
         return _read_files([*first, *items], options)
-    records = dict_records(chain(first, items))
-    return _with_name("<records>", to_posts(records, options, "<records>"))
+    return _posts(dict_records(chain(first, items)), options, "<records>")
 
 
 def check_options(options: InputOptions) -> None:
@@ -76,9 +76,9 @@ def _read_folder(folder: str, options: InputOptions) -> Iterator[Post | Skipped]
         paths = folders.files_in(folder)
     passed_over = []
     for path in paths:
-        items = _read_file(path, options)
+        items: Iterable[Post | Skipped] = ()
         try:
-            yield from islice(items, 1)
+            yield from islice(items := _read_file(path, options), 1)
         except TopictideError as error:
             # A collector leaves an empty file for an hour without posts.
             is_empty = str(error).endswith((": is empty", ": has no records"))
@@ -94,14 +94,13 @@ def _read_folder(folder: str, options: InputOptions) -> Iterator[Post | Skipped]
 
 
 def _read_file(path: str, options: InputOptions) -> Iterator[Post | Skipped]:
-    name = files.name_of(path)
-    with naming(name):
-        yield from to_posts(files.read_records(path, options), options, as_text(name))
+    with naming(name := files.name_of(path)):
+        return _posts(files.read_records(path, options), options, name)
 
 
-def _with_name(name: str, items: Iterator[Post | Skipped]) -> Iterator[Post | Skipped]:
+def _posts(records: Iterator[Record], options: InputOptions, name: str) -> Iterator[Post | Skipped]:
     with naming(name):
-        yield from items
+        yield from to_posts(records, options, as_text(name))
 
 
 @contextmanager

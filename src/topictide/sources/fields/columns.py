@@ -66,12 +66,13 @@ class Columns:
         by_name = {_squashed(key): key for key in reversed(keys)}
         found = {role: _usual_paths(by_name, tiers) for role, tiers in _USUAL_NAMES.items()}
         earlier = options.earlier or InputOptions()
+        self.named: Paths = {}  # an earlier call's option counts only where it is unusual
         for role in ("id", "time", "text"):
-            if name := options.field_for(role):
-                found[role] = _named_paths(keys, name)
-            elif (name := earlier.field_for(role)) and (paths := _named_paths(keys, name)):
-                # A nested field may yet be absent from the object that its path starts in.
-                found[role] = paths if len(paths[0]) == 1 else paths + found[role]
+            paths = _named_paths(keys, options.field_for(role) or earlier.field_for(role))
+            self.named[role] = [path for path in paths if path not in found[role]]
+            # A nested field may yet be absent from the object that its path starts in.
+            is_sure = options.field_for(role) or (paths and len(paths[0]) == 1)
+            found[role] = paths if is_sure else paths + found[role]
         found["date"], found["clock"] = _date_and_clock(found, by_name)
         found["title"] = [path for path in found["title"] if path not in found["text"]]
         self.paths = found
@@ -106,7 +107,7 @@ class RequiredFields:
 
     def tick_off(self, fields: Fields, columns: Columns, on_platform: bool = False) -> None:
         """A platform's records have their text and time in known places."""
-        if len(self._keys_seen) < 1000:
+        if self.unseen and len(self._keys_seen) < 1000:
             self._keys_seen.update(dict.fromkeys(fields))
         for role, name in list(self.unseen):
             paths = columns.kept[name] if role == "keep" else columns.paths[role]
@@ -114,13 +115,11 @@ class RequiredFields:
             if (on_platform and not name) or has_field(fields, paths):
                 self.unseen.remove((role, name))
 
-    def check(self, roles: Iterable[str] = ("text", "time", "id", "keep")) -> None:
+    def check(self, may_come_later: bool = False) -> None:
         found = f"the columns are {listed(self._keys_seen)}" if self._keys_seen else "it has none"
         for role, name in self.unseen:
-            if role in roles:
-                lack = (
-                    f"column {quoted(name)} for" if name else f"{role} column found; name it with"
-                )
+            lack = f"column {quoted(name)} for" if name else f"{role} column found; name it with"
+            if role in ("text", "time") or not may_come_later:
                 raise InputError(f"no {lack} --{role}-field; {found}")
 
 
@@ -172,7 +171,7 @@ def _matching_keys(keys: Iterable[Any], name: str) -> list[Any]:
 
 def _named_paths(keys: Sequence[Any], name: str) -> list[FieldPath]:
     """A column of that very name comes before a path into nested objects."""
-    parts = name.split(".")
+    parts = name.split(".") if name else []
     return [
         (key, *parts[cut:])
         for cut in range(len(parts), 0, -1)

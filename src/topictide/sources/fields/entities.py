@@ -19,8 +19,6 @@ def find_hashtags(text: str) -> tuple[str, ...]:
 
 def find_links(text: str) -> tuple[str, ...]:
     """Each once, without the punctuation around it. A link cut off by "…" is none."""
-    if "://" not in text:
-        return ()
     links = _LINK.findall(text)
     if ")" in text or "…" in text:
         links = [_without_closing_bracket(link) for link in links if "…" not in link]

@@ -16,7 +16,6 @@ from topictide.sources.record import Fields
 
 _Getter = Callable[[Fields], Any]
 
-_PARTS = ("id", "text", "title", "author", "hashtags", "links", "images", "repost_of")
 _AUTHOR_KEYS = ("screen_name", "username", "handle", "acct", "name", "display_name", "id")
 _URL_KEYS = ("expanded_url", "media_url_https", "url", "href")
 _MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?(?=$|Z|[+-])")
@@ -30,35 +29,34 @@ class NamedFields:
         self.columns = Columns(keys, options)
         paths = self.columns.paths
         self.time = _time_getter(paths)
-        self._getters = [(role, _getter(paths[role])) for role in _PARTS if paths[role]]
-        self._always_kept = options.keep_field
+        self._get = {role: _getter(paths[role]) for role in paths if paths[role]}
+        self._options = options
 
     def post(self, fields: Fields, read_id: Callable[[Any], str]) -> Post:
         """The post without its time."""
-        cells = {role: get(fields) for role, get in self._getters}
-        text = as_text(cells.get("text"))
+        get = self._get
+        text = as_text(get["text"](fields)) if "text" in get else ""
         if text.isspace() or (len(text) < 5 and text in MISSING_WORDS):
             text = ""
-        post = Post(read_id(cells["id"]) if "id" in cells else "", 0, text)
-        if "title" in cells and (title := as_text(cells["title"]).strip()) not in MISSING_WORDS:
-            post.title = title
-            text = f"{title} {text}"
-        if (author := cells.get("author")) is not None:
-            if isinstance(author, dict):
+        post = Post(read_id(get["id"](fields)) if "id" in get else "", 0, text)
+        if "title" in get and (title := as_text(get["title"](fields)).strip()) not in MISSING_WORDS:
+            post.title, text = title, f"{title} {text}"
+        if "author" in get:
+            if isinstance(author := get["author"](fields), dict):
                 author = next(filter(None, map(author.get, _AUTHOR_KEYS)), None)
             post.author = as_text(author).strip() or None
         post.hashtags = find_hashtags(text) if "#" in text else ()
-        post.links = find_links(text)
-        if "hashtags" in cells:
-            words = as_list(cells["hashtags"], ("text", "tag", "name"))
+        post.links = find_links(text) if "://" in text else ()
+        if "hashtags" in get:
+            words = as_list(get["hashtags"](fields), ("text", "tag", "name"))
             post.hashtags = distinct(*post.hashtags, *"#".join(words).split("#"))
-        if "links" in cells:
-            links = as_list(cells["links"], _URL_KEYS)
+        if "links" in get:
+            links = as_list(get["links"](fields), _URL_KEYS)
             post.links = distinct(*post.links, *(link for link in links if "." in link))
-        if "images" in cells:
-            post.images = tuple(as_list(cells["images"], _URL_KEYS))
-        if "repost_of" in cells:
-            original = as_text(cells["repost_of"]).strip().removesuffix(".0")
+        if "images" in get:
+            post.images = tuple(as_list(get["images"](fields), _URL_KEYS))
+        if "repost_of" in get:
+            original = as_text(get["repost_of"](fields)).strip().removesuffix(".0")
             post.repost_of = None if original in MISSING_WORDS else original
         post.fields = self.kept(fields) if self.columns.kept else None
         return post
@@ -67,8 +65,16 @@ class NamedFields:
         return {
             name: as_json(first_value(fields, paths))
             for name, paths in self.columns.kept.items()
-            if name in self._always_kept or has_field(fields, paths)
+            if name in self._options.keep_field or has_field(fields, paths)
         } or None
+
+    def named(self, fields: Fields) -> dict[str, Any]:
+        """The values of the parts that the user has named."""
+        return {
+            role: first_value(fields, self.columns.paths[role])
+            for role, unusual in self.columns.named.items()
+            if self._options.field_for(role) or has_field(fields, unusual)
+        }
 
 
 def _getter(paths: list[FieldPath]) -> _Getter:

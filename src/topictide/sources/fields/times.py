@@ -2,14 +2,13 @@
 
 import datetime as dt
 import re
+from contextlib import suppress
 from decimal import Decimal
-from functools import lru_cache
-from typing import Any, Literal
+from functools import cache, lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from topictide.sources.faults import RowError, quoted
-
-Order = Literal["day", "month"]  # which comes first in 01/02/2024
 
 EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
 MICROSECOND = dt.timedelta(microseconds=1)
@@ -24,31 +23,9 @@ _ZONE_HOURS = {
     "JST": 9, "KST": 9, "AWST": 8, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11,
     "NZST": 12, "NZDT": 13,
 }  # fmt: skip
-_ZONE_NAMES = {
-    "ET": "America/New_York",
-    "CT": "America/Chicago",
-    "MT": "America/Denver",
-    "PT": "America/Los_Angeles",
-}
-MONTHS = (
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
-)  # fmt: skip
-# German, French, Spanish, Italian, Portuguese and Dutch, and three letters of a name will do.
-_OTHER_MONTHS = (
-    "jänner janvier enero gennaio janeiro januari",
-    "février fevrier febrero febbraio fevereiro februari",
-    "märz maerz mrz mars marzo março maart mrt",
-    "avril abril aprile",
-    "mayo maggio maio mei",
-    "juin junio giugno junho",
-    "juillet julio luglio julho",
-    "août aout agosto augustus",
-    "septembre septiembre settembre setembro",
-    "oktober octobre octubre ottobre outubro",
-    "novembre noviembre novembro",
-    "dezember décembre decembre diciembre dicembre dezembro",
-)
+_ZONE_NAMES = {"ET": "US/Eastern", "CT": "US/Central", "MT": "US/Mountain", "PT": "US/Pacific"}
+_LANGUAGES = ("en", "de", "de_AT", "fr", "es", "it", "pt", "nl")
+_MONTH_SPELLINGS = {"mrz": 3, "mrt": 3, "maerz": 3, "fevrier": 2, "aout": 8, "decembre": 12}
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,. ]\d{3}){3,}")
 _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d\d")
@@ -70,12 +47,18 @@ CLOCK = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_NUMERIC_DATE = re.compile(r"(\d{1,4}) ?[-/. 年년] ?(\d\d?) ?[-/. 月월] ?(\d{1,4})[.日일]?")
-_YEAR_AND_MONTH = re.compile(r"(\d{4})[-/](\d\d?)|(\d\d?)[-/.](\d{4})")
+_FILLER = re.compile(
+    r"(?<=\d)(?:st|nd|rd|th)\b|[年년月월日일]"
+    r"|\b(?:at|on|of|del?|à|um|às|om|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b"
+)
 
 
-def parse_time(value: Any, zone: dt.tzinfo, order: Order | None = None) -> int:
-    """Without `order`, a date such as 01/02/2024 is unreadable."""
+class Undecided(Exception):
+    """Whether the day or the month comes first is not yet known."""
+
+
+def parse_time(value: Any, zone: dt.tzinfo, order: str | None = None) -> int:
+    """Without an `order`, "day" or "month", 13/02/2024 raises `Undecided` with one that fits."""
     try:
         if isinstance(value, dt.datetime):
             moment = value
@@ -92,7 +75,7 @@ def parse_time(value: Any, zone: dt.tzinfo, order: Order | None = None) -> int:
 
 def parse_formatted(text: str, time_format: str, zone: dt.tzinfo) -> int:
     """`time_format` is in `strptime` codes, or "%s" for epoch seconds."""
-    try:
+    with suppress(ValueError, ArithmeticError, re.error, RowError):
         if time_format == "%s":
             return _microseconds(EPOCH + dt.timedelta(seconds=float(text)), zone)
         if time_format.endswith("%Z"):  # strptime knows few zones, and ignores those
@@ -100,8 +83,15 @@ def parse_formatted(text: str, time_format: str, zone: dt.tzinfo) -> int:
             moment = dt.datetime.strptime(text, time_format[:-2].rstrip())
             return _microseconds(moment, _named_zone(name, moment, zone))
         return _microseconds(dt.datetime.strptime(text, time_format), zone)
-    except (ValueError, ArithmeticError, re.error):
+    # A format for the date alone, or with other seconds, still says which comes first.
+    cut = clock.start() if (clock := CLOCK.search(text)) else len(text)
+    try:
+        day = dt.datetime.strptime(
+            text[:cut].rstrip(" T,"), re.split("[ T,]*%[HI]", time_format)[0]
+        )
+    except (ValueError, re.error):
         raise RowError(f"time {quoted(text)} doesn't fit --time-format") from None
+    return parse_time(f"{day.date()} {text[cut:]}", zone)
 
 
 def is_valid_format(time_format: str) -> bool:
@@ -118,7 +108,7 @@ def _microseconds(moment: dt.datetime, zone: dt.tzinfo) -> int:
     return (moment - EPOCH) // MICROSECOND
 
 
-def _from_text(text: str, order: Order | None, zone: dt.tzinfo) -> dt.datetime:
+def _from_text(text: str, order: str | None, zone: dt.tzinfo) -> dt.datetime:
     if len(text) > 100:
         raise ValueError(text)
     # The apostrophe and ="..." keep a spreadsheet from reformatting a cell.
@@ -156,7 +146,7 @@ def _from_number(number: Decimal) -> dt.datetime:
 
 # Not dateutil, which reverses the offset of JavaScript's "22:19:00 GMT+0200", nor dateparser, which
 # can't read Twitter's "Sat Oct 13 20:19:00 +0000 2018". Both date "Oct 10" in the current year.
-def _from_words(text: str, order: Order | None, zone: dt.tzinfo) -> dt.datetime:
+def _from_words(text: str, order: str | None, zone: dt.tzinfo) -> dt.datetime:
     text = re.sub(r" ?(\([^()]*\)|\[[^\[\]]*\])$", "", text)  # "... +0100 (CET)"
     clock = CLOCK.search(text)
     if clock is None:
@@ -168,9 +158,7 @@ def _from_words(text: str, order: Order | None, zone: dt.tzinfo) -> dt.datetime:
     if (hour, minute, second) > (24, 0, 0) or minute > 59 or second > 60:
         raise ValueError(text)
     microsecond = int((clock["fraction"] or "")[:6].ljust(6, "0"))
-    moment = _date(
-        f"{text[: clock.start()].removesuffix('T').removesuffix('t')} {text[clock.end() :]}", order
-    )
+    moment = _date(f"{text[: clock.start()].rstrip('Tt')} {text[clock.end() :]}".strip(), order)
     moment += dt.timedelta(0, hour * 3600 + minute * 60 + second, microsecond)
     if clock["sign"]:
         offset = dt.timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
@@ -195,42 +183,38 @@ def _named_zone(name: str, moment: dt.datetime, zone: dt.tzinfo) -> dt.tzinfo:
 
 
 @lru_cache(maxsize=4096)
-def _date(text: str, order: Order | None) -> dt.datetime:
-    text = re.sub(r"(?i)\b(?:at|on|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b\.?|[,·@]", " ", text)
-    text = " ".join(text.split()).strip(" -_")
-    if numeric := _NUMERIC_DATE.fullmatch(text):
-        first, second, third = map(int, numeric.groups())
-        if len(numeric[1]) == 4:
-            return dt.datetime(first, second, third)
-        if order is None or len(numeric[3]) not in (2, 4):
-            raise ValueError(text)
-        day, month = (first, second) if order == "day" else (second, first)
-        return dt.datetime(_full_year(third), month, day)
-    if parts := _YEAR_AND_MONTH.fullmatch(text):
-        return dt.datetime(int(parts[1] or parts[4]), int(parts[2] or parts[3]), 1)
-    if len(text) in (5, 8) and text.isdecimal():
-        return _from_number(Decimal(text)).replace(tzinfo=None)
-    return _date_with_month_name(text)
-
-
-def _date_with_month_name(text: str) -> dt.datetime:
-    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|del?|à|um|às|om)\b", " ", text.lower())
-    [name] = re.findall(r"[^\W\d]+", text)
-    [month] = [
-        number
-        for number, names in enumerate(zip(MONTHS, _OTHER_MONTHS, strict=True), 1)
-        if len(name) >= 3 and f" {name}" in f" {' '.join(names)}"
-    ]
-    numbers = re.findall(r"\d+", text)
-    if numbers and len(numbers[0]) == 4:
-        numbers = [*(numbers[1:] or ["1"]), numbers[0]]
-    day, year = numbers
-    if len(year) not in (2, 4):
+def _date(text: str, order: str | None) -> dt.datetime:
+    if len(digits := text.strip(" ,_-")) in (5, 8) and digits.isdecimal():
+        return _from_number(Decimal(digits)).replace(tzinfo=None)
+    names = re.findall(r"[^\W\d_]+", _FILLER.sub(" ", text.lower()))
+    first, *numbers = re.findall(r"\d+", text)
+    *numbers, year = (*numbers, first) if len(first) == 4 else (first, *numbers)
+    if len(year) != 4 and (len(year) != 2 or len(names + numbers) < 2):
         raise ValueError(text)
-    return dt.datetime(_full_year(int(year)), month, int(day))
-
-
-def _full_year(year: int) -> int:
-    """A year of two digits is the latest one that is not ahead of next year."""
+    parts = [*map(_month, names), *map(int, numbers)]
+    month, day = [*parts, 1] if len(parts) == 1 else parts
+    if len(first) < 4 and len(numbers) == 2 and month != day and 0 < min(month, day) <= 12:
+        only_order = "day" if month > 12 else "month" if day > 12 else None
+        if order is None:
+            raise Undecided(only_order)
+        if only_order not in (None, order):
+            raise RowError(f"time {quoted(text)} isn't {order} first like the rest of its column")
+        month, day = (day, month) if order == "day" else (month, day)
+    # A year of two digits is the latest one that is not ahead of next year.
     latest = dt.date.today().year + 1
-    return year if year > 99 else latest - (latest - year) % 100
+    return dt.datetime(int(year) if year[2:] else latest - (latest - int(year)) % 100, month, day)
+
+
+def _month(name: str) -> int:
+    """Three letters of a name will do."""
+    [month] = {month for whole, month in _months().items() if name[2:] and whole.startswith(name)}
+    return month
+
+
+@cache
+def _months() -> dict[str, int]:
+    from icu4py.messageformat import MessageFormat
+
+    names = [MessageFormat("{day,date,MMMM}", language).format for language in _LANGUAGES]
+    days = [dt.date(2000, month, 15) for month in range(1, 13)]
+    return _MONTH_SPELLINGS | {name({"day": d}).lower(): d.month for name in names for d in days}

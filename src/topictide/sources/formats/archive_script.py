@@ -2,38 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 from topictide.sources.faults import InputError, quoted
-from topictide.sources.formats import json_document
-from topictide.sources.options import InputOptions
 from topictide.sources.record import Record
 
 ASSIGNMENT = re.compile(r"\s*window\.YTD\.(\w+)\.part\d+ *=")
 _USERNAME = re.compile(rb'"username" *: *"(\w+)"')
 
 
-def read_records(blocks: Iterator[str], options: InputOptions, source: str) -> Iterator[Record]:
-    head = next(blocks)
-    assignment = ASSIGNMENT.match(head)
-    assert assignment is not None
-    if not assignment[1].endswith(("tweet", "tweets")) or assignment[1] == "note_tweet":
-        raise InputError(
-            f"is the {quoted(assignment[1])} part of a Twitter archive; give tweets.js"
-        )
-    owner = _owner(Path(source).with_name("account.js"))
-    rest = chain([head[assignment.end() :]], blocks)
-    for row, record in json_document.read_records(rest, options):
+def tweets_in(records: Iterator[Record], name: str, source: str) -> Iterator[Record]:
+    """The records that are assigned to `name`, with the archive's owner as their author."""
+    if not name.endswith(("tweet", "tweets")) or name == "note_tweet":
+        raise InputError(f"is the {quoted(name)} part of a Twitter archive; give tweets.js")
+    account = Path(source).with_name("account.js")
+    owner = _USERNAME.search(account.read_bytes()) if account.is_file() else None
+    for row, record in records:
         tweet = record.get("tweet", record) if isinstance(record, dict) else None
         if owner and isinstance(tweet, dict):
-            tweet.setdefault("user", {"screen_name": owner})
+            tweet.setdefault("user", {"screen_name": owner[1].decode()})
         yield row, record
-
-
-def _owner(account: Path) -> str | None:
-    try:
-        name = _USERNAME.search(account.read_bytes())
-    except OSError:
-        return None
-    return name[1].decode() if name else None

@@ -4,14 +4,9 @@ import codecs
 import io
 from collections.abc import Iterable, Iterator
 
+from topictide.encoding import encoding_of
 from topictide.sources.faults import MAX_RECORD_CHARS, InputError, record_too_long, warn
 from topictide.sources.options import InputOptions
-
-# Unicode, and what Excel saves in. Given all it knows, chardet misreads a lone "ï" or "ñ".
-_ENCODINGS = (
-    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be "
-    "cp1252 cp1250 cp1251 cp1253 cp1255 cp1256 cp874 cp932 cp949 gb18030 big5"
-)
 
 
 def decode(blocks: Iterable[bytes], options: InputOptions, source: str) -> Iterator[str]:
@@ -32,10 +27,7 @@ def decode(blocks: Iterable[bytes], options: InputOptions, source: str) -> Itera
 
 
 def _encoding(block: bytes, options: InputOptions, source: str) -> str:
-    import chardet
-
-    found = chardet.detect(block, max_bytes=len(block), include_encodings=_ENCODINGS.split())
-    if not (encoding := found["encoding"]):
+    if not (encoding := encoding_of(block)):
         raise InputError("is not a text file; save it as CSV or JSON Lines, or give --encoding")
     if not encoding.lower().startswith("utf"):
         encoding = (options.earlier and options.earlier.encoding) or encoding

@@ -70,9 +70,10 @@ def read_records(path: str, options: InputOptions) -> Iterator[Record]:
         raise InputError(f"is compressed twice ({compression} inside); unpack it once")
     texts = decode(blocks, options, source)
     head = next(texts)
+    if format in (None, "json") and (assignment := archive_script.ASSIGNMENT.match(head)):
+        records = json_document.read_records(chain([head[assignment.end() :]], texts), options)
+        return archive_script.tweets_in(records, assignment[1], source)
     texts = chain([head], texts)
-    if format in (None, "json") and archive_script.ASSIGNMENT.match(head):
-        return archive_script.read_records(texts, options, source)
     if not format and server_events.recognises(head):
         return server_events.records_of(split_lines(texts))
     if format == "json" or (not format and json_document.recognises(head)):
@@ -92,18 +93,15 @@ def binary_format(head: bytes) -> str | None:
 def _read_seeking(
     path: str, blocks: Iterator[bytes], format: str, options: InputOptions
 ) -> Iterator[Record]:
-    if _can_seek(path):
-        yield from _SEEKING[format](Path(path), options, path)
-        return
+    """A pipe or a compressed file is read from a copy."""
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "input")
-        with copy.open("wb") as file:
-            file.writelines(blocks)
-        yield from _SEEKING[format](copy, options, name_of(path))
+        plain = Path(path)
+        if path == STDIN or not plain.is_file() or _is_compressed(plain):
+            with (plain := Path(folder, "input")).open("wb") as copy:
+                copy.writelines(blocks)
+        yield from _SEEKING[format](plain, options, name_of(path))
 
 
-def _can_seek(path: str) -> bool:
-    if path == STDIN or not Path(path).is_file():
-        return False
-    with Path(path).open("rb") as file:
-        return compression_of(file.read(16)) is None
+def _is_compressed(path: Path) -> bool:
+    with path.open("rb") as file:
+        return compression_of(file.read(16)) is not None

@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import re
 import sys
@@ -46,19 +45,17 @@ def read_bytes(path: str) -> Iterator[bytes]:
     compression = None
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as file:
-            raw = _Counted(file)
-            if compression := compression_of(raw.head):
+            raw = _Counted(head := file.read(16), file)
+            if compression := compression_of(head):
                 yield from _within_ratio(_blocks(_COMPRESSIONS[compression][1](raw)), raw)
             else:
-                yield from _blocks(io.BufferedReader(raw))
+                yield from _blocks(raw)
     except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         if isinstance(error, OSError) and error.errno:
             raise InputError(f"can't be read: {error.strerror}") from None
         if "memory" in str(error):
             raise InputError(f"there is too little memory for its {compression} window") from None
-        raise InputError(
-            f"the {compression} data is cut short or corrupt; copy the file again"
-        ) from None
+        raise InputError(f"the {compression} data is cut short or corrupt; copy it again") from None
 
 
 def _blocks(stream: Any) -> Iterator[bytes]:
@@ -81,22 +78,14 @@ def _within_ratio(blocks: Iterator[bytes], raw: "_Counted") -> Iterator[bytes]:
     yield from held
 
 
-class _Counted(io.RawIOBase):
-    """A stream that counts the bytes it gives, and shows its first ones even if it is a pipe."""
+class _Counted:
+    """A file or a pipe with its `head` put back, which counts the bytes that it gives."""
 
-    def __init__(self, file: Any) -> None:
-        self._file = file
-        self.head = self._unread = file.read(16)
-        self.count = 0
+    def __init__(self, head: bytes, file: Any) -> None:
+        self._head, self._file, self.readline, self.count = head, file, file.readline, 0
 
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if self._unread:
-            size = min(len(buffer), len(self._unread))
-            buffer[:size], self._unread = self._unread[:size], self._unread[size:]
-        else:
-            size = self._file.readinto(buffer)
-        self.count += size
-        return size
+    def read(self, size: int) -> bytes:
+        data = self._head[self.count : self.count + size]
+        data += self._file.read(size - len(data))
+        self.count += len(data)
+        return data

@@ -5,14 +5,14 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice, zip_longest
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import IO, Any
 
 from topictide.sources.faults import InputError, check_length, listed, quoted, warn
-from topictide.sources.fields.cells import as_text, is_blank
-from topictide.sources.fields.columns import Columns, require_columns
-from topictide.sources.formats.delimited import HEADER_LINES, distinct_names
+from topictide.sources.fields.cells import is_blank
+from topictide.sources.formats.delimited import HEADER_LINES
+from topictide.sources.formats.tables import best_header, header_of
 from topictide.sources.formats.unpacking import FREE_BYTES, MAX_RATIO, TOO_PACKED
 from topictide.sources.options import InputOptions
 from topictide.sources.record import Record
@@ -51,30 +51,24 @@ def _check_archive(file: IO[bytes], size: int) -> None:
 
 def _records(sheets: list[Any], options: InputOptions, source: str) -> Iterator[Record]:
     headers = [
-        (sheet, row, distinct_names([as_text(cell).strip() for cell in cells]))
+        header_of(row, cells, sheet, options)
         for sheet in sheets
         for row, cells in islice(_rows(sheet), HEADER_LINES)
     ]
-    if not headers:
-        raise InputError("is empty")
-    fitting = [header for header in headers if Columns(header[2], options).are_enough]
-    sheet, header_row, names = fitting[0] if fitting else max(headers, key=lambda at: len(at[2]))
-    require_columns(Columns(names, options), options)
-    if others := dict.fromkeys(other.title for other, _, _ in fitting if other is not sheet):
+    header_row, columns, sheet = best_header(headers)
+    fitting = dict.fromkeys(other.origin.title for other in headers if other.columns.are_enough)
+    if others := [title for title in fitting if title != sheet.title]:
         advice = f"save {listed(others)} apart to read more"
         warn(source, f"only the sheet {quoted(sheet.title)} is read; {advice}")
     for row, cells in _rows(sheet):
         if row > header_row:
             check_length(row, cells)
-            yield row, dict(zip_longest(names, map(_unescaped, cells[: len(names)])))
+            # Excel writes a carriage return in a cell as _x000D_.
+            values = (c.replace("_x000D_", "") if isinstance(c, str) else c for c in cells)
+            yield row, dict(zip(columns.keys, chain(values, repeat(None)), strict=False))
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
     sheet.reset_dimensions()  # some programs write them wrong
     rows = enumerate(islice(sheet.iter_rows(values_only=True), _EXCEL_ROWS), 1)
     return ((row, cells) for row, cells in rows if not all(map(is_blank, cells)))
-
-
-def _unescaped(cell: Any) -> Any:
-    """Excel writes a carriage return in a cell as _x000D_."""
-    return cell.replace("_x000D_", "") if isinstance(cell, str) else cell

@@ -8,31 +8,23 @@ from topictide.sources.platforms.parts import first_of, from_each, not_a_post, o
 from topictide.sources.record import Fields, Findings, Found, Keys
 
 _STATUS_KEYS = frozenset(("account", "content", "uri"))
-_LISTS = ("ancestors", "descendants", "statuses")  # a thread's context, and a search
 
 
 def recognises(keys: Keys) -> bool:
     is_frame = keys - {"stream"} == {"event", "payload"} or keys == {"event", "stream"}
-    return keys >= _STATUS_KEYS or is_frame or not keys.isdisjoint(_LISTS)
+    return keys >= _STATUS_KEYS or is_frame
 
 
 def read(record: Fields) -> Findings | None:
     if "content" in record:
         return [_status(record)] if part(record, "account") else None
-    if "event" not in record:
-        statuses = [status for name in _LISTS for status in objects(record.get(name))]
-        return list(map(_status, statuses)) if all(map(_is_status, statuses)) else None
     event, payload = first_of(record, "event"), record.get("payload", "")
-    if not (isinstance(payload, str) or _is_status(part(record, "payload"))):
+    if not (isinstance(payload, str) or part(record, "payload").keys() >= _STATUS_KEYS):
         return None
     if event != "update":
         return [not_a_post(f"{event} event")]
     status = parse_object(payload) if isinstance(payload, str) else payload
     return [status if isinstance(status, str) else _status(status)]
-
-
-def _is_status(fields: Fields) -> bool:
-    return fields.keys() >= _STATUS_KEYS
 
 
 def _status(record: Fields) -> Found:
@@ -48,7 +40,7 @@ def _status(record: Fields) -> Found:
         first_of(record, "id", "uri"),
         0,
         content.text,
-        author=first_of(part(record, "account"), "acct", "username") or None,
+        author=first_of(record, "account.acct", "account.username") or None,
         hashtags=from_each(status.get("tags"), "name"),
         links=distinct(*content.links, first_of(card, "url")),
         images=distinct(*pictures) or distinct(first_of(card, "image")),

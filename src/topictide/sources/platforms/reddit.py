@@ -5,7 +5,7 @@ import re
 from topictide.records import Post
 from topictide.sources.fields.cells import MISSING_WORDS, distinct
 from topictide.sources.fields.entities import find_links
-from topictide.sources.platforms.parts import first_of, objects, part, unescaped
+from topictide.sources.platforms.parts import first_of, from_each, part, unescaped
 from topictide.sources.record import Fields, Findings, Found, Keys
 
 _GONE = ("[deleted]", "[removed]")
@@ -27,6 +27,11 @@ def read(record: Fields) -> Findings:
     if id and not id.startswith(("t1_", "t3_")):
         id = f"t3_{id}" if is_submission else f"t1_{id}"
     is_link = is_submission and str(record.get("is_self")).lower() != "true"
+    previews = from_each(part(record, "preview").get("images"), "source.url")
+    gallery = from_each(part(record, "gallery_data").get("items"), "media_id")
+    pictures = from_each(
+        [part(part(record, "media_metadata"), id) for id in gallery], "s.u", "s.gif"
+    )
     post = Post(
         id,
         0,
@@ -37,7 +42,7 @@ def read(record: Fields) -> Findings:
             *find_links(unescaped(first_of(record, "url")) if is_link else ""),
             *find_links(_MARKDOWN_TARGET.sub(" (", text)),
         ),
-        images=distinct(*map(unescaped, _images(record))),
+        images=distinct(*map(unescaped, previews + pictures)),
         platform="reddit",
     )
     return [Found(post, record["created_utc"], record)]
@@ -46,12 +51,3 @@ def read(record: Fields) -> Findings:
 def _present(record: Fields, name: str) -> str:
     text = first_of(record, name)
     return "" if text in MISSING_WORDS or text.strip() in _GONE else unescaped(text)
-
-
-def _images(record: Fields) -> list[str]:
-    previews = objects(part(record, "preview").get("images"))
-    gallery = objects(part(record, "gallery_data").get("items"))
-    return [first_of(part(image, "source"), "url") for image in previews] + [
-        first_of(part(record, "media_metadata", first_of(item, "media_id"), "s"), "u", "gif")
-        for item in gallery
-    ]

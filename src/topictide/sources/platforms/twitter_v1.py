@@ -1,17 +1,10 @@
-"""Twitter's API v1.1: tweets, also in an archive; search answers; and the notices in a stream."""
+"""Twitter's API v1.1: tweets, also in an archive, and the notices in a stream."""
 
 import re
 
 from topictide.records import Post
 from topictide.sources.fields.entities import find_links
-from topictide.sources.platforms.parts import (
-    first_of,
-    from_each,
-    not_a_post,
-    objects,
-    part,
-    unescaped,
-)
+from topictide.sources.platforms.parts import first_of, from_each, not_a_post, part, unescaped
 from topictide.sources.record import Fields, Findings, Found, Keys
 
 PLATFORM = "twitter"
@@ -29,20 +22,16 @@ def recognises(keys: Keys) -> bool:
         return "created_at" in keys and not keys.isdisjoint(_OBJECTS)
     is_notice = len(keys - {"timestamp_ms"}) == 1 and not keys.isdisjoint(_NOTICES)
     is_event = keys - {"target_object"} == _EVENT_KEYS
-    return is_notice or is_event or "statuses" in keys or keys == {"tweet"}
+    return is_notice or is_event or keys == {"tweet"}
 
 
 def read(record: Fields) -> Findings | None:
     if is_tweet(record):
-        if record.keys() - {"target_object"} == _EVENT_KEYS:
+        if "event" in record and record.keys() - {"target_object"} == _EVENT_KEYS:
             return [not_a_post(f"{first_of(record, 'event')} event")]
-        return [tweet(record)] if any(part(record, name) for name in _OBJECTS) else None
+        return [tweet(record)] if part(record, *_OBJECTS) else None
     if len(record) == 1 and is_tweet(archived := part(record, "tweet")):
         return [tweet(archived)]
-    if statuses := objects(record.get("statuses")):
-        return [tweet(status) for status in statuses] if all(map(is_tweet, statuses)) else None
-    if "search_metadata" in record:
-        return [not_a_post("a page without tweets")]
     return [not_a_post(f"{kind} notice") for kind in _NOTICES.intersection(record)] or None
 
 
@@ -58,10 +47,7 @@ def tweet(record: Fields) -> Found:
     content = part(status, "extended_tweet") or status
     entities = part(content, "entities")
     text = unescaped(first_of(content, "full_text", "text"))
-    links = [
-        first_of(part(url, "unwound"), "url") or first_of(url, "expanded_url", "url")
-        for url in objects(entities.get("urls"))
-    ]
+    links = from_each(entities.get("urls"), "unwound.url", "expanded_url", "url")
     media = (part(content, "extended_entities") or entities).get("media")
     post = Post(
         first_of(record, "id_str", "id"),
@@ -70,7 +56,7 @@ def tweet(record: Fields) -> Found:
         author=first_of(part(record, "user"), "screen_name", "id_str") or None,
         hashtags=from_each(entities.get("hashtags"), "text"),
         # Old tweets have links that their entities don't list.
-        links=tuple(filter(None, links)) if links or media else find_links(text),
+        links=links if links or media else find_links(text),
         images=from_each(media, "media_url_https", "media_url"),
         repost_of=first_of(original, "id_str", "id") or None,
         platform=PLATFORM,

@@ -1,7 +1,7 @@
 """Twitter's API v2: whole responses, and tweets that twarc has flattened."""
 
 from topictide.records import Post
-from topictide.sources.fields.cells import distinct
+from topictide.sources.fields.cells import as_list, distinct
 from topictide.sources.fields.entities import find_links
 from topictide.sources.platforms.parts import (
     first_of,
@@ -19,9 +19,7 @@ _ANSWER_KEYS = _PAGE_KEYS | {"title", "detail", "type", "status"}  # or a refusa
 _OWN_KEYS = frozenset(("__twarc", "edit_history_tweet_ids", "referenced_tweets", "public_metrics"))
 # Since November 2010 an id holds its time. Before, ids had at most 11 digits.
 _TIMED_ID_DIGITS = range(15, 20)
-_FIRST_MILLISECOND = 1288834974657
-
-_Included = dict[str, dict[str, Fields]]
+_FIRST_MS = 1288834974657
 
 
 def recognises(keys: Keys) -> bool:
@@ -43,12 +41,14 @@ def read(record: Fields) -> Findings | None:
         return [not_a_post("errors")] if {"title", "detail", "type"} <= record.keys() else None
     if not (_is_twitters(record) or _is_tweet(items[0])):
         return None
+    includes = part(record, "includes")
     included = {
-        kind: {first_of(item, key): item for item in objects(part(record, "includes").get(kind))}
-        for kind, key in (("tweets", "id"), ("users", "id"), ("media", "media_key"))
+        (kind, first_of(item, "id", "media_key")): item
+        for kind in includes
+        for item in objects(includes[kind])
     }
     # An original that is among the results may be left out of `includes`.
-    included["tweets"].update((first_of(item, "id"), item) for item in items)
+    included |= {("tweets", first_of(item, "id")): item for item in items}
     return [_tweet(item, included) if "text" in item else _other(item) for item in items]
 
 
@@ -75,46 +75,28 @@ def _other(item: Fields) -> str:
     return not_a_post("a count of tweets" if "tweet_count" in item else "a user or a list")
 
 
-def _tweet(item: Fields, included: _Included) -> Found:
+def _tweet(item: Fields, included: dict[tuple[str, str], Fields]) -> Found:
     references = objects(item.get("referenced_tweets"))
     retweeted = next((other for other in references if other.get("type") == "retweeted"), {})
-    original = included.get("tweets", {}).get(first_of(retweeted, "id"), retweeted)
+    original = included.get(("tweets", first_of(retweeted, "id")), retweeted)
     content = original if original.get("text") else item
-    note = part(content, "note_tweet")
-    text = unescaped(first_of(note, "text") or first_of(content, "text"))
-    entities = part(note, "entities") or part(content, "entities")
+    text = unescaped(first_of(content, "note_tweet.text", "text"))
+    entities = part(content, "note_tweet.entities", "entities")
     urls = [url for url in objects(entities.get("urls")) if not _is_media(url)]
-    author = part(item, "author") or included.get("users", {}).get(first_of(item, "author_id"), {})
-    post = Post(
-        first_of(item, "id"),
-        0,
-        text,
-        author=first_of(author, "username") or first_of(item, "author_id") or None,
-        hashtags=from_each(entities.get("hashtags"), "tag"),
-        links=distinct(*from_each(urls, "unwound_url", "expanded_url", "url"))
-        if entities
-        else find_links(text),
-        images=from_each(
-            _media(part(content, "attachments"), included), "url", "preview_image_url"
-        ),
-        repost_of=first_of(retweeted, "id") or None,
-        platform=PLATFORM,
-    )
-    fields = {**item, "author": author} if author else item
-    return Found(post, item.get("created_at") or _time_in(post.id), fields)
+    links = distinct(*from_each(urls, "unwound_url", "expanded_url", "url"))
+    attachments = part(content, "attachments")
+    media = [included.get(("media", key)) for key in as_list(attachments.get("media_keys"), ())]
+    author = part(item, "author") or included.get(("users", first_of(item, "author_id")), {})
+    post = Post(first_of(item, "id"), 0, text, platform=PLATFORM)
+    post.author = first_of(author, "username") or first_of(item, "author_id") or None
+    post.hashtags = from_each(entities.get("hashtags"), "tag")
+    post.links = links if entities else find_links(text)
+    post.images = from_each(attachments.get("media", media), "url", "preview_image_url")
+    post.repost_of = first_of(retweeted, "id") or None
+    is_timed = post.id.isdecimal() and len(post.id) in _TIMED_ID_DIGITS
+    time = item.get("created_at") or ((int(post.id) >> 22) + _FIRST_MS if is_timed else None)
+    return Found(post, time, {**item, "author": author} if author else item)
 
 
 def _is_media(url: Fields) -> bool:
     return "media_key" in url or first_of(url, "display_url").startswith("pic.")
-
-
-def _media(attachments: Fields, included: _Included) -> object:
-    keys = attachments.get("media_keys")
-    if "media" in attachments or not isinstance(keys, list):
-        return attachments.get("media")
-    return [included.get("media", {}).get(str(key)) for key in keys]
-
-
-def _time_in(id: str) -> int | None:
-    is_timed = id.isdecimal() and len(id) in _TIMED_ID_DIGITS
-    return (int(id) >> 22) + _FIRST_MILLISECOND if is_timed else None

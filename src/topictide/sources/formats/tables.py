@@ -1,0 +1,51 @@
+"""The header of a table, which may follow a title and notes."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from topictide.sources.faults import InputError, listed
+from topictide.sources.fields.cells import as_text
+from topictide.sources.fields.columns import Columns
+from topictide.sources.options import InputOptions
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+")
+
+
+class Header(NamedTuple):
+    row: int
+    columns: Columns
+    origin: Any  # its sheet, or the way in which its line was split
+
+
+def header_of(row: int, cells: Iterable[Any], origin: Any, options: InputOptions) -> Header:
+    """The repeats of a name are numbered, so that the first column keeps it."""
+    names: dict[str, None] = {}
+    for position, name in enumerate((as_text(cell).strip() for cell in cells), 1):
+        while name in names:
+            name = f"{name} {position}".strip()
+        names[name] = None
+    return Header(row, Columns(tuple(names), options), origin)
+
+
+def best_header(candidates: Iterable[Header]) -> Header:
+    """The first that names a text and a time column, else the likeliest one."""
+    others = []
+    for header in candidates:
+        if header.columns.are_enough:
+            return header
+        others.append(header)
+    if not others:
+        raise InputError("is empty")
+    row, columns, _ = header = max(others, key=lambda other: _likeness(other.columns))
+    if not columns.paths["time"] and any(map(_DATE.match, columns.keys)):
+        raise InputError(
+            f"has no header row (line {row} holds {listed(columns.keys, 5)}); "
+            "add one that names the time and text columns, or see --text-field and --time-field"
+        )
+    return header
+
+
+def _likeness(columns: Columns) -> tuple[bool, bool]:
+    several = sum(not name.isdigit() for name in columns.keys if name) > 1
+    return several and any(columns.paths[role] for role in ("time", "text", "id")), several
