@@ -1,6 +1,7 @@
 """The plain data that passes between stages."""
 
 import dataclasses
+import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -57,6 +58,29 @@ class Skipped(msgspec.Struct, gc=False):
     source: str
     row: int
     reason: str
+
+
+# How the reasons for skipping begin, in every release, and what each is called in a count.
+_KINDS_OF_REASON = {
+    "not a post": "not a post",
+    "changed": "same id, other text",
+    "no time|no date": "no time",
+    "no text": "no text",
+    "unreadable file": "unreadable file",
+    "time is epoch 0": "placeholder time",
+    r"time is over \d+ minutes|time .* is in the future$": "time in the future",
+    "time |the time |unreadable time|unknown or ambiguous time": "unreadable time",
+    "not valid JSON|not a JSON object|not a dict|not an event": "unreadable record",
+    "more cells": "more cells than the header",
+    "repeats the header": "repeats the header",
+    "nested more than|holds more than": "past a limit",
+}
+
+
+def kind_of_reason(reason: str) -> str:
+    """Return a few words for a `Skipped.reason`, with nothing in them from the record itself."""
+    kinds = (kind for start, kind in _KINDS_OF_REASON.items() if re.match(start, reason))
+    return next(kinds, "other")
 
 
 @dataclasses.dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from topictide.errors import TopictideError
-from topictide.records import Post
+from topictide.records import Post, kind_of_reason
 from topictide.sources import InputOptions, read_posts
 
 TABLE = "date,text\n2024-03-01,a\n"
@@ -92,3 +92,16 @@ def test_real_files_need_no_option(read, name, count):
 @pytest.mark.parametrize("content", ["label,text\ngood,a\n", '{"text": "a", "time": "?"}'])
 def test_undated_input_needs_no_time(read, content):
     assert [(post.text, post.time) for post in read(content, undated=True)] == [("a", 0)]
+
+
+def test_reasons_are_counted_by_kind_without_their_cells(read):
+    times = ["call Ann", "changed my mind", "", "2999-01-01", 0, "1.5392E+12"]
+    items = read([*({"time": time, "text": "a"} for time in times), 5])
+    assert [kind_of_reason(item.reason) for item in items] == [
+        *["unreadable time"] * 2,
+        "no time",
+        "time in the future",
+        "placeholder time",
+        "unreadable time",
+        "unreadable record",
+    ]

@@ -151,7 +151,7 @@ def add(
 
     def records(session: Session, settings: Settings) -> Records:
         earlier = remember_inputs(session, inputs)
-        return read_posts(source, input_options(inputs, earlier, settings))
+        return session.inputs.noting(read_posts(source, input_options(inputs, earlier, settings)))
 
     with database.locked():
         return call.append(records) if database.exists() else call.create(Settings(), records)
@@ -216,6 +216,7 @@ def rebuild(
         def records(session: Session, _: Settings) -> Records:
             session.meta.put("rebuilt_from", origin)
             session.meta.put("input", source.meta.get("input", {}))
+            session.meta.put("input_files", source.meta.get("input_files", {}))
             return source.posts.between(since, until)
 
         if new.exists():
