@@ -47,10 +47,13 @@ class Bulletin:
 
 def _print_events(stories: Stories, slot: Row) -> None:
     times = {name: slot[name].isoformat() for name in ("slot", "slot_end")}
-    rows = stories.with_story(stories.chain_timeline.filter(slot=slot["slot"])).to_dicts()
-    labels = stories.labels([row["story"] for row in rows])
+    rows = stories.read("timeline", None, (slot["place"], slot["place"])).to_dicts()
+    ids = list(dict.fromkeys(row["story"] for row in rows))
+    labels, kinds = stories.labels(ids), stories.desk.kinds(ids)
+    marks = {row["story"]: row["mark"] for row in stories.desk.slot(slot["place"])}
     for row in rows:
-        more = {"slot": times["slot"], "label": labels[row["story"]]}
+        id = row["story"]
+        more = {"slot": times["slot"], "label": labels[id], "kind": kinds[id], "mark": marks[id]}
         write_line({"event": row["event"]} | row | more)
     counts = {"posts": slot["posts"], "texts": slot["texts"], "chains": len(rows)}
     write_line({"event": "closed"} | times | counts)

@@ -3,7 +3,7 @@
 import click
 
 import topictide
-from topictide.cli.options import rank_option
+from topictide.records import RANKINGS
 
 
 @click.command("show")
@@ -13,7 +13,9 @@ from topictide.cli.options import rank_option
 @click.option("--chain", metavar="ID", type=int, help="That of the story which holds this chain.")
 @click.option("--strand", metavar="N", type=int, help="The course of one strand of a story.")
 @click.option(
-    "--search", metavar="WORD", help="The stories about a word, and the main one's course."
+    "--search",
+    metavar="QUERY",
+    help='The stories with words, "a phrase", a OR b, -word or prefix*, and the main one\'s course.',
 )
 @click.option(
     "--top",
@@ -22,7 +24,12 @@ from topictide.cli.options import rank_option
     default=10,
     help="How many stories, episodes or strands to list.  [default: 10]",
 )
-@rank_option
+@click.option(
+    "--rank",
+    type=click.Choice(RANKINGS, case_sensitive=False),
+    help="Order stories by their share of posts, or by their rise against their own past.  "
+    "[default: as news, without routine]",
+)
 def command(
     run: str,
     slot: str | None,
@@ -67,6 +74,6 @@ def command(
         elif part is not None:
             course.strand_page(out, stories, part, top)
         elif place is not None:
-            front.slot_stories(out, stories, place, top)
+            front.slot_stories(out, stories, place, top, as_news=rank is None)
         else:
-            front.front_page(out, stories, top)
+            front.front_page(out, stories, top, as_news=rank is None)

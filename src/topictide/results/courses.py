@@ -1,13 +1,13 @@
 """What stories and strands have in common: posts that are followed from slot to slot."""
 
 import dataclasses
-from itertools import groupby
+from collections.abc import Collection
 from typing import Any
 
 import polars as pl
 
 Row = dict[str, Any]
-Episode = list[Row]  # the rows of slots that follow one another
+Episode = list[Row]  # the rows from a birth or a return to the next return
 
 
 @dataclasses.dataclass(frozen=True)
@@ -19,11 +19,16 @@ class Course:
     headline: str
     course: dict[int, Row]  # its rows of the timeline, by place
     peak: Row
+    returns: Collection[int]  # the places at which it is back after a surprising silence
 
     @property
     def episodes(self) -> list[Episode]:
-        runs = groupby(enumerate(self.course.values()), lambda pair: pair[1]["place"] - pair[0])
-        return [[row for _, row in run] for _, run in runs]
+        episodes: list[Episode] = []
+        for place, row in self.course.items():
+            if not episodes or place in self.returns:
+                episodes.append([])
+            episodes[-1].append(row)
+        return episodes
 
 
 def extents(key: str, timeline: pl.DataFrame) -> pl.DataFrame:

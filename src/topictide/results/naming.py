@@ -1,23 +1,19 @@
-"""What a group of posts is called over all its slots: keywords, a label and a headline."""
+"""What a group of posts is called over all its slots: keywords and a headline."""
 
 import polars as pl
 
 from topictide.records import KEYWORDS
-from topictide.text import stems
+from topictide.text.lexicon import stems
+from topictide.text.words import split_words, to_terms
 
-_LABEL_WORDS = 3
 _SUBJECT_TERMS = 4
 _BUSIEST_SLOTS = 8
 
 
 def described(key: str, timeline: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
-    """Return the `label`, `keywords` and `headline` of each group that the column `key` names."""
-    found = keywords(key, terms)
-    return (
-        headlines(key, timeline, found)
-        .join(found, on=key, how="left")
-        .with_columns(label=pl.col("keywords").list.head(_LABEL_WORDS).list.join(" "))
-    )
+    """Return the `keywords` and `headline` of each group that `key` names. Terms are `pooled`."""
+    found = terms.group_by(key).agg(keywords=pl.col("term").head(KEYWORDS))
+    return headlines(key, timeline, found).join(found, on=key, how="left")
 
 
 def pooled(terms: pl.DataFrame, *keys: str) -> pl.DataFrame:
@@ -29,10 +25,6 @@ def pooled(terms: pl.DataFrame, *keys: str) -> pl.DataFrame:
         .agg(pl.col("term").first(), pl.col("weight").sum())
         .sort("weight", "term", descending=[True, False])
     )
-
-
-def keywords(key: str, terms: pl.DataFrame) -> pl.DataFrame:
-    return pooled(terms, key).group_by(key).agg(keywords=pl.col("term").head(KEYWORDS))
 
 
 def headlines(key: str, timeline: pl.DataFrame, keywords: pl.DataFrame) -> pl.DataFrame:
@@ -47,9 +39,7 @@ def headlines(key: str, timeline: pl.DataFrame, keywords: pl.DataFrame) -> pl.Da
         .filter(pl.col("posts").rank("ordinal", descending=True).over(key) <= _BUSIEST_SLOTS)
         .with_row_index("line")
     )
-    words = busiest.select(
-        "line", key, word=pl.col("headline").str.to_lowercase().str.extract_all(r"\w+")
-    )
+    words = busiest.select("line", key, word=split_words(busiest["headline"].to_list()))
     held = _stemmed(words).join(_stemmed(subjects), on=[key, "word"]).group_by("line").len()
     merit = pl.col("posts") * (pl.col("len").fill_null(0) + 0.5)
     return (
@@ -62,7 +52,7 @@ def headlines(key: str, timeline: pl.DataFrame, keywords: pl.DataFrame) -> pl.Da
 
 def _stemmed(lists: pl.DataFrame) -> pl.DataFrame:
     words = lists.explode("word").drop_nulls()
-    return words.with_columns(word=_stems(words["word"])).unique()
+    return words.with_columns(word=_stems(to_terms(words["word"]))).unique()
 
 
 def _stems(words: pl.Series) -> pl.Series:

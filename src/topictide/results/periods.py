@@ -11,6 +11,8 @@ from topictide.errors import TopictideError
 from topictide.settings import checked
 from topictide.store.session import Session
 
+Period = tuple[int, int] | None  # the places of its first and last slot; None is the whole run
+
 
 class Periods:
     def __init__(self, session: Session, name: str) -> None:
@@ -18,6 +20,7 @@ class Periods:
         self.settings = session.settings
         self.slots = session.tables.read("slots").with_row_index("place")
         self.posts = int(self.slots["posts"].sum())
+        self.first_partial = len(self.slots) - int(self.slots["partial"].sum())  # its place
 
     def placed(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Add the place of each row's slot."""

@@ -9,9 +9,10 @@ import polars as pl
 
 from topictide.errors import TopictideError
 from topictide.records import SENTIMENTS
-from topictide.results import naming, ranking
-from topictide.results.courses import Course, Row, extents
-from topictide.results.periods import Periods
+from topictide.results import naming, news, ranking
+from topictide.results.courses import Course, extents
+from topictide.results.desk import Desk
+from topictide.results.periods import Period, Periods
 from topictide.store.session import Session
 
 _TERMS_PER_CHAIN = 30  # of which a chain's or a story's keywords are chosen
@@ -22,6 +23,7 @@ class Story(Course):
     """A chain, together with those that were merged into it."""
 
     state: str
+    kind: str
     chains: list[int]  # the leading one first
 
 
@@ -36,11 +38,14 @@ class Stories(Periods):
         self.late = session.tables.count_late()
         self.names = session.names.read()
         self.merges = self.placed(session.tables.read("merges"))
-        self._descriptions: dict[int, Row] = {}
         self._leaders: dict[int, int] = {}
+        self._followers: dict[int, list[int]] = {}
         # A chain merges into an older one, whose own story is therefore known by then.
         for chain, older in self.merges.sort("chain").select("chain", "merged_into").rows():
             self._leaders[chain] = self.story_of(older)
+            self._followers.setdefault(self._leaders[chain], []).append(chain)
+
+    # Which posts are whose. Every view goes through these five.
 
     def story_of(self, chain: int) -> int:
         return self._leaders.get(chain, chain)
@@ -48,6 +53,27 @@ class Stories(Periods):
     def with_story(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Add the story of each row's chain."""
         return rows.with_columns(story=pl.col("chain").replace(self._leaders))
+
+    def chains_of(self, story: int) -> list[int]:
+        return [story, *self._followers.get(story, ())]
+
+    def read(self, table: str, stories: list[int] | None, period: Period = None) -> pl.DataFrame:
+        """Return the rows of these stories, or of all, in a table of chains. Each has its `story`."""
+        among = (
+            {} if stories is None else {"chain": [c for s in stories for c in self.chains_of(s)]}
+        )
+        if period is not None:
+            among["slot"] = self.slots["slot"][period[0] : period[1] + 1].cast(pl.Int64).to_list()
+        return self.with_story(self.session.tables.read(table, **among))
+
+    def of_posts(self, keys: list[int]) -> pl.DataFrame:
+        """Return the `slot`, `chain`, `strand` and `story` of each stored `post` that has a story."""
+        return self.with_story(self.session.tables.read("places", post=keys).drop_nulls("chain"))
+
+    @cached_property
+    def desk(self) -> Desk:
+        """Their labels, kinds and order as news."""
+        return Desk(self)
 
     @cached_property
     def splits(self) -> pl.DataFrame:
@@ -58,15 +84,13 @@ class Stories(Periods):
         return self.session.tables.read("timeline")
 
     @cached_property
-    def timeline(self) -> pl.DataFrame:
-        """A row for each story in each slot where it has posts, with the slot's `place`."""
-        rows = self.with_story(self.chain_timeline)
-        columns = self.chain_timeline.rename({"chain": "story"}).columns
-        is_alone = pl.len().over("slot", "story") == 1
-        together = self._joined(rows.filter(~is_alone))
+    def counts(self) -> pl.DataFrame:
+        """The numbers of `timeline`, which are quick to read. `authors` is one chain's."""
         missed = pl.col("place").diff().over("story") > 1
         rows = (
-            self.placed(pl.concat([rows.filter(is_alone).select(columns), together[columns]]))
+            self.placed(self.read("counts", None))
+            .group_by("slot", "place", "story")
+            .agg(pl.sum("posts", "texts"), pl.max("authors"), pl.min("rank"))
             .sort("slot", "posts", "rank", descending=[False, True, False])
             .with_columns(
                 rank=pl.int_range(1, pl.len() + 1).over("slot"),
@@ -75,20 +99,34 @@ class Stories(Periods):
         )
         return ranking.by_burst(rows, self.slots, "story") if self.by_burst else rows
 
-    def _joined(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Make one row of a story's chains in a slot. The largest speaks for it."""
-        if rows.is_empty():
+    @cached_property
+    def timeline(self) -> pl.DataFrame:
+        """A row for each story in each slot where it has posts, with the slot's `place`."""
+        rows = self._rows_of(None)
+        merged = {chain: story for story in self._followers for chain in self.chains_of(story)}
+        if not merged:
             return rows
-        authors = self.session.tables.authors(dict(rows["chain", "story"].rows()), "slot")
-        counts = ("posts", "texts", "share")
-        return (
-            rows.group_by("slot", "story")
+        authors = self.session.tables.authors(merged, "slot")
+        return rows.update(authors, on=["slot", "story"], maintain_order="left")
+
+    def _rows_of(self, stories: list[int] | None) -> pl.DataFrame:
+        """Make one row of a story's chains in a slot. The largest speaks for it."""
+        rows, keys = self.read("timeline", stories), ["slot", "story"]
+        columns = [name.replace("chain", "story") for name in rows.columns[:-1]]
+        is_alone = pl.len().over(keys) == 1
+        together = (
+            rows.filter(~is_alone)
+            .group_by(keys)
             .agg(
-                pl.exclude(*counts, *SENTIMENTS, "authors").first(),
-                pl.sum(*counts),
+                pl.exclude("share", *SENTIMENTS).first(),
+                pl.sum("share"),
                 *(_mean(name, "posts") for name in SENTIMENTS),
             )
-            .join(authors, on=["slot", "story"])
+        )
+        words = pl.concat([rows.filter(is_alone), together[rows.columns]])
+        words = words.select(*keys, pl.exclude(self.counts.columns))
+        return self.counts.join(words, on=keys, maintain_order="left").select(
+            *columns, "place", *["burst"] * self.by_burst
         )
 
     def terms(self, stories: list[int]) -> pl.DataFrame:
@@ -104,10 +142,9 @@ class Stories(Periods):
         weighed = terms.select("slot", "story", "term", pl.col("weight") * pl.col("part"))
         return naming.pooled(weighed, "slot", "story")
 
-    def _chain_terms(self, **among: list[int]) -> pl.DataFrame:
-        terms = self.session.tables.read("chain_terms", **among)
-        by_weight = terms.sort("chain", "weight", "term", descending=[False, True, False])
-        return by_weight.filter(pl.int_range(pl.len()).over("chain") < _TERMS_PER_CHAIN)
+    def keywords(self, stories: list[int] | None, period: Period = None) -> pl.DataFrame:
+        """Return the `weight` and `stem` of each `term` of these stories, heaviest first."""
+        return naming.pooled(_heaviest(self.read("chain_terms", stories, period)), "story")
 
     @cached_property
     def chains(self) -> pl.DataFrame:
@@ -119,7 +156,7 @@ class Stories(Periods):
         return (
             self._extents("chain", rows)
             .join(
-                _named("chain", rows, self._chain_terms(), self.names),
+                self._named_chains(rows),
                 on="chain",
                 maintain_order="left",
             )
@@ -134,39 +171,57 @@ class Stories(Periods):
             )
         )
 
-    @cached_property
-    def _sizes(self) -> pl.DataFrame:
-        chains = self.with_story(self.chain_timeline.select(pl.col("chain").unique().sort()))
-        return self._extents("story", self.timeline).join(
-            chains.group_by("story").agg(chains="chain"), on="story", maintain_order="left"
+    def _named_chains(self, rows: pl.DataFrame, **among: list[int]) -> pl.DataFrame:
+        terms = naming.pooled(_heaviest(self.session.tables.read("chain_terms", **among)), "chain")
+        first_three = pl.col("keywords").list.head(3).list.join(" ")
+        label = pl.col("chain").replace_strict(
+            self.names, default=first_three, return_dtype=pl.String
         )
+        return naming.described("chain", rows, terms).with_columns(label=label)
+
+    def chain_labels(self, chains: list[int]) -> dict[int, str]:
+        rows = self.session.tables.read("timeline", chain=chains)
+        return dict(self._named_chains(rows, chain=chains)["chain", "label"].rows())
+
+    @cached_property
+    def sizes(self) -> pl.DataFrame:
+        """Each story's posts, dates and state."""
+        return self._extents("story", self.counts)
+
+    @cached_property
+    def given_names(self) -> dict[int, str]:
+        """A name outlives a merge, whichever of the chains it was given to. The oldest's wins."""
+        return {self.story_of(chain): self.names[chain] for chain in sorted(self.names)[::-1]}
 
     @cached_property
     def overview(self) -> pl.DataFrame:
-        """A row for each story: its public table, less what needs a pass over the posts."""
-        described = self._described(self.timeline, self._chain_terms())
-        return self._sizes.join(described, on="story", maintain_order="left")
-
-    def _described(self, timeline: pl.DataFrame, chain_terms: pl.DataFrame) -> pl.DataFrame:
-        # A name outlives a merge, whichever of the chains it was given to. The oldest's wins.
-        names = {self.story_of(chain): self.names[chain] for chain in sorted(self.names)[::-1]}
-        return _named("story", timeline, self.with_story(chain_terms), names)
-
-    def _describe(self, stories: list[int]) -> list[Row]:
-        """A run can have tens of thousands of stories, so a page names only those that it shows."""
-        if new := [story for story in stories if story not in self._descriptions]:
-            terms = self._chain_terms(chain=[c for story in new for c in self.chains_of(story)])
-            described = self._described(self.timeline.filter(pl.col("story").is_in(new)), terms)
-            self._descriptions |= {row["story"]: row for row in described.to_dicts()}
-        return [self._descriptions[story] for story in stories]
+        """A row for each story: its public table, less its authors."""
+        ids, keywords = self.sizes["story"].to_list(), self.keywords(None)
+        labels, kinds = self.desk.everything(keywords)
+        ranks = {story: rank for rank, story in enumerate(self.desk.ranking(), 1)}
+        described = naming.described("story", self.timeline, keywords)
+        return self.sizes.with_columns(
+            pl.Series("chains", [*map(self.chains_of, ids)], pl.List(pl.Int64)),
+            pl.Series("label", [labels[id] for id in ids], pl.String),
+            pl.Series("kind", [kinds[id] for id in ids], pl.String),
+            pl.Series("rank", [ranks[id] for id in ids], pl.Int64),
+        ).join(described, on="story", maintain_order="left")
 
     def table(self) -> pl.DataFrame:
         """Return the public table of stories."""
         chains = self.overview.select("chains", "story").explode("chains").drop_nulls()
         authors = self.session.tables.authors(dict(chains.rows()))
         return self.overview.join(authors, on="story", maintain_order="left").select(
-            *("story", "label", "state", "chains", "posts", "authors", "first_slot", "last_slot"),
-            *("slots", "peak_slot", "peak_posts", "keywords", "headline"),
+            *("story", "label", "kind", "rank", "state", "chains", "posts", "authors"),
+            *(
+                "first_slot",
+                "last_slot",
+                "slots",
+                "peak_slot",
+                "peak_posts",
+                "keywords",
+                "headline",
+            ),
         )
 
     def _extents(self, key: str, timeline: pl.DataFrame) -> pl.DataFrame:
@@ -175,34 +230,33 @@ class Stories(Periods):
         return extents(key, timeline).with_columns(state=state).sort(key)
 
     @cached_property
-    def _rows(self) -> dict[int, Row]:
-        rows = self._sizes.select("story", "state", "posts", "chains").to_dicts()
-        return {row["story"]: row for row in rows}
+    def _posts(self) -> dict[int, int]:
+        return dict(
+            zip(*self.sizes["story", "posts"].to_dict(as_series=False).values(), strict=True)
+        )
 
     def __len__(self) -> int:
-        return len(self._sizes)
+        return len(self.sizes)
 
     def __contains__(self, story: int) -> bool:
-        return story in self._rows
+        return story in self._posts
 
     def label(self, story: int) -> str:
         return self.labels([story])[story]
 
-    def labels(self, stories: list[int]) -> dict[int, str]:
-        return {row["story"]: row["label"] or "" for row in self._describe(stories)}
+    def labels(self, stories: list[int], period: Period = None) -> dict[int, str]:
+        """Name these stories, by their posts in the whole run or in a period."""
+        return self.desk.labels(stories, period)
 
     def posts_in(self, story: int) -> int:
-        return self._rows[story]["posts"]
-
-    def chains_of(self, story: int) -> list[int]:
-        return self._rows[story]["chains"]
+        return self._posts[story]
 
     def ranking(self) -> list[int]:
         """Return the stories by their posts, or by their highest burst."""
-        by_posts = sorted(self._rows, key=self.posts_in, reverse=True)
+        by_posts = sorted(self._posts, key=self.posts_in, reverse=True)
         if not self.by_burst:
             return by_posts
-        peaks = dict(self.timeline.group_by("story").agg(pl.max("burst")).rows())
+        peaks = dict(self.counts.group_by("story").agg(pl.max("burst")).rows())
         return sorted(by_posts, key=peaks.__getitem__, reverse=True)
 
     def find(self, wanted: Any) -> int:
@@ -220,7 +274,7 @@ class Stories(Periods):
         return story
 
     def _labelled(self, label: str) -> int:
-        found = self.overview.filter(pl.col("label") == pl.lit(label))["story"].to_list()
+        found = self.desk.called(label)
         if len(found) > 1:
             ids = ", ".join(map(str, found[:10]))
             raise TopictideError(f"{len(found)} stories are called {label!r}; give an id: {ids}")
@@ -237,39 +291,35 @@ class Stories(Periods):
     def story(self, wanted: Any) -> Story:
         return self.several([self.find(wanted)])[0]
 
-    def several(self, stories: list[int]) -> list[Story]:
-        """Return these stories, much faster than one by one."""
-        rows = self.timeline.filter(pl.col("story").is_in(stories))
+    def several(self, stories: list[int], labels: dict[int, str] | None = None) -> list[Story]:
+        """Return these stories, much faster than one by one. `labels` are a period's."""
+        rows = self._rows_of(stories).drop("authors")
         courses = rows.rows_by_key("story", named=True, include_key=True)
-        peaks = dict(
-            self._sizes.filter(pl.col("story").is_in(stories))["story", "peak_slot"].rows()
-        )
+        described = naming.described("story", rows, self.keywords(stories))
+        facts = self.sizes.join(described, on="story").rows_by_key("story", named=True, unique=True)
+        labels, kinds = labels or self.labels(stories), self.desk.kinds(stories)
+        returns = news.returns(self.desk.marks, stories)
         return [
             Story(
                 id=id,
-                label=described["label"] or "",
-                state=self._rows[id]["state"],
+                label=labels[id],
+                state=facts[id]["state"],
+                kind=kinds[id],
                 chains=self.chains_of(id),
                 posts=self.posts_in(id),
-                keywords=described["keywords"] or [],
-                headline=described["headline"],
+                keywords=facts[id]["keywords"] or [],
+                headline=facts[id]["headline"],
                 course={row["place"]: row for row in courses[id]},
-                peak=next(row for row in courses[id] if row["slot"] == peaks[id]),
+                returns=returns.get(id, []),
+                peak=next(row for row in courses[id] if row["slot"] == facts[id]["peak_slot"]),
             )
-            for id, described in zip(stories, self._describe(stories), strict=True)
+            for id in stories
         ]
 
-    def chain_labels(self, chains: list[int]) -> dict[int, str]:
-        rows = self.chain_timeline.filter(pl.col("chain").is_in(chains))
-        named = _named("chain", rows, self._chain_terms(chain=chains), self.names)
-        return dict(named["chain", "label"].rows())
 
-
-def _named(
-    key: str, timeline: pl.DataFrame, terms: pl.DataFrame, names: dict[int, str]
-) -> pl.DataFrame:
-    given = pl.col(key).replace_strict(names, default=pl.col("label"), return_dtype=pl.String)
-    return naming.described(key, timeline, terms).with_columns(label=given)
+def _heaviest(terms: pl.DataFrame) -> pl.DataFrame:
+    by_weight = terms.sort("chain", "weight", "term", descending=[False, True, False])
+    return by_weight.filter(pl.int_range(pl.len()).over("chain") < _TERMS_PER_CHAIN)
 
 
 def _mean(name: str, weight: str) -> pl.Expr:

@@ -5,9 +5,14 @@ import dataclasses
 import polars as pl
 
 from topictide.errors import TopictideError
-from topictide.results import naming, ranking
+from topictide.results import naming, news, ranking
 from topictide.results.courses import Course, extents
+from topictide.results.labels import name_of, told_apart
+from topictide.results.labels.reading import read_samples, weighed
 from topictide.results.stories import Stories
+
+_MOST = 0.8  # of a story's posts
+_AT_ONCE = 2_000  # strands whose posts are in memory
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,7 +48,13 @@ class Strands:
 
     def table(self) -> pl.DataFrame:
         """Return the public table of strands."""
-        return _summed(self._rows()).select(
+        rows = self._rows()
+        terms = _terms(rows)
+        summed = _summed(rows, terms)
+        labels = self._labels(summed, terms)
+        return summed.with_columns(
+            pl.Series("label", [labels[id] for id in summed["strand"]], pl.String)
+        ).select(
             *("strand", "story", "label", "posts", "first_slot", "last_slot", "slots"),
             *("peak_slot", "peak_posts", "keywords", "headline"),
         )
@@ -67,16 +78,22 @@ class Strands:
         """Return those of these strands that there are, in this order."""
         rows = self._stories.placed(self._rows(strand=ids))
         courses, found = rows.rows_by_key("strand", named=True), {}
-        for row in _summed(rows).to_dicts():
+        summed = _summed(rows, _terms(rows))
+        counts = rows.select("place", "posts", "texts", "authors", story="strand")
+        returns = news.returns(news.by_slot(news.measured(counts, self._stories.slots)), ids)
+        rivals = self._rows(strand=self._with_larger_siblings(summed))
+        labels = self._labels(_summed(rivals, terms := _terms(rivals)), terms)
+        for row in summed.to_dicts():
             course = courses[row["strand"]]
             found[row["strand"]] = Strand(
                 id=row["strand"],
-                label=row["label"] or "",
+                label=labels[row["strand"]],
                 story=row["story"],
                 posts=row["posts"],
                 keywords=row["keywords"] or [],
                 headline=row["headline"],
                 course={one["place"]: one for one in course},
+                returns=returns.get(row["strand"], []),
                 peak=next(one for one in course if one["slot"] == row["peak_slot"]),
             )
         return [found[id] for id in ids if id in found]
@@ -84,22 +101,60 @@ class Strands:
     def _rows(self, **among: list[int]) -> pl.DataFrame:
         return self._stories.with_story(self._tables.read("strand_timeline", **among))
 
+    def _with_larger_siblings(self, summed: pl.DataFrame) -> list[int]:
+        """Add the strands of the same stories that have a better claim to a label."""
+        fewest = summed.group_by("story").agg(fewest=pl.min("posts"))
+        siblings = self._stories.read("strand_counts", fewest["story"].to_list())["strand"]
+        rows = self._tables.read("strand_counts", strand=siblings.unique().to_list()).sort("slot")
+        totals = self._stories.with_story(rows).group_by("strand")
+        sizes = totals.agg(pl.sum("posts"), pl.last("story")).join(fewest, on="story")
+        return sizes.filter(pl.col("posts") >= pl.col("fewest"))["strand"].to_list()
 
-def _summed(rows: pl.DataFrame) -> pl.DataFrame:
-    """Sum up strands over their slots, whose rows are in time order."""
+    def _labels(self, summed: pl.DataFrame, terms: pl.DataFrame) -> dict[int, str]:
+        """No two strands of a story have one label, and a mere part has not the story's."""
+        stories, names = self._stories, {}
+        if summed.is_empty():
+            return {}
+        keywords, times = weighed(terms, "strand"), stories.bounds(0, len(stories.slots) - 1)
+        for some in summed.iter_slices(_AT_ONCE):
+            texts = dict(some["strand", "texts"].rows())
+            parts = {id: [id] for id in texts}
+            samples = read_samples(stories.session, "strand", parts, texts, times)
+            names |= {id: name_of(samples[id], keywords.get(id, [])) for id in texts}
+        peaks = dict(
+            stories.placed(summed.select("strand", slot="peak_slot"))["strand", "place"].rows()
+        )
+        largest_first = summed.sort("posts", "strand", descending=[True, False])
+        groups = largest_first.group_by("story").agg("strand", pl.first("posts")).rows()
+        wholes = stories.labels(
+            [id for id, _, posts in groups if posts < _MOST * stories.posts_in(id)]
+        )
+        labels: dict[int, str] = {}
+        for story, ids, _ in groups:
+            own, whole = {id: names[id] for id in ids}, [wholes[story]] if story in wholes else []
+            labels |= told_apart(own, lambda id: stories.when(peaks[id]), whole)
+        return labels
+
+
+def _terms(rows: pl.DataFrame) -> pl.DataFrame:
     # Only the order of a slot's keywords is stored. Whole numbers add up the same in any order.
     order = pl.int_range(pl.len()).over("slot", "strand")
     terms = (
         rows.select("slot", "strand", "texts", term="keywords")
         .explode("term")
-        .select("strand", "term", weight=pl.col("texts") * (1_000 // (order + 3)))
+        .select("strand", "term", weight=pl.col("texts") * (1_000 // (order + 2)))
         .drop_nulls()
         .group_by("strand", "term")
         .sum()
     )
+    return naming.pooled(terms, "strand")
+
+
+def _summed(rows: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
+    """Sum up strands over their slots, whose rows are in time order."""
     return (
         extents("strand", rows)
-        .join(rows.group_by("strand").agg(pl.last("story")), on="strand")
+        .join(rows.group_by("strand").agg(pl.last("story"), pl.sum("texts")), on="strand")
         .join(naming.described("strand", rows, terms), on="strand", how="left")
         .sort("strand")
     )

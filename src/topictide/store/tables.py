@@ -9,7 +9,7 @@ import polars as pl
 from topictide.records import SENTIMENTS
 from topictide.slots import Calendar
 from topictide.store import meta
-from topictide.store.meta import Queries
+from topictide.store.members import Members
 
 _BATCH = 20_000
 _QUERIES = {
@@ -26,6 +26,8 @@ _QUERIES = {
         {where} ORDER BY slot, topic""",
     "themes": "SELECT * FROM themes {where} ORDER BY slot, theme",
     "timeline": "SELECT * FROM timeline {where} ORDER BY slot, rank",
+    "counts": "SELECT slot, chain, rank, posts, texts, authors FROM timeline {where}",
+    "places": "SELECT post, slot, chain, strand FROM assignments {where}",
     "terms": "SELECT * FROM terms {where} ORDER BY slot, chain, weight DESC, term",
     "strand_counts": "SELECT slot, strand, chain, posts FROM strand_timeline {where}",
     "strand_timeline": """
@@ -50,6 +52,9 @@ _QUERIES = {
     "chain_terms": """
         SELECT chain, term, sum(weight * texts) AS weight
         FROM timeline CROSS JOIN terms USING (slot, chain) {where} GROUP BY chain, term""",
+    "term_chains": """
+        SELECT chain, term, sum(weight * texts) AS weight
+        FROM terms CROSS JOIN timeline USING (slot, chain) {where} GROUP BY chain, term""",
 }
 
 _TIMES = {"time", "slot", "slot_end"}
@@ -57,7 +62,7 @@ _LISTS = {"keywords", "hashtags", "predicted_tags", "links", "images", "typical_
 _LISTS |= {"post_ids", "focus", "without"}
 _FLAGS = {"partial", "chosen"}
 _INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors"}
-_INTEGERS |= {"merged_into", "split_from", "story", "strand", "chains", "parameters"}
+_INTEGERS |= {"merged_into", "split_from", "story", "strand", "chains", "parameters", "post"}
 _FLOATS = {"score", "window_share", "share", "weight", "log_likelihood", "bic", *SENTIMENTS}
 _KINDS: dict[str, Any] = {
     "bool": pl.Boolean,
@@ -67,11 +72,11 @@ _KINDS: dict[str, Any] = {
 }
 
 
-class Tables(Queries):
-    def read(self, table: str, **among: int | list[int]) -> pl.DataFrame:
+class Tables(Members):
+    def read(self, table: str, **among: Any) -> pl.DataFrame:
         return pl.concat(self.batches(table, **among))
 
-    def batches(self, table: str, **among: int | list[int]) -> Iterator[pl.DataFrame]:
+    def batches(self, table: str, **among: Any) -> Iterator[pl.DataFrame]:
         """Yield a table in at least one piece, keeping the rows whose columns have these values."""
         where = " AND ".join(f"{name} IN (SELECT value FROM json_each(:{name}))" for name in among)
         query = _QUERIES[table].format(where=where and f"WHERE {where}")
@@ -94,20 +99,9 @@ class Tables(Queries):
             GROUP BY {by}"""
         return pl.concat(self._frames(query, [meta.to_json(story_of_chain)]))
 
-    def posts_per_term(self, terms: list[str]) -> dict[int, float]:
-        """Return how much these terms weigh in each chain that has any among its top terms."""
-        query = f"""
-            SELECT chain, sum(weight * posts) FROM terms JOIN timeline USING (slot, chain)
-            WHERE term IN ({", ".join("?" * len(terms))}) GROUP BY chain"""
-        return dict(self._connection.execute(query, terms).fetchall())
-
-    def posts_containing(self, phrase: str) -> dict[int, float]:
-        """Count each chain's posts that hold a phrase, ignoring the case of ASCII letters."""
-        query = """
-            SELECT chain, count(*) FROM posts JOIN assignments USING (post)
-            WHERE chain IS NOT NULL AND instr(lower(coalesce(title, '') || ' ' || text), lower(?))
-            GROUP BY chain"""
-        return dict(self._rows(query, phrase))
+    def statuses(self, start: int, end: int) -> dict[str, int]:
+        query = "SELECT status, count(*) FROM assignments WHERE slot >= ? AND slot < ? GROUP BY 1"
+        return dict(self._rows(query, start, end))
 
     def topic_counts(self, slot: int) -> list[list[int]]:
         """Return, for each topic of a slot, the tokens behind each of its keywords."""
@@ -121,9 +115,6 @@ class Tables(Queries):
 
     def count_late(self) -> int:
         return self._value("SELECT count(*) FROM posts WHERE late = 1")
-
-    def vocabulary(self) -> list[str]:
-        return [term for (term,) in self._connection.execute("SELECT DISTINCT term FROM terms")]
 
     def _frames(self, query: str, values: Any = ()) -> Iterator[pl.DataFrame]:
         timezone = self._meta.settings().timezone

@@ -62,7 +62,7 @@ _LOADING = threading.RLock()
 
 def stems(terms: pl.Series) -> pl.Series:
     """Return each lower-case term's Snowball stem, without the accents of Latin letters."""
-    plain = _plain(terms.str.replace_all("-", "", literal=True))  # "wi-fi" is "wifi"
+    plain = unaccented(terms.str.replace_all("-", "", literal=True))  # "wi-fi" is "wifi"
     for script, places in _by_script(plain):
         plain = plain.scatter(places, _lexicon(script).stems(plain.gather(places)))
     return plain
@@ -106,7 +106,7 @@ class _Lexicon:
     @cached_property
     def pooled(self) -> tuple[np.ndarray, np.ndarray]:
         """The sorted hashes of all stems, and the Zipf value of each in its language."""
-        hashes = self.stems(_plain(self.spelling)).hash()
+        hashes = self.stems(unaccented(self.spelling)).hash()
         pools = (
             pl.DataFrame({"stem": hashes, "language": self.language, "uses": self.frequency})
             .group_by("stem", "language")
@@ -126,7 +126,7 @@ class _Lexicon:
                 # A stemmer can't be shared between threads, and costs nothing to make.
                 part = pl.Series(Stemmer.Stemmer(name, 0).stemWords(part.to_list()))
             parts.append(part)
-        found = _plain(pl.concat(parts).gather(np.argsort(order)))
+        found = unaccented(pl.concat(parts).gather(np.argsort(order)))
         return found.zip_with(found != "", words)
 
     def _beside_english(self, found: pl.Series, plain: pl.Series, foreign: np.ndarray) -> pl.Series:
@@ -182,13 +182,14 @@ def _listed(code: str, place: int, script: str) -> pl.DataFrame:
     # Whole numbers, so that their sums don't depend on the order.
     uses = np.rint(10 ** (9 - centibels[:size] / 100)).astype(np.int64)
     return (
-        pl.DataFrame({"hash": _plain(words).hash(), "spelling": words, "uses": uses})
+        pl.DataFrame({"hash": unaccented(words).hash(), "spelling": words, "uses": uses})
         .with_columns(language=pl.lit(place, pl.Int8))
         .filter(_is_in(script, words))
     )
 
 
-def _plain(terms: pl.Series) -> pl.Series:
+def unaccented(terms: pl.Series) -> pl.Series:
+    """Take the accents off the Latin letters of lower-case terms."""
     places = (terms.str.len_bytes() != terms.str.len_chars()).arg_true()
     if not len(places):
         return terms.clone()

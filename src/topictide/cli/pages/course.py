@@ -11,23 +11,39 @@ from topictide.cli.pages.layout import heading, paragraph, sparkline, width
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted
 from topictide.results.courses import Course, Episode
+from topictide.results.search import Found, Hit
 from topictide.results.stories import Stories, Story
 from topictide.results.strands import Strand
 
+_WHY = {"name": "By its name", "subject": "By its subject", "mention": "In passing"}
 
-def search_page(out: Terminal, stories: Stories, query: str, found: list[int], top: int) -> None:
-    if not found:
-        heading(out, f"No story is about '{query}'", "try another word, or fewer words")
+
+def search_page(out: Terminal, stories: Stories, query: str, found: Found, top: int) -> None:
+    if not found.hits:
+        loose = f"{counted(found.loose, 'post')} in no story {'does' if found.loose == 1 else 'do'}"
+        advice = f"only {loose}" if found.loose else "try another word, or fewer words"
+        heading(out, f"No story is about '{query}'", advice)
         return
-    story_page(out, stories, stories.story(found[0]), top)
-    if others := found[1:]:
-        listed = others[: (top + 1) // 2]
-        heading(out, f"Other stories with '{query}'", f"{len(listed)} of {len(others):,}")
-        front.story_list(out, stories, listed, top, first_rank=2)
+    hits = found.hits[: 1 + (top + 1) // 2]
+    first, *others = listed = stories.several([hit.story for hit in hits])
+    notes = {story.id: _why(hit, story) for story, hit in zip(listed, hits, strict=True)}
+    story_page(out, stories, first, top)
+    heading(out, f"Why #{first.id} matches '{query}'")
+    paragraph(out, notes[first.id], 2)
+    if others:
+        note = f"{len(others)} of {len(found.hits) - 1:,}"
+        heading(out, f"Other stories with '{query}'", note)
+        front.story_list(out, stories, others, top, first_rank=2, notes=notes)
+
+
+def _why(hit: Hit, story: Story) -> str:
+    posts = f"{hit.matches:,} of its {counted(story.posts, 'post')}"
+    words = f" ({', '.join(hit.words)})" if hit.words else ""
+    return f"{_WHY[hit.why]}: {posts} match{'es' * (hit.matches == 1)}{words}"
 
 
 def story_page(out: Terminal, stories: Stories, story: Story, top: int) -> None:
-    heading(out, f"#{story.id} {story.label}", story.state)
+    heading(out, f"#{story.id} {story.label}", f"{story.state}, {story.kind}")
     _tell_course(out, stories, story, top)
     strands.in_time_order(out, stories, story, top)
     _tell_merges(out, stories, story)
@@ -57,7 +73,7 @@ def _tell_course(out: Terminal, stories: Stories, group: Course, top: int) -> No
     places = range(min(group.course), max(group.course) + 1)
     if len(places) > 1:
         first, last = f"{stories.when(places[0])} ", f" {stories.when(places[-1])}"
-        line = sparkline(out, group, places, width(out) - len(first + last))
+        line = sparkline(out, group, places, width(out) - len(first + last), stories.first_partial)
         out.print(Text.assemble((first, "dim"), line, (last, "dim")), soft_wrap=True)
 
     by_size = sorted(range(len(episodes)), key=lambda number: -_posts(episodes[number]))

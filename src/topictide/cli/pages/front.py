@@ -7,38 +7,67 @@ from topictide.cli.pages.layout import entry, heading, paragraph
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import command_line, counted
 from topictide.records import SENTIMENTS
+from topictide.results import silence
 from topictide.results.courses import Row
-from topictide.results.stories import Stories
+from topictide.results.kinds import EVENT, ROUTINE
+from topictide.results.stories import Stories, Story
 
 _RECENT_SLOTS = 12
 _NEWCOMERS = 3
 _KEYWORDS = 6
 _SEGMENTS = 3
 _LONGEST_SEGMENT = 70
+_ROUTINE_NAMED = 3
+_STANDING_PART = (
+    3  # one in so many of the `top` is added to a list that has fewer standing subjects
+)
 
 
-def front_page(out: Terminal, stories: Stories, top: int) -> None:
+def front_page(out: Terminal, stories: Stories, top: int, as_news: bool = True) -> None:
+    """Without `as_news` the order is that of `--rank`, and no story is folded away."""
     if not len(stories.slots):
         return
-    top_stories(out, stories, top)
+    listed = top_stories(out, stories, top, as_news)
     if len(stories.slots) > 1:
-        slot_stories(out, stories, len(stories.slots) - 1, (top + 1) // 2, "Latest slot")
-    if ranking := stories.ranking():
+        slot_stories(out, stories, len(stories.slots) - 1, (top + 1) // 2, "Latest slot", as_news)
+    if listed:
         out.say()
-        follow = command_line("show", stories.name, "--story", ranking[0])
+        follow = command_line("show", stories.name, "--story", listed[0])
         out.say(f"Follow a story by its #: {follow}", "dim")
 
 
-def top_stories(out: Terminal, stories: Stories, top: int) -> None:
-    ranking = stories.ranking()
-    if ranking:
-        span = stories.span(0, len(stories.slots) - 1)
+def top_stories(out: Terminal, stories: Stories, top: int, as_news: bool = True) -> list[int]:
+    """Print the first stories of the whole run, and return them."""
+    ids, routine = stories.desk.top(top) if as_news else (stories.ranking()[:top], [])
+    if not ids:
+        ids, routine = routine[:top], []
+    elif as_news:
+        ids = list(dict.fromkeys(ids + stories.desk.top_standing(top // _STANDING_PART).stories))
+    if ids:
+        stories.labels(ids + routine[:_ROUTINE_NAMED])  # all in one pass over the run
+        found = stories.several(ids)
+        events = [story for story in found if story.kind == EVENT and as_news] or found
         title = "Top stories by burst" if stories.by_burst else "Top stories"
-        heading(out, title, f"{min(top, len(ranking))} of {len(ranking):,}, {span}")
-        story_list(out, stories, ranking[:top], top)
+        span = stories.span(0, len(stories.slots) - 1)
+        heading(out, title, f"{len(events)} of {len(stories):,}, {span}")
+        story_list(out, stories, events, top)
+        if others := [story for story in found if story not in events]:
+            heading(out, "Standing subjects")
+            story_list(out, stories, others, top, first_rank=len(events) + 1)
+        _fold(out, stories.labels(routine[:_ROUTINE_NAMED]), len(routine), stories.name)
+        ids = [story.id for story in events + others]
     else:
-        heading(out, "No stories yet", "too few posts share their words")
+        heading(out, "No stories yet", silence.reason(stories))
     _boilerplate(out, stories.session.tables.read("boilerplate"))
+    return ids
+
+
+def _fold(out: Terminal, labels: dict[int, str], count: int, *arguments: object) -> None:
+    if count:
+        heading(out, f"{counted(count, 'routine story', 'routine stories')} passed over")
+        named = "; ".join(f"#{id} {label}" for id, label in labels.items())
+        paragraph(out, named + "; ..." * (count > len(labels)), 4, "dim")
+        out.say(f"    All by size: {command_line('show', *arguments, '--rank', 'share')}", "dim")
 
 
 def _boilerplate(out: Terminal, segments: pl.DataFrame) -> None:
@@ -53,50 +82,80 @@ def _boilerplate(out: Terminal, segments: pl.DataFrame) -> None:
 
 
 def story_list(
-    out: Terminal, stories: Stories, ids: list[int], top: int, first_rank: int = 1
+    out: Terminal,
+    stories: Stories,
+    listed: list[Story],
+    top: int,
+    first_rank: int = 1,
+    notes: dict[int, str] | None = None,
 ) -> None:
     places = range(len(stories.slots))
-    for rank, story in enumerate(stories.several(ids), first_rank):
-        entry(out, rank, story, figure=counted(story.posts, "post"), places=places)
+    for rank, story in enumerate(listed, first_rank):
+        entry(out, stories, rank, story, figure=counted(story.posts, "post"), places=places)
         paragraph(out, story.headline, 4)
         facts = [stories.span(min(story.course), max(story.course))]
         if len(story.course) > 1:
             facts.append(f"peak {stories.when(story.peak['place'])}")
-        paragraph(out, ", ".join([*facts, story.state]), 4, "dim")
-        strands.within_entry(out, stories, story, top)
+        facts += [story.state, *[ROUTINE] * (story.kind == ROUTINE)]
+        paragraph(out, ", ".join(facts), 4, "dim")
+        if notes:
+            paragraph(out, notes[story.id], 4, "dim")
+        else:
+            strands.within_entry(out, stories, story, top)
 
 
 def slot_stories(
-    out: Terminal, stories: Stories, place: int, top: int, title: str = "Slot"
+    out: Terminal, stories: Stories, place: int, top: int, title: str = "Slot", as_news: bool = True
 ) -> None:
-    slot = stories.slots.row(place, named=True)
-    rows = stories.timeline.filter(pl.col("place") == place).to_dicts()
-    note = f"{counted(slot['posts'], 'post')}, {counted(len(rows), 'story', 'stories')}"
+    slot, when = stories.slots.row(place, named=True), stories.when(place)
+    marks = {row["story"]: row["mark"] for row in stories.desk.slot(place)}
+    note = f"{counted(slot['posts'], 'post')}, {counted(len(marks), 'story', 'stories')}"
     if stories.by_burst:
         note += ", by burst"
     if slot["partial"]:
         note += ", partial (open to more posts)"
-    heading(out, f"{title} {stories.when(place)}", note)
-    # What has just begun is news even while it is small.
-    listed = rows[:top] + [row for row in rows[top:] if row["event"] == "born"][:_NEWCOMERS]
-    for row, story in zip(listed, stories.several([row["story"] for row in listed]), strict=True):
+    heading(out, f"{title} {when}", note)
+    if not marks:
+        paragraph(out, f"No story: {silence.reason(stories, place)}.", 4)
+        return
+    ranks, routine = _news(stories, place, top) if as_news else _by_rank(stories, place, top)
+    labels = stories.labels([*ranks, *routine[:_ROUTINE_NAMED]], (place, place))
+    for story in stories.several(list(ranks), labels):
+        row = story.course[place]
         share = f"{row['share']:.0%}" if row["share"] >= 0.01 else "<1%"
         entry(
             out,
-            row["rank"],
+            stories,
+            ranks[story.id],
             story,
             figure=f"{counted(row['posts'], 'post')} {share:>4}",
             places=range(max(place + 1 - _RECENT_SLOTS, 0), place + 1),
-            event=row["event"],
+            mark=marks[story.id],
         )
         paragraph(out, row["headline"], 4)
         paragraph(out, ", ".join(row["keywords"][:_KEYWORDS]), 4, "dim")
         _details(out, stories, row)
         strands.within_entry(out, stories, story, top, place)
-    if len(rows) > len(listed):
-        more = command_line("show", stories.name, "--slot", stories.when(place), "--top", len(rows))
-        more += " --rank burst" if stories.by_burst else ""
-        out.say(f"    {len(rows) - len(listed):,} more: {more}", "dim")
+    if left := len(marks) - len(ranks) - len(routine):
+        more = command_line("show", stories.name, "--slot", when, "--top", len(marks))
+        out.say(f"    {left:,} more: {more}{'' if as_news else f' --rank {stories.rank}'}", "dim")
+    named = {id: labels[id] for id in routine[:_ROUTINE_NAMED]}
+    _fold(out, named, len(routine), stories.name, "--slot", when)
+
+
+def _news(stories: Stories, place: int, top: int) -> tuple[dict[int, int], list[int]]:
+    """Return the number of each story to list, and the routine ones that were passed over."""
+    ids, routine = stories.desk.top_of_slot(top, place)
+    if not ids:
+        ids, routine = routine[:top], []
+    return {id: rank for rank, id in enumerate(ids, 1)}, routine
+
+
+def _by_rank(stories: Stories, place: int, top: int) -> tuple[dict[int, int], list[int]]:
+    rows = stories.counts.filter(place=place).to_dicts()
+    # What has just begun is news even while it is small.
+    listed = rows[:top] + [row for row in rows[top:] if row["event"] == "born"][:_NEWCOMERS]
+    return {row["story"]: row["rank"] for row in listed}, []
 
 
 def _details(out: Terminal, stories: Stories, row: Row) -> None:

@@ -1,5 +1,6 @@
 """The parts that pages are made of."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil
@@ -14,21 +15,43 @@ from topictide.results.stories import Stories, Story
 _BARS, _ASCII_BARS = "·▁▂▃▄▅▆▇█", "._-=+*%#@"
 _WIDEST = 110
 _SPARKLINE = 20
-_MARKS = {"born": (" NEW", "bold green"), "back": (" BACK", "bold yellow")}
+_MARKS = {
+    "born": (" NEW", "bold green"),
+    "back": (" BACK", "bold yellow"),
+    "surge": (" SURGE", "bold red"),
+}
 
 
 def width(out: Terminal) -> int:
     return max(min(out.width, _WIDEST), 50)
 
 
-def sparkline(out: Terminal, group: Course, places: Sequence[int], cells: int) -> Text:
-    """Draw a group's posts in these slots. A cell that covers several slots shows their mean."""
+def sparkline(
+    out: Terminal, group: Course, places: Sequence[int], cells: int, first_partial: int
+) -> Text:
+    """Draw a group's posts in these slots. A cell that covers several slots shows their mean.
+
+    The cells of partial slots stand in brackets, since they may yet rise.
+    """
     values = [group.course[place]["posts"] if place in group.course else 0 for place in places]
+    n_closed = bisect_left(places, first_partial)
+    if n_closed == len(places):
+        return Text(_bars(out, _means(values, cells)), "cyan")
+    open_cells = min(len(places) - n_closed, 2)
+    closed = _means(values[:n_closed], cells - open_cells - 2)
+    bars = _bars(out, closed + _means(values[n_closed:], open_cells))
+    return Text.assemble((bars[: len(closed)], "cyan"), (f"[{bars[len(closed) :]}]", "dim cyan"))
+
+
+def _means(values: list[int], cells: int) -> list[float]:
     cells = min(cells, len(values))
-    edges = [cell * len(values) // cells for cell in range(cells + 1)]
-    means = [sum(values[start:end]) / (end - start) for start, end in pairwise(edges)]
+    edges = [cell * len(values) // max(cells, 1) for cell in range(cells + 1)]
+    return [sum(values[start:end]) / (end - start) for start, end in pairwise(edges)]
+
+
+def _bars(out: Terminal, means: list[float]) -> str:
     bars, highest = _BARS if out.encoding.startswith("utf") else _ASCII_BARS, max(means) or 1
-    return Text("".join(bars[ceil(mean / highest * (len(bars) - 1))] for mean in means), "cyan")
+    return "".join(bars[ceil(mean / highest * (len(bars) - 1))] for mean in means)
 
 
 def heading(out: Terminal, title: str, note: str = "") -> None:
@@ -43,17 +66,18 @@ def paragraph(out: Terminal, text: str, indent: int = 0, style: str | None = Non
 
 def entry(
     out: Terminal,
+    stories: Stories,
     rank: int,
     story: Story,
     *,
     figure: str,
     places: Sequence[int],
-    event: str = "",
+    mark: str = "",
 ) -> None:
     """Print a story's first line in a list: what it is on the left, how big on the right."""
-    right = Text.assemble(f" {figure} ", sparkline(out, story, places, _SPARKLINE))
-    tail = Text.assemble((f" #{story.id}", "dim"), _MARKS.get(event, ""))
-    justified(out, f"{rank:>2}. ", story.label, tail, right)
+    line = sparkline(out, story, places, _SPARKLINE, stories.first_partial)
+    tail = Text.assemble((f" #{story.id}", "dim"), _MARKS.get(mark, ""))
+    justified(out, f"{rank:>2}. ", story.label, tail, Text.assemble(f" {figure} ", line))
 
 
 def justified(out: Terminal, lead: str, label: str, tail: Text, right: Text) -> None:
@@ -73,7 +97,10 @@ def masthead(out: Terminal, stories: Stories) -> None:
     )
     if len(slots):
         span = stories.span(0, len(slots) - 1)
-        out.say(f"{counted(len(slots), 'slot')} of {settings.slot}, {span} ({settings.timezone})")
+        line = f"{counted(len(slots), 'slot')} of {settings.slot}, {span} ({settings.timezone})"
+        if stories.first_partial < len(slots):
+            line += f"; [ ] is partial, from {stories.when(stories.first_partial)}"
+        out.say(line)
     notes = {
         "Made with hindsight: later posts shaped the stories of earlier slots.": settings.hindsight,
         "Unfinished: it is being written, or the command was stopped. Give it again to finish.": (

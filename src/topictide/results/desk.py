@@ -1,0 +1,237 @@
+"""The editor's desk: what each story is called, of what kind it is, and which comes first.
+
+A run can have tens of thousands of stories, so the posts are read only of those that are asked for.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import polars as pl
+
+from topictide.results import kinds, news
+from topictide.results.courses import Row
+from topictide.results.labels import Name, Sample, name_of, told_apart
+from topictide.results.labels.reading import read_samples, weighed
+from topictide.results.periods import Period
+from topictide.store.session import Session
+from topictide.text.words import terms_of
+
+_AT_ONCE = 2_000  # stories whose posts are in memory
+_NOTABLE = 0.01  # of a story's term weight is that of some word of its label
+_MINOR = 0.3  # of the posts of a run come from a source that is one among several
+
+
+class Source(Protocol):
+    """What the desk needs of `Stories`."""
+
+    session: Session
+    slots: pl.DataFrame
+
+    @property
+    def counts(self) -> pl.DataFrame: ...
+    @property
+    def sizes(self) -> pl.DataFrame: ...
+    @property
+    def given_names(self) -> dict[int, str]: ...
+    def chains_of(self, story: int) -> list[int]: ...
+    def with_story(self, rows: pl.DataFrame) -> pl.DataFrame: ...
+    def keywords(self, stories: list[int] | None, period: Period = None) -> pl.DataFrame: ...
+    def posts_in(self, story: int) -> int: ...
+    def bounds(self, first: int, last: int) -> tuple[int, int]: ...
+    def when(self, place: int) -> str: ...
+
+
+class Selection(NamedTuple):
+    stories: list[int]  # the best first
+    routine: list[int]  # those that were passed over on the way
+
+
+class Desk:
+    def __init__(self, stories: Source) -> None:
+        self._stories = stories
+        self._samples: dict[int, Sample] = {}
+        self._names: dict[int, Name] = {}
+        self._labels: dict[int, str] = {}
+        self._kinds: dict[int, str] = {}
+
+    def everything(self, keywords: pl.DataFrame) -> tuple[dict[int, str], dict[int, str]]:
+        """Return the label and the kind of every story."""
+        ids, terms = self._stories.sizes["story"].to_list(), weighed(keywords, "story")
+        for start in range(0, len(ids), _AT_ONCE):
+            some = ids[start : start + _AT_ONCE]
+            samples = self._sampled(some)
+            self._names |= {id: name_of(samples.get(id), terms.get(id, [])) for id in some}
+            self.kinds(some)
+            self._samples.clear()
+        self._labels = self._told_apart(self._names)
+        return self._labels, self._kinds
+
+    # Labels
+
+    def labels(self, stories: list[int], period: Period = None) -> dict[int, str]:
+        """No two stories have one label; in a period, no two of these."""
+        if period is not None and period != (0, len(self._stories.slots) - 1):
+            return self._told_apart(self._named(stories, period))
+        if new := [story for story in stories if story not in self._labels]:
+            names = self._named(new)
+            smallest: dict[str, int] = {}
+            for id, name in names.items():
+                posts = self._stories.posts_in(id)
+                smallest[name.label] = min(smallest.get(name.label, posts), posts)
+            labels = self._told_apart(names | self._named(self._namesakes(smallest)))
+            self._labels |= {story: labels[story] for story in new}
+        return {story: self._labels[story] for story in stories}
+
+    def called(self, label: str) -> list[int]:
+        """Return the stories that have exactly this label."""
+        given = self._stories.given_names
+        if named := sorted(story for story, name in given.items() if name == label):
+            return named
+        readable = label.encode(errors="replace").decode().partition(" (")[0]
+        found = self._told_apart(self._named(self._namesakes({readable: 0})))
+        return [story for story, own in found.items() if own == label]
+
+    def _namesakes(self, fewest_posts: dict[str, int]) -> list[int]:
+        """Return the stories with so many posts or more that may have one of these names."""
+        fewest: dict[str, int] = {}
+        for name, posts in fewest_posts.items():
+            fewest |= {term: min(fewest.get(term, posts), posts) for term in terms_of(name)}
+        uses = self._stories.session.tables.read("term_chains", term=list(fewest))
+        least = pl.col("term").replace_strict(fewest, return_dtype=pl.Int64)
+        sizes = self._stories.counts.group_by("story").agg(pl.sum("posts", "texts"))
+        return (
+            self._stories.with_story(uses)
+            .group_by("story", "term")
+            .agg(pl.sum("weight"))
+            .join(sizes, on="story")
+            .filter(pl.col("posts") >= least, pl.col("weight") >= _NOTABLE * pl.col("texts"))[
+                "story"
+            ]
+            .unique()
+            .to_list()
+        )
+
+    def _named(self, stories: list[int], period: Period = None) -> dict[int, Name]:
+        known = self._names if period is None else {}
+        if new := [story for story in stories if story not in known]:
+            samples = self._sampled(new) if period is None else self._read(new, period)
+            terms = weighed(self._stories.keywords(new, period), "story")
+            known |= {id: name_of(samples.get(id), terms.get(id, [])) for id in new}
+        if absent := [story for story in stories if period and not known[story].label]:
+            known |= self._named(absent)
+        return {story: known[story] for story in stories}
+
+    def _told_apart(self, names: dict[int, Name]) -> dict[int, str]:
+        """The analyst's own name wins. Of the others, the largest story keeps a shared one."""
+        stories, given = self._stories, self._stories.given_names
+        order = sorted(names.keys() - given.keys(), key=lambda id: (-stories.posts_in(id), id))
+
+        def peak(story: int) -> str:
+            return stories.when(self._peaks[story])
+
+        labels = told_apart({id: names[id] for id in order}, peak, given.values())
+        return labels | {id: given[id] for id in names.keys() & given.keys()}
+
+    @cached_property
+    def _peaks(self) -> dict[int, int]:
+        sizes = self._stories.sizes
+        places = self._stories.slots["slot"].search_sorted(sizes["peak_slot"])
+        return dict(zip(sizes["story"], places, strict=True))
+
+    def _sampled(self, stories: list[int]) -> dict[int, Sample]:
+        if new := [story for story in stories if story not in self._samples]:
+            self._samples |= self._read(new, (0, len(self._stories.slots) - 1))
+        return self._samples
+
+    def _read(self, ids: list[int], period: tuple[int, int]) -> dict[int, Sample]:
+        stories = self._stories
+        rows = stories.counts.filter(
+            pl.col("story").is_in(ids), pl.col("place").is_between(*period)
+        )
+        texts = dict(rows.group_by("story").agg(pl.sum("texts")).rows())
+        chains = {story: stories.chains_of(story) for story in texts}
+        return read_samples(stories.session, "chain", chains, texts, stories.bounds(*period))
+
+    # Kinds and order
+
+    @cached_property
+    def _measured(self) -> pl.DataFrame:
+        return news.measured(self._stories.counts, self._stories.slots)
+
+    def _standing(self, period: Period) -> pl.DataFrame:
+        slots = self._stories.slots
+        return news.in_period(self._measured, slots, *(period or (0, len(slots) - 1)))
+
+    @cached_property
+    def _bursts(self) -> dict[int, bool]:
+        """In the order of the stories' worth in the whole run."""
+        return dict(self._standing(None)["story", "bursts"].rows())
+
+    def kinds(self, stories: list[int]) -> dict[int, str]:
+        new = [story for story in stories if story not in self._kinds]
+        large = [story for story in new if self._stories.posts_in(story) >= kinds.FEWEST_POSTS]
+        samples = self._sampled(large)
+        for story in new:
+            self._kinds[story] = kinds.EVENT if self._bursts[story] else kinds.STANDING
+        for story in large:
+            if kinds.is_routine(samples[story], self._bursts[story], self._is_minor_source):
+                self._kinds[story] = kinds.ROUTINE
+        return {story: self._kinds[story] for story in stories}
+
+    def _is_minor_source(self, author: str) -> bool:
+        return self._posts_by_author[author] <= _MINOR * self._stories.slots["posts"].sum()
+
+    @cached_property
+    def _posts_by_author(self) -> dict[str, int]:
+        return self._stories.session.tables.posts_by_author()
+
+    def ranking(self, period: Period = None) -> list[int]:
+        """Return all the stories of the run or a period as an editor would read them."""
+        order = self._order(period)
+        chosen = self._selected(order, len(order))
+        return chosen.stories + chosen.routine
+
+    def top(self, count: int, period: Period = None) -> Selection:
+        """Return the start of `ranking`, without reading the posts of the rest."""
+        return self._selected(self._order(period), count)
+
+    def top_of_slot(self, count: int, place: int) -> Selection:
+        """Like `top`, with the standing subjects last, but for those that return or surge."""
+        chosen = self.top(count, (place, place))
+        steady = {row["story"] for row in self.slot(place) if row["mark"] == "continuing"}
+        chosen.stories.sort(key=lambda id: id in steady and self._kinds[id] == kinds.STANDING)
+        return chosen
+
+    def top_standing(self, count: int) -> Selection:
+        return self._selected([id for id, bursts in self._bursts.items() if not bursts], count)
+
+    def _order(self, period: Period) -> list[int]:
+        if period is None:
+            return list(self._bursts)
+        if period[0] == period[1]:
+            return [row["story"] for row in self.slot(period[0])]
+        return self._standing(period)["story"].to_list()
+
+    def _selected(self, order: list[int], count: int) -> Selection:
+        chosen = Selection([], [])
+        if not count:
+            return chosen
+        for story, kind in self._with_kinds(order, min(count + count // 2 + 1, _AT_ONCE)):
+            (chosen.routine if kind == kinds.ROUTINE else chosen.stories).append(story)
+            if len(chosen.stories) == count:
+                break
+        return chosen
+
+    def _with_kinds(self, order: list[int], at_once: int) -> Iterator[tuple[int, str]]:
+        for start in range(0, len(order), at_once):
+            yield from self.kinds(order[start : start + at_once]).items()
+
+    @cached_property
+    def marks(self) -> pl.DataFrame:
+        """Each story's `worth` and `mark` at each `place`: born, back, surge or continuing."""
+        return news.by_slot(self._measured)
+
+    def slot(self, place: int) -> list[Row]:
+        """Return the rows of `marks` in one slot, the worthiest first."""
+        return self.marks.filter(place=place).to_dicts()

@@ -1,0 +1,108 @@
+"""Tell routine from news by its posts: they fill in a form, or one source keeps them coming."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from itertools import pairwise
+
+from topictide.results.labels.samples import Sample, Text, is_titled
+
+KINDS = EVENT, STANDING, ROUTINE = "event", "standing", "routine"
+FEWEST_POSTS = 6  # of routine
+
+_REGULAR = 3  # days
+_COMMON = 0.06  # of the texts have a run of words, for it to be part of a form
+# The share of a story's runs that make it a form. Announcements have a capital on every word.
+_FORM, _ANNOUNCEMENT, _STEADY_ANNOUNCEMENT = 0.2, 0.12, 0.07
+_TITLED = 0.7  # of the texts
+_SLUGGED = 0.7  # of a steady column's texts begin or end alike
+_NAME = 0.7  # of a word's uses within sentences have a capital
+_MAILING, _TEXTS_OF_A_MAILING = 0.5, 12  # a form that is sent out on one day
+_FILLED_IN = 0.5  # of a form's texts have a word that few others have
+_ONE_SOURCE, _POSTS_OF_A_FEATURE = 0.85, 10
+_CROWD = 0.5  # authors for each post
+_WORDS_OF_A_PLEASANTRY = 3
+
+_Run = tuple[str, ...]
+
+
+def is_routine(sample: Sample, bursts: bool, is_minor_source: Callable[[str], bool]) -> bool:
+    texts = sample.texts
+    authors = Counter(filter(None, sample.authors))
+    if len(sample.authors) >= _POSTS_OF_A_FEATURE and authors:
+        author, posts = authors.most_common(1)[0]
+        is_regular = len(set().union(*(text.days for text in texts))) >= _REGULAR
+        if posts >= _ONE_SOURCE * len(sample.authors) and is_regular and is_minor_source(author):
+            return True
+    # Where a crowd repeats a wording, it is passing on news.
+    is_crowd = len(authors) >= _CROWD * len(sample.authors)
+    return bool(texts) and (_says_nothing_new(sample, bursts) or _is_form(texts, bursts, is_crowd))
+
+
+def _says_nothing_new(sample: Sample, bursts: bool) -> bool:
+    """Most of its posts are one wording: a "thank you", or the same notice day after day."""
+    usual = max(sample.texts, key=lambda text: text.copies)
+    if 2 * usual.copies <= len(sample.authors):
+        return False
+    is_short = sum(word.is_telling for word in usual.words) < _WORDS_OF_A_PLEASANTRY
+    return is_short or (len(usual.days) >= 2 * _REGULAR and not bursts)
+
+
+def _is_form(texts: list[Text], bursts: bool, is_crowd: bool) -> bool:
+    if len(texts) < FEWEST_POSTS:
+        return False
+    # Without capitals, a name can't be told from a form.
+    if all(word.spelling.islower() for text in texts for word in text.words if word.is_telling):
+        return False
+    runs = [_runs(text) for text in texts]
+    uses = Counter(run for own in runs for run in own)
+    fixed = {run for run, count in uses.items() if count >= max(_COMMON * len(texts), _REGULAR)}
+    days: dict[_Run, set[int]] = defaultdict(set)
+    for text, own in zip(texts, runs, strict=True):
+        for run in own & fixed:
+            days[run] |= text.days
+    regular = {run for run in fixed if len(days[run]) >= _REGULAR}
+    if not fixed or not (_is_filled_in(texts) or _is_reissued(texts)):
+        return False
+    if len(texts) >= _TEXTS_OF_A_MAILING and not is_crowd and _share(runs, fixed) >= _MAILING:
+        return True
+    sentences = [text for text in texts if not is_titled(text.words)]
+    ends = {run for run in regular if "" in run}
+    if not (bursts or is_crowd) and sum(not ends.isdisjoint(r) for r in runs) >= _SLUGGED * len(
+        runs
+    ):
+        return True
+    least = _FORM
+    if len(sentences) <= (1 - _TITLED) * len(texts):
+        least = _ANNOUNCEMENT if bursts else _STEADY_ANNOUNCEMENT
+    # News repeats its names, and a form all but its names.
+    names = _names(sentences, max(_COMMON * len(texts), _REGULAR))
+    return _share(runs, {run for run in regular if names.isdisjoint(run)}) >= least * (1 + is_crowd)
+
+
+def _names(sentences: list[Text], fewest: float) -> set[str]:
+    inner = [word for text in sentences for before, word in pairwise(text.words) if before.key]
+    uses = Counter(word.key for word in inner)
+    capitals = Counter(word.key for word in inner if word.spelling.istitle())
+    return {key for key, count in capitals.items() if count >= max(_NAME * uses[key], fewest)}
+
+
+def _is_reissued(texts: list[Text]) -> bool:
+    return any(len(text.days) >= 2 * _REGULAR for text in texts)
+
+
+def _runs(text: Text) -> set[_Run]:
+    """Return each three words in a row. The text's ends count as words, and numbers are alike."""
+    keys = [word.key for word in text.words if word.key[:1].isalnum()]
+    keys = ["", *["0" if key[0].isdigit() else key for key in keys], ""]
+    return set(zip(keys, keys[1:], keys[2:], strict=False))
+
+
+def _share(runs: list[set[_Run]], fixed: set[_Run]) -> float:
+    return sum(len(own & fixed) / len(own) for own in runs if own) / len(runs)
+
+
+def _is_filled_in(texts: list[Text]) -> bool:
+    words = [{word.key for word in text.words} for text in texts]
+    uses = Counter(key for own in words for key in own)
+    rare = {key for key, count in uses.items() if count <= max(len(texts) // 40, 1)}
+    return sum(not rare.isdisjoint(own) for own in words) >= _FILLED_IN * len(texts)

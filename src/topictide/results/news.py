@@ -1,0 +1,104 @@
+"""What is news in a story's counts: its rise above its usual level, a return, a surge."""
+
+import polars as pl
+
+_VOICES_OF_A_CHORUS = 5  # authors; a text has its full worth only among so many
+_RECENT_SLOTS = 8
+_UNSEEN = 0.5  # voices that are expected of any story in any slot
+# The worth of a voice against a unit of rise: in a period, and in one slot.
+_WORTH_OF_SIZE, _WORTH_IN_A_SLOT = 0.1, 0.5
+_RISEN = 2.0  # times the expected voices, for a slot to count as a rise
+_NOISE = 2.0  # so much of a slot's rise is chance
+_EVENT = 0.3  # rise for each voice
+_BRIEF = 0.2  # of the run's slots is the life of a story that is too small to show a rise
+_FEWEST_SLOTS = 3  # of a run, for anything in it to be called steady
+_SILENT_SLOTS, _SILENT_VOLUME, _SURPRISING = 3, 1.5, 0.1
+_SURGE, _RISE_OF_A_SURGE = 2.5, 6.0
+
+
+def measured(counts: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """Return each story's `voices` in each slot, with those `expected` from the slots before.
+
+    Voices are distinct texts, a little more for their copies, and less if few authors wrote them.
+    """
+    texts, authors, place = pl.col("texts"), pl.col("authors"), pl.col("place").cast(pl.Int64)
+    chorus = pl.min_horizontal(texts, _VOICES_OF_A_CHORUS)
+    breadth = pl.when(authors > 0).then((authors / chorus).clip(upper_bound=1).sqrt()).otherwise(1)
+    volumes = slots.select(
+        "place",
+        volume=texts,
+        before=texts.cum_sum() - texts,
+        recent=texts.rolling_sum(_RECENT_SLOTS, min_samples=1).shift(),
+    )
+    rows = (
+        counts.select(
+            "story", "place", voices=texts * (1 + (pl.col("posts") / texts).log10()) * breadth
+        )
+        .join(volumes, on="place")
+        .sort("story", "place")
+    )
+    # One clock on which stories lie far apart is much faster than a window for each.
+    clock = pl.col("story").rle_id().cast(pl.Int64) * (len(slots) + _RECENT_SLOTS + 1) + place
+    own = pl.col("voices").rolling_sum_by(clock, f"{_RECENT_SLOTS + 1}i") - pl.col("voices")
+    # In a quiet slot a steady story's share rises, and in a busy one its count: both must.
+    scale = pl.max_horizontal(pl.col("volume") / pl.col("recent"), 1 / place.clip(1, _RECENT_SLOTS))
+    return rows.with_columns(expected=own.round(4) * scale + _UNSEEN)
+
+
+def in_period(rows: pl.DataFrame, slots: pl.DataFrame, first: int, last: int) -> pl.DataFrame:
+    """Return each story's `worth` in these slots and whether it `bursts` there, the best first.
+
+    A rise is over the story's share of the whole run, or over its recent past if that is less.
+    """
+    overall = pl.sum("voices").over("story") / slots["texts"].sum() * pl.col("volume") + _UNSEEN
+    has_past = pl.col("place") >= _FEWEST_SLOTS
+    usual = pl.min_horizontal(overall, pl.when(has_past).then("expected"))
+    risen = pl.when(pl.col("voices") >= _RISEN * usual).then(_rise(usual) - _NOISE).otherwise(0)
+    rise, voices = pl.sum("rise"), pl.sum("voices")
+    is_brief = pl.len() <= max(_BRIEF * len(slots), 1)
+    is_small = pl.len() <= _FEWEST_SLOTS
+    return (
+        rows.with_columns(rise=risen.clip(0))
+        .filter(pl.col("place").is_between(first, last))
+        .group_by("story")
+        .agg(
+            worth=(rise + _WORTH_OF_SIZE * voices).round(6),
+            bursts=(rise >= _EVENT * voices) | (is_brief & is_small) | (len(slots) < _FEWEST_SLOTS),
+        )
+        .sort("worth", "story", descending=[True, False])
+    )
+
+
+def by_slot(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return each story's `worth` and `mark` in each of its slots, judged by earlier slots only.
+
+    The mark is `born`, `back` after a surprising silence, `surge`, or else `continuing`.
+    """
+    place, expected = pl.col("place").cast(pl.Int64), pl.col("expected")
+    is_first, row = pl.col("story").is_first_distinct(), pl.int_range(pl.len())
+    seen = row - pl.when(is_first).then(row).forward_fill()
+    age = place.shift() - pl.when(is_first).then(place).forward_fill() + 1
+    missed = pl.col("before") - (pl.col("before") + pl.col("volume")).shift()
+    silence = missed / (pl.col("before") / place)  # in slots of the usual volume
+    chance = (1 - seen / (age + 1)) ** silence
+    is_back = (place.diff() > _SILENT_SLOTS) & (silence >= _SILENT_VOLUME) & (chance < _SURPRISING)
+    is_surge = (pl.col("voices") >= _SURGE * expected) & (_rise(expected) >= _RISE_OF_A_SURGE)
+    mark = pl.when(is_first).then(pl.lit("born")).when(is_back).then(pl.lit("back"))
+    return rows.select(
+        "story",
+        "place",
+        worth=(_rise(expected) + _WORTH_IN_A_SLOT * pl.col("voices")).round(6),
+        mark=mark.when(is_surge).then(pl.lit("surge")).otherwise(pl.lit("continuing")),
+    ).sort("place", "worth", "story", descending=[False, True, False])
+
+
+def returns(marks: pl.DataFrame, stories: list[int]) -> dict[int, list[int]]:
+    """Return the places at which each of these stories is back."""
+    rows = marks.filter(pl.col("story").is_in(stories), mark="back")
+    return dict(rows.group_by("story").agg("place").rows())
+
+
+def _rise(expected: pl.Expr) -> pl.Expr:
+    """Poisson's log-likelihood ratio for so many voices, or 0 if they are fewer than expected."""
+    voices = pl.max_horizontal("voices", expected)
+    return voices * (voices / expected).log() - (voices - expected)

@@ -1,0 +1,68 @@
+"""The posts of chains and strands, as labels and searches read them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from topictide.store.meta import Queries, to_json
+
+_BATCH = 50_000
+_TEXT = "iif(title IS NULL, text, title || char(10) || text)"
+
+
+class Opening(NamedTuple):
+    group: int  # its chain or strand
+    time: int
+    author: str | None
+    text: str
+
+
+class Members(Queries):
+    def openings(
+        self, level: str, steps: dict[int, int], start: int, end: int, characters: int
+    ) -> list[Opening]:
+        """Return the start of about one post in `steps[id]` of each chain or strand, by time.
+
+        The last digits of `score` draw them, so the draw is the same however the posts arrived.
+        """
+        assert level in ("chain", "strand")
+        query = f"""
+            SELECT {level}, time, author, substr({_TEXT}, 1, :characters)
+            FROM assignments CROSS JOIN posts USING (post)
+            WHERE {level} IN (SELECT value FROM json_each(:ids)) AND slot >= :start AND slot < :end
+                AND CAST(round(score * 10000) AS INTEGER) % :step = 0"""
+        by_step: dict[int, list[int]] = {}
+        for id, step in steps.items():
+            by_step.setdefault(step, []).append(id)
+        values = {"start": start, "end": end, "characters": characters}
+        rows = [
+            Opening._make(row)
+            for step, ids in by_step.items()
+            for row in self._connection.execute(query, values | {"ids": to_json(ids), "step": step})
+        ]
+        return sorted(rows, key=lambda row: (row.time, row.text, row.author or ""))
+
+    def posts_by_author(self) -> dict[str, int]:
+        return dict(self._rows("SELECT author, count(*) FROM posts GROUP BY author"))
+
+    def containing(self, needles: list[list[str]]) -> Iterator[list[tuple[int, str]]]:
+        """Yield pieces of the keys and texts of the posts that may hold a needle of each list.
+
+        A needle is three or more ASCII letters or digits. A text with other characters always passes.
+        """
+        forms = [[form for needle in some for form in _spellings(needle)] for some in needles]
+        tests = [" OR ".join(["text LIKE ? OR title LIKE ?"] * len(some)) for some in forms]
+        patterns = [f"%{form}%" for some in forms for form in some for _ in range(2)]
+        unusual = "length({0}) != length(CAST({0} AS BLOB)) OR instr({0}, '&#')"
+        cursor = self._connection.execute(
+            f"""SELECT post, {_TEXT} FROM posts
+            WHERE {" AND ".join(f"({test})" for test in tests) or 1}
+                OR {unusual.format("text")} OR {unusual.format("title")}""",
+            patterns,
+        )
+        while rows := cursor.fetchmany(_BATCH):
+            yield rows
+
+
+def _spellings(needle: str) -> list[str]:
+    """A word's first or second letter may be followed by a sign: "e-mail", "wi-fi", "U.S.A."."""
+    return [needle, f"{needle[0]}-{needle[1:3]}", f"{needle[:2]}-{needle[2]}", ".".join(needle[:3])]
