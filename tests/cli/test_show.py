@@ -22,7 +22,12 @@ def merge(run_file, younger, older):
 def test_the_front_page_ranks_the_whole_run_then_the_latest_slot(cli, run_file, planted):
     whole, latest = cli("show", run_file).out.split("Latest slot")
     ranked = [int(chain) for chain in re.findall(r" #(\d+) ", whole)]
-    assert ranked == [chain_about(planted, w) for w in ("election", "flood", "strike", "comet")]
+    assert set(ranked[:2]) == {chain_about(planted, word) for word in ("strike", "comet")}
+    assert f" #{chain_about(planted, 'election')} " in whole.partition("Standing subjects")[2]
+    by_size = cli("show", run_file, "--rank", "share").out.partition("Latest slot")[0]
+    assert [int(chain) for chain in re.findall(r" #(\d+) ", by_size)] == [
+        chain_about(planted, word) for word in ("election", "flood", "strike", "comet")
+    ]
     assert re.search("[▁-█]{3}····[▁-█]{3}$", line_of(whole, chain_about(planted, "flood")))
     assert re.match(" 2021-03-10 .*partial", latest)
 
@@ -35,7 +40,7 @@ def test_a_slot_marks_new_and_returning_stories(cli, run_file, planted, time, wo
     page = cli("show", run_file, "--slot", time).out
     assert mark in line_of(page, chain_about(planted, word))
     assert mark not in line_of(page, chain_about(planted, "election"))
-    assert "partial" not in page
+    assert "partial" not in page.partition("\nSlot ")[2]
 
 
 @pytest.mark.parametrize("query", ["flood", "#Floods", "river levee"])

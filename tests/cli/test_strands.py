@@ -30,7 +30,7 @@ def test_a_split_is_told_on_both_sides_and_in_the_strand(cli, strands_file):
         splits = cli("show", strands_file, "--story", story).out.partition("Splits")[2]
         assert f"2021-03-04: #{DOCKS} " in splits and f" split from #{VALLEY} " in splits
     page = cli("show", strands_file, "--strand", STRIKE).out
-    assert "Back after 1 quiet slot  2021-03-03 to 2021-03-05" in page
+    assert "Born  2021-03-01 to 2021-03-05" in page and "Back" not in page
     before, after = page.partition("Part of\n")[2].splitlines()
     assert before.startswith(f"  #{VALLEY} ") and before.endswith("to 2021-03-03, 10 posts")
     assert after.startswith(f"  #{DOCKS} ") and after.endswith("to 2021-03-05, 12 posts")

@@ -20,7 +20,7 @@ def test_a_strand_has_the_story_of_its_latest_slot(run):
         (STRIKE, DOCKS, 22),
     ]
     for label, subject in zip(strands["label"], ("election", "flood", "strike"), strict=True):
-        assert set(label.split()) <= set(invented.WORDS[subject].split())
+        assert set(label.lower().replace(",", "").split()) <= set(invented.WORDS[subject].split())
     assert run.chains()["chain", "split_from"].rows() == [(VALLEY, None), (DOCKS, VALLEY)]
 
 

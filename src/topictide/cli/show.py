@@ -15,7 +15,7 @@ from topictide.records import RANKINGS
 @click.option(
     "--search",
     metavar="QUERY",
-    help='The stories with words, "a phrase", a OR b, -word or prefix*, and the main one\'s course.',
+    help='The stories with these words, and the main one in full. Also "a b", OR, -a and a*.',
 )
 @click.option(
     "--top",

@@ -27,6 +27,7 @@ class Source(Protocol):
 
     session: Session
     slots: pl.DataFrame
+    posts: int
 
     @property
     def counts(self) -> pl.DataFrame: ...
@@ -180,7 +181,7 @@ class Desk:
         return {story: self._kinds[story] for story in stories}
 
     def _is_minor_source(self, author: str) -> bool:
-        return self._posts_by_author[author] <= _MINOR * self._stories.slots["posts"].sum()
+        return self._posts_by_author[author] <= _MINOR * self._stories.posts
 
     @cached_property
     def _posts_by_author(self) -> dict[str, int]:

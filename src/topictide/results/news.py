@@ -42,27 +42,33 @@ def measured(counts: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     own = pl.col("voices").rolling_sum_by(clock, f"{_RECENT_SLOTS + 1}i") - pl.col("voices")
     # In a quiet slot a steady story's share rises, and in a busy one its count: both must.
     scale = pl.max_horizontal(pl.col("volume") / pl.col("recent"), 1 / place.clip(1, _RECENT_SLOTS))
-    return rows.with_columns(expected=own.round(4) * scale + _UNSEEN)
+    return _with_rise(rows.with_columns(expected=own.round(4) * scale + _UNSEEN), slots)
 
 
-def in_period(rows: pl.DataFrame, slots: pl.DataFrame, first: int, last: int) -> pl.DataFrame:
-    """Return each story's `worth` in these slots and whether it `bursts` there, the best first.
+def _with_rise(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """A rise is over the story's share of the whole run, or over its recent past if that is less.
 
-    A rise is over the story's share of the whole run, or over its recent past if that is less.
+    A story's worth in a period is the sum of its `weight` there.
     """
     overall = pl.sum("voices").over("story") / slots["texts"].sum() * pl.col("volume") + _UNSEEN
     has_past = pl.col("place") >= _FEWEST_SLOTS
     usual = pl.min_horizontal(overall, pl.when(has_past).then("expected"))
     risen = pl.when(pl.col("voices") >= _RISEN * usual).then(_rise(usual) - _NOISE).otherwise(0)
+    return rows.with_columns(rise=risen.clip(0)).with_columns(
+        weight=pl.col("rise") + _WORTH_OF_SIZE * pl.col("voices")
+    )
+
+
+def in_period(rows: pl.DataFrame, slots: pl.DataFrame, first: int, last: int) -> pl.DataFrame:
+    """Return each story's `worth` in these slots and whether it `bursts` there, the best first."""
     rise, voices = pl.sum("rise"), pl.sum("voices")
     is_brief = pl.len() <= max(_BRIEF * len(slots), 1)
     is_small = pl.len() <= _FEWEST_SLOTS
     return (
-        rows.with_columns(rise=risen.clip(0))
-        .filter(pl.col("place").is_between(first, last))
+        rows.filter(pl.col("place").is_between(first, last))
         .group_by("story")
         .agg(
-            worth=(rise + _WORTH_OF_SIZE * voices).round(6),
+            worth=pl.sum("weight").round(6),
             bursts=(rise >= _EVENT * voices) | (is_brief & is_small) | (len(slots) < _FEWEST_SLOTS),
         )
         .sort("worth", "story", descending=[True, False])
@@ -87,6 +93,7 @@ def by_slot(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.select(
         "story",
         "place",
+        "weight",
         worth=(_rise(expected) + _WORTH_IN_A_SLOT * pl.col("voices")).round(6),
         mark=mark.when(is_surge).then(pl.lit("surge")).otherwise(pl.lit("continuing")),
     ).sort("place", "worth", "story", descending=[False, True, False])

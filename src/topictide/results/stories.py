@@ -58,7 +58,7 @@ class Stories(Periods):
         return [story, *self._followers.get(story, ())]
 
     def read(self, table: str, stories: list[int] | None, period: Period = None) -> pl.DataFrame:
-        """Return the rows of these stories, or of all, in a table of chains. Each has its `story`."""
+        """Return the rows of these stories, or of all, in a table of chains, with their `story`."""
         among = (
             {} if stories is None else {"chain": [c for s in stories for c in self.chains_of(s)]}
         )
@@ -67,7 +67,7 @@ class Stories(Periods):
         return self.with_story(self.session.tables.read(table, **among))
 
     def of_posts(self, keys: list[int]) -> pl.DataFrame:
-        """Return the `slot`, `chain`, `strand` and `story` of each stored `post` that has a story."""
+        """Return the `slot`, `chain`, `strand` and `story` of each stored `post` in a story."""
         return self.with_story(self.session.tables.read("places", post=keys).drop_nulls("chain"))
 
     @cached_property
@@ -213,15 +213,8 @@ class Stories(Periods):
         authors = self.session.tables.authors(dict(chains.rows()))
         return self.overview.join(authors, on="story", maintain_order="left").select(
             *("story", "label", "kind", "rank", "state", "chains", "posts", "authors"),
-            *(
-                "first_slot",
-                "last_slot",
-                "slots",
-                "peak_slot",
-                "peak_posts",
-                "keywords",
-                "headline",
-            ),
+            *("first_slot", "last_slot", "slots", "peak_slot", "peak_posts"),
+            *("keywords", "headline"),
         )
 
     def _extents(self, key: str, timeline: pl.DataFrame) -> pl.DataFrame:

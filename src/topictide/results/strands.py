@@ -7,7 +7,7 @@ import polars as pl
 from topictide.errors import TopictideError
 from topictide.results import naming, news, ranking
 from topictide.results.courses import Course, extents
-from topictide.results.labels import name_of, told_apart
+from topictide.results.labels import Name, name_of, told_apart
 from topictide.results.labels.reading import read_samples, weighed
 from topictide.results.stories import Stories
 
@@ -112,7 +112,7 @@ class Strands:
 
     def _labels(self, summed: pl.DataFrame, terms: pl.DataFrame) -> dict[int, str]:
         """No two strands of a story have one label, and a mere part has not the story's."""
-        stories, names = self._stories, {}
+        stories, names = self._stories, dict[int, Name]()
         if summed.is_empty():
             return {}
         keywords, times = weighed(terms, "strand"), stories.bounds(0, len(stories.slots) - 1)

@@ -47,7 +47,7 @@ class Members(Queries):
     def containing(self, needles: list[list[str]]) -> Iterator[list[tuple[int, str]]]:
         """Yield pieces of the keys and texts of the posts that may hold a needle of each list.
 
-        A needle is three or more ASCII letters or digits. A text with other characters always passes.
+        A needle is three or more ASCII letters or digits. A text that is not ASCII always passes.
         """
         forms = [[form for needle in some for form in _spellings(needle)] for some in needles]
         tests = [" OR ".join(["text LIKE ? OR title LIKE ?"] * len(some)) for some in forms]

@@ -18,9 +18,7 @@ _KEYWORDS = 6
 _SEGMENTS = 3
 _LONGEST_SEGMENT = 70
 _ROUTINE_NAMED = 3
-_STANDING_PART = (
-    3  # one in so many of the `top` is added to a list that has fewer standing subjects
-)
+_STANDING_PART = 3  # a list has a standing subject for every so many of the `top`
 
 
 def front_page(out: Terminal, stories: Stories, top: int, as_news: bool = True) -> None:

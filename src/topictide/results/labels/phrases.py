@@ -144,7 +144,7 @@ class _Phrases:
         keys, found = self._keys, dict[Keys, list[int]]()
         for seed in self._seeds:
             fewest = max(self._fewest, _RAREST * len(self._places[seed]))
-            growing = [((seed,), self._places[seed])]
+            growing: list[tuple[Keys, list[int]]] = [((seed,), self._places[seed])]
             while growing:
                 phrase, starts = growing.pop()
                 if phrase in found:

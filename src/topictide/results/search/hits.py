@@ -11,7 +11,7 @@ from topictide.results.stories import Stories
 _WORDS_SHOWN = 3
 _SUBJECT = 0.25  # of a story's posts match, if it is about what was asked for
 _SCHEMA = pl.Schema(
-    {"story": pl.Int64, "matches": pl.Int64, "why": pl.String, "words": pl.List(pl.String)}
+    {"story": pl.Int64(), "matches": pl.Int64(), "why": pl.String(), "words": pl.List(pl.String)}
 )
 
 

@@ -1,6 +1,6 @@
 """Which texts match a query."""
 
-from os.path import commonprefix
+from itertools import takewhile
 
 import polars as pl
 
@@ -9,7 +9,7 @@ from topictide.results.search.words import words_of
 from topictide.store.session import Session
 
 _NEEDLE = 4  # letters
-_SCHEMA = pl.Schema({"post": pl.Int64, "words": pl.List(pl.String)})
+_SCHEMA = pl.Schema({"post": pl.Int64(), "words": pl.List(pl.String)})
 
 
 def matching_posts(session: Session, query: Query) -> pl.DataFrame:
@@ -57,9 +57,14 @@ def _needle(phrase: Phrase) -> str:
 
     Only the start of a stem is spelled as in all its words: "studi" is of "study".
     """
-    starts = [commonprefix([plain, key or plain]).rstrip("eiy")[:_NEEDLE] for plain, key in phrase]
+    starts = [_start(word).rstrip("eiy")[:_NEEDLE] for word in phrase]
     start = max(
         (start for start in starts if start.isascii() and start.isalnum()), key=len, default=""
     )
     # The shortest words may be spelled with dots: "U.S.".
     return start if len(start) > 2 else ""
+
+
+def _start(word: Word) -> str:
+    pairs = zip(word.plain, word.key or word.plain, strict=False)
+    return "".join(letter for letter, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
