@@ -25,20 +25,21 @@ class Members(Queries):
         The last digits of `score` draw them, so the draw is the same however the posts arrived.
         """
         assert level in ("chain", "strand")
-        query = f"""
-            SELECT {level}, time, author, substr({_TEXT}, 1, :characters)
-            FROM assignments CROSS JOIN posts USING (post)
-            WHERE {level} IN (SELECT value FROM json_each(:ids)) AND slot >= :start AND slot < :end
-                AND CAST(round(score * 10000) AS INTEGER) % :step = 0"""
         by_step: dict[int, list[int]] = {}
         for id, step in steps.items():
             by_step.setdefault(step, []).append(id)
-        values = {"start": start, "end": end, "characters": characters}
-        rows = [
-            Opening._make(row)
-            for step, ids in by_step.items()
-            for row in self._connection.execute(query, values | {"ids": to_json(ids), "step": step})
-        ]
+        values = {"start": start, "end": end, "characters": characters, "all": to_json([*steps])}
+        values |= {f"ids{step}": to_json(ids) for step, ids in by_step.items()}
+        among = f"{level} IN (SELECT value FROM json_each(:{{}}))".format
+        drawn = " OR ".join(
+            f"{among(f'ids{step}')} AND CAST(round(score * 10000) AS INTEGER) % {step} = 0"
+            for step in by_step
+        )
+        query = f"""
+            SELECT {level}, time, author, substr({_TEXT}, 1, :characters)
+            FROM assignments CROSS JOIN posts USING (post)
+            WHERE slot >= :start AND slot < :end AND {among("all")} AND ({drawn})"""
+        rows = map(Opening._make, self._connection.execute(query, values))
         return sorted(rows, key=lambda row: (row.time, row.text, row.author or ""))
 
     def posts_by_author(self) -> dict[str, int]:

@@ -6,12 +6,14 @@ Nothing here looks at a post, so a word has the same stem in every post, slot an
 import dataclasses
 import threading
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 
 import numpy as np
 import polars as pl
 import Stemmer
+
+from topictide.text.keeping import kept
 
 # For each script, wordfreq's languages and their Snowball stemmers. The first takes unknown words.
 _SCRIPTS: dict[str, dict[str, str | None]] = {
@@ -58,6 +60,7 @@ _FAR_COMMONER = 1.3
 _SHORTEST_FOREIGN_STEM = 4  # or the Spanish "caro" would be the English "car"
 _DEMONYM = r"^([a-z]{3,}a)n$"  # "syrian", "korean"
 _LOADING = threading.RLock()
+_MADE_BY = (__name__, "polars", "Stemmer", "wordfreq")
 
 
 def stems(terms: pl.Series) -> pl.Series:
@@ -83,6 +86,7 @@ def zipf_of(stems: pl.Series) -> np.ndarray:
 class _Lexicon:
     """The listed words of one script, a row for each that differs by more than accents."""
 
+    script: str
     stemmers: list[str | None]
     hashes: np.ndarray  # sorted
     spelling: pl.Series  # the commonest: stemmers need the accents that people leave out
@@ -106,8 +110,12 @@ class _Lexicon:
     @cached_property
     def pooled(self) -> tuple[np.ndarray, np.ndarray]:
         """The sorted hashes of all stems, and the Zipf value of each in its language."""
+        pools = kept(f"stems-{self.script}", _MADE_BY, self._pools)
+        return pools["stem"].to_numpy(), np.log10(pools["uses"].to_numpy()).astype(np.float32)
+
+    def _pools(self) -> pl.DataFrame:
         hashes = self.stems(unaccented(self.spelling)).hash()
-        pools = (
+        return (
             pl.DataFrame({"stem": hashes, "language": self.language, "uses": self.frequency})
             .group_by("stem", "language")
             .sum()
@@ -115,7 +123,6 @@ class _Lexicon:
             .unique("stem", keep="last")
             .sort("stem")
         )
-        return pools["stem"].to_numpy(), np.log10(pools["uses"].to_numpy()).astype(np.float32)
 
     def _snowball(self, words: pl.Series, languages: np.ndarray) -> pl.Series:
         order = np.argsort(languages, kind="stable")
@@ -147,20 +154,23 @@ def _lexicon(script: str) -> _Lexicon:
 
 @cache
 def _load(script: str) -> _Lexicon:
-    languages = _SCRIPTS[script]
-    lists = [_listed(code, place, script) for place, code in enumerate(languages)]
-    words = (
-        pl.concat(lists)
-        .sort(_claim(), descending=True, maintain_order=True)
-        .unique("hash", keep="first")
-        .sort("hash")
-    )
+    words = kept(f"words-{script}", _MADE_BY, partial(_words, script))
     return _Lexicon(
-        list(languages.values()),
+        script,
+        list(_SCRIPTS[script].values()),
         words["hash"].to_numpy(),
         words["spelling"].rechunk(),
         words["language"].to_numpy(),
         words["uses"].to_numpy(),
+    )
+
+
+def _words(script: str) -> pl.DataFrame:
+    return (
+        pl.concat(_listed(code, place, script) for place, code in enumerate(_SCRIPTS[script]))
+        .sort(_claim(), descending=True, maintain_order=True)
+        .unique("hash", keep="first")
+        .sort("hash")
     )
 
 
@@ -190,7 +200,7 @@ def _listed(code: str, place: int, script: str) -> pl.DataFrame:
 
 def unaccented(terms: pl.Series) -> pl.Series:
     """Take the accents off the Latin letters of lower-case terms."""
-    places = (terms.str.len_bytes() != terms.str.len_chars()).arg_true()
+    places = _is_beyond_ascii(terms).arg_true()
     if not len(places):
         return terms.clone()
     bare = terms.gather(places).str.normalize("NFD").str.replace_all(r"([a-z])\p{M}+", "$1")
@@ -207,10 +217,15 @@ def _by_script(terms: pl.Series) -> Iterator[tuple[str, np.ndarray]]:
     for script in _SCRIPTS:
         if not len(left):
             return
-        found = _is_in(script, terms.gather(left)).fill_null(False).to_numpy()
+        rest = terms.gather(left)
+        found = _is_in(script, rest).fill_null(False).to_numpy()
         if found.any():
             yield script, left[found]
-        left = left[~found]
+        left = left[~found & _is_beyond_ascii(rest).to_numpy()]
+
+
+def _is_beyond_ascii(terms: pl.Series) -> pl.Series:
+    return (terms.str.len_bytes() != terms.str.len_chars()).fill_null(False)
 
 
 def _rows(hashes: np.ndarray, words: pl.Series) -> np.ndarray:

@@ -4,11 +4,14 @@ import dataclasses
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 import stopwordsiso
-from scipy import sparse
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 # The public lists hold topic words too; function words are nearly all short.
 _LONGEST_BORROWED_WORD = 5
@@ -22,7 +25,7 @@ _ENGLISH = 0
 class _Lexicon:
     words: pl.Series  # sorted; the arrays below have a row for each, and a last one for other words
     always: np.ndarray  # dropped from any post
-    evidence: sparse.csr_array  # words x languages: the word shows that a post is in the language
+    evidence: np.ndarray  # words x languages: the word shows that a post is in the language
     member: np.ndarray  # words x languages: dropped from posts in the language
     least_evidence: np.ndarray  # per language
 
@@ -50,8 +53,14 @@ def _lexicon() -> _Lexicon:
         return found
 
     least = np.where(np.arange(len(members)) < len(own), 1, _BORROWED_EVIDENCE)
-    proof = sparse.csr_array(table(evidence), dtype=np.int16)
-    return _Lexicon(pl.Series(words), table([always])[:, 0], proof, table(members), least)
+    return _Lexicon(pl.Series(words), table([always])[:, 0], table(evidence), table(members), least)
+
+
+@cache
+def _proof() -> "sparse.csr_array":
+    from scipy import sparse  # Labels do without it, and have to be quick.
+
+    return sparse.csr_array(_lexicon().evidence, dtype=np.int16)
 
 
 def _rows(terms: pl.Series) -> np.ndarray:
@@ -66,6 +75,8 @@ def is_always_stopword(terms: pl.Series) -> np.ndarray:
 
 def is_stopword(vocabulary: pl.Series, tokens: np.ndarray, texts: np.ndarray) -> np.ndarray:
     """Mark the stop words among `tokens` (places in `vocabulary`), each from the given text."""
+    from scipy import sparse
+
     lexicon = _lexicon()
     other = len(lexicon.words)
     words = _rows(vocabulary)[tokens]
@@ -79,7 +90,7 @@ def is_stopword(vocabulary: pl.Series, tokens: np.ndarray, texts: np.ndarray) ->
         (np.ones(known.sum(), bool), (texts[known], words[known])),
         shape=(texts[-1] + 1, other + 1),
     )
-    evidence = (seen.astype(np.int16) @ lexicon.evidence).toarray()
+    evidence = (seen.astype(np.int16) @ _proof()).toarray()
     evidence[evidence < lexicon.least_evidence] = 0
     # Related languages share their commonest words, so all that tie for the lead count.
     spoken = (evidence == evidence.max(axis=1, keepdims=True)) & (evidence > evidence[:, :1])

@@ -7,8 +7,7 @@ from topictide.results.labels.samples import CHARACTERS, TEXTS, Sample, samples
 from topictide.store.session import Session
 
 _KEYWORDS = 20
-# Few, since each costs a pass over the assignments; prime, since scores favour round numbers.
-_STEPS = (1, 3, 11, 47, 251)
+_STEPS = (1, 3, 7, 13, 29, 59, 113, 251)  # prime, since scores favour round numbers
 
 
 def read_samples(

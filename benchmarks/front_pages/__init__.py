@@ -1,0 +1,1 @@
+"""Labels, kinds and ranks on public streams."""
