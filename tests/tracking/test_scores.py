@@ -119,11 +119,12 @@ def log_odds(field, document, group, is_own, p=DEFAULTS):
         total -= weight * p.miss
         if lift > 1:
             total += weight * np.log1p(p.own_share * lift)
+            total += weight * p.defining * share**2 * lift / (lift + p.anchor_lift)
             anchors += share * (lift / (lift + p.anchor_lift)) ** 2
     if anchors < p.anchor_share * max(document.sum() / SHORT_POST, 1) ** p.anchor_power:
         return None
     prior = p.prior_weight * np.log((now + expected + 0.5) / evidence.size) + p.prior_bonus
-    return total + prior + p.sticky * is_own
+    return total + prior - p.doubt / (size + 2) + p.sticky * is_own
 
 
 @seeded

@@ -54,7 +54,9 @@ def test_two_chains_that_become_one_story_merge_into_the_older(early, late, both
     posts += drawn("early", 0, early, flood) + drawn("early", 1, early, flood)
     posts += drawn("late", 1, late, strike)
     for day in range(2, 5):
-        posts += drawn("both", day, both, flood, strike)
+        posts += drawn("flooded", day, both, flood, flood, strike)
+        posts += drawn("striking", day, both, strike, strike, flood)
+        posts += drawn("strike alone", day, late, strike)
     run = follow(posts)
     (older,), (younger,) = chains_of(run, "early"), chains_of(run, "late")
     merged = run.chains().filter(state="merged")

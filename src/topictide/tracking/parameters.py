@@ -1,6 +1,7 @@
 """Every constant of the tracker. docs/method.md says how they are used, and what each gains."""
 
 import dataclasses
+import math
 
 SHORT_POST = 10  # features. A longer document counts as several such posts
 WORDS_PER_POST = 20  # in the language, stop words included
@@ -52,7 +53,7 @@ class Parameters:
         padding=0.46,
         noise=0.0,
         tightness=0.62,
-        first=1.0,
+        first=math.inf,
         join=0.14,
         merge=0.73,
         across=0.58,
@@ -124,6 +125,8 @@ class Parameters:
     miss: float = 0.145  # the cost of each feature, which hits must pay for
     prior_weight: float = 0.7  # of the log of the chain's share of the slot
     prior_bonus: float = 0.37  # for any chain, against none
+    doubt: float = 20.0  # over two more than a chain's documents: a few may be alike by chance
+    defining: float = 4.0  # for a feature that is in all of a chain's documents
     sticky: float = 1.0  # for the group that linkage gave the document
     anchor_lift: float = 9.0  # a feature this much commoner in a chain counts a quarter as anchor
     anchor_share: float = 0.046  # the shares of the chain that a document's anchors must add up to,
@@ -149,7 +152,15 @@ DEFAULTS = Parameters()
 
 
 def parameters_for(granularity: float) -> Parameters:
-    """Above 1, groups must be more alike to be one chain, and a chain keeps less that is loose."""
-    chains, factor = DEFAULTS.chains, granularity**0.4
-    chains = dataclasses.replace(chains, first=chains.first * factor, join=chains.join * factor)
-    return dataclasses.replace(DEFAULTS, chains=chains)
+    """The finer the stories, the more alike groups must be to join, and the less timing helps."""
+    factor = granularity**0.4
+    strands, chains = (
+        dataclasses.replace(
+            level,
+            first=level.first * factor,
+            join=level.join * factor,
+            heat=level.heat / max(granularity, 1),
+        )
+        for level in (DEFAULTS.strands, DEFAULTS.chains)
+    )
+    return dataclasses.replace(DEFAULTS, strands=strands, chains=chains)

@@ -32,11 +32,14 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     shares, lifts = _shares_and_lifts(field, groups, p)
     weights = language_rarity(field.features, p) ** p.score_power
     weights *= np.where(field.features["is_meaning"], p.meaning_score, 1)
-    hits = np.log1p(p.own_share * lifts) * weights[groups.counts.columns] * (lifts > 1)
-    anchors = shares * (lifts / (lifts + p.anchor_lift)) ** 2
+    own_to_it = lifts / (lifts + p.anchor_lift)
+    anchors = shares * own_to_it**2
+    hits = np.log1p(p.own_share * lifts) + p.defining * shares**2 * own_to_it
+    hits *= weights[groups.counts.columns] * (lifts > 1)
     hits = groups.counts._replace(values=hits.astype(np.float32))
     index, places = inverted(hits, wanted, p.postings)
     priors = p.prior_weight * np.log((groups.now + groups.expected + 0.5) / field.evidence.size)
+    priors -= p.doubt / (groups.sizes + 2)
     least_anchors = p.anchor_share * np.maximum(documents.lengths / SHORT_POST, 1) ** p.anchor_power
     misses = (weights * p.miss).astype(float)
     own = members[n_old:]
