@@ -28,7 +28,9 @@ def test_the_front_page_ranks_the_whole_run_then_the_latest_slot(cli, run_file, 
     assert [int(chain) for chain in re.findall(r" #(\d+) ", by_size)] == [
         chain_about(planted, word) for word in ("election", "flood", "strike", "comet")
     ]
-    assert re.search(r"[▁-█]{3}····[▁-█]{2}\[[▁-█]]$", line_of(whole, chain_about(planted, "flood")))
+    assert re.search(
+        r"[▁-█]{3}····[▁-█]{2}\[[▁-█]]$", line_of(whole, chain_about(planted, "flood"))
+    )
     assert re.match(" 2021-03-10 .*partial", latest)
 
 

@@ -3,10 +3,12 @@
 import numpy as np
 
 from topictide.tracking.evidence import Evidence
-from topictide.tracking.field import recall, totals
+from topictide.tracking.field import Field, recall, totals
 from topictide.tracking.identity import inherited_ids
 from topictide.tracking.linkage import gather, link
+from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Parameters
+from topictide.tracking.profiles import profiles
 from topictide.tracking.scoring import score
 from topictide.tracking.state import TrackerState
 
@@ -22,6 +24,7 @@ def find_chains(
         if done:
             members = link(field, members, [p.chains.join] * p.repeats, p)
         members[n_old:] = score(field, members, p).group
+    members[:n_old] = _with_the_absorbed(field, members, state.clock, p)
 
     now, past = totals(members, field.rows.now, n_rows), totals(members, field.rows.past, n_rows)
     old = members[:n_old]
@@ -33,3 +36,18 @@ def find_chains(
     pairs = zip(field.recalled["id"].tolist(), ids[old].tolist(), strict=True)
     # A chain that gives way to a younger one hands over this slot's documents, not its past.
     return ids[members[n_old:]], {chain: host for chain, host in pairs if 0 < host < chain}
+
+
+def _with_the_absorbed(field: Field, members: np.ndarray, clock: int, p: Parameters) -> np.ndarray:
+    """Return the groups of the recalled chains. None falls silent while its like goes elsewhere."""
+    n_old = len(field.recalled)
+    old = members[:n_old].copy()
+    silent = np.flatnonzero((field.recalled["last_seen"] == clock) & ~np.isin(old, members[n_old:]))
+    present = field.pooled(np.append(np.full(n_old, -1), members[n_old:]))
+    if len(silent) and len(present.now):
+        lost = profiles(field.rows.counts.select(silent), field.rows.past[silent], field.space)[0]
+        here = profiles(present.counts, present.now, field.space)[0]
+        nobody = np.full(len(silent), -1)
+        found, fits = nearest(lost, here, len(field.features), 1, p.postings, nobody)
+        old[silent] = np.where(fits[:, 0] > p.absorb, found[:, 0], old[silent])
+    return old

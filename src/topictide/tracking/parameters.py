@@ -136,6 +136,7 @@ class Parameters:
     fewest: int = 2  # documents in a new chain
     viral_copies: int = 3  # posts that make one document a strand
     takeover: float = 4.0  # an event over this many times a chain's past is new
+    absorb: float = 0.6  # a chain that falls silent merges with one whose documents are so like it
     lead_share: float = 0.25  # of the largest chain in a merge, an older one must have to lead
 
     # Strands in chains
