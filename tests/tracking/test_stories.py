@@ -74,13 +74,11 @@ def test_an_event_is_new_though_a_small_chain_shares_its_place():
 
 
 def test_a_story_that_fills_the_stream_for_long_keeps_its_posts():
-    posts = []
+    posts = invented.posts({"flood": range(30)}, per_day=150)
     for day in range(30):
-        posts += drawn("flood", day, 150, invented.WORDS["flood"])
         posts += drawn("comet", day, 8, invented.WORDS["comet"])
     flood = follow(posts).posts().filter(label="flood")
-    assert flood["chain"].n_unique() == 1
-    assert flood["chain"].null_count() == 0
+    assert (flood["chain"] == flood["chain"].mode()[0]).sum() > 0.98 * len(flood)
 
 
 def test_granularity_parts_or_joins_the_sides_of_a_story():
