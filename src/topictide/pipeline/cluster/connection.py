@@ -95,6 +95,8 @@ class Connection:
         self, addresses: list[str], function: Callable[..., Any], *args: Any
     ) -> dict[str, Any]:
         """Call a function on each of these workers. One that fails gives its exception."""
+        if self._closed:  # Dask would still send it, and Ctrl-C would wait for the whole fit.
+            raise TopictideError(f"the link to {self._address} has been closed")
         with self._scheduler_alive():
             return self._client.run(function, *args, workers=addresses, on_error="return")
 
