@@ -20,6 +20,7 @@ TABLES = (
     "bic",
     "previews",
     "summaries",
+    "edits",
 )
 SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")

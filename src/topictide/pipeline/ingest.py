@@ -10,7 +10,7 @@ from typing import Any
 
 from topictide import slots
 from topictide.errors import TopictideError
-from topictide.pipeline import cluster, edits, model
+from topictide.pipeline import cluster, heirs, model
 from topictide.records import Account, Post, Skipped
 from topictide.settings import (
     AUTO,
@@ -221,7 +221,7 @@ def rebuild(
         if new.exists():
             _refuse_another_run(old, new, origin, wanted)
         account = call.append(records) if new.exists() else call.create(base, records)
-        edits.carry_over(source, new)
+        heirs.carry_over(source, new)
         return account
 
 

@@ -28,7 +28,10 @@ class Source(Protocol):
     session: Session
     slots: pl.DataFrame
     posts: int
+    defined: set[int]
 
+    @property
+    def hidden(self) -> set[int]: ...
     @property
     def counts(self) -> pl.DataFrame: ...
     @property
@@ -170,6 +173,7 @@ class Desk:
         return dict(self._standing(None)["story", "bursts"].rows())
 
     def kinds(self, stories: list[int]) -> dict[int, str]:
+        self._kinds |= dict.fromkeys(self._stories.defined, kinds.DEFINED)
         new = [story for story in stories if story not in self._kinds]
         large = [story for story in new if self._stories.posts_in(story) >= kinds.FEWEST_POSTS]
         samples = self._sampled(large)
@@ -191,7 +195,7 @@ class Desk:
         """Return all the stories of the run or a period as an editor would read them."""
         order = self._order(period)
         chosen = self._selected(order, len(order))
-        return chosen.stories + chosen.routine
+        return chosen.stories + chosen.routine + [id for id in order if id in self._stories.hidden]
 
     def top(self, count: int, period: Period = None) -> Selection:
         """Return the start of `ranking`, without reading the posts of the rest."""
@@ -218,6 +222,7 @@ class Desk:
         chosen = Selection([], [])
         if not count:
             return chosen
+        order = [story for story in order if story not in self._stories.hidden]
         for story, kind in self._with_kinds(order, min(count + count // 2 + 1, _AT_ONCE)):
             (chosen.routine if kind == kinds.ROUTINE else chosen.stories).append(story)
             if len(chosen.stories) == count:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from topictide.results.labels.samples import Sample, Text, is_titled
 
-KINDS = EVENT, STANDING, ROUTINE = "event", "standing", "routine"
+KINDS = EVENT, STANDING, ROUTINE, DEFINED = "event", "standing", "routine", "defined"
 FEWEST_POSTS = 6  # of routine
 
 _REGULAR = 3  # days

@@ -10,9 +10,11 @@ import polars as pl
 from topictide.errors import TopictideError
 from topictide.records import SENTIMENTS
 from topictide.results import naming, news, ranking
+from topictide.results.arrangement import Arrangement
 from topictide.results.courses import Course, extents
 from topictide.results.desk import Desk
 from topictide.results.periods import Period, Periods
+from topictide.store.edits import MADE_STORIES
 from topictide.store.session import Session
 
 _TERMS_PER_CHAIN = 30  # of which a chain's or a story's keywords are chosen
@@ -38,24 +40,38 @@ class Stories(Periods):
         self.late = session.tables.count_late()
         self.names = session.names.read()
         self.merges = self.placed(session.tables.read("merges"))
-        self._leaders: dict[int, int] = {}
-        self._followers: dict[int, list[int]] = {}
-        # A chain merges into an older one, whose own story is therefore known by then.
-        for chain, older in self.merges.sort("chain").select("chain", "merged_into").rows():
-            self._leaders[chain] = self.story_of(older)
-            self._followers.setdefault(self._leaders[chain], []).append(chain)
+        self._arrangement = Arrangement(session)
+        self.edits, self.defined = self._arrangement.edits, set(self._arrangement.definitions)
+        self._arrangement.lay_over(session)
 
-    # Which posts are whose. Every view goes through these five.
+    # Which posts are whose. Every view goes through these. Where a row is from one of the store's
+    # edited views, its `chain` may be the id of a story that an edit has made.
 
     def story_of(self, chain: int) -> int:
-        return self._leaders.get(chain, chain)
+        return self._arrangement.leaders.get(chain, chain)
 
     def with_story(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Add the story of each row's chain."""
-        return rows.with_columns(story=pl.col("chain").replace(self._leaders))
+        return rows.with_columns(story=pl.col("chain").replace(self._arrangement.leaders))
+
+    def with_home(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Add the story of rows as the model wrote them, by `chain`, `strand` and any `post`."""
+        split, excluded = self._arrangement.part_of_strand, self._arrangement.excluded
+        if not (split or excluded):
+            return self.with_story(rows)
+        part = pl.col("strand").replace_strict(split, default=pl.col("chain"), return_dtype=pl.Int64)
+        story = part.replace(self._arrangement.leaders)
+        is_in = story.is_in(self.sizes["story"].implode())
+        if "post" in rows.columns:
+            is_in &= ~pl.col("post").is_in(excluded)
+        return rows.with_columns(story=pl.when(is_in).then(story))
 
     def chains_of(self, story: int) -> list[int]:
-        return [story, *self._followers.get(story, ())]
+        return [story, *self._arrangement.followers.get(story, ())]
+
+    def keys_of(self, story: int) -> list[int]:
+        """Return the stored keys of a story's posts."""
+        return self.read("places", [story])["post"].sort().to_list()
 
     def read(self, table: str, stories: list[int] | None, period: Period = None) -> pl.DataFrame:
         """Return the rows of these stories, or of all, in a table of chains, with their `story`."""
@@ -69,6 +85,10 @@ class Stories(Periods):
     def of_posts(self, keys: list[int]) -> pl.DataFrame:
         """Return the `slot`, `chain`, `strand` and `story` of each stored `post` in a story."""
         return self.with_story(self.session.tables.read("places", post=keys).drop_nulls("chain"))
+
+    @cached_property
+    def hidden(self) -> set[int]:
+        return {story for story in self._arrangement.hidden if story in self}
 
     @cached_property
     def desk(self) -> Desk:
@@ -103,7 +123,7 @@ class Stories(Periods):
     def timeline(self) -> pl.DataFrame:
         """A row for each story in each slot where it has posts, with the slot's `place`."""
         rows = self._rows_of(None)
-        merged = {chain: story for story in self._followers for chain in self.chains_of(story)}
+        merged = {c: story for story in self._arrangement.followers for c in self.chains_of(story)}
         if not merged:
             return rows
         authors = self.session.tables.authors(merged, "slot")
@@ -111,7 +131,7 @@ class Stories(Periods):
 
     def _rows_of(self, stories: list[int] | None) -> pl.DataFrame:
         """Make one row of a story's chains in a slot. The largest speaks for it."""
-        rows, keys = self.read("timeline", stories), ["slot", "story"]
+        rows, keys = self.read("story_rows", stories), ["slot", "story"]
         columns = [name.replace("chain", "story") for name in rows.columns[:-1]]
         is_alone = pl.len().over(keys) == 1
         together = (
@@ -131,27 +151,23 @@ class Stories(Periods):
 
     def terms(self, stories: list[int]) -> pl.DataFrame:
         """Return the `weight` of each top `term` of these stories in each slot, heaviest first."""
-        texts = self.with_story(self.chain_timeline.select("slot", "chain", "texts"))
-        parts = texts.filter(pl.col("story").is_in(stories)).with_columns(
-            part=pl.col("texts") / pl.sum("texts").over("slot", "story")
+        parts = self.read("counts", stories).select(
+            "slot", "chain", part=pl.col("texts") / pl.sum("texts").over("slot", "story")
         )
-        terms = pl.concat(
-            piece.join(parts, on=["slot", "chain"])
-            for piece in self.session.tables.batches("terms")
-        )
+        terms = self.read("story_terms", stories).join(parts, on=["slot", "chain"])
         weighed = terms.select("slot", "story", "term", pl.col("weight") * pl.col("part"))
         return naming.pooled(weighed, "slot", "story")
 
     def keywords(self, stories: list[int] | None, period: Period = None) -> pl.DataFrame:
         """Return the `weight` and `stem` of each `term` of these stories, heaviest first."""
-        return naming.pooled(_heaviest(self.read("chain_terms", stories, period)), "story")
+        return naming.pooled(_heaviest(self.read("term_chains", stories, period)), "story")
 
     @cached_property
     def chains(self) -> pl.DataFrame:
         """The public table of chains."""
         rows = self.chain_timeline
         merged_into = pl.col("chain").replace_strict(
-            self._leaders, default=None, return_dtype=pl.Int64
+            self._arrangement.merged_into, default=None, return_dtype=pl.Int64
         )
         return (
             self._extents("chain", rows)
@@ -190,8 +206,12 @@ class Stories(Periods):
 
     @cached_property
     def given_names(self) -> dict[int, str]:
-        """A name outlives a merge, whichever of the chains it was given to. The oldest's wins."""
-        return {self.story_of(chain): self.names[chain] for chain in sorted(self.names)[::-1]}
+        """A name outlives a merge, whichever of the chains it was given to. The leader's wins."""
+        names = {id: edit.label or "" for id, edit in self._arrangement.definitions.items()}
+        names |= self.names
+        order = sorted(names, key=lambda chain: (chain == self.story_of(chain), -chain))
+        given = {self.story_of(chain): names[chain] for chain in order}
+        return {story: name for story, name in given.items() if story in self}
 
     @cached_property
     def overview(self) -> pl.DataFrame:
@@ -205,14 +225,16 @@ class Stories(Periods):
             pl.Series("label", [labels[id] for id in ids], pl.String),
             pl.Series("kind", [kinds[id] for id in ids], pl.String),
             pl.Series("rank", [ranks[id] for id in ids], pl.Int64),
+            hidden=pl.col("story").is_in(self.hidden),
         ).join(described, on="story", maintain_order="left")
 
     def table(self) -> pl.DataFrame:
         """Return the public table of stories."""
         chains = self.overview.select("chains", "story").explode("chains").drop_nulls()
         authors = self.session.tables.authors(dict(chains.rows()))
+        of_the_model = pl.col("chains").list.filter(pl.element() < MADE_STORIES)
         return self.overview.join(authors, on="story", maintain_order="left").select(
-            *("story", "label", "kind", "rank", "state", "chains", "posts", "authors"),
+            *("story", "label", "kind", "rank", "state", "hidden", of_the_model, "posts", "authors"),
             *("first_slot", "last_slot", "slots", "peak_slot", "peak_posts"),
             *("keywords", "headline"),
         )
@@ -245,8 +267,9 @@ class Stories(Periods):
         return self._posts[story]
 
     def ranking(self) -> list[int]:
-        """Return the stories by their posts, or by their highest burst."""
-        by_posts = sorted(self._posts, key=self.posts_in, reverse=True)
+        """Return the stories by their posts, or by their highest burst, less the hidden ones."""
+        shown = (story for story in self._posts if story not in self.hidden)
+        by_posts = sorted(shown, key=self.posts_in, reverse=True)
         if not self.by_burst:
             return by_posts
         peaks = dict(self.counts.group_by("story").agg(pl.max("burst")).rows())
@@ -268,6 +291,8 @@ class Stories(Periods):
 
     def _labelled(self, label: str) -> int:
         found = self.desk.called(label)
+        if not found and any(edit.label == label for edit in self.edits):
+            raise TopictideError(f"the story {label!r} has no posts yet")
         if len(found) > 1:
             ids = ", ".join(map(str, found[:10]))
             raise TopictideError(f"{len(found)} stories are called {label!r}; give an id: {ids}")

@@ -19,7 +19,7 @@ _AT_ONCE = 2_000  # strands whose posts are in memory
 class Strand(Course):
     """A tight group of posts on one specific thing. Each row of its course has its `story`."""
 
-    story: int  # that of its latest slot
+    story: int | None  # that of its latest slot, unless all its posts were excluded
 
 
 class Strands:
@@ -62,9 +62,14 @@ class Strands:
     def sizes(self, story: int, place: int | None = None) -> dict[int, int]:
         """Count the posts that each strand has in a story, or in one slot of it. Largest first."""
         slot = {} if place is None else {"slot": self._stories.bounds(place, place)[0]}
-        rows = self._tables.read("strand_counts", chain=self._stories.chains_of(story), **slot)
+        rows = self._tables.read("story_strands", chain=self._stories.chains_of(story), **slot)
         totals = rows.group_by("strand").agg(pl.sum("posts"))
         return dict(totals.sort("posts", "strand", descending=[True, False]).rows())
+
+    def places(self, story: int) -> dict[int, list[int]]:
+        """Return the places of the slots in which each strand has posts in a story."""
+        rows = self._stories.placed(self._stories.read("story_strands", [story]))
+        return dict(rows.group_by("strand").agg(pl.col("place").sort()).rows())
 
     def strand(self, wanted: int) -> Strand:
         if found := self.several([wanted] if 0 <= wanted < 2**63 else []):
@@ -99,15 +104,17 @@ class Strands:
         return [found[id] for id in ids if id in found]
 
     def _rows(self, **among: list[int]) -> pl.DataFrame:
-        return self._stories.with_story(self._tables.read("strand_timeline", **among))
+        return self._stories.with_home(self._tables.read("strand_timeline", **among))
 
     def _with_larger_siblings(self, summed: pl.DataFrame) -> list[int]:
         """Add the strands of the same stories that have a better claim to a label."""
         fewest = summed.group_by("story").agg(fewest=pl.min("posts"))
-        siblings = self._stories.read("strand_counts", fewest["story"].to_list())["strand"]
-        rows = self._tables.read("strand_counts", strand=siblings.unique().to_list()).sort("slot")
-        totals = self._stories.with_story(rows).group_by("strand")
-        sizes = totals.agg(pl.sum("posts"), pl.last("story")).join(fewest, on="story")
+        chains = [c for id in fewest["story"].drop_nulls() for c in self._stories.chains_of(id)]
+        siblings = {*self._tables.read("strand_counts", chain=chains)["strand"], *summed["strand"]}
+        siblings.update(strand for edit in self._stories.edits for strand in edit.strands)
+        rows = self._tables.read("strand_counts", strand=list(siblings)).sort("slot")
+        totals = self._stories.with_home(rows).group_by("strand")
+        sizes = totals.agg(pl.sum("posts"), pl.last("story")).join(fewest, on="story", nulls_equal=True)
         return sizes.filter(pl.col("posts") >= pl.col("fewest"))["strand"].to_list()
 
     def _labels(self, summed: pl.DataFrame, terms: pl.DataFrame) -> dict[int, str]:
@@ -127,7 +134,7 @@ class Strands:
         largest_first = summed.sort("posts", "strand", descending=[True, False])
         groups = largest_first.group_by("story").agg("strand", pl.first("posts")).rows()
         wholes = stories.labels(
-            [id for id, _, posts in groups if posts < _MOST * stories.posts_in(id)]
+            [id for id, _, posts in groups if id and posts < _MOST * stories.posts_in(id)]
         )
         labels: dict[int, str] = {}
         for story, ids, _ in groups:

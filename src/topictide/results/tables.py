@@ -1,41 +1,48 @@
 """The public tables: those that are stored, and those that are views of the stories."""
 
 from collections.abc import Collection, Iterator
+from typing import Any
 
 import polars as pl
 
+from topictide.results import edits
+from topictide.results.filters import Filters
 from topictide.results.stories import Stories
 from topictide.results.strands import Strands
 
 # Added since the first release, so they give way to kept fields of the same name.
 _YOUNGER_THAN_KEPT_FIELDS = ("story", "strand")
+_PRIVATE = ("post", "platform")
 
 
-def batches(stories: Stories, table: str) -> Iterator[pl.DataFrame]:
-    """Yield a table in at least one piece."""
+def batches(stories: Stories, table: str, filters: Filters | None = None) -> Iterator[pl.DataFrame]:
+    """Yield a table in at least one piece. The filters are for `posts`."""
     if table == "chains":
         yield stories.chains
     elif table == "stories":
         yield stories.table()
     elif table == "strands":
         yield Strands(stories).table()
+    elif table == "edits":
+        yield edits.table(stories)
     elif table == "posts":
-        for own, kept in posts(stories):
+        for own, kept in posts(stories, **(filters or Filters()).among(stories)):
             names = {name: own_column(name, kept) for name in _YOUNGER_THAN_KEPT_FIELDS}
-            yield own.rename(names).hstack(list(kept.values()))
+            yield own.drop(_PRIVATE).rename(names).hstack(list(kept.values()))
     else:
         yield from stories.session.tables.batches(table)
 
 
-def posts(stories: Stories) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
+def posts(stories: Stories, **among: Any) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
     """Yield pieces of our own columns, each with the kept fields by their public names."""
-    for stored, fields in stories.session.tables.posts():
-        taken = [name for name in stored.columns if name not in _YOUNGER_THAN_KEPT_FIELDS]
+    last = (*_YOUNGER_THAN_KEPT_FIELDS, *_PRIVATE)
+    for stored, fields in stories.session.tables.posts(**among):
+        taken = [name for name in stored.columns if name not in last]
         kept: dict[str, pl.Series] = {}
         for name, values in fields.items():
             column = kept_column(name, [*taken, *kept])
             kept[column] = values.alias(column)
-        yield stories.with_story(stored).select(*taken, *_YOUNGER_THAN_KEPT_FIELDS), kept
+        yield stories.with_home(stored).select(*taken, *last), kept
 
 
 def kept_column(name: str, taken: Collection[str]) -> str:

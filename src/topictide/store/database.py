@@ -110,6 +110,12 @@ class Database:
                 )
 
     @contextmanager
+    def amending(self) -> Iterator[Session]:
+        """Write without the lock, taking turns with its holder one transaction at a time."""
+        with self._explaining_faults(writing=True), self.writing() as session:
+            yield session
+
+    @contextmanager
     def _connected(self, *, to_write: bool) -> Iterator[sqlite3.Connection]:
         if self._file is not None:
             with closing(open_run(self._file, str(self), to_write=to_write)) as connection:

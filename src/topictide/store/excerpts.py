@@ -9,7 +9,7 @@ from topictide.store.meta import Queries, to_json
 # Ids need not be unique, so the slot and chain tell a post from its namesakes.
 _POST = """
     SELECT id, platform, time, author, title, text, links, sentiment
-    FROM posts CROSS JOIN assignments USING (post)
+    FROM posts CROSS JOIN members USING (post)
     WHERE id = ? AND slot = ? AND chain IN (SELECT value FROM json_each(?))
     ORDER BY score DESC, time LIMIT 1"""
 

@@ -31,10 +31,9 @@ def create(connection: sqlite3.Connection) -> None:
 
 def stand_in(connection: sqlite3.Connection) -> None:
     """Make an older file look like the latest to this connection, without writing to it."""
-    if version(connection) == FORMAT_VERSION:
-        return
-    connection.execute("PRAGMA temp_store = MEMORY")
-    for name, (missing, is_new) in _lacking(connection).items():
+    if lacking := _lacking(connection):
+        connection.execute("PRAGMA temp_store = MEMORY")
+    for name, (missing, is_new) in lacking.items():
         nulls = ", ".join(f"NULL AS {column}" for column in missing)
         rows = f"{nulls} WHERE 0" if is_new else f"*, {nulls} FROM main.{name}"
         connection.execute(f"CREATE TEMP VIEW {name} AS SELECT {rows}")
@@ -42,10 +41,13 @@ def stand_in(connection: sqlite3.Connection) -> None:
 
 def migrate(connection: sqlite3.Connection) -> None:
     """Bring an older file up to date. Call it inside a transaction."""
-    if version(connection) == FORMAT_VERSION:
+    temporary = connection.execute("SELECT name FROM temp.sqlite_master").fetchall()
+    stand_ins = [name for (name,) in temporary if name in latest()]
+    if not stand_ins and version(connection) == FORMAT_VERSION:
         return
-    for name, (missing, is_new) in _lacking(connection).items():
+    for name in stand_ins:  # Another program may have migrated the file since they were made.
         connection.execute(f"DROP VIEW temp.{name}")
+    for name, (missing, is_new) in _lacking(connection).items():
         if is_new:
             connection.execute(latest()[name].definition)
             continue

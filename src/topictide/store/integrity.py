@@ -11,7 +11,7 @@ from topictide.store.meta import Meta
 
 _TYPES = {"INTEGER": "integer", "REAL": "real", "TEXT": "text", "BLOB": "blob"}
 _JSON = {"value", "hashtags", "links", "images", "fields", "predicted_tags", "keywords", "counts"}
-_JSON |= {"typical_ids", "post_ids", "focus", "without"}
+_JSON |= {"typical_ids", "post_ids", "focus", "without", "arguments", "keys", "design", "estimate"}
 
 
 def _differences(table: str, keys: str) -> str:

@@ -37,7 +37,7 @@ class Members(Queries):
         )
         query = f"""
             SELECT {level}, time, author, substr({_TEXT}, 1, :characters)
-            FROM assignments CROSS JOIN posts USING (post)
+            FROM {"members" if level == "chain" else "assignments"} CROSS JOIN posts USING (post)
             WHERE slot >= :start AND slot < :end AND {among("all")} AND ({drawn})"""
         rows = map(Opening._make, self._connection.execute(query, values))
         return sorted(rows, key=lambda row: (row.time, row.text, row.author or ""))

@@ -174,6 +174,19 @@ CREATE TABLE summaries (
     digest TEXT NOT NULL -- of all that the text was made from
 );
 
+-- The analyst's work. It changes stories, and none of the results above
+
+CREATE TABLE edits (edit INTEGER PRIMARY KEY, arguments TEXT NOT NULL); -- those in force
+
+-- The posts of each defined story, as far as they have been looked through
+CREATE TABLE matches (edit INTEGER PRIMARY KEY, until_post INTEGER NOT NULL, keys TEXT NOT NULL);
+
+CREATE TABLE draws (
+    draw INTEGER PRIMARY KEY,
+    design TEXT NOT NULL, -- the story, and the posts of a coding sheet with their strata
+    estimate TEXT -- from the sheet that was last read back
+);
+
 -- The tracker, as it stood after some closed slot. The stored slots give the rest
 
 CREATE TABLE tracker (name TEXT PRIMARY KEY, array BLOB NOT NULL); -- in NumPy's .npy format

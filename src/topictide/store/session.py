@@ -7,17 +7,21 @@ from typing import TYPE_CHECKING
 
 from topictide.settings import Settings
 from topictide.store import formats, integrity
+from topictide.store.draws import Draws
+from topictide.store.edits import Edits
 from topictide.store.evaluation import Evaluation
 from topictide.store.excerpts import Excerpts
 from topictide.store.ingest import Ingest
 from topictide.store.inputs import Inputs
 from topictide.store.meta import Meta
 from topictide.store.names import Names
+from topictide.store.overlay import Overlay
 from topictide.store.posts import Posts
 from topictide.store.previews import Previews
 from topictide.store.results import Results
 from topictide.store.summaries import Summaries
 from topictide.store.tables import Tables
+from topictide.store.texts import Texts
 
 if TYPE_CHECKING:
     from topictide.store.tracker import Tracker
@@ -33,6 +37,10 @@ class Session:
         self.results = Results(connection)
         self.tables = Tables(connection)
         self.names = Names(connection)
+        self.edits = Edits(connection)
+        self.overlay = Overlay(connection)
+        self.draws = Draws(connection)
+        self.texts = Texts(connection)
         self.excerpts = Excerpts(connection)
         self.evaluation = Evaluation(connection)
         self.previews = Previews(connection)

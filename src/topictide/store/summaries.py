@@ -11,7 +11,7 @@ from topictide.store.meta import Queries, to_json
 _READ_AT_MOST = 20_000  # characters of a post
 _TEXTS = f"""
     SELECT id, title, substr(text, 1, {_READ_AT_MOST}), count(*), score, min(time) AS first
-    FROM posts CROSS JOIN assignments USING (post)
+    FROM posts CROSS JOIN members USING (post)
     WHERE late = 0 AND time >= ? AND time < ? AND chain IN (SELECT value FROM json_each(?))
     GROUP BY title, text ORDER BY score DESC, first, id"""
 
@@ -40,7 +40,7 @@ class Summaries(Queries):
         """Return the top terms of these chains in a stretch of time, with weights that sum to 1."""
         query = """
             SELECT term, sum(weight * texts) / sum(sum(weight * texts)) OVER ()
-            FROM timeline JOIN terms USING (slot, chain)
+            FROM story_terms
             WHERE slot >= ? AND slot < ? AND chain IN (SELECT value FROM json_each(?))
             GROUP BY term ORDER BY term"""
         return Counter(dict(self._rows(query, start, end, to_json(chains))))

@@ -16,7 +16,7 @@ _QUERIES = {
     "posts": """
         SELECT id, time, slot, iif(late, 'late', status) AS status, topic, theme, chain, score,
             sentiment, text, title, author, hashtags, predicted_tags, links, images, repost_of,
-            source, row, strand, fields
+            source, row, strand, post, platform, fields
         FROM posts LEFT JOIN assignments USING (post) {where} ORDER BY time, id, platform""",
     "slots": "SELECT slot, slot_end, posts, texts, partial FROM slots {where} ORDER BY slot",
     "topics": """
@@ -26,8 +26,7 @@ _QUERIES = {
         {where} ORDER BY slot, topic""",
     "themes": "SELECT * FROM themes {where} ORDER BY slot, theme",
     "timeline": "SELECT * FROM timeline {where} ORDER BY slot, rank",
-    "counts": "SELECT slot, chain, rank, posts, texts, authors FROM timeline {where}",
-    "places": "SELECT post, slot, chain, strand FROM assignments {where}",
+    "assigned": "SELECT post, slot, chain, strand FROM assignments {where}",
     "terms": "SELECT * FROM terms {where} ORDER BY slot, chain, weight DESC, term",
     "strand_counts": "SELECT slot, strand, chain, posts FROM strand_timeline {where}",
     "strand_timeline": """
@@ -52,9 +51,16 @@ _QUERIES = {
     "chain_terms": """
         SELECT chain, term, sum(weight * texts) AS weight
         FROM timeline CROSS JOIN terms USING (slot, chain) {where} GROUP BY chain, term""",
+    # These are after the analyst's edits, and so need the views of `Overlay`.
+    "story_rows": "SELECT * FROM story_rows {where} ORDER BY slot, rank, chain",
+    "counts": "SELECT slot, chain, rank, posts, texts, authors FROM story_rows {where}",
+    "places": "SELECT post, slot, chain, strand FROM members {where}",
+    "story_strands": "SELECT * FROM story_strands {where}",
+    "story_terms": "SELECT slot, chain, term, weight FROM story_terms {where}",
+    # Without the LIMIT, SQLite would sum up both halves of the view before it filters them.
     "term_chains": """
         SELECT chain, term, sum(weight * texts) AS weight
-        FROM terms CROSS JOIN timeline USING (slot, chain) {where} GROUP BY chain, term""",
+        FROM (SELECT * FROM story_terms {where} LIMIT -1) GROUP BY chain, term""",
 }
 
 _TIMES = {"time", "slot", "slot_end"}
@@ -77,14 +83,24 @@ class Tables(Members):
         return pl.concat(self.batches(table, **among))
 
     def batches(self, table: str, **among: Any) -> Iterator[pl.DataFrame]:
-        """Yield a table in at least one piece, keeping the rows whose columns have these values."""
-        where = " AND ".join(f"{name} IN (SELECT value FROM json_each(:{name}))" for name in among)
-        query = _QUERIES[table].format(where=where and f"WHERE {where}")
-        return self._frames(query, {name: meta.to_json(value) for name, value in among.items()})
+        """Yield a table in at least one piece, keeping the rows whose columns have these values.
 
-    def posts(self) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
+        Each is one value, a list or a range.
+        """
+        tests, values = [], []
+        for name, among_these in among.items():
+            if isinstance(among_these, range):
+                tests.append(f"{name} >= ? AND {name} < ?")
+                values += [among_these.start, among_these.stop]
+            else:
+                tests.append(f"{name} IN (SELECT value FROM json_each(?))")
+                values.append(meta.to_json(among_these))
+        where = f"WHERE {' AND '.join(tests)}" if tests else ""
+        return self._frames(_QUERIES[table].format(where=where), values)
+
+    def posts(self, **among: Any) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
         """Yield pieces of the posts, each with its kept fields by the names that the user gave."""
-        for posts in self.batches("posts"):
+        for posts in self.batches("posts", **among):
             own = self._with_every_slot(posts.drop("fields"))
             yield own, self._kept_fields(posts["fields"])
 
@@ -95,7 +111,7 @@ class Tables(Members):
             WITH stories AS (
                 SELECT CAST(key AS INTEGER) AS chain, value AS story FROM json_each(?) LIMIT -1)
             SELECT {by}, count(DISTINCT author) AS authors
-            FROM assignments CROSS JOIN stories USING (chain) CROSS JOIN posts USING (post)
+            FROM members CROSS JOIN stories USING (chain) CROSS JOIN posts USING (post)
             GROUP BY {by}"""
         return pl.concat(self._frames(query, [meta.to_json(story_of_chain)]))
 

@@ -59,7 +59,8 @@ def strand_page(out: Terminal, stories: Stories, strand: Strand, top: int) -> No
     for story, group in groupby(strand.course.values(), lambda row: row["story"]):
         rows = list(group)
         span, posts = stories.span(rows[0]["place"], rows[-1]["place"]), _posts(rows)
-        paragraph(out, f"#{story} {stories.label(story)}: {span}, {counted(posts, 'post')}", 2)
+        whole = f"#{story} {stories.label(story)}" if story else "No story"
+        paragraph(out, f"{whole}: {span}, {counted(posts, 'post')}", 2)
 
 
 def _tell_course(out: Terminal, stories: Stories, group: Course, top: int) -> None:

@@ -43,10 +43,7 @@ def in_time_order(out: Terminal, stories: Stories, story: Story, top: int) -> No
     listed = list(sizes)[:top]
     heading(out, "Strands", f"{len(listed)} of {len(sizes):,}, in time order")
     found = strands.several(listed)
-    places = {
-        strand.id: [place for place, row in strand.course.items() if row["story"] == story.id]
-        for strand in found
-    }
+    places = strands.places(story.id)
     for strand in sorted(found, key=lambda strand: places[strand.id][0]):
         own = places[strand.id]
         _line(out, "  ", strand, counted(sizes[strand.id], "post"))

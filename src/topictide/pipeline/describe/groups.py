@@ -26,7 +26,7 @@ class Descriptions:
 
 
 def describe_chains(
-    vectors: Vectors, lines: Lines, chains: np.ndarray
+    vectors: Vectors, lines: Lines, chains: np.ndarray, *, on_one_page: bool = True
 ) -> tuple[Descriptions, np.ndarray]:
     """Also say from 0 to 1 how typical each document is of its chain."""
     sums = vectors.sums(chains)
@@ -35,7 +35,7 @@ def describe_chains(
     lists = Shortlists(vectors, vectors.merit(top_terms, typicality, chains), chains)
     # Of two chains that want one headline, the larger gets it.
     by_size = np.argsort(-np.bincount(chains + 1, vectors.copies)[1:], kind="stable")
-    headlines, leads = lists.headlines(lines, by_size, FrontPage())
+    headlines, leads = lists.headlines(lines, by_size, FrontPage() if on_one_page else None)
     return _described(vectors, top_terms, headlines, lists.varied(leads)), typicality
 
 

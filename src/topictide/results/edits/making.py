@@ -1,0 +1,188 @@
+"""Check an edit against the stories as they are, and add it to the log."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from topictide.errors import TopictideError
+from topictide.pipeline import edits
+from topictide.results import search
+from topictide.results.stories import Stories
+from topictide.settings import checked, whole_number
+from topictide.store.database import Database
+from topictide.store.edits import MADE_STORIES, Edit
+from topictide.store.session import Session
+
+_ID = partial(whole_number, low=0, high=2**62)
+
+
+def merge(database: Database, wanted: Any) -> int:
+    """The first story leads. Like the other edits, this returns its number."""
+
+    def edit(stories: Stories) -> Edit:
+        ids = [stories.find(story) for story in listed(wanted)]
+        if len(ids) < 2:
+            raise TopictideError("give two or more stories to merge")
+        if twice := [id for place, id in enumerate(ids) if id in ids[:place]]:
+            raise TopictideError(f"story {twice[0]} can't be merged with itself")
+        if defined := stories.defined.intersection(ids):
+            raise TopictideError(
+                f"story {min(defined)} is a defined one, which may share posts with others and so "
+                "can't be merged; define a wider one with OR"
+            )
+        return Edit("merge", stories=ids)
+
+    return _make(database, edit)
+
+
+def split(database: Database, wanted: Any) -> int:
+    def edit(stories: Stories) -> Edit:
+        ids = sorted({strand_id(strand) for strand in listed(wanted)})
+        if not ids:
+            raise TopictideError("give one or more strands to split off")
+        require_strands(stories, ids)
+        return Edit("split", strands=ids)
+
+    return _make(database, edit)
+
+
+def hide(database: Database, wanted: Any) -> int:
+    def edit(stories: Stories) -> Edit:
+        ids = list(dict.fromkeys(stories.find(story) for story in listed(wanted)))
+        if not ids:
+            raise TopictideError("give one or more stories to hide")
+        if stories.hidden.issuperset(ids):
+            raise TopictideError(f"story {ids[0]} is hidden already")
+        return Edit("hide", stories=ids)
+
+    return _make(database, edit)
+
+
+def exclude(database: Database, wanted: Any) -> int:
+    def edit(stories: Stories) -> Edit:
+        posts = _posts(stories, wanted)
+        if not posts:
+            raise TopictideError("give the ids of one or more posts to exclude")
+        if stories.of_posts(list(posts.values())).is_empty():
+            raise TopictideError(f"post {next(iter(posts))!r} is in no story")
+        return Edit("exclude", posts=list(posts.values()), ids=list(posts))
+
+    return _make(database, edit)
+
+
+def define(database: Database, label: str, query: str | None, like: Any) -> int:
+    """Return the story's id."""
+    label = edits.as_label(label)
+    with database.reading() as session:
+        stories = Stories(session, str(database))
+        _require_new_label(stories, label)
+        examples, profile = _posts(stories, () if like is None else like), None
+        if query is None and not examples:
+            raise TopictideError("give --query, --like or both, to say which posts the story holds")
+        keys, until = set(), session.texts.last_key()
+        if query is not None:
+            parsed = search.parse(query)
+            if not parsed.wanted:
+                raise TopictideError(f"the query {query!r:.60} is empty: give a word to look for")
+            query = query.encode(errors="replace").decode()
+            keys.update(search.matching_posts(session, parsed)["post"])
+        if examples:
+            from topictide.results.edits.examples import learn
+
+            profile, alike = learn(stories, list(examples.values()))
+            keys.update(alike)
+    with edits.amending(database) as session:
+        posts, ids = list(examples.values()), list(examples)
+        edit = Edit("define", posts=posts, ids=ids, label=label, query=query, profile=profile)
+        number = session.edits.add(edit).edit
+        session.edits.keep_matches(number, until, sorted(keys))
+    return MADE_STORIES + number
+
+
+def undo(database: Database, number: Any) -> Edit:
+    number = None if number is None else checked("edit", number, _ID)
+    with edits.amending(database) as session:
+        in_force = {edit.edit: edit for edit in session.edits.in_force()}
+        if not in_force:
+            raise TopictideError(f"{database} has no edit to undo")
+        if (edit := in_force.get(max(in_force) if number is None else number)) is None:
+            raise TopictideError(
+                f"{database} has no edit {number}; list them with `topictide export RUN edits`"
+            )
+        session.edits.remove(edit.edit)
+        if edit.made in (names := session.names.read()):
+            session.names.write({id: name for id, name in names.items() if id != edit.made})
+    return edit
+
+
+def rename(database: Database, wanted: Any, label: str) -> None:
+    """A chain's id names that chain, and a label its story."""
+    if isinstance(wanted, str):
+        with database.reading() as session:
+            wanted = Stories(session, str(database)).find(wanted)
+    edits.rename(database, wanted, label)
+
+
+def listed(given: Any) -> list[Any]:
+    """One value, several, or a list or a column where several are expected."""
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        return [given]
+    return [item for each in given for item in listed(each)]
+
+
+def strand_id(given: Any) -> int:
+    return checked("strand", given, _ID)
+
+
+def require_strands(stories: Stories, ids: list[int]) -> None:
+    found = stories.session.tables.read("strand_counts", strand=ids)
+    if absent := pl.Series(ids).filter(~pl.Series(ids).is_in(found["strand"].implode())).to_list():
+        raise TopictideError(
+            f"{stories.name} has no strand {absent[0]}; `topictide show RUN --story ID` lists "
+            "a story's, and `topictide export RUN strands` all"
+        )
+
+
+def _make(database: Database, edit_of: Callable[[Stories], Edit]) -> int:
+    with database.reading() as session:
+        edit = session.edits.pinned(edit_of(Stories(session, str(database))))
+    with edits.amending(database) as session:
+        return session.edits.add(edit).edit
+
+
+def _posts(stories: Stories, wanted: Any) -> dict[str, int]:
+    """Return the stored key of each id."""
+    return {id: _key(stories.session, stories.name, id) for id in map(_post_id, listed(wanted))}
+
+
+def _post_id(given: Any) -> str:
+    if not isinstance(given, str) and (type(given) is bool or not hasattr(given, "__index__")):
+        raise TopictideError(f"a post is given by its id, not {given!r:.60}")
+    return str(given).encode(errors="replace").decode()
+
+
+def _key(session: Session, name: str, id: str) -> int:
+    keys = session.texts.keys_of(id) or session.texts.keys_at(id, session.settings.timezone)
+    if len(keys) > 1:
+        raise TopictideError(
+            f"{len(keys)} posts have the id {id!r:.60}; add the time of yours, as in "
+            f"'{id}@2014-08-04T17:30:05'"
+        )
+    if not keys:
+        raise TopictideError(
+            f"{name} has no post {id!r:.60}; `topictide export RUN posts --search WORD` lists ids"
+        )
+    return keys[0]
+
+
+def _require_new_label(stories: Stories, label: str) -> None:
+    if not label:
+        raise TopictideError("a defined story needs a label")
+    if label.removeprefix("#").isdigit() and len(label) < 19 and label.isascii():
+        if stories.story_of(int(label.removeprefix("#"))) in stories:
+            raise TopictideError(f"the label {label!r} is a story's id; give another")
+    waiting = [edit.label for edit in stories.edits if edit.made not in stories.names]
+    if label in (*stories.given_names.values(), *waiting):
+        raise TopictideError(f"a story is called {label!r} already; give another label")

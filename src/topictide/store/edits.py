@@ -1,0 +1,110 @@
+"""The log of the analyst's edits, and the posts that defined stories were found to hold."""
+
+import msgspec
+
+from topictide.store.meta import Queries, to_json
+
+# A story that an edit makes has this id plus the edit's number, which no chain will ever have.
+MADE_STORIES = 1_000_000_000
+_PINS = 25
+
+
+class Profile(msgspec.Struct, frozen=True):
+    """What some posts have in common. A text is like them if its score reaches `least`."""
+
+    weights: dict[str, float]  # by stem
+    least: float = 0.0
+
+
+class Pins(msgspec.Struct, frozen=True):
+    """Ids that were born in an open slot may change, so they are kept as their typical posts."""
+
+    first_id: int  # of those born in the open slots
+    posts: dict[int, list[int]]
+
+
+class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
+    action: str  # merge, split, hide, exclude or define
+    stories: list[int] = []
+    strands: list[int] = []
+    posts: list[int] = []  # the stored keys of those that are excluded, or given as examples
+    ids: list[str] = []  # their ids
+    label: str | None = None
+    query: str | None = None
+    profile: Profile | None = None
+    pins: Pins | None = None
+    edit: int = 0
+
+    @property
+    def made(self) -> int | None:
+        """The id of the story that it makes, if any."""
+        return MADE_STORIES + self.edit if self.action in ("split", "define") else None
+
+
+class Edits(Queries):
+    def in_force(self) -> list[Edit]:
+        """Return the edits, oldest first, with the ids that their chains and strands now have."""
+        rows = self._rows("SELECT arguments FROM edits ORDER BY edit")
+        return [self._unpinned(msgspec.json.decode(stored, type=Edit)) for (stored,) in rows]
+
+    def add(self, edit: Edit) -> Edit:
+        """Store the edit, under its own number or one that was never used."""
+        made = self._meta.get("edits_made", 0)
+        edit = msgspec.structs.replace(edit, edit=edit.edit or made + 1)
+        self._connection.execute("INSERT INTO edits VALUES (?, ?)", (edit.edit, to_json(edit)))
+        self._meta.put("edits_made", max(made, edit.edit))
+        return edit
+
+    def remove(self, edit: int) -> None:
+        for table in ("edits", "matches"):
+            self._connection.execute(f"DELETE FROM {table} WHERE edit = ?", (edit,))
+
+    def merged_into(self) -> dict[int, int]:
+        """Return the leading chain of each that the model has merged. Edits start from these."""
+        leaders: dict[int, int] = {}
+        # A chain merges into an older one, whose own story is therefore known by then.
+        for chain, older in self._rows("SELECT chain, merged_into FROM merges ORDER BY chain"):
+            leaders[chain] = leaders.get(older, older)
+        return leaders
+
+    def ever_made(self) -> bool:
+        return self._meta.get("edits_made") is not None
+
+    def matches(self, edit: int) -> tuple[int, list[int]]:
+        """Return the key of the last post that was looked at, and the keys of those that match."""
+        rows = self._rows("SELECT until_post, keys FROM matches WHERE edit = ?", edit)
+        return (rows[0][0], msgspec.json.decode(rows[0][1])) if rows else (0, [])
+
+    def keep_matches(self, edit: int, until: int, keys: list[int]) -> None:
+        self._connection.execute(
+            "REPLACE INTO matches SELECT edit, ?, ? FROM edits WHERE edit = ?",
+            (until, to_json(keys), edit),
+        )
+
+    def pinned(self, edit: Edit) -> Edit:
+        level, table = ("strand", "strand_timeline") if edit.strands else ("chain", "timeline")
+        settled = f"SELECT max({level}) FROM {table} JOIN slots USING (slot) WHERE NOT partial"
+        first_id = (self._value(settled) or 0) + 1
+        typical = f"SELECT post FROM assignments WHERE {level} = ? ORDER BY score DESC, post LIMIT ?"
+        posts = {
+            id: [post for (post,) in self._rows(typical, id, _PINS)]
+            for id in edit.strands or edit.stories
+            if first_id <= id < MADE_STORIES
+        }
+        return msgspec.structs.replace(edit, pins=Pins(first_id, posts) if posts else None)
+
+    def _unpinned(self, edit: Edit) -> Edit:
+        """An id lapses if most of its posts are now in no one group, or in an older one."""
+        if edit.pins is None:
+            return edit
+        level, field = ("strand", "strands") if edit.strands else ("chain", "stories")
+        holder = f"""
+            SELECT {level} FROM assignments
+            WHERE post IN (SELECT value FROM json_each(?)) AND {level} >= ?
+            GROUP BY 1 HAVING 2 * count(*) >= ? ORDER BY count(*) DESC, 1"""
+        now = {
+            id: self._value(holder, to_json(posts), edit.pins.first_id, len(posts))
+            for id, posts in edit.pins.posts.items()
+        }
+        ids = filter(None, (now.get(id, id) for id in getattr(edit, field)))
+        return msgspec.structs.replace(edit, pins=None, **{field: list(ids)})

@@ -1,0 +1,68 @@
+"""Posts by their stored keys, which go up in the order of storing and never change."""
+
+from collections.abc import Iterator
+
+from topictide import slots
+from topictide.store.meta import Queries, to_json
+
+_CHARACTERS_PER_BATCH = 4_000_000
+_TEXT = "coalesce(title || char(10), '') || text"
+_LISTED = "(SELECT value FROM json_each(?))"
+
+
+class Texts(Queries):
+    def last_key(self) -> int:
+        return self._value("SELECT max(post) FROM posts") or 0
+
+    def after(self, key: int) -> Iterator[tuple[list[int], list[str]]]:
+        """Yield pieces of the keys and texts of the later posts that are not late."""
+        query = f"SELECT post, {_TEXT} FROM posts WHERE post > ? AND +late = 0"
+        keys, texts, size = [], [], 0
+        for post, text in self._connection.execute(query, (key,)):
+            keys.append(post)
+            texts.append(text)
+            if (size := size + len(text)) > _CHARACTERS_PER_BATCH:
+                yield keys, texts
+                keys, texts, size = [], [], 0
+        if keys:
+            yield keys, texts
+
+    def of(self, keys: list[int]) -> dict[int, tuple[str, str]]:
+        """Return the id and the text of each of these posts."""
+        query = f"SELECT post, id, {_TEXT} FROM posts WHERE post IN {_LISTED}"
+        return {post: (id, text) for post, id, text in self._rows(query, to_json(keys))}
+
+    def spaced(self, most: int) -> list[int]:
+        """Return the keys of so many modelled posts, spaced evenly through time."""
+        step = self._value("SELECT count(*) FROM posts WHERE late = 0") // most + 1
+        keys = self._connection.execute("SELECT post FROM posts WHERE late = 0 ORDER BY time, id")
+        return [key for place, (key,) in enumerate(keys) if place % step == 0]
+
+    def keys_of(self, id: str) -> list[int]:
+        """Two files that are numbered from 1 give two posts with one id."""
+        return [key for (key,) in self._rows("SELECT post FROM posts WHERE id = ?", id)]
+
+    def keys_at(self, id_and_time: str, timezone: str) -> list[int]:
+        """Read `ID@TIME`, which tells such posts apart to the second."""
+        id, _, typed = id_and_time.rpartition("@")
+        try:
+            time = slots.parse(typed, timezone)
+        except ValueError:
+            return []
+        query = "SELECT post FROM posts WHERE id = ? AND time >= ? AND time < ?"
+        return [key for (key,) in self._rows(query, id, time, time + 1_000_000)]
+
+    def namesakes(self, other: "Texts", keys: list[int]) -> dict[int, int]:
+        """Return the key that each of these posts has in another run, if it is there."""
+        own = f"SELECT post, id, platform, time FROM posts WHERE post IN {_LISTED}"
+        same = "SELECT post FROM posts WHERE id = ? AND platform = ? AND time = ?"
+        return {
+            key: found
+            for key, *identity in self._connection.execute(own, (to_json(keys),))
+            for (found,) in other._rows(same, *identity)
+        }
+
+    def groups(self, level: str) -> list[tuple[int, int]]:
+        """Return the key of each post that has a chain, or a strand, with that."""
+        assert level in ("chain", "strand")
+        return self._rows(f"SELECT post, {level} FROM assignments WHERE {level} IS NOT NULL")
