@@ -2,16 +2,14 @@
 
 import sys
 
-import polars as pl
-
 import topictide
 from topictide.cli.json_output import write_line
 from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal
 from topictide.records import Skipped
-from topictide.results.courses import Row
-from topictide.results.stories import Stories
+from topictide.results.slot_view import SlotView
 from topictide.settings import Settings
+from topictide.slots import to_datetime
 from topictide.sources import NOT_A_POST
 
 _SKIPS_SHOWN = 10
@@ -35,25 +33,28 @@ class Bulletin:
             self.messages.say(f"Skipped {record.source}, row {record.row}: {record.reason}")
 
     def closed(self, start: int, end: int) -> None:
-        is_new = pl.col("slot").cast(pl.Int64).is_between(start, end, closed="left")
-        with topictide.open(self._name)._view() as stories:
-            for slot in stories.slots.filter(is_new).to_dicts():
+        with topictide.open(self._name)._database.reading() as session:
+            stories = SlotView(session, self._name, start, end)
+            for place in stories.places:
                 if self._top is None:
-                    _print_events(stories, slot)
+                    _print_events(stories, place)
                 else:
-                    front.slot_stories(Terminal(), stories, slot["place"], self._top)
+                    front.slot_stories(Terminal(), stories, place, self._top)
         sys.stdout.flush()
 
 
-def _print_events(stories: Stories, slot: Row) -> None:
-    times = {name: slot[name].isoformat() for name in ("slot", "slot_end")}
-    rows = stories.read("timeline", None, (slot["place"], slot["place"])).to_dicts()
+def _print_events(stories: SlotView, place: int) -> None:
+    slot, zone = stories.slots.row(place, named=True), stories.settings.timezone
+    start, end = (to_datetime(time, zone).isoformat() for time in stories.bounds(place, place))
+    marks = {row["story"]: row["mark"] for row in stories.desk.slot(place)}
+    rows = stories.read("timeline", None, (place, place)).to_dicts()
+    # Edits can leave a chain without a post.
+    rows = [row for row in rows if row["story"] in marks]
     ids = list(dict.fromkeys(row["story"] for row in rows))
-    labels, kinds = stories.labels(ids), stories.desk.kinds(ids)
-    marks = {row["story"]: row["mark"] for row in stories.desk.slot(slot["place"])}
+    labels, kinds = stories.labels(ids, (place, place)), stories.desk.kinds(ids)
     for row in rows:
         id = row["story"]
-        more = {"slot": times["slot"], "label": labels[id], "kind": kinds[id], "mark": marks[id]}
+        more = {"slot": start, "label": labels[id], "kind": kinds[id], "mark": marks[id]}
         write_line({"event": row["event"]} | row | more)
     counts = {"posts": slot["posts"], "texts": slot["texts"], "chains": len(rows)}
-    write_line({"event": "closed"} | times | counts)
+    write_line({"event": "closed", "slot": start, "slot_end": end} | counts)

@@ -65,6 +65,7 @@ def watch(
                 with session.transaction():
                     ingest.keep_settings(session, settings)
                     ingest.remember_inputs(session, inputs)
+                    session.index_stories()
                 fault = keeper.keep(batches)
     if fault:
         raise fault

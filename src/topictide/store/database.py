@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -68,6 +69,7 @@ class Database:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other writers out. `creating` and `writing` go inside this."""
+        _let_ctrl_c_end_waits()
         lock = self._locked_in_memory() if self.path is None else exclusive(self.path)
         with self._explaining_faults(writing=True), lock:
             yield
@@ -160,3 +162,9 @@ class Database:
             return None
         except Exception as error:
             return None if faults.lacks_space(error) else str(error)
+
+
+def _let_ctrl_c_end_waits() -> None:
+    """Importing polars makes the system resume any wait, for input or a thread, after Ctrl-C."""
+    if hasattr(signal, "siginterrupt"):
+        signal.siginterrupt(signal.SIGINT, True)

@@ -26,6 +26,12 @@ from topictide.store.texts import Texts
 if TYPE_CHECKING:
     from topictide.store.tracker import Tracker
 
+_STORY_INDEXES = {
+    "timeline": ["chain"],
+    "assignments": ["chain", "strand"],
+    "strand_timeline": ["chain", "strand"],
+}
+
 
 class Session:
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -59,6 +65,14 @@ class Session:
     @property
     def format(self) -> int:
         return formats.version(self._connection)
+
+    def index_stories(self) -> None:
+        """Make one story's past quick to find. Only a run that is read at every slot gains."""
+        for table, levels in _STORY_INDEXES.items():
+            for level in levels:
+                self._connection.execute(
+                    f"CREATE INDEX IF NOT EXISTS {table}_by_{level} ON {table} ({level}, slot)"
+                )
 
     def findings(self) -> Iterator[str]:
         return integrity.findings(self._connection)

@@ -12,9 +12,11 @@ import pytest
 
 import topictide
 from tests import invented
-from tests.compare import assert_same_results
+from tests.compare import assert_same_results, chain_about
 from tests.sources import records
 from tests.sources.live.conftest import wait_until
+from topictide.cli import progress
+from topictide.store.tables import Tables
 
 POSTS = invented.posts()
 LINES = [json.dumps(post) + "\n" for post in POSTS]
@@ -178,3 +180,22 @@ def test_ctrl_c_on_a_silent_pipe_leaves_one_finished_file(tmp_path):
         assert "60 stored" in process.stderr.read()
     assert list(tmp_path.iterdir()) == [path]
     assert topictide.open(path).slots()["posts"].to_list() == [50, 10]
+
+
+def test_a_slot_is_printed_from_the_past_of_its_own_stories_only(pipe, cli, monkeypatch):
+    days = {"flood": range(6), "election": range(6), "comet": (0, 6, 7)}
+    lines = [json.dumps(post) + "\n" for post in invented.posts(days)]
+    pipe("".join(lines[:-25]))
+    run, chains, read = topictide.open("live.tide"), set(), Tables.read
+
+    def noting(self, table, **among):
+        rows = read(self, table, **among)
+        chains.update(rows.get_column("chain", default=()))
+        return rows
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Tables, "read", noting)
+        patch.setattr(progress, "conclude", lambda *_: None)
+        page = pipe("".join(lines[-25:])).out
+    assert chains == {chain_about(run, "comet")}
+    assert page.strip() in cli("show", "live.tide", "--slot", "2021-03-07", "--top", 5).out
