@@ -9,14 +9,16 @@ from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, BinaryIO, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 
 import polars as pl
 
 from topictide.errors import TopictideError
-from topictide.pipeline import edits, forks, outputs
+from topictide.pipeline import forks, outputs
+from topictide.pipeline.options import ModelOptions, Options
 from topictide.records import Account
-from topictide.results import breakdown, export, ranking, tables
+from topictide.results import breakdown, defined, edits, export, ranking, search, tables
+from topictide.results.filters import Filters
 from topictide.results.stories import Stories
 from topictide.settings import Settings
 from topictide.store.database import Database
@@ -26,48 +28,15 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
     from topictide.pipeline.ingest import Listener
+    from topictide.pipeline.predict import Predictor
     from topictide.pipeline.previews import Tally
     from topictide.pipeline.watch import Audience
     from topictide.results.dendrogram import Hierarchy
 
 _Path = str | os.PathLike[str]
+_Story = int | str  # its id or its exact label
+_Fields = str | Iterable[str]
 _Subjects = str | int | Iterable[str | int] | None
-
-
-class _ModelOptions(TypedDict, total=False):
-    slot: str | None
-    window: int | None
-    topics: int | str | None
-    iterations: int | None
-    min_count: int | None
-    seed: int | None
-    timezone: str | None
-    grace: str | None
-    stopwords: _Path | Iterable[str] | None
-    similarity: str | None
-    partitions: int | None
-    granularity: float | str | None
-    hindsight: bool | None
-    preset: str | None
-    sentiment: bool | None
-    sentiment_model: _Path | None
-    complete_tags: bool | None
-    embeddings: _Path | None
-    passages: bool | None
-    workers: int | None
-    cluster: str | None
-
-
-class _Options(_ModelOptions, total=False):
-    text_field: str | Iterable[str] | None
-    title_field: str | None
-    author_field: str | None
-    time_field: str | None
-    id_field: str | None
-    keep_field: str | Iterable[str] | None
-    time_format: str | None
-    format: str | None
-    encoding: str | None
 
 
 class Run:
@@ -78,6 +47,7 @@ class Run:
 
     def __init__(self, database: Database) -> None:
         self._open_database: Database | None = database
+        self._predictor: Predictor | None = None
         with database.reading() as session:
             self._settings = session.settings
 
@@ -86,11 +56,13 @@ class Run:
         """The stored settings, as read-only attributes."""
         return self._settings
 
-    def add(self, source: Any, **options: Unpack[_Options]) -> Account:
+    def add(self, source: Any, **options: Unpack[Options]) -> Account:
         """Append posts and model them. Returns the counts of what became of the records."""
         from topictide.pipeline import ingest
 
-        return ingest.add(self._database, source, options)
+        account = ingest.add(self._database, source, options)
+        defined.catch_up(self._database)
+        return account
 
     def rebuild(
         self,
@@ -98,7 +70,7 @@ class Run:
         *,
         since: str | date | None = None,
         until: str | date | None = None,
-        **options: Unpack[_ModelOptions],
+        **options: Unpack[ModelOptions],
     ) -> "Run":
         """Model the stored posts again as a new run, late ones included.
 
@@ -106,9 +78,77 @@ class Run:
         """
         return self._rebuild(out, {**options, "since": since, "until": until})[0]
 
-    def rename(self, chain: int, label: str) -> None:
-        """Store your own name as a chain's `label`. An empty one removes it."""
+    def rename(self, chain: _Story, label: str) -> None:
+        """Store your own name as the `label` of a chain and its story. An empty one removes it."""
         edits.rename(self._database, chain, label)
+
+    def merge(self, *stories: _Story) -> int:
+        """Make these stories one, which has the first one's id. Returns that."""
+        return edits.merge(self._database, stories).stories[0]
+
+    def split(self, *strands: int) -> int:
+        """Take these strands out of their stories, into a new one. Returns its id."""
+        return edits.split(self._database, strands).made
+
+    def hide(self, *stories: _Story) -> None:
+        """Leave stories out of lists and pages. In tables they stay, marked `hidden`."""
+        edits.hide(self._database, stories)
+
+    def exclude(self, *ids: str) -> None:
+        """Take these posts out of their stories."""
+        edits.exclude(self._database, ids)
+
+    def define(
+        self, label: str, query: str | None = None, like: str | Iterable[str] | None = None
+    ) -> int:
+        """Make a story of the posts that match a query, or are like the posts with these ids.
+
+        It may overlap other stories, and takes in later posts. Returns its id.
+        """
+        return edits.define(self._database, label, query, like).made
+
+    def undo(self, edit: int | None = None) -> None:
+        """Take back the edit with this number in `edits()`, or else the latest."""
+        edits.undo(self._database, edit)
+
+    def predict(self, texts_or_source: Any, **options: Any) -> pl.DataFrame:
+        """Give each text its `story`, `label`, `chain`, `strand` and `score`, or nulls.
+
+        It takes texts, or a source and input options as `track` does. The run is not changed.
+        """
+        pieces = self._predicted(texts_or_source, options)
+        return pl.concat(piece.drop("id", "text") for piece in pieces)
+
+    def sample(self, story: _Story, size: int = 200) -> pl.DataFrame:
+        """Draw posts in and outside a story. Fill in `fits`, and give the frame to `validate`."""
+        from topictide.results.validation import steps
+
+        return steps.sample(self._database, story, size)
+
+    def validate(self, sheet: Any) -> pl.DataFrame:
+        """Estimate a story's precision, recall and true size from a coded sheet: a path or frame."""
+        from topictide.results.validation import steps
+
+        return steps.validate(self._database, sheet)
+
+    def leaders(self, story: _Story, by: _Fields = "author") -> pl.DataFrame:
+        """One row per author, or value of another field, by when it took the story up."""
+        from topictide.results import leaders
+
+        with self._view() as stories:
+            return leaders.table(stories, story, by)
+
+    def methods(self) -> str:
+        """A paragraph for a paper: the data, model, edits and validation, with references."""
+        from topictide.results import methods
+
+        with self._view() as stories:
+            return methods.paragraph(stories)
+
+    def search(self, query: str) -> pl.DataFrame:
+        """One row per story with posts that match, the best first, with why and how many do."""
+        with self._view() as stories:
+            return search.table(stories, query)
 
     def evaluate(
         self,
@@ -116,11 +156,12 @@ class Run:
         topics: int | str | Iterable[int] | None = None,
         label_field: str | None = None,
         windows: int | str | None = None,
+        stories: int | None = None,
     ) -> pl.DataFrame:
-        """Measure the run's topics and chains: one row per figure. The run is not changed."""
+        """Measure the topics, chains and largest stories: one row per figure. Nothing changes."""
         from topictide.results.evaluate import evaluate
 
-        return evaluate(self._database, topics=topics, label_field=label_field, windows=windows)
+        return evaluate(self._database, topics, label_field, windows, stories)
 
     def report(self, out: _Path | None = None, *, title: str | None = None) -> Path:
         """Write one page for exploring the run, which needs no network. Returns its path.
@@ -158,19 +199,23 @@ class Run:
         with self._database.reading() as session:
             return hierarchy(session, slots, top)
 
-    def plot_timeline(self, top: int = 10, *, share: bool = False) -> "Figure":
-        """Draw the volume of posts, and a lane for each of the `top` stories, with Plotly."""
+    def plot_timeline(
+        self, top: int = 10, *, share: bool = False, stories: Iterable[_Story] | None = None
+    ) -> "Figure":
+        """Draw the volume of posts, and a lane for each of these or the `top` stories."""
+        from topictide.results import plots
+
+        with self._view() as view:
+            return plots.timeline(view, top, share, stories)
+
+    def plot_chain(
+        self, id: _Story, terms: str | Iterable[str] | None = None, *, by: _Fields | None = None
+    ) -> "Figure":
+        """Draw a story's posts, split `by` fields, its top terms or these, and its sentiment."""
         from topictide.results import plots
 
         with self._view() as stories:
-            return plots.timeline(stories, top, share)
-
-    def plot_chain(self, id: int | str, terms: str | Iterable[str] | None = None) -> "Figure":
-        """Draw a story's course, the weights of its top terms or these, and its sentiment."""
-        from topictide.results import plots
-
-        with self._view() as stories:
-            return plots.story(stories, id, terms)
+            return plots.story(stories, id, terms, by)
 
     def plot_hierarchy(self, slots: Any, top: int | None = 10) -> "Figure":
         """Draw `hierarchy(slots, top)` as a dendrogram."""
@@ -178,9 +223,17 @@ class Run:
 
         return plots.dendrogram(self.hierarchy(slots, top))
 
-    def posts(self) -> pl.DataFrame:
-        """One row per post, with its topic, theme, chain, story and strand, then kept fields."""
-        return self._table("posts")
+    def posts(
+        self,
+        *,
+        story: _Story | None = None,
+        strand: int | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        search: str | None = None,
+    ) -> pl.DataFrame:
+        """One row per post that passes these filters, with its groups, then the kept fields."""
+        return self._table("posts", Filters(story, strand, since, until, search))
 
     def slots(self) -> pl.DataFrame:
         """One row per slot with posts."""
@@ -199,7 +252,7 @@ class Run:
         return self._table("chains")
 
     def stories(self) -> pl.DataFrame:
-        """One row per story: a chain, with those that were merged into it."""
+        """One row per story: a chain with those that were merged into it, after your edits."""
         return self._table("stories")
 
     def strands(self) -> pl.DataFrame:
@@ -209,18 +262,18 @@ class Run:
     def timeline(
         self,
         *,
-        by: str | None = None,
+        by: _Fields | None = None,
         fill: bool = False,
         rank: str = "share",
         level: str = "chain",
     ) -> pl.DataFrame:
         """One row per chain, story or strand in each slot with its posts, by `share` or `burst`.
 
-        `by` splits the rows by sentiment, author or a kept field, and `fill` adds the rows with
+        `by` splits the rows by sentiment, author or kept fields, and `fill` adds the rows with
         no posts. Either gives each share a 95% interval.
         """
         with self._view(rank) as stories:
-            return breakdown.timeline(stories, level, by, fill)
+            return pl.concat(breakdown.timeline(stories, level, by, fill))
 
     def terms(self) -> pl.DataFrame:
         """One row per top term of each chain in each slot."""
@@ -238,6 +291,10 @@ class Run:
         """One row per paragraph that `summarize` has written."""
         return self._table("summaries")
 
+    def edits(self) -> pl.DataFrame:
+        """One row per edit in force, the oldest first."""
+        return self._table("edits")
+
     def bic(self) -> pl.DataFrame:
         """One row per number of chains that a hindsight fit tried; none in other runs."""
         return self._table("bic")
@@ -246,7 +303,7 @@ class Run:
         """Let go of the run. One that is in memory is lost."""
         if self._open_database is not None:
             self._open_database.close()
-        self._open_database = None
+        self._open_database = self._predictor = None
 
     def __enter__(self) -> Self:
         return self
@@ -269,9 +326,16 @@ class Run:
             raise TopictideError("this run is closed; open it again with topictide.open(path)")
         return self._open_database
 
-    def _table(self, name: str) -> pl.DataFrame:
+    def _table(self, name: str, filters: Filters | None = None) -> pl.DataFrame:
         with self._view() as stories:
-            return pl.concat(tables.batches(stories, name))
+            return pl.concat(tables.batches(stories, name, filters))
+
+    def _predicted(self, source: Any, options: Mapping[str, Any]) -> Iterator[pl.DataFrame]:
+        from topictide.results import predictions
+
+        with self._view() as stories:
+            self._predictor = predictions.predictor(stories, self._predictor)
+            yield from predictions.predicted(stories, self._predictor, source, options)
 
     # The rest is for the command line, and is not public.
 
@@ -282,9 +346,13 @@ class Run:
 
     def _export(self, table: str, out: _Path | BinaryIO, rank: str, **options: Any) -> None:
         with self._view(rank) as stories:
-            if isinstance(out, str | os.PathLike):
-                out = outputs.destination(out, self._database.path, stories.session)
-            export.export(stories, table, out, **options)
+            export.export(stories, table, self._destination(out), **options)
+
+    def _destination(self, out: _Path | BinaryIO) -> Path | BinaryIO:
+        if not isinstance(out, str | os.PathLike):
+            return out
+        with self._database.reading() as session:
+            return outputs.destination(out, self._database.path, session)
 
     def _add_previews(self, top: int, rank: str, *, retry: bool) -> "Tally":
         from topictide.pipeline.previews import add_previews
@@ -300,6 +368,7 @@ class Run:
 
         database = Database(out)
         account = ingest.rebuild(self._database, database, options, listener)
+        defined.catch_up(database)
         return Run(database), account
 
     @classmethod
@@ -315,6 +384,7 @@ class Run:
         forks.refuse_a_fork()
         database = Database(out)
         account = ingest.add(database, source, options, listener)
+        defined.catch_up(database)
         return cls(database), account
 
     @classmethod
@@ -331,11 +401,12 @@ class Run:
         from topictide.pipeline.watch import watch
 
         database = Database(out)
+        audience = defined.CatchingUp(database, audience)
         account, left_out = watch(database, sources, options, audience, stop, **how)
         return cls(database) if database.exists() else None, account, left_out
 
 
-def track(source: Any, out: _Path | None = None, **options: Unpack[_Options]) -> Run:
+def track(source: Any, out: _Path | None = None, **options: Unpack[Options]) -> Run:
     """Find the stories in `source`: a path, several paths, a pandas or polars frame, or dicts.
 
     The run is stored at `out`, and appended to if it is there; without `out` it is in memory.

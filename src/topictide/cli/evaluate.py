@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import topictide
+from topictide.cli.wording import plain
 
 if TYPE_CHECKING:
     from rich.table import Table
 
+    from topictide.cli.terminal import Terminal
+
 _Rows = list[dict[str, Any]]
 _HEADINGS = {"next_slot_likelihood": "next slot", "topic_agreement": "agreement"}
+_HEADINGS |= {"story_stability": "stability", "story_coherence": "coherence"}
+_HEADINGS |= {"story_source_share": "one source"}
+_WIDEST_NAME = 40
 
 
 @click.command("evaluate")
@@ -25,11 +31,18 @@ _HEADINGS = {"next_slot_likelihood": "next slot", "topic_agreement": "agreement"
     metavar="N|all",
     help="Evenly spaced windows to fit again.  [default: up to 50, fewer if they are large]",
 )
+@click.option(
+    "--stories",
+    metavar="N",
+    help="The largest stories to measure, for which the whole run is modelled again; 0 for none.  "
+    "[default: 10]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON array.")
 def command(run: str, as_json: bool, **options: Any) -> None:
-    """Measure a run's topics and chains.
+    """Measure a run's topics, chains and largest stories.
 
-    Lower is better for perplexity and onset_lag, and higher for the rest. The run is not changed.
+    Lower is better for perplexity, onset_lag and a story's share from one source, and higher for
+    the rest. The run is not changed.
 
     \b
     Example:
@@ -38,8 +51,8 @@ def command(run: str, as_json: bool, **options: Any) -> None:
     """
     from topictide.cli.terminal import Terminal
 
-    with Terminal(stderr=True).status("Fitting windows again"):
-        rows = topictide.open(run).evaluate(**options).to_dicts()
+    with Terminal(stderr=True).status("Modelling the posts again"):
+        rows = (opened := topictide.open(run)).evaluate(**options).to_dicts()
     for row in rows:
         row["slot"] = row["slot"] and row["slot"].isoformat()
     if as_json:
@@ -48,17 +61,38 @@ def command(run: str, as_json: bool, **options: Any) -> None:
     out = Terminal()
     if per_window := [row for row in rows if row["slot"]]:
         out.print(_windows(per_window))
-        gaps = [row for row in per_window if row["value"] is None]
-        for name, reason in dict.fromkeys((row["figure"], row["note"]) for row in gaps):
-            out.say(f"A dash under {_HEADINGS.get(name, name)}: {reason}.")
+        _explain_gaps(out, per_window)
         out.say()
-    out.print(_whole_run([row for row in rows if not row["slot"]]))
+    out.print(_whole_run([row for row in rows if not row["slot"] and not row["story"]]))
+    if per_story := [row for row in rows if row["story"]]:
+        with opened._view() as stories:
+            labels = stories.labels([row["story"] for row in per_story])
+        out.say()
+        out.print(_stories(per_story, labels))
+        _explain_gaps(out, per_story)
+
+
+def _explain_gaps(out: "Terminal", rows: _Rows) -> None:
+    gaps = [row for row in rows if row["value"] is None]
+    for name, reason in dict.fromkeys((row["figure"], row["note"]) for row in gaps):
+        out.say(f"A dash under {_HEADINGS.get(name, name)}: {reason}.")
+
+
+def _stories(rows: _Rows, labels: dict[int, str]) -> "Table":
+    names = list(dict.fromkeys(row["figure"] for row in rows))
+    table = _table("story", *(_HEADINGS[name] for name in names))
+    table.add_column("", overflow="fold")
+    for start in range(0, len(rows), len(names)):
+        *_, source = line = rows[start : start + len(names)]
+        name = plain(f"#{source['story']} {labels[source['story']]}")[:_WIDEST_NAME]
+        table.add_row(name, *map(_value, line), plain(source["note"]) if source["value"] else "")
+    return table
 
 
 def _windows(rows: _Rows) -> "Table":
     """One line for each window and number of topics, with a column for each figure."""
     names = list(dict.fromkeys(row["figure"] for row in rows))
-    table = _table("window", *(_HEADINGS.get(name, name) for name in names))
+    table = _table("window", "topics", *(_HEADINGS.get(name, name) for name in names))
     for start in range(0, len(rows), len(names)):
         line = rows[start : start + len(names)]
         slot = line[0]["slot"][:16].replace("T", " ")
@@ -67,7 +101,7 @@ def _windows(rows: _Rows) -> "Table":
 
 
 def _whole_run(rows: _Rows) -> "Table":
-    table = _table("whole run", "value")
+    table = _table("whole run", "topics", "value")
     table.add_column("note", overflow="fold")
     for row in rows:
         table.add_row(row["figure"], str(row["topics"] or ""), _value(row), row["note"])
@@ -79,7 +113,7 @@ def _table(first: str, *numbers: str) -> "Table":
 
     table = Table(box=None, pad_edge=False)
     table.add_column(first, no_wrap=True)
-    for name in ("topics", *numbers):
+    for name in numbers:
         table.add_column(name, justify="right", no_wrap=True)
     return table
 

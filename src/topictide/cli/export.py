@@ -1,6 +1,7 @@
 """`topictide export`."""
 
 import sys
+from typing import Any
 
 import click
 
@@ -15,7 +16,17 @@ _CHOICES = (*TABLES, "snow")
 @click.argument("run")
 @click.argument("table", metavar="TABLE", type=click.Choice(_CHOICES, case_sensitive=False))
 @click.option("-o", "--out", metavar="FILE", help="A .csv, .jsonl or .parquet file.")
-@click.option("--by", metavar="FIELD", help="Split timeline by sentiment, author or a kept field.")
+@click.option("--story", metavar="ID|LABEL", multiple=True, help="Only this story's posts.")
+@click.option("--strand", metavar="N", multiple=True, help="Only this strand's posts.")
+@click.option("--since", metavar="TIME", help="Only the posts from this time on.")
+@click.option("--until", metavar="TIME", help="Only the posts before this time.")
+@click.option("--search", metavar="QUERY", help="Only the posts that match.")
+@click.option(
+    "--by",
+    metavar="FIELD",
+    multiple=True,
+    help="Split timeline by sentiment, author or a kept field. Can be repeated.",
+)
 @click.option("--fill", is_flag=True, help="Add to timeline the rows with no posts.")
 @click.option(
     "--level",
@@ -27,23 +38,27 @@ def command(
     run: str,
     table: str,
     out: str | None,
-    by: str | None,
+    by: tuple[str, ...],
     fill: bool,
     level: str | None,
     rank: str | None,
+    **given: Any,
 ) -> None:
     """Write one of a run's tables: as CSV on stdout, or to a file.
 
     \b
     Example:
       topictide export news.tide stories
-      topictide export news.tide posts -o posts.parquet
+      topictide export news.tide posts --story 12 --since 2014-08 -o posts.parquet
       topictide export news.tide timeline --by author --fill
     """
     if rank and table not in ("timeline", "snow"):
         raise click.UsageError("--rank goes with the tables timeline and snow.")
-    if (by is not None or fill or level) and table != "timeline":
+    if (by or fill or level) and table != "timeline":
         raise click.UsageError("--by, --fill and --level go with the table timeline.")
+    filters = {name: value for name, value in given.items() if value not in (None, ())}
+    if filters and table != "posts":
+        raise click.UsageError(f"--{next(iter(filters))} goes with the table posts.")
     target = sys.stdout.buffer if out is None or out == "-" else out
     options = {"level": level or "chain", "by": by, "fill": fill}
-    topictide.open(run)._export(table, target, rank or "share", **options)
+    topictide.open(run)._export(table, target, rank or "share", **options, **filters)

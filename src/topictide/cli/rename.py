@@ -7,16 +7,17 @@ import topictide
 
 @click.command("rename")
 @click.argument("run")
-@click.argument("chain", type=int)
+@click.argument("chain", metavar="STORY")
 @click.argument("label")
-def command(run: str, chain: int, label: str) -> None:
+def command(run: str, chain: str, label: str) -> None:
     """Give a story your own name.
 
-    The name takes the place of the chain's label in tables, reports and figures. An empty LABEL
-    removes it.
+    STORY is a chain's id, or a story's id or exact label. The name takes the place of that label
+    in tables, reports and figures. An empty LABEL removes it.
 
     \b
     Example:
       topictide rename news.tide 12 "Ebola in West Africa"
     """
-    topictide.open(run).rename(chain, label)
+    is_id = chain.isascii() and chain.isdigit() and len(chain) < 19
+    topictide.open(run).rename(int(chain) if is_id else chain, label)

@@ -38,9 +38,9 @@ class Arrangement:
         elif edit.action == "exclude":
             self.excluded += edit.posts
         elif edit.action == "split":
-            self.part_of_strand |= dict.fromkeys(edit.strands, MADE_STORIES + edit.edit)
+            self.part_of_strand |= dict.fromkeys(edit.strands, edit.made)
         elif edit.action == "define":
-            self.definitions[MADE_STORIES + edit.edit] = edit
+            self.definitions[edit.made] = edit
 
     def _merge(self, leader: int, others: list[int]) -> None:
         if not self.hidden.issuperset(others):

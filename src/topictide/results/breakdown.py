@@ -1,24 +1,28 @@
 """The timeline for statistics: split by a field, filled with zeros, and with intervals."""
 
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import partial, reduce
+from math import prod
 from statistics import NormalDist
+from typing import Any
 
 import polars as pl
 
 from topictide.errors import TopictideError
 from topictide.records import LEVELS
-from topictide.results import ranking, tables
+from topictide.results import fields, ranking, tables
 from topictide.results.stories import Stories
 from topictide.results.strands import Strands
 from topictide.settings import checked, one_of
 
 _Z = NormalDist().inv_cdf(0.975)
 _MOST_ROWS = 20_000_000
+_ROWS_AT_ONCE = 100_000
 _SHARES = [f"{name}{end}" for name in ("share", "chain_share") for end in ("", "_low", "_high")]
 
 
-def timeline(stories: Stories, level: str, by: str | None, fill: bool) -> pl.DataFrame:
-    """Return the timeline of chains, stories or strands. Their column is named `level`."""
+def timeline(stories: Stories, level: str, by: Any, fill: bool) -> Iterator[pl.DataFrame]:
+    """Yield the timeline of chains, stories or strands in pieces. Their column is named `level`."""
     level = checked("level", level, partial(one_of, choices=LEVELS))
     if level == "story":
         rows = stories.timeline.drop("place")
@@ -26,77 +30,66 @@ def timeline(stories: Stories, level: str, by: str | None, fill: bool) -> pl.Dat
         rows = Strands(stories).timeline()
     else:
         rows = ranking.timeline(stories.session, stories.rank)
-    if by is None and not fill:
-        return rows
-    keys = ["slot", level]
+    if names := fields.names_of(by):
+        return _split(stories, rows, level, names, fill)
+    return _filled(stories, rows, level) if fill else iter([rows])
+
+
+def _filled(stories: Stories, rows: pl.DataFrame, level: str) -> Iterator[pl.DataFrame]:
     slots = stories.slots.select("slot", total="posts", partial="partial")
-    if by is None:
-        return (
-            _every(slots, rows.select(level).unique())
-            .join(rows, on=keys, how="left")
+    for grid in _every(slots, rows.select(level).unique()):
+        yield (
+            grid.join(rows, on=["slot", level], how="left")
             .with_columns(pl.col("posts", "texts", "authors", "share").fill_null(0))
             .select(*rows.columns, "total", *_shares("share", "total")[1:], "partial")
-            .sort(keys)
+            .sort("slot", level)
         )
+
+
+def _split(
+    stories: Stories, rows: pl.DataFrame, level: str, by: list[str], fill: bool
+) -> Iterator[pl.DataFrame]:
     if stories.by_burst:
         raise TopictideError("a timeline split with --by has no ranks; leave out --rank")
-    counts = _counts(stories, keys, by)
-    totals = counts.group_by("slot", "value").agg(total=pl.sum("posts"))
-    counts = counts.drop_nulls(level)
+    keys, values = ["slot", level], fields.columns_for(by)
+    counts, totals = fields.counts(stories, level, by)
+    names: list[str] = []
+    for field in by:
+        names.append(tables.kept_column(field, ["posts", "total", "partial", *_SHARES, *names]))
+    pieces: Iterable[pl.DataFrame] = [counts]
     if fill:
-        values = totals.select("value").unique()
-        grid = _every(slots.select("slot"), rows.select(level).unique(), values)
-        counts = grid.join(counts, on=[*keys, "value"], how="left", nulls_equal=True)
-    name = tables.kept_column(by, ["posts", "total", "partial", *_SHARES])
-    return (
-        counts.join(totals, on=["slot", "value"], how="left", nulls_equal=True)
-        .join(rows.select(*keys, in_group="posts"), on=keys, how="left")
-        .join(slots.drop("total"), on="slot")
-        .with_columns(pl.col("posts", "total", "in_group").fill_null(0))
-        .sort(*keys, "value", nulls_last=True)
-        .select(
-            "slot",
-            pl.col(level).alias(tables.own_column(level, [name])),
-            pl.col("value").alias(name),
-            pl.col("posts", "total"),
-            *_shares("share", "total"),
-            *_shares(tables.own_column(f"{level}_share", [name]), "in_group"),
-            "partial",
+        grids = _every(stories.slots[["slot"]], rows[[level]].unique(), totals[values].unique())
+        pieces = (g.join(counts, on=[*keys, *values], how="left", nulls_equal=True) for g in grids)
+    for piece in pieces:
+        yield (
+            piece.join(totals, on=["slot", *values], how="left", nulls_equal=True)
+            .join(rows.select(*keys, in_group="posts"), on=keys, how="left")
+            .join(stories.slots["slot", "partial"], on="slot")
+            .with_columns(pl.col("posts", "total", "in_group").fill_null(0))
+            .sort(*keys, *values, nulls_last=True)
+            .select(
+                "slot",
+                pl.col(level).alias(tables.own_column(level, names)),
+                *(pl.col(value).alias(name) for value, name in zip(values, names, strict=True)),
+                pl.col("posts", "total"),
+                *_shares("share", "total"),
+                *_shares(tables.own_column(f"{level}_share", names), "in_group"),
+                "partial",
+            )
         )
-    )
 
 
-def _counts(stories: Stories, keys: list[str], by: str) -> pl.DataFrame:
-    """Count the modelled posts by `keys` and `value`. A list counts once for each item."""
-    if by == "sentiment" and not stories.settings.sentiment:
+def _every(slots: pl.DataFrame, *others: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Yield every combination of these rows, for a few slots at a time."""
+    in_a_slot = prod(map(len, others))
+    if len(slots) * in_a_slot > _MOST_ROWS:
         raise TopictideError(
-            "this run has no sentiment; `topictide rebuild RUN -o NEW --sentiment` adds it"
+            f"--fill would make over {_MOST_ROWS:,} rows; leave it out, "
+            "or split by a field with fewer values"
         )
-    pieces = []
-    for own, kept in tables.posts(stories):
-        fields = {name: own[name] for name in ("sentiment", "author", "source")} | kept
-        if by not in fields:
-            raise TopictideError(
-                f"--by {by}: give one of {', '.join(fields)}; "
-                "other fields are kept with `topictide run --keep-field`"
-            )
-        posts = own.select(*keys, value=fields[by]).filter(own["status"] != "late")
-        if posts["value"].dtype == pl.List:
-            items = posts.with_columns(pl.col("value").list.unique())
-            posts = items.explode("value", empty_as_null=True)
-        pieces.append(posts.group_by(pl.all()).agg(posts=pl.len().cast(pl.Int64)))
-    return pl.concat(pieces).group_by(*keys, "value").sum()
-
-
-def _every(grid: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
-    for other in others:
-        if len(grid) * len(other) > _MOST_ROWS:
-            raise TopictideError(
-                f"--fill would make over {_MOST_ROWS:,} rows; leave it out, "
-                "or split by a field with fewer values"
-            )
-        grid = grid.join(other, how="cross")
-    return grid
+    step = max(_ROWS_AT_ONCE // max(in_a_slot, 1), 1)
+    for first in range(0, max(len(slots), 1), step):
+        yield reduce(lambda a, b: a.join(b, how="cross"), others, slots.slice(first, step))
 
 
 def _shares(name: str, total: str) -> list[pl.Expr]:

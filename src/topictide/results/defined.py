@@ -1,12 +1,16 @@
 """The posts of a defined story. Only a post's own text decides, so what was found stays true."""
 
 import logging
+from typing import TYPE_CHECKING
 
 from topictide.errors import TopictideError
 from topictide.pipeline.edits import amending
 from topictide.store.database import Database
 from topictide.store.edits import Edit
 from topictide.store.session import Session
+
+if TYPE_CHECKING:
+    from topictide.pipeline.watch import Audience
 
 
 def matches(session: Session, definition: Edit) -> list[int]:
@@ -46,3 +50,15 @@ def catch_up(database: Database) -> None:
                 session.edits.keep_matches(edit, last, keys)
     except TopictideError as error:
         logging.getLogger("topictide").warning(f"defined stories will be slower to read: {error}")
+
+
+class CatchingUp:
+    """Passes on what `watch` says, and catches up whenever a slot has closed."""
+
+    def __init__(self, database: Database, audience: "Audience") -> None:
+        self._database, self._audience = database, audience
+        self.started, self.skipped = audience.started, audience.skipped
+
+    def closed(self, start: int, end: int) -> None:
+        catch_up(self._database)
+        self._audience.closed(start, end)

@@ -4,8 +4,9 @@ import logging
 import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import polars as pl
 import polars.selectors as cs
@@ -13,10 +14,11 @@ import polars.selectors as cs
 from topictide.errors import TopictideError
 from topictide.pipeline.outputs import replacing
 from topictide.results import breakdown, snow, tables
+from topictide.results.filters import Filters
 from topictide.results.stories import Stories
+from topictide.store import zones
 
 Pieces = Iterable[pl.DataFrame]
-_ISO_8601 = "%Y-%m-%dT%H:%M:%S%.f%:z"
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 _TERMINAL_CODES = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -46,7 +48,9 @@ def _never_a_formula(text: pl.Expr) -> pl.Expr:
 
 
 def times_as_text(piece: pl.DataFrame) -> pl.DataFrame:
-    return piece.with_columns(cs.datetime().dt.to_string(_ISO_8601))
+    """A length of time becomes its seconds."""
+    times = (zones.as_text(column) for column in piece.select(cs.datetime()))
+    return piece.with_columns(*times, cs.duration().dt.total_seconds())
 
 
 def _write_json_lines(pieces: Pieces, file: BinaryIO) -> None:
@@ -55,10 +59,15 @@ def _write_json_lines(pieces: Pieces, file: BinaryIO) -> None:
 
 
 def _write_parquet(pieces: Pieces, file: BinaryIO) -> None:
+    """Python writes the pieces, since polars hides a full disk among errors of its own."""
     with tempfile.TemporaryDirectory() as folder:
         for place, piece in enumerate(pieces):
-            piece.write_parquet(Path(folder, f"{place:09}.parquet"), compression="lz4")
-        pl.scan_parquet(sorted(Path(folder).iterdir()), glob=False).sink_parquet(file)
+            piece.write_parquet(packed := BytesIO(), compression="lz4")
+            Path(folder, f"{place:09}.parquet").write_bytes(packed.getbuffer())
+        try:
+            pl.scan_parquet(sorted(Path(folder).iterdir()), glob=False).sink_parquet(file)
+        except pl.exceptions.ComputeError as error:
+            raise OSError(str(error).splitlines()[0].rpartition(": ")[2]) from error
 
 
 _WRITERS: dict[str, Callable[[Pieces, BinaryIO], None]] = {
@@ -83,8 +92,9 @@ def export(
     out: Path | BinaryIO,
     *,
     level: str = "chain",
-    by: str | None = None,
+    by: Any = None,
     fill: bool = False,
+    **filters: Any,
 ) -> None:
     """Write a public table, or the SNOW submission, to a file or as CSV to a stream."""
     if stories.unfinished:
@@ -93,9 +103,13 @@ def export(
         with replacing(out) if isinstance(out, Path) else nullcontext(out) as file:
             file.write(snow.submission(stories.session, stories.rank).encode())
         return
-    pieces: Pieces = tables.batches(stories, table)
+    pieces: Pieces = tables.batches(stories, table, Filters(**filters))
     if table == "timeline":
-        pieces = [breakdown.timeline(stories, level, by, fill)]
+        pieces = breakdown.timeline(stories, level, by, fill)
+    write(pieces, out)
+
+
+def write(pieces: Pieces, out: Path | BinaryIO) -> None:
     if isinstance(out, Path):
         write_file(pieces, out)
     else:

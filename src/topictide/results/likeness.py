@@ -6,7 +6,7 @@ import numpy as np
 
 from topictide.store.edits import Profile
 from topictide.store.session import Session
-from topictide.text.standalone import stem_matrix
+from topictide.text.standalone import standalone_terms, stem_matrix
 
 _MOST_POSTS = 3_000  # of a group are read
 _BACKGROUND = 10_000  # posts stand for the run
@@ -18,8 +18,10 @@ class Contrast(NamedTuple):
     """For each stem, the share of a group's posts that have it, and the share of the others."""
 
     stems: list[str]
+    terms: list[str]  # the commonest form of each
     inside: np.ndarray
-    outside: np.ndarray
+    outside: np.ndarray  # never 0
+    is_outside: np.ndarray  # it was seen there
 
     def profile(self) -> Profile:
         lift = np.log(np.maximum(self.inside / self.outside, 1))
@@ -28,22 +30,23 @@ class Contrast(NamedTuple):
         return Profile({self.stems[at]: float(weights[at]) for at in best if weights[at] > 0})
 
 
-def spaced(keys: list[int], most: int = _MOST_POSTS) -> list[int]:
-    return keys[:: len(keys) // most + 1]
-
-
 def contrast(session: Session, keys: list[int]) -> Contrast:
     group = set(keys)
-    own = spaced(keys)
+    own = keys[:: len(keys) // _MOST_POSTS + 1]
     others = [key for key in session.texts.spaced(_BACKGROUND) if key not in group]
     texts = session.texts.of(own + others)
-    found, stems = stem_matrix([texts[key][1] for key in own + others])
+    slot = standalone_terms([texts[key][1] for key in own + others])
+    found, stems = stem_matrix(slot)
     inside, outside = found[: len(own)].sum(axis=0), found[len(own) :].sum(axis=0)
-    return Contrast(stems, inside / (len(own) + 1), (outside + 0.5) / (len(others) + 1))
+    terms, uses = list(stems), np.bincount(slot.corpus.tokens)
+    for term in np.argsort(uses, kind="stable").tolist():
+        terms[slot.features.stem_of_term[term]] = slot.corpus.vocabulary[term]
+    shares = inside / (len(own) + 1), (outside + 0.5) / (len(others) + 1)
+    return Contrast(stems, terms, *shares, outside > 0)
 
 
 def scores(profile: Profile, texts: list[str]) -> np.ndarray:
-    found, stems = stem_matrix(texts)
+    found, stems = stem_matrix(standalone_terms(texts))
     weights = np.array([profile.weights.get(stem, 0.0) for stem in stems])
     # Rounded, since the order of a sum depends on the other texts.
     return ((found @ weights).round(4) / np.sqrt(np.diff(found.indptr) + _PADDING)).round(4)

@@ -31,14 +31,15 @@ class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
     ids: list[str] = []  # their ids
     label: str | None = None
     query: str | None = None
+    suggested: list[str] = []  # terms that would widen the query
     profile: Profile | None = None
     pins: Pins | None = None
     edit: int = 0
 
     @property
-    def made(self) -> int | None:
-        """The id of the story that it makes, if any."""
-        return MADE_STORIES + self.edit if self.action in ("split", "define") else None
+    def made(self) -> int:
+        """The id of the story that it makes, or 0."""
+        return MADE_STORIES + self.edit if self.action in ("split", "define") else 0
 
 
 class Edits(Queries):

@@ -10,6 +10,7 @@ from topictide.records import SENTIMENTS
 from topictide.slots import Calendar
 from topictide.store import meta
 from topictide.store.members import Members
+from topictide.store.zones import Zones
 
 _BATCH = 20_000
 _QUERIES = {
@@ -78,7 +79,7 @@ _KINDS: dict[str, Any] = {
 }
 
 
-class Tables(Members):
+class Tables(Members, Zones):
     def read(self, table: str, **among: Any) -> pl.DataFrame:
         return pl.concat(self.batches(table, **among))
 
@@ -133,7 +134,7 @@ class Tables(Members):
         return self._value("SELECT count(*) FROM posts WHERE late = 1")
 
     def _frames(self, query: str, values: Any = ()) -> Iterator[pl.DataFrame]:
-        timezone = self._meta.settings().timezone
+        timezone = self.of_frames
         cursor = self._connection.execute(query, values)
         names = [column[0] for column in cursor.description]
         rows = cursor.fetchmany(_BATCH)

@@ -14,6 +14,18 @@ class Texts(Queries):
     def last_key(self) -> int:
         return self._value("SELECT max(post) FROM posts") or 0
 
+    def extent(self) -> tuple[int, int, int]:
+        """Count the stored posts, the authors of those that are not late, and the sources."""
+        authors = "count(DISTINCT iif(late, NULL, author))"
+        return self._rows(f"SELECT count(*), {authors}, count(DISTINCT source) FROM posts")[0]
+
+    def main_author(self, keys: list[int]) -> tuple[str | None, int]:
+        """Return who wrote most of these posts, and how many."""
+        query = f"""
+            SELECT author, count(author) FROM posts WHERE post IN {_LISTED}
+            GROUP BY author ORDER BY 2 DESC, 1 LIMIT 1"""
+        return self._rows(query, to_json(keys))[0]
+
     def after(self, key: int) -> Iterator[tuple[list[int], list[str]]]:
         """Yield pieces of the keys and texts of the later posts that are not late."""
         query = f"SELECT post, {_TEXT} FROM posts WHERE post > ? AND +late = 0"

@@ -43,8 +43,7 @@ def _with_parts(hashtag: re.Match[str]) -> str:
     return " ".join([*words, hashtag[0]]).lower()
 
 
-def stem_matrix(texts: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
+def stem_matrix(slot: SlotTerms) -> tuple[sparse.csr_array, list[str]]:
     """Return which stems each text has, and the stems."""
-    slot = standalone_terms(texts)
     found = (slot.corpus.counts() @ slot.features.of_terms).sign()
     return found[slot.document_of_post], slot.features.names

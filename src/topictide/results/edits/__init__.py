@@ -1,7 +1,7 @@
 """The analyst's edits: checking and storing them, and telling what they did."""
 
 from topictide.results.edits.making import define, exclude, hide, merge, rename, split, undo
-from topictide.results.edits.telling import Told, table, told
+from topictide.results.edits.telling import Told, sentence, table, told
 
 __all__ = [
     "Told",
@@ -10,6 +10,7 @@ __all__ = [
     "hide",
     "merge",
     "rename",
+    "sentence",
     "split",
     "table",
     "told",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-import polars as pl
+from msgspec.structs import replace
 
 from topictide.errors import TopictideError
 from topictide.pipeline import edits
@@ -12,14 +12,14 @@ from topictide.results import search
 from topictide.results.stories import Stories
 from topictide.settings import checked, whole_number
 from topictide.store.database import Database
-from topictide.store.edits import MADE_STORIES, Edit
+from topictide.store.edits import Edit
 from topictide.store.session import Session
 
 _ID = partial(whole_number, low=0, high=2**62)
 
 
-def merge(database: Database, wanted: Any) -> int:
-    """The first story leads. Like the other edits, this returns its number."""
+def merge(database: Database, wanted: Any) -> Edit:
+    """The first story leads."""
 
     def edit(stories: Stories) -> Edit:
         ids = [stories.find(story) for story in listed(wanted)]
@@ -37,7 +37,7 @@ def merge(database: Database, wanted: Any) -> int:
     return _make(database, edit)
 
 
-def split(database: Database, wanted: Any) -> int:
+def split(database: Database, wanted: Any) -> Edit:
     def edit(stories: Stories) -> Edit:
         ids = sorted({strand_id(strand) for strand in listed(wanted)})
         if not ids:
@@ -48,7 +48,7 @@ def split(database: Database, wanted: Any) -> int:
     return _make(database, edit)
 
 
-def hide(database: Database, wanted: Any) -> int:
+def hide(database: Database, wanted: Any) -> Edit:
     def edit(stories: Stories) -> Edit:
         ids = list(dict.fromkeys(stories.find(story) for story in listed(wanted)))
         if not ids:
@@ -60,7 +60,7 @@ def hide(database: Database, wanted: Any) -> int:
     return _make(database, edit)
 
 
-def exclude(database: Database, wanted: Any) -> int:
+def exclude(database: Database, wanted: Any) -> Edit:
     def edit(stories: Stories) -> Edit:
         posts = _posts(stories, wanted)
         if not posts:
@@ -72,8 +72,7 @@ def exclude(database: Database, wanted: Any) -> int:
     return _make(database, edit)
 
 
-def define(database: Database, label: str, query: str | None, like: Any) -> int:
-    """Return the story's id."""
+def define(database: Database, label: str, query: str | None, like: Any) -> Edit:
     label = edits.as_label(label)
     with database.reading() as session:
         stories = Stories(session, str(database))
@@ -81,7 +80,7 @@ def define(database: Database, label: str, query: str | None, like: Any) -> int:
         examples, profile = _posts(stories, () if like is None else like), None
         if query is None and not examples:
             raise TopictideError("give --query, --like or both, to say which posts the story holds")
-        keys, until = set(), session.texts.last_key()
+        keys, until, suggested = set[int](), session.texts.last_key(), []
         if query is not None:
             parsed = search.parse(query)
             if not parsed.wanted:
@@ -93,12 +92,15 @@ def define(database: Database, label: str, query: str | None, like: Any) -> int:
 
             profile, alike = learn(stories, list(examples.values()))
             keys.update(alike)
+        else:
+            from topictide.results.edits.widening import suggestions
+
+            suggested = suggestions(session, sorted(keys), stories.posts)
+    edit = Edit("define", [], [], list(examples.values()), list(examples), label, query, suggested)
     with edits.amending(database) as session:
-        posts, ids = list(examples.values()), list(examples)
-        edit = Edit("define", posts=posts, ids=ids, label=label, query=query, profile=profile)
-        number = session.edits.add(edit).edit
-        session.edits.keep_matches(number, until, sorted(keys))
-    return MADE_STORIES + number
+        edit = session.edits.add(replace(edit, profile=profile))
+        session.edits.keep_matches(edit.edit, until, sorted(keys))
+    return edit
 
 
 def undo(database: Database, number: Any) -> Edit:
@@ -138,18 +140,18 @@ def strand_id(given: Any) -> int:
 
 def require_strands(stories: Stories, ids: list[int]) -> None:
     found = stories.session.tables.read("strand_counts", strand=ids)
-    if absent := pl.Series(ids).filter(~pl.Series(ids).is_in(found["strand"].implode())).to_list():
+    if absent := sorted(set(ids) - set(found["strand"])):
         raise TopictideError(
             f"{stories.name} has no strand {absent[0]}; `topictide show RUN --story ID` lists "
             "a story's, and `topictide export RUN strands` all"
         )
 
 
-def _make(database: Database, edit_of: Callable[[Stories], Edit]) -> int:
+def _make(database: Database, edit_of: Callable[[Stories], Edit]) -> Edit:
     with database.reading() as session:
         edit = session.edits.pinned(edit_of(Stories(session, str(database))))
     with edits.amending(database) as session:
-        return session.edits.add(edit).edit
+        return session.edits.add(edit)
 
 
 def _posts(stories: Stories, wanted: Any) -> dict[str, int]:
@@ -180,9 +182,9 @@ def _key(session: Session, name: str, id: str) -> int:
 def _require_new_label(stories: Stories, label: str) -> None:
     if not label:
         raise TopictideError("a defined story needs a label")
-    if label.removeprefix("#").isdigit() and len(label) < 19 and label.isascii():
-        if stories.story_of(int(label.removeprefix("#"))) in stories:
-            raise TopictideError(f"the label {label!r} is a story's id; give another")
+    number = label.removeprefix("#")
+    if number.isascii() and number.isdigit() and stories.story_of(int(number)) in stories:
+        raise TopictideError(f"the label {label!r} is a story's id; give another")
     waiting = [edit.label for edit in stories.edits if edit.made not in stories.names]
     if label in (*stories.given_names.values(), *waiting):
         raise TopictideError(f"a story is called {label!r} already; give another label")

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import polars as pl
 
 from topictide.results.stories import Stories
+from topictide.results.wording import counted, joined
 from topictide.store.edits import Edit
 
 _IDS = pl.List(pl.Int64)
 _SCHEMA = pl.Schema(
     {"edit": pl.Int64(), "action": pl.String(), "stories": _IDS, "strands": _IDS}
     | {"posts": pl.List(pl.String), "label": pl.String(), "query": pl.String()}
-    | {"like": pl.List(pl.String), "story": pl.Int64()}
+    | {"like": pl.List(pl.String), "suggested": pl.List(pl.String), "story": pl.Int64()}
 )
 _LISTED = 6
 
@@ -29,7 +30,7 @@ def table(stories: Stories) -> pl.DataFrame:
             edit.ids if edit.action == "exclude" else [],
             *(edit.label, edit.query),
             edit.ids if edit.action == "define" else [],
-            edit.made,
+            *(edit.suggested, edit.made or None),
         )
         for edit in stories.edits
     ]
@@ -47,12 +48,12 @@ def sentence(edit: Edit) -> str:
     if edit.action == "hide":
         return f"Hid {named}"
     if edit.action == "exclude":
-        return f"Excluded {_counted(edit.ids, 'post')}"
+        return f"Excluded {counted(len(edit.ids), 'post')}"
     if edit.action == "split":
         strands = f"strand{'s' * (len(edit.strands) > 1)} {_some(edit.strands) or 'that is gone'}"
         return f"Split off {strands} as #{edit.made}"
     ways = [f"match “{edit.query}”"] * (edit.query is not None)
-    ways += [f"are like {_counted(edit.ids, 'example')}"] * bool(edit.ids)
+    ways += [f"are like {counted(len(edit.ids), 'example')}"] * bool(edit.ids)
     return f"Defined “{edit.label}” as the posts that {' or '.join(ways)}"
 
 
@@ -67,15 +68,11 @@ def _touched(stories: Stories, edit: Edit) -> list[int]:
         for other in stories.edits:
             earlier = other.made in stories.defined and other.edit < edit.edit
             if earlier and set(stories.session.edits.matches(other.edit)[1]) & set(edit.posts):
-                homes.add(other.made or 0)
+                homes.add(other.made)
     return sorted(story for story in homes if story in stories)
 
 
 def _some(items: list[str] | list[int]) -> str:
     shown = [str(item) for item in items[:_LISTED]]
     shown += [f"{len(items) - _LISTED:,} more"] * (len(items) > _LISTED)
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def _counted(items: list[str], noun: str) -> str:
-    return f"{len(items):,} {noun}{'s' * (len(items) != 1)}"
+    return joined(shown)

@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -11,19 +12,25 @@ from threadpoolctl import threadpool_limits
 from topictide.results.evaluate.figures import Row, as_frame
 from topictide.results.evaluate.labels import label_counts, label_rows
 from topictide.results.evaluate.seeds import chain_agreement
+from topictide.results.evaluate.stories import story_rows
 from topictide.results.evaluate.windows import window_rows
+from topictide.results.stories import Stories
 from topictide.settings import Settings, checked, whole_number
 from topictide.store.database import Database
+
+_STORIES = 10
 
 
 def evaluate(
     database: Database,
-    *,
-    topics: int | str | Iterable[int] | None = None,
-    label_field: str | None = None,
-    windows: int | str | None = None,
+    topics: int | str | Iterable[int] | None,
+    label_field: str | None,
+    windows: int | str | None,
+    stories: int | str | None,
 ) -> pl.DataFrame:
-    """Return `figure slot topics value note`: the whole run's rows, then each window's."""
+    """Return `figure slot topics value note story`: the run's rows, each story's, each window's."""
+    limits = partial(whole_number, low=0, high=1_000)
+    n_stories = _STORIES if stories is None else checked("stories", stories, limits)
     n_windows = None if windows is None else checked("windows", windows, _number_of_windows)
     with database.reading() as session, threadpool_limits(1):
         settings = session.settings
@@ -36,8 +43,10 @@ def evaluate(
             fitted, slots = (session.tables.read(name) for name in ("topics", "slots"))
             labelled = label_rows(counts, fitted, slots["slot"])
         means, per_window = window_rows(session, settings, sizes, n_windows)
-    agreement = Row("chain_agreement", chain_agreement(database, settings))
-    return as_frame([*means, agreement, *labelled, *per_window], settings.timezone)
+        agreement = Row("chain_agreement", chain_agreement(session))
+        per_story = story_rows(Stories(session, str(database)), n_stories)
+        zone = session.tables.of_frames
+    return as_frame([*means, agreement, *labelled, *per_story, *per_window], zone)
 
 
 def _number_of_windows(value: object) -> int:

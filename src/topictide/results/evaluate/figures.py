@@ -19,19 +19,16 @@ class Row(NamedTuple):
     figure: Figure
     slot: int | None = None  # None for the whole run
     topics: int | None = None
+    story: int | None = None
 
 
 def missing(reason: str) -> Figure:
     return Figure(None, reason)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def as_frame(rows: Iterable[Row], timezone: str) -> pl.DataFrame:
-    cells = [(name, slot, topics, *figure[:2]) for name, figure, slot, topics in rows]
-    schema = {"figure": str, "slot": int, "topics": int, "value": float, "note": str}
+    cells = [(name, slot, topics, *figure[:2], story) for name, figure, slot, topics, story in rows]
+    schema = {"figure": str, "slot": int, "topics": int, "value": float, "note": str, "story": int}
     return pl.DataFrame(cells, schema, orient="row").with_columns(
         pl.col("slot").cast(pl.Datetime("us", timezone)), pl.col("value").round(_DIGITS)
     )

@@ -10,7 +10,8 @@ import polars as pl
 
 from topictide.errors import TopictideError
 from topictide.results.evaluate import groupings
-from topictide.results.evaluate.figures import Figure, Row, counted, missing
+from topictide.results.evaluate.figures import Figure, Row, missing
+from topictide.results.wording import counted
 from topictide.store.session import Session
 
 NAMES = (

@@ -1,21 +1,28 @@
-"""Whether the chains depend on the seed: the start of the stream, modelled twice in memory."""
+"""Model a run's posts again with another seed, and see whether the chains depend on it."""
 
+import dataclasses
 import logging
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
 from topictide.errors import TopictideError
 from topictide.pipeline import ingest
-from topictide.results.evaluate.figures import Figure, counted, missing
+from topictide.records import Post
+from topictide.results.evaluate.figures import Figure, missing
 from topictide.results.evaluate.groupings import ami
+from topictide.results.wording import counted
 from topictide.settings import Settings
-from topictide.slots import to_datetime
 from topictide.store.database import Database
+from topictide.store.posts import BEGINNING, END
+from topictide.store.session import Session
 from topictide.text import embeddings
 from topictide.tracking.hindsight import ddtm
 
+NO_MODEL = "it takes the run's --embeddings model, which can't be loaded here"
 _MAX_POSTS = 10_000
 _MAX_CHARACTERS = 3_000_000
 
@@ -24,29 +31,45 @@ def other_seed(settings: Settings) -> int:
     return settings.seed ^ 1
 
 
-def chain_agreement(database: Database, settings: Settings) -> Figure:
+def can_model(settings: Settings) -> bool:
     try:
         embeddings.pinned(settings, download=False)
     except TopictideError:
-        return missing("it takes the run's --embeddings model, which can't be loaded here")
-    with database.reading() as session:
-        affordable = int(_MAX_CHARACTERS / max(session.evaluation.typical_length(), 1))
-        last = session.evaluation.time_of_post(min(affordable, _MAX_POSTS))
-    until = None if last is None else to_datetime(last + 1, "UTC")
-    seeds = settings.seed, other_seed(settings)
-    one, other = (_chains(database, {"seed": seed, "until": until}) for seed in seeds)
+        return False
+    return True
+
+
+def chain_agreement(session: Session) -> Figure:
+    """Only the start of the stream is modelled, once with each seed."""
+    if not can_model(settings := session.settings):
+        return missing(NO_MODEL)
+    affordable = int(_MAX_CHARACTERS / max(session.evaluation.typical_length(), 1))
+    last = session.evaluation.time_of_post(min(affordable, _MAX_POSTS))
+    seeds, chains = (settings.seed, other_seed(settings)), []
+    for seed in seeds:
+        with trial(session, seed, until=END if last is None else last + 1) as copy:
+            chains.append(np.array(copy.evaluation.chain_of_posts()))
+    one, other = chains
     if len(np.unique(one)) == len(np.unique(other)) == 1:
         return missing("with both seeds, all posts are in one chain or all in none")
-    which = "all" if until is None else "the first"
+    which = "all" if last is None else "the first"
     note = f"seeds {seeds[0]} and {seeds[1]}, on {which} {counted(len(one), 'post')}"
     return ami(one, other, note)
 
 
-def _chains(database: Database, options: dict[str, object]) -> np.ndarray:
-    with closing(Database(None)) as copy, _without_advice():
-        ingest.rebuild(database, copy, options)
+@contextmanager
+def trial(
+    source: Session, seed: int, is_kept: Callable[[Post], bool] | None = None, until: int = END
+) -> Iterator[Session]:
+    """Give a run of these posts, without the names and edits, that lasts for the block."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Database(Path(folder, "trial.tide"))
+        posts = filter(is_kept, source.posts.between(BEGINNING, until))
+        with copy.locked(), _without_advice():
+            settings = dataclasses.replace(source.settings, seed=seed)
+            ingest.prepare(copy, {})[1].create(settings, lambda *_: posts)
         with copy.reading() as session:
-            return np.array(session.evaluation.chain_of_posts())
+            yield session
 
 
 @contextmanager

@@ -11,7 +11,8 @@ import numpy as np
 from topictide import text
 from topictide.records import SlotPosts
 from topictide.results.evaluate import likelihood, topics
-from topictide.results.evaluate.figures import Figure, Row, counted, missing
+from topictide.results.evaluate.figures import Figure, Row, missing
+from topictide.results.wording import counted
 from topictide.results.evaluate.seeds import other_seed
 from topictide.settings import Settings
 from topictide.slots import Calendar

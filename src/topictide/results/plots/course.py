@@ -1,7 +1,8 @@
 """One story over time: its posts, the weights of its terms, and its sentiment."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import cycle
+from typing import Any
 
 import plotly.graph_objects as go
 import polars as pl
@@ -9,6 +10,7 @@ from plotly.subplots import make_subplots
 
 from topictide.errors import TopictideError
 from topictide.records import SENTIMENTS
+from topictide.results import fields
 from topictide.results.plots import marks
 from topictide.results.stories import Stories
 from topictide.text import stems
@@ -18,7 +20,9 @@ _COLOURS = (marks.BLUE, marks.ORANGE, marks.GREEN, marks.PINK, marks.AMBER)
 _SYMBOLS = ("circle", "square", "diamond", "cross", "x", "star")
 
 
-def story(stories: Stories, wanted: int | str, terms: str | Iterable[str] | None) -> go.Figure:
+def story(
+    stories: Stories, wanted: int | str, terms: str | Iterable[str] | None, by: Any = None
+) -> go.Figure:
     about = stories.story(wanted)
     slots = stories.slots[min(about.course) : max(about.course) + 1].drop("posts", "texts", "place")
     rows = stories.timeline.filter(story=about.id).join(slots, on="slot").sort("slot")
@@ -29,7 +33,11 @@ def story(stories: Stories, wanted: int | str, terms: str | Iterable[str] | None
     sentiment = stories.settings.sentiment
     panels = ["Posts", "Term weight", *["Sentiment"] * sentiment]
     figure = make_subplots(len(panels), shared_xaxes=True, vertical_spacing=0.06)
-    figure.add_trace(marks.bars(rows, "posts", marks.BLUE, "posts"), 1, 1)
+    if names := fields.names_of(by):
+        for bars in _split(stories, about.id, rows, names):
+            figure.add_trace(bars, 1, 1)
+    else:
+        figure.add_trace(marks.bars(rows, "posts", marks.BLUE, "posts"), 1, 1)
     marks.add_events(figure, rows, 1)
     styles = zip(cycle(_COLOURS), cycle(_SYMBOLS))
     for term in [terms] if isinstance(terms, str) else terms:
@@ -45,8 +53,25 @@ def story(stories: Stories, wanted: int | str, terms: str | Iterable[str] | None
     for lane, name in enumerate(panels, 1):
         figure.update_yaxes(title=name, tickformat=".0%" if lane > 1 else None, row=lane)
     title = f"{marks.literal(about.label)} #{about.id}"
-    figure.update_layout(legend_traceorder="normal")
+    figure.update_layout(legend_traceorder="grouped" if names else "normal")
     return marks.finish(figure, slots, title, 160 + 190 * len(panels))
+
+
+def _split(stories: Stories, story: int, rows: pl.DataFrame, by: list[str]) -> Iterator[go.Bar]:
+    """Yield the posts of the commonest values, and then those of all others."""
+    counts = fields.counts(stories, "story", by, post=stories.keys_of(story))[0]
+    counts = counts.filter(story=story).select("slot", "posts", value=fields.as_one(by))
+    totals = counts.group_by("value").agg(pl.sum("posts"))
+    values = totals.sort("posts", "value", descending=[True, False])["value"].to_list()
+    named = zip(values, _COLOURS, strict=False)
+    groups = [([value], colour, marks.literal(value, 30)) for value, colour in named]
+    if others := values[len(groups) :]:
+        name = marks.literal(others[0], 30) if len(others) == 1 else f"{len(others):,} others"
+        groups.append((others, marks.GREY, name))
+    for own, colour, name in groups:
+        posts = counts.filter(pl.col("value").is_in(own)).group_by("slot").agg(pl.sum("posts"))
+        shown = rows.drop("posts").join(posts, on="slot").sort("slot")
+        yield marks.bars(shown, "posts", colour, name, showlegend=True, legendgroup="by")
 
 
 def _line(

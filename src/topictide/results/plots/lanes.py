@@ -1,10 +1,13 @@
 """The volume of posts, and the largest stories as lanes."""
 
 from functools import partial
+from typing import Any
 
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from topictide.errors import TopictideError
+from topictide.results.edits.making import listed
 from topictide.results.plots import marks
 from topictide.results.stories import Stories
 from topictide.settings import checked, whole_number
@@ -12,12 +15,16 @@ from topictide.settings import checked, whole_number
 _MOST_LANES = 100
 
 
-def timeline(stories: Stories, top: int, share: bool) -> go.Figure:
+def timeline(stories: Stories, top: int, share: bool, wanted: Any = None) -> go.Figure:
     top = checked("top", top, partial(whole_number, low=1, high=_MOST_LANES))
     slots = stories.slots
     rows = stories.timeline.join(slots.drop("posts", "texts"), on="slot").sort("slot")
     merges = stories.with_story(stories.merges).join(slots, on="slot")
     largest = stories.ranking()[:top]
+    if wanted is not None:
+        largest = list(dict.fromkeys(map(stories.find, listed(wanted))))
+        if not 0 < len(largest) <= _MOST_LANES:
+            raise TopictideError(f"give from 1 to {_MOST_LANES} stories to draw")
     column = "share" if share else "posts"
 
     figure = make_subplots(len(largest) + 1, shared_xaxes=True)
@@ -32,7 +39,8 @@ def timeline(stories: Stories, top: int, share: bool) -> go.Figure:
         _name_lane(figure, lane, f"{marks.literal(stories.label(story), 32)} #{story}")
         figure.update_yaxes(tickformat=".0%" if share else None, row=lane)
     figure.update_yaxes(side="right", nticks=3, tickfont_size=10).update_layout(margin_l=250)
-    title = f"Top stories, by {'share of posts' if share else 'posts'} per slot"
+    which = "Top stories" if wanted is None else "Stories"
+    title = f"{which}, by {'share of posts' if share else 'posts'} per slot"
     figure = marks.finish(
         figure, slots, title if largest else "No stories", 240 + 56 * len(largest)
     )

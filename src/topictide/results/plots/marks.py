@@ -7,6 +7,8 @@ from typing import Any
 import plotly.graph_objects as go
 import polars as pl
 
+from topictide.store import zones
+
 # Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, GREEN, PINK, AMBER = (
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
@@ -23,7 +25,7 @@ def literal(text: str, width: int = 70) -> str:
 
 def wall_clock(times: pl.Series) -> list[Any]:
     """Plotly knows no time zones."""
-    return times.dt.replace_time_zone(None).to_list()
+    return zones.wall_clock(times).to_list()
 
 
 def middles(rows: pl.DataFrame) -> list[Any]:

@@ -1,0 +1,110 @@
+"""New texts to chains and strands, by the tracker as the stored slots have left it."""
+
+import dataclasses
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from topictide import text, tracking
+from topictide.errors import TopictideError
+from topictide.pipeline import ingest
+from topictide.pipeline.replay import state_before
+from topictide.records import Post
+from topictide.settings import NO_EMBEDDINGS
+from topictide.sources import read_posts
+from topictide.sources.fields.cells import as_text, plain
+from topictide.store.session import Session
+from topictide.text.corpus import SlotTerms
+from topictide.text.standalone import standalone_terms
+
+_TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 20_000, 8_000_000
+_FILE_NAME = re.compile(r"(?i)[^\s:]+\.(?:[ct]sv|(?:nd)?jsonl?|xlsx|parquet|txt|gz|zst|zip)")
+_Input = tuple[str | None, str]  # an id, if there is one, and a text
+
+
+class Predictor:
+    """Good for as long as the run's `extent` stays the same."""
+
+    def __init__(self, session: Session) -> None:
+        self.extent, self._settings = session.summaries.extent(), session.settings
+        self._boilerplate = session.tables.read("boilerplate")["segment"].to_list()
+        ends = session.tables.read("slots")["slot_end"].cast(pl.Int64)
+        if ends.is_empty():
+            raise TopictideError("no slot is modelled yet; give the run's command again to finish")
+        # Open slots count too, or nothing could be said of what is newest.
+        with threadpool_limits(1):
+            self._state = state_before(session, self._settings, ends[-1])[0]
+
+    def predict(self, inputs: Iterable[_Input]) -> Iterator[pl.DataFrame]:
+        """Yield at least one piece of the `id`, `text`, `chain`, `strand` and `score` of each."""
+        parameters = tracking.parameters_for(self._settings.granularity)
+        for batch in _batches(inputs):
+            frame = pl.DataFrame(batch, {"id": pl.String, "text": pl.String}, orient="row")
+            terms = self._terms(frame["text"].to_list())
+            found = tracking.predict(self._state, terms, parameters)
+            columns = (np.asarray(column)[terms.document_of_post] for column in found)
+            yield frame.with_columns(map(pl.Series, found._fields, columns)).with_columns(
+                pl.when(pl.col("chain") > 0).then(pl.col("chain", "score")),
+                pl.when(pl.col("strand") > 0).then("strand"),
+            )
+
+    def _terms(self, texts: list[str]) -> SlotTerms:
+        terms = standalone_terms(texts, self._settings.stopwords, self._boilerplate)
+        if self._settings.embeddings == NO_EMBEDDINGS:
+            return terms
+        # Texts with the same terms can differ in meaning, so each is a document of its own.
+        corpus = terms.corpus.select(terms.document_of_post)
+        worded = [own if size else "" for own, size in zip(texts, corpus.lengths, strict=True)]
+        places = np.arange(len(texts))
+        vectors = text.embed(worded, self._settings)
+        return SlotTerms(corpus, terms.features, places, places, embeddings=vectors)
+
+
+def inputs_of(source: Any, options: Mapping[str, Any], session: Session) -> Iterator[_Input]:
+    """Texts, or whatever `track` takes. A record that can't be read still gets its row."""
+    if unknown := options.keys() - {*ingest.INPUT_OPTIONS}:
+        raise TopictideError(f"predict takes no option {min(unknown)}")
+    items = [source] if isinstance(source, str) else source
+    is_frame = hasattr(items, "columns")
+    if isinstance(items, Iterable) and not (is_frame or isinstance(items, Mapping | bytes)):
+        first = list(islice(rest := iter(items), 1))
+        items = chain(first, rest)
+        if not first or _is_text(first[0]):
+            return ((None, _text(item)) for item in items)
+    given = {name: value for name, value in options.items() if value}
+    read = ingest.input_options(given, session.meta.get("input", {}), session.settings)
+    records = read_posts(items, dataclasses.replace(read, undated=True))
+    return ((r.id, r.full_text) if isinstance(r, Post) else (None, "") for r in records)
+
+
+def _is_text(item: Any) -> bool:
+    """A bare word is a text even if a folder has its name, and a missing "new.csv" is none."""
+    if not isinstance(item, str):
+        return not isinstance(item, Mapping | PathLike)
+    is_path = bool({".", "/", os.sep} & set(item) and item.strip("./")) and os.path.exists(item)  # noqa: PTH110
+    return not (is_path or _FILE_NAME.fullmatch(item))
+
+
+def _text(item: Any) -> str:
+    if not isinstance(item, str) and plain(item) is not None:
+        raise TopictideError(f"give texts, paths, a frame or dicts, not {item!r:.60}")
+    return as_text(item)
+
+
+def _batches(inputs: Iterable[_Input]) -> Iterator[list[_Input]]:
+    batch: list[_Input] = []
+    size = 0
+    for item in inputs:
+        if len(batch) >= _TEXTS_AT_ONCE or size > _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+        batch.append(item)
+        size += len(item[1])
+    yield batch

@@ -1,0 +1,78 @@
+"""Posts by the values of their fields: sentiment, author, source or kept ones."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import polars as pl
+
+from topictide.errors import TopictideError
+from topictide.results import tables
+from topictide.results.stories import Stories
+
+NO_VALUE = "(none)"
+
+
+def names_of(by: Any) -> list[str]:
+    """Return the fields that `by` names: none, one or several."""
+    given = list(by) if isinstance(by, Iterable) and not isinstance(by, str) else [by]
+    if not all(name is None or isinstance(name, str) for name in given):
+        raise TopictideError(f"--by takes the names of fields, not {by!r:.60}")
+    return list(dict.fromkeys(name for name in given if name is not None))
+
+
+def columns_for(by: list[str]) -> list[str]:
+    """A field may have any name, so its values go by its place."""
+    return [f"value{place}" for place in range(len(by))]
+
+
+def valued(stories: Stories, by: list[str], **among: Any) -> Iterator[pl.DataFrame]:
+    """Yield pieces of the modelled posts with these fields. A list gives a row for each item."""
+    if "sentiment" in by and not stories.settings.sentiment:
+        if "sentiment" in stories.session.meta.get("kept_fields", {}):
+            raise TopictideError("this run has no sentiment of its own; yours is kept_sentiment")
+        raise TopictideError(
+            "this run has no sentiment; `topictide rebuild RUN -o NEW --sentiment` adds it"
+        )
+    for own, kept in tables.posts(stories, **among):
+        fields = {name: own[name] for name in ("sentiment", "author", "source")} | kept
+        posts = own.select("post", "time", "slot", "chain", "strand", "story", "status")
+        for name, column in zip(by, columns_for(by), strict=True):
+            if name not in fields:
+                raise TopictideError(
+                    f"--by {name}: give one of {', '.join(fields)}; "
+                    "other fields are kept with `topictide run --keep-field`"
+                )
+            posts = posts.with_columns(fields[name].alias(column))
+        for column in columns_for(by):
+            if posts[column].dtype == pl.List:
+                items = posts.with_columns(pl.col(column).list.unique())
+                posts = items.explode(column, empty_as_null=True)
+        yield posts.filter(pl.col("status") != "late").drop("status")
+
+
+def in_stories(stories: Stories, posts: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each story that each post is in, defined ones included."""
+    found = posts.drop_nulls("story")
+    if not stories.defined:
+        return found
+    more = stories.read("places", list(stories.defined))["post", "story"]
+    return pl.concat([found, posts.drop("story").join(more, on="post").select(posts.columns)])
+
+
+def counts(
+    stories: Stories, level: str, by: list[str], **among: Any
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Count the `posts` by slot, chain, story or strand and values; and the `total` of each slot."""
+    keys, parts, wholes = ["slot", *columns_for(by)], [], []
+    size = pl.len().cast(pl.Int64)
+    for posts in valued(stories, by, **among):
+        wholes.append(posts.group_by(keys).agg(total=size))
+        grouped = in_stories(stories, posts) if level == "story" else posts.drop_nulls(level)
+        parts.append(grouped.group_by(*keys, level).agg(posts=size))
+    return pl.concat(parts).group_by(*keys, level).sum(), pl.concat(wholes).group_by(keys).sum()
+
+
+def as_one(by: list[str]) -> pl.Expr:
+    """The values of these fields as one text."""
+    texts = (pl.col(column).cast(pl.String).fill_null(NO_VALUE) for column in columns_for(by))
+    return pl.concat_str(texts, separator=" / ")
