@@ -25,11 +25,11 @@ class Watcher:
 
     def __init__(self, path):
         self.path = path
-        self.announced = []
+        self.announced, self.has_started = [], Event()
         self.account = self._future = None
 
     def started(self, settings):
-        pass
+        self.has_started.set()
 
     def skipped(self, record):
         pass

@@ -143,7 +143,7 @@ def test_a_cursor_of_the_first_release(watcher, path, rows, read_again):
 
 def test_a_cursor_between_two_records_of_one_line(path):
     def first_after(cursors):
-        return next(lines.follow(str(path), Context(InputOptions(), cursors, Event())))
+        return next(lines.source(str(path))(Context(InputOptions(), cursors, Event())))
 
     append(path, LINES[0].strip(), LINES[1])
     assert first_after(first_after({}).cursors).items[0].id == "001"

@@ -30,7 +30,7 @@ def choose(given: Sequence[str], interval: float) -> tuple[Source, dict[str, str
         files.check_file(source)
     if files.is_folder(source):
         raise TopictideError(f"{source}: is a folder; name one file in it")
-    return partial(lines.follow, source), _DEFAULTS
+    return lines.source(source), _DEFAULTS
 
 
 def _scheme(source: str) -> str:

@@ -49,13 +49,13 @@ class _NoRecord(_TooSoon):
 
 
 class GrowingFile:
-    def __init__(self, path: Path, name: str, context: Context) -> None:
+    def __init__(self, path: Path, modified: int, name: str, context: Context) -> None:
         self._path, self._name, self._context = path, name, context
         # A link may be pointed at each new file in turn, so the cursor is the link's.
         self._key = cursor_key(str(path.parent.resolve() / path.name))
         cursors = context.cursors
         cursor = cursors.get(self._key) or cursors.get(cursor_key(str(path.resolve())), [])
-        self._place = _Place.stored(cursor, path.stat().st_mtime_ns)
+        self._place = _Place.stored(cursor, modified)
         self._rotations = Rotations(path)
         self._done: set[tuple[int, ...]] = set()  # rotated files, as they were when read
         self._settled: _Place | None = None  # the place whose file is known to have no more
