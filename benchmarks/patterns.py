@@ -71,7 +71,7 @@ def example(tree: Any, chance: random.Random) -> str:
         if name == "LITERAL":
             text += chr(value)
         elif name in ("IN", "ANY", "NOT_LITERAL"):
-            one = re._compiler.compile(_parser.SubPattern(tree.state, [(code, value)]))
+            one = re._compiler.compile(_parser.SubPattern(_parser.State(), [(code, value)]))
             text += chance.choice(one.findall("aaa000    " * 5 + LETTERS) or ["洪"])
         elif name.endswith("REPEAT"):
             text += example(value[2], chance) * max(value[0], chance.random() < 0.8)
