@@ -4,7 +4,8 @@ import polars as pl
 
 _VOICES_OF_A_CHORUS = 5  # authors; a text has its full worth only among so many
 _RECENT_SLOTS = 8
-_UNSEEN = 0.5  # voices that are expected of any story in any slot
+# So many voices are expected of any story: in a larger slot, more posts are alike by chance.
+_UNSEEN = 0.5 + 0.03 * pl.col("volume").sqrt()
 # The worth of a voice against a unit of rise: in a period, and in one slot.
 _WORTH_OF_SIZE, _WORTH_IN_A_SLOT = 0.1, 0.5
 _RISEN = 2.0  # times the expected voices, for a slot to count as a rise
@@ -13,6 +14,7 @@ _EVENT = 0.3  # rise for each voice
 _BRIEF = 0.2  # of the run's slots is the life of a story that is too small to show a rise
 _FEWEST_SLOTS = 3  # of a run, for anything in it to be called steady
 _SILENT_SLOTS, _SILENT_VOLUME, _SURPRISING = 3, 1.5, 0.1
+_BREAKING = 3  # times all its earlier voices, and a story is new: what came before was strays
 _SURGE, _RISE_OF_A_SURGE = 2.5, 6.0
 
 
@@ -89,7 +91,10 @@ def by_slot(rows: pl.DataFrame) -> pl.DataFrame:
     chance = (1 - seen / (age + 1)) ** silence
     is_back = (place.diff() > _SILENT_SLOTS) & (silence >= _SILENT_VOLUME) & (chance < _SURPRISING)
     is_surge = (pl.col("voices") >= _SURGE * expected) & (_rise(expected) >= _RISE_OF_A_SURGE)
-    mark = pl.when(is_first).then(pl.lit("born")).when(is_back).then(pl.lit("back"))
+    earlier = pl.col("voices").cum_sum() - pl.col("voices")
+    earlier -= pl.when(is_first).then(earlier).forward_fill()
+    is_new = is_first | (is_surge & (pl.col("voices") >= _BREAKING * earlier.round(4)))
+    mark = pl.when(is_new).then(pl.lit("born")).when(is_back).then(pl.lit("back"))
     return rows.select(
         "story",
         "place",

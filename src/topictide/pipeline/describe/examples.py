@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,10 @@ _SHORTLIST = 24
 _MOST_READ = 8  # candidates cleaned for one headline, once it has a usable one
 _SAME_HEADLINE = 0.6  # the share of their words that two lines have in common
 _SAME_POST = 0.8  # cosine
+_SHORT_POST = 300  # characters
+_SUBJECT, _OFF_SUBJECT = (0.4, 0.3, 0.2, 0.15, 0.1), 0.2  # for a line with the first keywords
+_ROOT = 5  # letters of a keyword stand for all its forms
+_SHARED = 24  # characters from the middle of a line are in any copy of it
 _WORD = re.compile(r"\w{3,}")
 
 
@@ -28,12 +33,23 @@ class Lines(dict[int, tuple[str, float]]):
         line = self[place] = headline(self._posts.titles[place], self._posts.texts[place])
         return line
 
+    def raw(self, place: int) -> str:
+        return self._posts.titles[place] or self._posts.texts[place]
+
+    def on_subject(self, place: int, keywords: list[str]) -> float:
+        """Say from 0 to 1 how well a long post's line keeps to the subject that its text has."""
+        if not self._posts.titles[place] and len(self._posts.texts[place]) <= _SHORT_POST:
+            return 1.0
+        line = self[place][0].lower()
+        held = (weight for weight, word in zip(_SUBJECT, keywords) if word[:_ROOT] in line)  # noqa: B905
+        return min(_OFF_SUBJECT + sum(held), 1)
+
 
 class FrontPage:
     """The headlines given out in one slot. It holds a line if it has a near copy of it."""
 
     def __init__(self) -> None:
-        self._lines: list[set[str]] = []
+        self._lines: list[frozenset[str]] = []
         self._lines_with: dict[str, list[int]] = defaultdict(list)
 
     def add(self, line: str) -> None:
@@ -53,8 +69,21 @@ class FrontPage:
         return False
 
 
-def _words(line: str) -> set[str]:
-    return set(_WORD.findall(line.lower())) or {line}
+@lru_cache(_MOST_READ)
+def _words(line: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(line.lower()) or [line])
+
+
+def _is_cleaner(copy: str, line: str) -> bool:
+    """Say if a copy has the end that was cut off a line, or lacks what was put before it."""
+    if copy.endswith("…"):
+        return False
+    if line.endswith("…"):
+        return line[-_SHARED:-1] in copy
+    added = line.removesuffix(copy)
+    # What was put there ends in a sign or a shout. Otherwise the copy has lost its subject.
+    is_apart = not added.rstrip()[-1:].isalnum() or added.isupper()
+    return 0 < len(added) < len(copy) and is_apart and not copy[0].islower()
 
 
 class Shortlists:
@@ -70,7 +99,11 @@ class Shortlists:
         self.posts = vectors.first_posts[self._documents]
 
     def headlines(
-        self, lines: Lines, order: np.ndarray, page: FrontPage | None = None
+        self,
+        lines: Lines,
+        order: np.ndarray,
+        page: FrontPage | None = None,
+        keywords: list[list[str]] | None = None,
     ) -> tuple[list[str], np.ndarray]:
         """Return each group's best line, or "" for none, and the entry that it is from.
 
@@ -80,13 +113,22 @@ class Shortlists:
         edges = [*self._starts.tolist(), len(posts)]
         chosen, leads = [""] * len(order), edges[:-1]
         for group in order.tolist():
-            best, first = -1.0, edges[group]
-            for entry in range(first, edges[group + 1]):
-                if merits[entry] <= best or (chosen[group] and entry - first >= _MOST_READ):
+            best, entries = -1.0, range(edges[group], edges[group + 1])
+            for entry in entries:
+                if merits[entry] <= best or (chosen[group] and entry - entries[0] >= _MOST_READ):
                     break
                 line, quality = lines[posts[entry]]
-                if line and merits[entry] * quality > best and (page is None or line not in page):
-                    chosen[group], leads[group], best = line, entry, merits[entry] * quality
+                worth = merits[entry] * quality
+                if keywords and worth > best:
+                    worth *= lines.on_subject(posts[entry], keywords[group])
+                if line and worth > best and (page is None or line not in page):
+                    chosen[group], leads[group], best = line, entry, worth
+            middle = chosen[group][max(len(chosen[group]) - _SHARED, 0) // 2 :][:_SHARED]
+            for entry in entries if len(middle) == _SHARED else ():
+                if entry != leads[group] and middle in lines.raw(posts[entry]):
+                    line = lines[posts[entry]][0]
+                    if _is_cleaner(line, chosen[group]) and (page is None or line not in page):
+                        chosen[group], leads[group] = line, entry
             if page is not None:
                 page.add(chosen[group])
         return chosen, np.array(leads, int)

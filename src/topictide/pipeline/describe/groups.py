@@ -35,8 +35,9 @@ def describe_chains(
     lists = Shortlists(vectors, vectors.merit(top_terms, typicality, chains), chains)
     # Of two chains that want one headline, the larger gets it.
     by_size = np.argsort(-np.bincount(chains + 1, vectors.copies)[1:], kind="stable")
-    headlines, leads = lists.headlines(lines, by_size, FrontPage())
-    return _described(vectors, top_terms, headlines, lists.varied(leads)), typicality
+    keywords = _keywords(vectors, top_terms)
+    headlines, leads = lists.headlines(lines, by_size, FrontPage(), keywords)
+    return _described(top_terms, keywords, headlines, lists.varied(leads)), typicality
 
 
 def describe_strands(
@@ -49,8 +50,9 @@ def describe_strands(
     top_terms = top_columns(with_values(shares, shares.data * contrast), KEYWORDS)
     merit = vectors.merit(top_terms, vectors.typicality(sums, strands), strands)
     lists = Shortlists(vectors, merit, strands)
-    headlines, leads = lists.headlines(lines, np.arange(sums.shape[0]))
-    return _described(vectors, top_terms, headlines, lists.posts[leads, None].tolist())
+    keywords = _keywords(vectors, top_terms)
+    headlines, leads = lists.headlines(lines, np.arange(sums.shape[0]), None, keywords)
+    return _described(top_terms, keywords, headlines, lists.posts[leads, None].tolist())
 
 
 def _contrast(
@@ -73,10 +75,16 @@ def _contrast(
     return np.maximum(1 - outside / inside, _LEAST_CONTRAST)
 
 
-def _described(
-    vectors: Vectors, top_terms: sparse.csr_array, lines: list[str], typical: list[list[int]]
-) -> Descriptions:
+def _keywords(vectors: Vectors, top_terms: sparse.csr_array) -> list[list[str]]:
     terms = vectors.vocabulary[top_terms.indices].tolist()
-    keywords = [terms[a : min(a + KEYWORDS, b)] for a, b in pairwise(top_terms.indptr.tolist())]
+    return [terms[a : min(a + KEYWORDS, b)] for a, b in pairwise(top_terms.indptr.tolist())]
+
+
+def _described(
+    top_terms: sparse.csr_array,
+    keywords: list[list[str]],
+    lines: list[str],
+    typical: list[list[int]],
+) -> Descriptions:
     headlines = [line or " ".join(words) for line, words in zip(lines, keywords, strict=True)]
     return Descriptions(top_terms, keywords, headlines, typical)
