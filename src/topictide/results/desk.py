@@ -11,6 +11,7 @@ import polars as pl
 
 from topictide.results import kinds, news
 from topictide.results.courses import Row
+from topictide.results.kinds import Stream
 from topictide.results.labels import Name, Sample, name_of, told_apart
 from topictide.results.labels.reading import read_samples, weighed
 from topictide.results.periods import Period
@@ -19,7 +20,7 @@ from topictide.text.words import terms_of
 
 _AT_ONCE = 2_000  # stories whose posts are in memory
 _NOTABLE = 0.01  # of a story's term weight is that of some word of its label
-_MINOR = 0.3  # of the posts of a run come from a source that is one among several
+_BEARING_OUT = 6  # keywords
 
 
 class Source(Protocol):
@@ -73,7 +74,7 @@ class Desk:
     def labels(self, stories: list[int], period: Period = None) -> dict[int, str]:
         """No two stories have one label; in a period, no two of these."""
         if period is not None and period != (0, len(self._stories.slots) - 1):
-            return self._told_apart(self._named(stories, period))
+            return self._told_apart(self._named_in(stories, period))
         if new := [story for story in stories if story not in self._labels]:
             names = self._named(new)
             smallest: dict[str, int] = {}
@@ -113,15 +114,23 @@ class Desk:
             .to_list()
         )
 
-    def _named(self, stories: list[int], period: Period = None) -> dict[int, Name]:
-        known = self._names if period is None else {}
-        if new := [story for story in stories if story not in known]:
-            samples = self._sampled(new) if period is None else self._read(new, period)
-            terms = weighed(self._stories.keywords(new, period), "story")
-            known |= {id: name_of(samples.get(id), terms.get(id, [])) for id in new}
-        if absent := [story for story in stories if period and not known[story].label]:
-            known |= self._named(absent)
-        return {story: known[story] for story in stories}
+    def _named(self, stories: list[int]) -> dict[int, Name]:
+        if new := [story for story in stories if story not in self._names]:
+            samples, terms = self._sampled(new), weighed(self._stories.keywords(new), "story")
+            self._names |= {id: name_of(samples.get(id), terms.get(id, [])) for id in new}
+        return {story: self._names[story] for story in stories}
+
+    def _named_in(self, stories: list[int], period: tuple[int, int]) -> dict[int, Name]:
+        """A story keeps its name in a period whose keywords bear it out, or that it misses."""
+        names = self._named(stories)
+        terms = weighed(self._stories.keywords(stories, period), "story")
+        changed = [
+            id
+            for id, own in terms.items()
+            if not names[id].stems <= {stem for _, stem, _ in own[:_BEARING_OUT]}
+        ]
+        samples = self._read(changed, period) if changed else {}
+        return names | {id: name_of(samples.get(id), terms[id]) for id in changed}
 
     def _told_apart(self, names: dict[int, Name]) -> dict[int, str]:
         """The analyst's own name wins. Of the others, the largest story keeps a shared one."""
@@ -176,16 +185,13 @@ class Desk:
         for story in new:
             self._kinds[story] = kinds.EVENT if self._bursts[story] else kinds.STANDING
         for story in large:
-            if kinds.is_routine(samples[story], self._bursts[story], self._is_minor_source):
+            if kinds.is_routine(samples[story], self._bursts[story], self._stream):
                 self._kinds[story] = kinds.ROUTINE
         return {story: self._kinds[story] for story in stories}
 
-    def _is_minor_source(self, author: str) -> bool:
-        return self._posts_by_author[author] <= _MINOR * self._stories.posts
-
     @cached_property
-    def _posts_by_author(self) -> dict[str, int]:
-        return self._stories.session.tables.posts_by_author()
+    def _stream(self) -> Stream:
+        return Stream(self._stories.session, self._stories.posts)
 
     def ranking(self, period: Period = None) -> list[int]:
         """Return all the stories of the run or a period as an editor would read them."""

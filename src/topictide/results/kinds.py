@@ -1,10 +1,11 @@
 """Tell routine from news by its posts: they fill in a form, or one source keeps them coming."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from functools import cached_property
 from itertools import pairwise
 
-from topictide.results.labels.samples import Sample, Text, is_titled
+from topictide.results.labels.samples import CHARACTERS, TEXTS, Sample, Text, is_titled, samples
+from topictide.store.session import Session
 
 KINDS = EVENT, STANDING, ROUTINE = "event", "standing", "routine"
 FEWEST_POSTS = 6  # of routine
@@ -13,29 +14,54 @@ _REGULAR = 3  # days
 _COMMON = 0.06  # of the texts have a run of words, for it to be part of a form
 # The share of a story's runs that make it a form. Announcements have a capital on every word.
 _FORM, _ANNOUNCEMENT, _STEADY_ANNOUNCEMENT = 0.2, 0.12, 0.07
-_TITLED = 0.7  # of the texts
+_TITLED, _ALL_TITLED = 0.7, 0.9  # of the texts
 _SLUGGED = 0.7  # of a steady column's texts begin or end alike
 _NAME = 0.7  # of a word's uses within sentences have a capital
 _MAILING, _TEXTS_OF_A_MAILING = 0.5, 12  # a form that is sent out on one day
 _FILLED_IN = 0.5  # of a form's texts have a word that few others have
 _ONE_SOURCE, _POSTS_OF_A_FEATURE = 0.85, 10
+_MINOR = 0.3  # of the posts of a run come from a source that is one among several
 _CROWD = 0.5  # authors for each post
 _WORDS_OF_A_PLEASANTRY = 3
 
 _Run = tuple[str, ...]
 
 
-def is_routine(sample: Sample, bursts: bool, is_minor_source: Callable[[str], bool]) -> bool:
+class Stream:
+    """What is usual in the whole run. Each fact is read only if some story's kind turns on it."""
+
+    def __init__(self, session: Session, posts: int) -> None:
+        self._tables, self._posts = session.tables, posts
+
+    def is_minor_source(self, author: str) -> bool:
+        return self._posts_by_author[author] <= _MINOR * self._posts
+
+    @cached_property
+    def _posts_by_author(self) -> dict[str, int]:
+        return self._tables.posts_by_author()
+
+    @cached_property
+    def has_sentences(self) -> bool:
+        """If not, a capital on every word is the house style, and marks no announcement."""
+        found = self._tables.some_openings(self._posts // (2 * TEXTS) + 1, CHARACTERS)
+        texts = samples((0, opening) for opening in found).get(0, Sample([], [])).texts
+        return sum(is_titled(text.words) for text in texts) < _TITLED * len(texts)
+
+
+def is_routine(sample: Sample, bursts: bool, stream: Stream) -> bool:
     texts = sample.texts
     authors = Counter(filter(None, sample.authors))
     if len(sample.authors) >= _POSTS_OF_A_FEATURE and authors:
         author, posts = authors.most_common(1)[0]
         is_regular = len(set().union(*(text.days for text in texts))) >= _REGULAR
-        if posts >= _ONE_SOURCE * len(sample.authors) and is_regular and is_minor_source(author):
+        is_alone = posts >= _ONE_SOURCE * len(sample.authors)
+        if is_alone and is_regular and stream.is_minor_source(author):
             return True
     # Where a crowd repeats a wording, it is passing on news.
     is_crowd = len(authors) >= _CROWD * len(sample.authors)
-    return bool(texts) and (_says_nothing_new(sample, bursts) or _is_form(texts, bursts, is_crowd))
+    if not texts:
+        return False
+    return _says_nothing_new(sample, bursts) or _is_form(texts, bursts, is_crowd, stream)
 
 
 def _says_nothing_new(sample: Sample, bursts: bool) -> bool:
@@ -47,12 +73,18 @@ def _says_nothing_new(sample: Sample, bursts: bool) -> bool:
     return is_short or (len(usual.days) >= 2 * _REGULAR and not bursts)
 
 
-def _is_form(texts: list[Text], bursts: bool, is_crowd: bool) -> bool:
+def _is_form(texts: list[Text], bursts: bool, is_crowd: bool, stream: Stream) -> bool:
     if len(texts) < FEWEST_POSTS:
         return False
     # Without capitals, a name can't be told from a form.
     if all(word.spelling.islower() for text in texts for word in text.words if word.is_telling):
         return False
+    sentences = [text for text in texts if not is_titled(text.words)]
+    is_titles = len(sentences) <= (1 - _TITLED) * len(texts) and stream.has_sentences
+    # News is also told in sentences. What only ever comes in titles comes from press offices.
+    is_all_titles = is_titles and len(sentences) <= (1 - _ALL_TITLED) * len(texts)
+    if is_all_titles and len(texts) >= _TEXTS_OF_A_MAILING and not is_crowd:
+        return True
     runs = [_runs(text) for text in texts]
     uses = Counter(run for own in runs for run in own)
     fixed = {run for run, count in uses.items() if count >= max(_COMMON * len(texts), _REGULAR)}
@@ -65,14 +97,12 @@ def _is_form(texts: list[Text], bursts: bool, is_crowd: bool) -> bool:
         return False
     if len(texts) >= _TEXTS_OF_A_MAILING and not is_crowd and _share(runs, fixed) >= _MAILING:
         return True
-    sentences = [text for text in texts if not is_titled(text.words)]
     ends = {run for run in regular if "" in run}
-    if not (bursts or is_crowd) and sum(not ends.isdisjoint(r) for r in runs) >= _SLUGGED * len(
-        runs
-    ):
+    slugged = sum(not ends.isdisjoint(own) for own in runs)
+    if not (bursts or is_crowd) and slugged >= _SLUGGED * len(runs):
         return True
     least = _FORM
-    if len(sentences) <= (1 - _TITLED) * len(texts):
+    if is_titles:
         least = _ANNOUNCEMENT if bursts else _STEADY_ANNOUNCEMENT
     # News repeats its names, and a form all but its names.
     names = _names(sentences, max(_COMMON * len(texts), _REGULAR))

@@ -9,6 +9,7 @@ _UNSEEN = 0.5 + 0.03 * pl.col("volume").sqrt()
 # The worth of a voice against a unit of rise: in a period, and in one slot.
 _WORTH_OF_SIZE, _WORTH_IN_A_SLOT = 0.1, 0.5
 _RISEN = 2.0  # times the expected voices, for a slot to count as a rise
+_SETTLING = 1.5  # times its share of all earlier slots is the most that is usual for a story
 _NOISE = 2.0  # so much of a slot's rise is chance
 _EVENT = 0.3  # rise for each voice
 _BRIEF = 0.2  # of the run's slots is the life of a story that is too small to show a rise
@@ -44,7 +45,10 @@ def measured(counts: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     own = pl.col("voices").rolling_sum_by(clock, f"{_RECENT_SLOTS + 1}i") - pl.col("voices")
     # In a quiet slot a steady story's share rises, and in a busy one its count: both must.
     scale = pl.max_horizontal(pl.col("volume") / pl.col("recent"), 1 / place.clip(1, _RECENT_SLOTS))
-    return _with_rise(rows.with_columns(expected=own.round(4) * scale + _UNSEEN), slots)
+    earlier = pl.col("voices").cum_sum() - pl.col("voices")
+    earlier -= pl.when(pl.col("story").is_first_distinct()).then(earlier).forward_fill()
+    rows = rows.with_columns(expected=own.round(4) * scale + _UNSEEN, earlier=earlier.round(4))
+    return _with_rise(rows, slots)
 
 
 def _with_rise(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
@@ -54,7 +58,9 @@ def _with_rise(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     """
     overall = pl.sum("voices").over("story") / slots["texts"].sum() * pl.col("volume") + _UNSEEN
     has_past = pl.col("place") >= _FEWEST_SLOTS
-    usual = pl.min_horizontal(overall, pl.when(has_past).then("expected"))
+    so_far = pl.col("earlier") / pl.col("before") * pl.col("volume") + _UNSEEN
+    past = pl.min_horizontal("expected", _SETTLING * so_far)
+    usual = pl.min_horizontal(overall, pl.when(has_past).then(past))
     risen = pl.when(pl.col("voices") >= _RISEN * usual).then(_rise(usual) - _NOISE).otherwise(0)
     return rows.with_columns(rise=risen.clip(0)).with_columns(
         weight=pl.col("rise") + _WORTH_OF_SIZE * pl.col("voices")
@@ -91,9 +97,7 @@ def by_slot(rows: pl.DataFrame) -> pl.DataFrame:
     chance = (1 - seen / (age + 1)) ** silence
     is_back = (place.diff() > _SILENT_SLOTS) & (silence >= _SILENT_VOLUME) & (chance < _SURPRISING)
     is_surge = (pl.col("voices") >= _SURGE * expected) & (_rise(expected) >= _RISE_OF_A_SURGE)
-    earlier = pl.col("voices").cum_sum() - pl.col("voices")
-    earlier -= pl.when(is_first).then(earlier).forward_fill()
-    is_new = is_first | (is_surge & (pl.col("voices") >= _BREAKING * earlier.round(4)))
+    is_new = is_first | (is_surge & (pl.col("voices") >= _BREAKING * pl.col("earlier")))
     mark = pl.when(is_new).then(pl.lit("born")).when(is_back).then(pl.lit("back"))
     return rows.select(
         "story",

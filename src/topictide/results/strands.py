@@ -11,7 +11,7 @@ from topictide.results.labels import Name, name_of, told_apart
 from topictide.results.labels.reading import read_samples, weighed
 from topictide.results.stories import Stories
 
-_MOST = 0.8  # of a story's posts
+_MOST = 0.5  # of a story's posts
 _AT_ONCE = 2_000  # strands whose posts are in memory
 
 

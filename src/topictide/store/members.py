@@ -42,6 +42,15 @@ class Members(Queries):
         rows = map(Opening._make, self._connection.execute(query, values))
         return sorted(rows, key=lambda row: (row.time, row.text, row.author or ""))
 
+    def some_openings(self, step: int, characters: int) -> list[Opening]:
+        """Return the start of about one in `step` of all the stories' posts, as group 0."""
+        query = f"""
+            SELECT 0, time, author, substr({_TEXT}, 1, ?)
+            FROM assignments CROSS JOIN posts USING (post)
+            WHERE (CAST(round(score * 10000) AS INTEGER) + chain + slot / 60000000) % ? = 0
+            ORDER BY time, text"""
+        return [*map(Opening._make, self._rows(query, characters, step))]
+
     def posts_by_author(self) -> dict[str, int]:
         return dict(self._rows("SELECT author, count(*) FROM posts GROUP BY author"))
 

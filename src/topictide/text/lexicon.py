@@ -59,6 +59,7 @@ _AT_HOME = 4.0
 _FAR_COMMONER = 1.3
 _SHORTEST_FOREIGN_STEM = 4  # or the Spanish "caro" would be the English "car"
 _DEMONYM = r"^([a-z]{3,}a)n$"  # "syrian", "korean"
+_COMMONER_PAST = 1.5
 _LOADING = threading.RLock()
 _MADE_BY = (__name__, "polars", "Stemmer", "wordfreq")
 
@@ -80,6 +81,19 @@ def zipf_of(stems: pl.Series) -> np.ndarray:
         rows = _rows(known, stems.gather(places))
         values[places] = np.where(rows >= 0, zipf[rows], 0)
     return values
+
+
+def is_english_verb(words: pl.Series) -> np.ndarray:
+    """Guess it of lower-case words: "killed" is one, and so is "turns", as "turned" is commoner."""
+    lexicon = _lexicon("Latin")
+
+    def uses(spellings: pl.Series) -> np.ndarray:
+        rows = _rows(lexicon.hashes, spellings)
+        return np.where((rows >= 0) & (lexicon.language[rows] == 0), lexicon.frequency[rows], 0)
+
+    is_past = words.str.contains(r"^[a-z]{2,}[a-df-z]ed$").to_numpy()
+    past = uses(words.str.replace(r"e?s$", "ed"))
+    return is_past | (past > _COMMONER_PAST * uses(words))
 
 
 @dataclasses.dataclass(frozen=True)

@@ -1,103 +1,50 @@
-"""Choose the phrase or two that say most of what a group's keywords say."""
+"""The phrases of a group's posts, by how much they say of what its keywords say."""
 
 from collections import Counter, defaultdict
+from itertools import groupby
 from typing import NamedTuple
 
-from topictide.results.labels.samples import Sample
-from topictide.results.labels.spelling import Spelling, joined
+from topictide.results.labels.spelling import Spelling
+
+SIGNS_OF_ENGLISH = frozenset(["the", "to", "of", "and", "for", "with"])
 
 _SEEDS = 6  # keywords that a phrase may grow from
 _LONGEST = 5  # words of a phrase
-_MOST_TELLING = 4  # words of a label
 _RAREST = 0.04  # a phrase holds this share of its keyword's uses at least
+_MANY_TEXTS = 25  # among so many, two alike are chance
 # A phrase gets a word's weight times the share of the word's uses that it holds, to this power.
 _COVERAGE = 0.3
 _PHRASE_BONUS = 1.2
 _NAME_BONUS = 1.2
 _PER_FUNCTION_WORD = 0.85
 _PER_LONG_WORD = 0.8  # for each after the third
-_OPEN_END = 0.7  # "approves" is followed by its object; a noun, by a sign or a function word
-_ONLY_A_TAG = (
-    0.7  # of its weight is lost by a word that is always a hashtag: few can read "#abflood"
-)
-_BROKEN_NAME = 0.2
+_OPEN_END = 0.62  # "approves" is followed by its object; a noun, by a sign or a function word
+_VERB = 0.5  # for one that is alone, or at the end and followed by more
+_NARROWER, _A_PART = 0.7, 0.35  # "bird flu" for a story on flu: it has less than this of the uses
+_ONLY_A_TAG = 0.7  # of its weight is lost by a word that is always a hashtag, as "#abflood" is
+_BROKEN_NAME, _FRAGMENT = 0.2, 0.7
 _BOUND = 0.6  # of a word's uses stand beside the other part of its name
-_WORTH_ADDING = {1: 0.22, 2: 0.33, 3: 0.5}  # of the first phrase's merit, by its telling words
-_LONE_WORD = 1.4  # times as much is asked of one word that is no name
-_NEARLY = 0.62
-_PHRASES = 3
-_SIGNS_OF_ENGLISH = frozenset(["the", "to", "of", "and", "for", "with"])
+_ALWAYS = 0.8
+_FAR_BETTER = 1.25  # a phrase without either of the heaviest keywords has to be
+_VAGUE = 4.8  # Zipf value of a word that says little by itself: "hours", "bag"
 
 Keys = tuple[str, ...]
 Keywords = list[tuple[str, str, float]]  # term, stem and weight, the heaviest first
 
 
-class Name(NamedTuple):
-    label: str
-    extras: list[str]  # more that could be said, the best first
-
-
-class _Phrase(NamedTuple):
+class Phrase(NamedTuple):
     merit: float
     telling: frozenset[str]
     starts: list[int]
     length: int
+    reach: float  # uses of its rarest word for each text
+    is_tag: bool
+    is_vague: bool
+    is_narrower: bool
+    companion: str  # the word that it mostly stands beside, if any
 
 
-def name_of(sample: Sample | None, keywords: Keywords) -> Name:
-    phrases: list[_Phrase] = []
-    if sample is not None and keywords:
-        spelling = Spelling(sample)
-        phrases = _Phrases(spelling, keywords, len(sample.texts)).ranked()
-    if not phrases:
-        return Name(_capitalised(", ".join(term for term, *_ in keywords[:2])), [])
-    first = _extended(phrases)
-    chosen, said = [first], set(first.telling)
-    for phrase in phrases:
-        if len(chosen) < _PHRASES and not _repeats(phrase.telling, said):
-            chosen.append(phrase)
-            said |= phrase.telling
-    lead, *rest = (spelling.written(phrase.starts, phrase.length) for phrase in chosen)
-    label, extras = joined(lead), [*map(joined, rest)]
-    if rest and _is_worth_adding(first, chosen[1], phrases[0].merit, rest[0][0].islower()):
-        are_names = all(len(words) <= 3 and _is_proper(words) for words in (lead, rest[0]))
-        is_english = not _SIGNS_OF_ENGLISH.isdisjoint(spelling.places)
-        label += (" and " if are_names and is_english else ", ") + extras.pop(0)
-    return Name(_capitalised(label), extras)
-
-
-def _extended(phrases: list[_Phrase]) -> _Phrase:
-    """Prefer "lost luggage" to "luggage", if it is nearly as good."""
-    best = phrases[0]
-    if best.length > 1:
-        return best
-    longer = (p for p in phrases if p.telling > best.telling and p.merit >= _NEARLY * best.merit)
-    return next(longer, best)
-
-
-def _repeats(words: frozenset[str], said: set[str]) -> bool:
-    """A hashtag such as "VoteSNP" repeats "SNP"."""
-    pairs = (sorted((word, other), key=len) for word in words for other in said)
-    return any(short == long or (len(short) > 2 and short in long) for short, long in pairs)
-
-
-def _is_worth_adding(first: _Phrase, second: _Phrase, best: float, is_plain: bool) -> bool:
-    least = _WORTH_ADDING.get(len(first.telling), 1) * best
-    if is_plain and second.length == 1:
-        least *= _LONE_WORD
-    return second.merit >= least and len(first.telling | second.telling) <= _MOST_TELLING
-
-
-def _is_proper(words: list[str]) -> bool:
-    return not any(word.islower() for word in words)
-
-
-def _capitalised(label: str) -> str:
-    """Leave "iPad" as it is."""
-    return label[:1].upper() + label[1:] if label.partition(" ")[0].islower() else label
-
-
-class _Phrases:
+class Phrases:
     def __init__(self, spelling: Spelling, keywords: Keywords, n_texts: int) -> None:
         self._spelling, self._keys, self._places = spelling, spelling.keys, spelling.places
         self._weights = {
@@ -106,7 +53,8 @@ class _Phrases:
             if stem in self._places
         }
         self._seeds = sorted(self._weights, key=self._weights.__getitem__, reverse=True)[:_SEEDS]
-        self._fewest = 1 if n_texts < 3 else 2
+        self._n_texts = n_texts
+        self._fewest = 1 + (n_texts >= 3) + (n_texts >= _MANY_TEXTS)
         self._bound: dict[tuple[str, str], bool] = {}
         self._add_acronyms(n_texts)
 
@@ -131,13 +79,15 @@ class _Phrases:
                 self._weights[key] = heaviest * min(count / n_texts, 1)
                 self._seeds.append(key)
 
-    def ranked(self) -> list[_Phrase]:
-        """Return the phrases, the best first. That one has one of the two heaviest keywords."""
+    def ranked(self) -> list[Phrase]:
+        """Return the phrases, the best first. That one should have a leading keyword."""
         phrases = [p for keys, at in self._common().items() if (p := self._judged(keys, at))]
         phrases.sort(key=lambda phrase: -phrase.merit)
         leading = (phrase for phrase in phrases if not phrase.telling.isdisjoint(self._seeds[:2]))
         first = next(leading, None)
-        return [first, *phrases] if first else []
+        if first is None:
+            return []
+        return phrases if phrases[0].merit >= _FAR_BETTER * first.merit else [first, *phrases]
 
     def _common(self) -> dict[Keys, list[int]]:
         """Grow each seed a word at a time, to either side, while it is common enough."""
@@ -161,42 +111,93 @@ class _Phrases:
                 growing += [pair for pair in longer.items() if len(pair[1]) >= fewest]
         return found
 
-    def _judged(self, phrase: Keys, starts: list[int]) -> _Phrase | None:
+    def _judged(self, phrase: Keys, starts: list[int]) -> Phrase | None:
         length, weights = len(phrase), self._weights
         words = self._spelling.words[starts[0] : starts[0] + length]
         for edge, pair in (0, phrase[:2]), (-1, phrase[-2:]):
             if phrase[edge] not in weights and not (length > 1 and self._is_name(*pair)):
                 return None
-        telling = [word.key for word in words if word.is_telling or word.key in weights]
-        if len(set(telling)) < len(telling):
+        keys = [
+            key
+            for key, word in zip(phrase, words, strict=True)
+            if word.is_telling or key in weights
+        ]
+        telling = dict.fromkeys(keys)
+        if len(telling) < len([*groupby(keys)]):
             return None
         merit = sum(
             weights.get(key, 0) * min(len(starts) / len(self._places[key]), 1) ** _COVERAGE
             for key in telling
         )
         merit *= _PER_LONG_WORD ** max(len(telling) - 3, 0)
+        ends = [self._spelling.words[start + length] for start in starts]
         if length > 1:
             loose = sum(key not in weights and key != "-" for key in phrase[1:-1])
             if words[0].spelling.istitle() and words[-1].spelling.istitle():
                 loose = min(loose, 1)
-            ends = [self._spelling.words[start + length] for start in starts]
             open_ends = sum([word.is_telling for word in ends]) / len(ends)
             merit *= _PHRASE_BONUS * _PER_FUNCTION_WORD**loose * _OPEN_END**open_ends
             if any(map(self._is_name, phrase, phrase[1:])):
                 merit *= _NAME_BONUS
-        if self._breaks_a_name(phrase, starts):
-            merit *= _BROKEN_NAME
-        return _Phrase(merit, frozenset(telling), starts, length)
+        is_narrower = length > 1 and self._narrows(phrase, len(starts))
+        verbs = sum([self._spelling.words[at + length - 1].is_verb for at in starts]) / len(starts)
+        merit *= _VERB ** (verbs * (length == 1 or sum([bool(w.key) for w in ends]) / len(ends)))
+        wholeness, companion = self._wholeness(phrase, starts)
+        is_vague = length == 1 and words[0].zipf >= _VAGUE and self._is_plain(phrase[0])
+        return Phrase(
+            merit * wholeness * _NARROWER**is_narrower,
+            frozenset(telling),
+            starts,
+            length,
+            reach=min((len(self._places[key]) for key in telling), default=0) / self._n_texts,
+            is_tag=length == 1
+            and self._share_of_tags(phrase[0]) >= _ALWAYS
+            and self._is_coined(phrase[0]),
+            is_vague=is_vague,
+            is_narrower=is_narrower,
+            companion=companion,
+        )
 
-    def _breaks_a_name(self, phrase: Keys, starts: list[int]) -> bool:
-        for offset, edge in (-1, phrase[0]), (len(phrase), phrase[-1]):
+    def _is_coined(self, key: str) -> bool:
+        return not self._spelling.words[self._places[key][0]].zipf
+
+    def _narrows(self, phrase: Keys, uses: int) -> bool:
+        last = phrase[-1]
+        places = self._places[last]
+        if last != self._seeds[0] or uses >= _A_PART * len(places):
+            return False
+        if 2 * self._weights.get(phrase[0], 0) >= self._weights[last]:
+            return False
+        return self._spelling.words[places[0]].zipf < _VAGUE and self._is_plain(last)
+
+    def _is_plain(self, key: str) -> bool:
+        """Say if a word is mostly written in lower case, and so is no name."""
+        words, in_a_sentence = self._spelling.words, self._spelling.in_a_sentence
+        cases = [words[at].spelling.islower() for at in self._places[key] if in_a_sentence(at)]
+        return 2 * sum(cases) > len(cases)
+
+    def _wholeness(self, phrase: Keys, starts: list[int]) -> tuple[float, str]:
+        """Say from 0 to 1 how well a phrase stands alone, and what mostly stands beside it."""
+        wholeness, companion = 1.0, ""
+        for step, offset, edge in (-1, -1, phrase[0]), (1, len(phrase), phrase[-1]):
             beside = [self._keys[start + offset] for start in starts]
             other = max(dict.fromkeys(beside), key=beside.count)
-            pair = (other, edge) if offset < 0 else (edge, other)
-            is_usual = other and beside.count(other) >= _BOUND * len(beside)
-            if is_usual and (other == "-" or self._is_name(*pair)):
-                return True
-        return False
+            if not other or beside.count(other) < _BOUND * len(beside):
+                continue
+            if other == "-" or self._is_name(*(edge, other)[::step]):
+                return _BROKEN_NAME, other
+            if other in self._weights:
+                companion = other
+            else:  # as in "Secretary of State"
+                beside = [
+                    self._keys[at + offset + step]
+                    for at in starts
+                    if self._keys[at + offset] == other
+                ]
+                other = max(dict.fromkeys(beside), key=beside.count)
+            if other in self._weights and beside.count(other) >= max(_ALWAYS * len(starts), 3):
+                wholeness = _FRAGMENT
+        return wholeness, companion
 
     def _is_name(self, left: str, right: str) -> bool:
         """Say if two words are written as parts of one name: "New York", "Article 50"."""
@@ -211,7 +212,7 @@ class _Phrases:
             rarer = min(len(self._places[left]), len(self._places[right]))
             self._bound[left, right] = (
                 left[0].isalnum()
-                and left not in _SIGNS_OF_ENGLISH
+                and left not in SIGNS_OF_ENGLISH
                 and right[0].isalnum()
                 and len(places) >= max(_BOUND * rarer, self._fewest)
                 and 2 * sum(votes) > len(votes)

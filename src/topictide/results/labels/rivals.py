@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from topictide.results.labels.phrases import Name
+from topictide.results.labels.choice import Name
 
 
 def told_apart(
@@ -14,7 +14,7 @@ def told_apart(
     depends only on the earlier ones that have its name.
     """
     labels, taken = {}, {label.casefold() for label in reserved}
-    for id, (name, extras) in names.items():
+    for id, (name, extras, _) in names.items():
         label = name
         if label.casefold() in taken:
             choices = (f"{name} ({more})".lstrip() for more in (*extras, when(id), f"#{id}"))

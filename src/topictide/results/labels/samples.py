@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from topictide.store.members import Opening
-from topictide.text.lexicon import stems
+from topictide.text.lexicon import is_english_verb, stems, zipf_of
 from topictide.text.stopwords import is_always_stopword
 from topictide.text.unspaced import with_spaces
 from topictide.text.words import _WORD, prose, to_terms
@@ -30,6 +30,8 @@ class Word(NamedTuple):
     key: str  # the stem; a hyphen or a number itself; "" for any other sign
     is_telling: bool  # neither a function word nor a number
     is_tag: bool = False
+    is_verb: bool = False
+    zipf: float = 0.0  # how common its stem is in the language
 
 
 @dataclasses.dataclass(slots=True)
@@ -90,8 +92,11 @@ def _words(texts: list[str]) -> list[list[Word]]:
     spellings = tokens.explode().drop_nulls().unique()
     terms = to_terms(spellings)
     is_telling = (terms != "").to_numpy() & ~is_always_stopword(terms)
-    known = {}
-    for token, stem, telling in zip(spellings, stems(terms), is_telling.tolist(), strict=True):
+    its_stems, known = stems(terms), {}
+    facts = (is_telling.tolist(), is_english_verb(terms).tolist(), zipf_of(its_stems).tolist())
+    for token, stem, telling, is_verb, zipf in zip(spellings, its_stems, *facts, strict=True):
         key = stem or (token.lower() if token[0].isalnum() or token in "-&" else "")
-        known[token] = Word(token.lstrip("#").rstrip(), key, telling, token[0] == "#")
+        known[token] = Word(
+            token.lstrip("#").rstrip(), key, telling, token[0] == "#", is_verb, zipf
+        )
     return [[known[token] for token in text] for text in tokens.to_list()]

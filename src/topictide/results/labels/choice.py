@@ -1,0 +1,124 @@
+"""Make a label of a group's best phrases: what happened and, if they say so, where or to whom."""
+
+from itertools import islice, permutations
+from typing import NamedTuple
+
+from topictide.results.labels.phrases import SIGNS_OF_ENGLISH, Keywords, Phrase, Phrases
+from topictide.results.labels.samples import Sample
+from topictide.results.labels.spelling import Spelling, joined
+
+_MOST_TELLING = 5  # words of a label
+_CONSIDERED = 8  # phrases
+# The share of the first phrase's merit that a second needs, by the first's telling words.
+_WORTH_ADDING = {1: 0.3, 2: 0.4, 3: 0.55}
+_COMPLEMENT = 0.48  # times as much is asked of a name beside a matter, or a matter beside a name
+_NEARLY = 0.6  # of the best phrase's merit
+_ATTESTED = 0.06  # of a phrase's uses are those of a longer one that may take its place
+_WIDESPREAD = 0.28  # uses for each text
+_ROOT = 4  # letters
+_EXTRAS = 2
+
+
+class Name(NamedTuple):
+    label: str
+    extras: list[str]  # more that could be said, the best first
+    stems: frozenset[str] = frozenset()  # of the label's telling words
+
+
+class _Part(NamedTuple):
+    phrase: Phrase
+    words: list[str]
+
+    @property
+    def is_name(self) -> bool:
+        telling = (word for word in self.words if len(word) > 3 or word in self.words[:1])
+        return not any(word.islower() for word in telling) and not self.words[-1].islower()
+
+    @property
+    def is_matter(self) -> bool:
+        return not any(word[:1].isupper() for word in self.words)
+
+
+def name_of(sample: Sample | None, keywords: Keywords) -> Name:
+    phrases: list[Phrase] = []
+    if sample is not None and keywords:
+        spelling = Spelling(sample)
+        phrases = Phrases(spelling, keywords, len(sample.texts)).ranked()
+    if not phrases:
+        return Name(_capitalised(", ".join(term for term, *_ in keywords[:2])), [])
+
+    def part(phrase: Phrase) -> _Part:
+        return _Part(phrase, spelling.written(phrase.starts, phrase.length))
+
+    def additions(first: _Part) -> list[_Part]:
+        new = (phrase for phrase in phrases if not _repeats(phrase, first))
+        return [*map(part, islice(new, _CONSIDERED))]
+
+    def second_to(first: _Part) -> list[_Part]:
+        worthy = [other for other in others if _claim(first, other) >= phrases[0].merit]
+        return sorted(worthy, key=lambda other: -_claim(first, other))[:1]
+
+    first = part(phrases[0])
+    others = additions(first)
+    is_told = any(other.is_matter and other.phrase.length > 1 for other in second_to(first))
+    if first.phrase.length == 1 or (first.is_name and not is_told):
+        longer = next((phrase for phrase in phrases if _extends(phrase, first.phrase)), None)
+        if longer:
+            first = part(longer)
+            others = additions(first)
+    said = [first, *second_to(first)]
+    label = _composed(said, is_english=not SIGNS_OF_ENGLISH.isdisjoint(spelling.places))
+    stems = first.phrase.telling | said[-1].phrase.telling
+    for other in others:
+        if len(said) < _EXTRAS + 2 and not any(_repeats(other.phrase, one) for one in said):
+            said.append(other)
+    extras = [joined(one.words) for one in said[1:] if joined(one.words) not in label]
+    return Name(_capitalised(label), extras[:_EXTRAS], stems)
+
+
+def _extends(longer: Phrase, best: Phrase) -> bool:
+    """Prefer "Ebola outbreak" to "Ebola", if it is nearly as good."""
+    is_attested = len(longer.starts) >= _ATTESTED * len(best.starts)
+    is_near = longer.merit >= _NEARLY * best.merit and not longer.is_narrower
+    return longer.telling > best.telling and is_near and is_attested
+
+
+def _repeats(phrase: Phrase, said: _Part) -> bool:
+    """As "VoteSNP" repeats "SNP", "Scottish" "Scotland", and "NZ" "New Zealand"."""
+    initials = "".join(word[0].lower() for word in said.words)
+    for word in phrase.telling:
+        for other in said.phrase.telling:
+            short, long = sorted((word, other), key=len)
+            if short[:_ROOT] == long[:_ROOT] or (len(short) > 2 and short in long):
+                return True
+    is_initials = any(len(word) > 1 and word in initials for word in phrase.telling)
+    # Without "flu", "bird" would be a riddle.
+    return is_initials or phrase.companion in said.phrase.telling
+
+
+def _claim(first: _Part, second: _Part) -> float:
+    """A second phrase is added if this reaches the best one's merit."""
+    if len(first.phrase.telling | second.phrase.telling) > _MOST_TELLING or second.phrase.is_tag:
+        return 0
+    least = _WORTH_ADDING.get(len(first.phrase.telling), 1)
+    if _is_kicker(first, second) or _is_kicker(second, first):
+        least *= _COMPLEMENT
+    return second.phrase.merit / least / (1 + second.phrase.is_vague)
+
+
+def _is_kicker(name: _Part, matter: _Part) -> bool:
+    """A name heads a matter only if it is that of the whole story: "Uganda: anti-gay law"."""
+    return name.is_name and matter.is_matter and name.phrase.reach >= _WIDESPREAD
+
+
+def _composed(parts: list[_Part], is_english: bool) -> str:
+    for name, matter in permutations(parts, 2):
+        if _is_kicker(name, matter):
+            return f"{joined(name.words)}: {joined(matter.words)}"
+    are_names = all(part.is_name and len(part.words) <= 3 for part in parts)
+    return (" and " if are_names and is_english else ", ").join(joined(p.words) for p in parts)
+
+
+def _capitalised(label: str) -> str:
+    """Leave "iPad" as it is."""
+    return label[:1].upper() + label[1:] if label.partition(" ")[0].islower() else label
