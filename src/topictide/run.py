@@ -126,17 +126,19 @@ class Run:
         return steps.sample(self._database, story, size)
 
     def validate(self, sheet: Any) -> pl.DataFrame:
-        """Estimate a story's precision, recall and true size from a coded sheet: a path or frame."""
+        """Estimate a story's precision, recall and true size from a coded sheet or frame."""
         from topictide.results.validation import steps
 
         return steps.validate(self._database, sheet)
 
-    def leaders(self, story: _Story, by: _Fields = "author") -> pl.DataFrame:
+    def leaders(
+        self, story: _Story, by: _Fields = "author", *, since: str | date | None = None
+    ) -> pl.DataFrame:
         """One row per author, or value of another field, by when it took the story up."""
         from topictide.results import leaders
 
         with self._view() as stories:
-            return leaders.table(stories, story, by)
+            return leaders.table(stories, story, by, since)
 
     def methods(self) -> str:
         """A paragraph for a paper: the data, model, edits and validation, with references."""

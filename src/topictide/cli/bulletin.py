@@ -48,12 +48,14 @@ class Bulletin:
 def _print_events(stories: Stories, slot: Row) -> None:
     times = {name: slot[name].isoformat() for name in ("slot", "slot_end")}
     rows = stories.read("timeline", None, (slot["place"], slot["place"])).to_dicts()
-    ids = list(dict.fromkeys(row["story"] for row in rows))
-    labels, kinds = stories.labels(ids), stories.desk.kinds(ids)
     marks = {row["story"]: row["mark"] for row in stories.desk.slot(slot["place"])}
+    ids = list(dict.fromkeys(row["story"] for row in rows if row["story"] in marks))
+    labels, kinds = stories.labels(ids), stories.desk.kinds(ids)
     for row in rows:
-        id = row["story"]
-        more = {"slot": times["slot"], "label": labels[id], "kind": kinds[id], "mark": marks[id]}
+        # The analyst may have split all of a chain's posts off.
+        id = row["story"] if row["story"] in marks else 0
+        more = {"story": id or None, "label": labels.get(id), "kind": kinds.get(id)}
+        more |= {"mark": marks.get(id), "hidden": id in stories.hidden, "slot": times["slot"]}
         write_line({"event": row["event"]} | row | more)
     counts = {"posts": slot["posts"], "texts": slot["texts"], "chains": len(rows)}
     write_line({"event": "closed"} | times | counts)

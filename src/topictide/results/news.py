@@ -4,15 +4,18 @@ import polars as pl
 
 _VOICES_OF_A_CHORUS = 5  # authors; a text has its full worth only among so many
 _RECENT_SLOTS = 8
-_UNSEEN = 0.5  # voices that are expected of any story in any slot
+# So many voices are expected of any story: in a larger slot, more posts are alike by chance.
+_UNSEEN = 0.5 + 0.03 * pl.col("volume").sqrt()
 # The worth of a voice against a unit of rise: in a period, and in one slot.
 _WORTH_OF_SIZE, _WORTH_IN_A_SLOT = 0.1, 0.5
 _RISEN = 2.0  # times the expected voices, for a slot to count as a rise
+_SETTLING = 1.5  # times its share of all earlier slots is the most that is usual for a story
 _NOISE = 2.0  # so much of a slot's rise is chance
 _EVENT = 0.3  # rise for each voice
 _BRIEF = 0.2  # of the run's slots is the life of a story that is too small to show a rise
 _FEWEST_SLOTS = 3  # of a run, for anything in it to be called steady
 _SILENT_SLOTS, _SILENT_VOLUME, _SURPRISING = 3, 1.5, 0.1
+_BREAKING = 3  # times all its earlier voices, and a story is new: what came before was strays
 _SURGE, _RISE_OF_A_SURGE = 2.5, 6.0
 
 
@@ -42,7 +45,10 @@ def measured(counts: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     own = pl.col("voices").rolling_sum_by(clock, f"{_RECENT_SLOTS + 1}i") - pl.col("voices")
     # In a quiet slot a steady story's share rises, and in a busy one its count: both must.
     scale = pl.max_horizontal(pl.col("volume") / pl.col("recent"), 1 / place.clip(1, _RECENT_SLOTS))
-    return _with_rise(rows.with_columns(expected=own.round(4) * scale + _UNSEEN), slots)
+    earlier = pl.col("voices").cum_sum() - pl.col("voices")
+    earlier -= pl.when(pl.col("story").is_first_distinct()).then(earlier).forward_fill()
+    rows = rows.with_columns(expected=own.round(4) * scale + _UNSEEN, earlier=earlier.round(4))
+    return _with_rise(rows, slots)
 
 
 def _with_rise(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
@@ -52,7 +58,9 @@ def _with_rise(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     """
     overall = pl.sum("voices").over("story") / slots["texts"].sum() * pl.col("volume") + _UNSEEN
     has_past = pl.col("place") >= _FEWEST_SLOTS
-    usual = pl.min_horizontal(overall, pl.when(has_past).then("expected"))
+    so_far = pl.col("earlier") / pl.col("before") * pl.col("volume") + _UNSEEN
+    past = pl.min_horizontal("expected", _SETTLING * so_far)
+    usual = pl.min_horizontal(overall, pl.when(has_past).then(past))
     risen = pl.when(pl.col("voices") >= _RISEN * usual).then(_rise(usual) - _NOISE).otherwise(0)
     return rows.with_columns(rise=risen.clip(0)).with_columns(
         weight=pl.col("rise") + _WORTH_OF_SIZE * pl.col("voices")
@@ -89,7 +97,8 @@ def by_slot(rows: pl.DataFrame) -> pl.DataFrame:
     chance = (1 - seen / (age + 1)) ** silence
     is_back = (place.diff() > _SILENT_SLOTS) & (silence >= _SILENT_VOLUME) & (chance < _SURPRISING)
     is_surge = (pl.col("voices") >= _SURGE * expected) & (_rise(expected) >= _RISE_OF_A_SURGE)
-    mark = pl.when(is_first).then(pl.lit("born")).when(is_back).then(pl.lit("back"))
+    is_new = is_first | (is_surge & (pl.col("voices") >= _BREAKING * pl.col("earlier")))
+    mark = pl.when(is_new).then(pl.lit("born")).when(is_back).then(pl.lit("back"))
     return rows.select(
         "story",
         "place",

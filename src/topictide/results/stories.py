@@ -59,7 +59,9 @@ class Stories(Periods):
         split, excluded = self._arrangement.part_of_strand, self._arrangement.excluded
         if not (split or excluded):
             return self.with_story(rows)
-        part = pl.col("strand").replace_strict(split, default=pl.col("chain"), return_dtype=pl.Int64)
+        part = pl.col("strand").replace_strict(
+            split, default=pl.col("chain"), return_dtype=pl.Int64
+        )
         story = part.replace(self._arrangement.leaders)
         is_in = story.is_in(self.sizes["story"].implode())
         if "post" in rows.columns:
@@ -89,6 +91,10 @@ class Stories(Periods):
     @cached_property
     def hidden(self) -> set[int]:
         return {story for story in self._arrangement.hidden if story in self}
+
+    def shown(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Leave out the rows of hidden stories."""
+        return rows.filter(~pl.col("story").is_in(self.hidden))
 
     @cached_property
     def desk(self) -> Desk:
@@ -234,7 +240,17 @@ class Stories(Periods):
         authors = self.session.tables.authors(dict(chains.rows()))
         of_the_model = pl.col("chains").list.filter(pl.element() < MADE_STORIES)
         return self.overview.join(authors, on="story", maintain_order="left").select(
-            *("story", "label", "kind", "rank", "state", "hidden", of_the_model, "posts", "authors"),
+            *(
+                "story",
+                "label",
+                "kind",
+                "rank",
+                "state",
+                "hidden",
+                of_the_model,
+                "posts",
+                "authors",
+            ),
             *("first_slot", "last_slot", "slots", "peak_slot", "peak_posts"),
             *("keywords", "headline"),
         )

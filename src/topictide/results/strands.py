@@ -11,7 +11,7 @@ from topictide.results.labels import Name, name_of, told_apart
 from topictide.results.labels.reading import read_samples, weighed
 from topictide.results.stories import Stories
 
-_MOST = 0.8  # of a story's posts
+_MOST = 0.5  # of a story's posts
 _AT_ONCE = 2_000  # strands whose posts are in memory
 
 
@@ -114,7 +114,9 @@ class Strands:
         siblings.update(strand for edit in self._stories.edits for strand in edit.strands)
         rows = self._tables.read("strand_counts", strand=list(siblings)).sort("slot")
         totals = self._stories.with_home(rows).group_by("strand")
-        sizes = totals.agg(pl.sum("posts"), pl.last("story")).join(fewest, on="story", nulls_equal=True)
+        sizes = totals.agg(pl.sum("posts"), pl.last("story")).join(
+            fewest, on="story", nulls_equal=True
+        )
         return sizes.filter(pl.col("posts") >= pl.col("fewest"))["strand"].to_list()
 
     def _labels(self, summed: pl.DataFrame, terms: pl.DataFrame) -> dict[int, str]:

@@ -10,9 +10,10 @@ from rich.table import Table
 from topictide.cli.pages.layout import heading, paragraph
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted, plain
-from topictide.results import edits, fields, validation
+from topictide.results import edits, fields, search, validation
 from topictide.results.courses import Row
-from topictide.results.stories import Stories
+from topictide.results.periods import Period
+from topictide.results.stories import Stories, Story
 
 _WIDEST_VALUE = 36
 
@@ -71,26 +72,30 @@ def leaders(out: Terminal, title: str, rows: pl.DataFrame, top: int) -> None:
         out.say("- It has only stray posts, which are no start.", "dim")
 
 
-def breakdown(
-    out: Terminal, stories: Stories, counts: Sequence[pl.DataFrame], by: list[str], top: int
-) -> None:
-    """Split each story's posts by fields. `counts` are those of `fields.counts`, in its order."""
-    own, totals = (rows.with_columns(value=fields.as_one(by)) for rows in counts)
-    rows = (
-        own.group_by("story", "value", maintain_order=True)
-        .agg(pl.sum("posts"))
-        .join(totals.group_by("value").agg(pl.sum("total")), on="value", maintain_order="left")
-    )
-    labels, name = stories.labels(rows["story"].unique().to_list()), " / ".join(by)
+def split(
+    stories: Stories, by: Any, story: Story | None, query: str | None, period: Period, top: int
+) -> pl.DataFrame:
+    """Return the rows for `breakdown`: of this story, of a search's, or else of the top ones."""
+    if story is not None:
+        ids = [story.id]
+    elif query is not None:
+        ids = [hit.story for hit in search.find(stories, query).hits[:top]]
+    else:
+        ids = stories.desk.top(top, period).stories
+    return fields.summed(stories, ids, fields.names_of(by), period)
+
+
+def breakdown(out: Terminal, stories: Stories, rows: pl.DataFrame, name: str, top: int) -> None:
+    """Print the rows of `fields.summed`, story by story."""
+    if rows.is_empty():
+        heading(out, "No story's posts to split")
+    labels = stories.labels(rows["story"].unique().to_list())
     for (story,), values in rows.group_by("story", maintain_order=True):
-        slots = own.filter(story=story).select("slot", "story").unique()
-        whole = int(stories.counts.join(slots, on=["slot", "story"])["posts"].sum())
         note = f"{min(top, len(values)):,} of {counted(len(values), 'value')}"
         heading(out, f"#{story} {labels[story]}, by {name}", note)
-        largest = values.sort("posts", "value", descending=[True, False]).head(top)
         cells = [
             (value, f"{posts:,}", _share(posts / whole), f"{_share(posts / total)} of {total:,}")
-            for value, posts, total in largest["value", "posts", "total"].rows()
+            for value, posts, whole, total in values.drop("story").head(top).rows()
         ]
         _table(out, (name, "posts", "of the story", "of its own posts"), cells)
 
