@@ -46,15 +46,15 @@ class Bulletin:
 def _print_events(stories: SlotView, place: int) -> None:
     slot, zone = stories.slots.row(place, named=True), stories.settings.timezone
     start, end = (to_datetime(time, zone).isoformat() for time in stories.bounds(place, place))
-    marks = {row["story"]: row["mark"] for row in stories.desk.slot(place)}
     rows = stories.read("timeline", None, (place, place)).to_dicts()
-    # Edits can leave a chain without a post.
-    rows = [row for row in rows if row["story"] in marks]
-    ids = list(dict.fromkeys(row["story"] for row in rows))
+    marks = {row["story"]: row["mark"] for row in stories.desk.slot(place)}
+    ids = list(dict.fromkeys(row["story"] for row in rows if row["story"] in marks))
     labels, kinds = stories.labels(ids, (place, place)), stories.desk.kinds(ids)
     for row in rows:
-        id = row["story"]
-        more = {"slot": start, "label": labels[id], "kind": kinds[id], "mark": marks[id]}
+        # The analyst may have split all of a chain's posts off.
+        id = row["story"] if row["story"] in marks else 0
+        more = {"story": id or None, "label": labels.get(id), "kind": kinds.get(id)}
+        more |= {"mark": marks.get(id), "hidden": id in stories.hidden, "slot": start}
         write_line({"event": row["event"]} | row | more)
     counts = {"posts": slot["posts"], "texts": slot["texts"], "chains": len(rows)}
     write_line({"event": "closed", "slot": start, "slot_end": end} | counts)

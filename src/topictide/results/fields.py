@@ -7,6 +7,7 @@ import polars as pl
 
 from topictide.errors import TopictideError
 from topictide.results import tables
+from topictide.results.periods import Period
 from topictide.results.stories import Stories
 
 NO_VALUE = "(none)"
@@ -62,7 +63,7 @@ def in_stories(stories: Stories, posts: pl.DataFrame) -> pl.DataFrame:
 def counts(
     stories: Stories, level: str, by: list[str], **among: Any
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Count the `posts` by slot, chain, story or strand and values; and the `total` of each slot."""
+    """Count the `posts` by slot, chain, story or strand and values; and each slot's `total`."""
     keys, parts, wholes = ["slot", *columns_for(by)], [], []
     size = pl.len().cast(pl.Int64)
     for posts in valued(stories, by, **among):
@@ -70,6 +71,26 @@ def counts(
         grouped = in_stories(stories, posts) if level == "story" else posts.drop_nulls(level)
         parts.append(grouped.group_by(*keys, level).agg(posts=size))
     return pl.concat(parts).group_by(*keys, level).sum(), pl.concat(wholes).group_by(keys).sum()
+
+
+def summed(stories: Stories, ids: list[int], by: list[str], period: Period) -> pl.DataFrame:
+    """Return each `story` and `value` with `posts`, the story's `whole` and the value's `total`.
+
+    The stories keep their order, and each one's commonest values come first.
+    """
+    first, last = period or (0, len(stories.slots) - 1)
+    found = counts(stories, "story", by, time=range(*stories.bounds(first, last)))
+    own, totals = (rows.with_columns(value=as_one(by)) for rows in found)
+    wholes = stories.counts.filter(pl.col("place").is_between(first, last)).group_by("story")
+    return (
+        pl.DataFrame({"story": ids}, {"story": pl.Int64})
+        .with_row_index()
+        .join(own.group_by("story", "value").agg(pl.sum("posts")), on="story")
+        .join(wholes.agg(whole=pl.sum("posts")), on="story")
+        .join(totals.group_by("value").agg(pl.sum("total")), on="value")
+        .sort("index", -pl.col("posts"), "value")
+        .drop("index")
+    )
 
 
 def as_one(by: list[str]) -> pl.Expr:

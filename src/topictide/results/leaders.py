@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from topictide.errors import TopictideError
-from topictide.results import fields, tables
+from topictide.results import fields, filters, tables
 from topictide.results.stories import Stories
 
 _COLUMNS = (
@@ -15,30 +15,33 @@ _COLUMNS = (
 _PATIENCE = 3  # times the usual wait for a group's next post on the story
 
 
-def table(stories: Stories, wanted: Any, by: Any) -> pl.DataFrame:
+def table(stories: Stories, wanted: Any, by: Any, since: Any = None) -> pl.DataFrame:
     """Return the public table, whose first column is named after the field."""
     story, names = stories.find(wanted), fields.names_of(by)
     if not names:
         raise TopictideError("give the field to compare with --by, such as author")
     value = pl.col("value0") if len(names) == 1 else fields.as_one(names)
-    own, spans = [], []
+    own, spans, start = [], [], filters.times(stories, since, None).start
     for piece in fields.valued(stories, names):
         posts = piece.with_columns(value=value).drop_nulls("value")
-        own.append(fields.in_stories(stories, posts).filter(story=story)["story", "time", "value"])
+        recent = posts.filter(pl.col("time").cast(pl.Int64) >= start)
+        own.append(fields.in_stories(stories, recent).filter(story=story)["story", "time", "value"])
         spans.append(
             posts.group_by("value").agg(
                 covered_from=pl.min("time"), covered_to=pl.max("time"), total=pl.len()
             )
         )
     if not any(map(len, own)):
-        raise TopictideError(f"no post of story {story} has a value for {names[0]}; see --by")
+        which = f"story {story}" + f" since {since}" * (since is not None)
+        raise TopictideError(f"no post of {which} has a value for {names[0]}; see --by")
     coverage = (
         pl.concat(spans)
         .group_by("value")
         .agg(pl.min("covered_from"), pl.max("covered_to"), pl.sum("total"))
     )
     name = tables.kept_column(" / ".join(names), _COLUMNS)
-    return ranked(stories, pl.concat(own), coverage).select(pl.col("value").alias(name), *_COLUMNS)
+    rows = ranked(stories, pl.concat(own), coverage)
+    return rows.select(pl.col("value").alias(name), *_COLUMNS)
 
 
 def ranked(stories: Stories, posts: pl.DataFrame, coverage: pl.DataFrame) -> pl.DataFrame:

@@ -88,7 +88,7 @@ class Tables(Members, Zones):
 
         Each is one value, a list or a range.
         """
-        tests, values = [], []
+        tests, values = [], list[Any]()
         for name, among_these in among.items():
             if isinstance(among_these, range):
                 tests.append(f"{name} >= ? AND {name} < ?")

@@ -63,9 +63,11 @@ def _phases(episode: Episode) -> list[Phase]:
 
 def briefing(stories: Stories, place: int) -> Iterator[Outline]:
     """Yield every story of the slot under its event, the largest first; then the fading ones."""
-    rows = {row["story"]: row for row in stories.timeline.filter(place=place).to_dicts()}
+    rows = {
+        row["story"]: row for row in stories.shown(stories.timeline.filter(place=place)).to_dicts()
+    }
     losses = {}
-    for before in stories.timeline.filter(place=place - 1).to_dicts():
+    for before in stories.shown(stories.timeline.filter(place=place - 1)).to_dicts():
         chain, share = before["story"], before["share"]
         now = rows.get(chain, {"share": 0, "posts": 0})
         # A story that others only outgrow is not fading.

@@ -40,8 +40,8 @@ def lined_up(stories: Stories, story: int) -> tuple[np.ndarray, np.ndarray]:
     profile = likeness.contrast(stories.session, inside).profile()
     keys, scores = likeness.of_every_post(stories.session, profile)
     own = stories.counts.filter(story=story)
-    volume = np.bincount(own["place"], own["posts"], len(stories.slots))
-    volume = np.convolve(volume, [0.3, 1, 0.3])[1:-1]
+    posts = np.bincount(own["place"], own["posts"], len(stories.slots))
+    volume = np.convolve(posts, [0.3, 1, 0.3])[1:-1]
     words = pl.col("words")
     with_kin = (words + words.mean().over("story")) / 2
     others = (

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 from statistics import median
 
 from topictide.errors import TopictideError
@@ -50,7 +51,7 @@ def _posts(session: Session, draw: Draw) -> list[tuple[str, str]]:
 
 def _in_order(matches: Matches) -> int:
     places = [matches[row] for row in sorted(matches)]
-    return sum(after == before + 1 for before, after in zip(places, places[1:], strict=False))
+    return sum(after == before + 1 for before, after in pairwise(places))
 
 
 def _match(posts: list[tuple[str, str]], rows: dict[int, tuple[str, str]]) -> Matches:
@@ -67,7 +68,7 @@ def _match(posts: list[tuple[str, str]], rows: dict[int, tuple[str, str]]) -> Ma
         alone = [own[0] for post in posts if len(own := waiting.get(sign(*post), [])) == 1]
         middle = median(alone) if alone and len(rows) > len(posts) else 0
         for place, post in enumerate(posts):
-            if place not in taken and (own := waiting.get(sign(*post))):
+            if place not in taken and (own := waiting.get(sign(*post), [])):
                 # A post of two pasted sheets has two rows. Ours lies among our other rows.
                 own.remove(row := min(own, key=lambda row: abs(row - middle)))
                 matches[row] = place
