@@ -87,8 +87,9 @@ def test_jetstream(store, monkeypatch):
         monkeypatch.setattr(jetstream, "_messages", messages)
         context = Context(InputOptions(), {}, Event())
         monkeypatch.setattr(context.stop, "wait", lambda _: pytest.fail("it dropped the link"))
-        for arrival in jetstream.follow("ws://127.0.0.1:1/subscribe", context):
-            store(*arrival)
+        arrivals = list(jetstream.follow("ws://127.0.0.1:1/subscribe", context))
+        items = [item for arrival in arrivals for item in arrival.items]
+        store(items, [arrival.cursors for arrival in arrivals])
 
     hunt([json.dumps(event).encode() for event in (records.JETSTREAM, records.JETSTREAM_V2)], use)
 
@@ -106,7 +107,8 @@ def test_feeds(store):
 
         feed = polling._Feed("http://127.0.0.1:1/a", Context(InputOptions(), {}, Event()))
         with httpx.Client(transport=httpx.MockTransport(answer)) as client:
-            for _ in range(2):
+            store(feed.poll(client, 1), feed.cursor)
+            if feed.cursor:
                 store(feed.poll(client, 1), feed.cursor)
 
     hunt([answer.encode() for answer in ANSWERS], use)

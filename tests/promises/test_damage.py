@@ -48,6 +48,16 @@ def test_a_rescue_gives_the_run_back(cli, run_file, planted):
     assert "exists already" in cli("check", run_file, "--rescue", "saved.tide").err
 
 
+def test_a_rescue_tells_of_the_work_that_it_loses(cli, run_file):
+    with topictide.open(run_file) as run:
+        run.rename(1, "The vote")
+        run.hide(2)
+    run_file.write_bytes(run_file.read_bytes()[:-1_000])
+    warnings = cli("check", run_file, "--rescue", "saved.tide", "--workers", 1).err
+    assert "The vote" in warnings
+    assert "edits (1) can't be carried over" in warnings
+
+
 def test_a_rescue_goes_round_a_lost_page_of_posts(cli, run_file, planted):
     content = bytearray(run_file.read_bytes())
     page = content.index(planted.posts()["text"][200].encode()) // 4096 * 4096

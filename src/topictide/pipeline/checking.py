@@ -41,7 +41,7 @@ def check(run: str) -> Verdict:
 
 
 def rescue(run: str, out: str, options: Mapping[str, Any], listener: ingest.Listener) -> Account:
-    """Model the readable posts of `run` in a new run, with its settings and names if they last."""
+    """Model the readable posts of `run` in a new run, with its settings and edits if they last."""
     new = Database(out)
     call = ingest.prepare(new, options, listener)[1]
     with salvage.remains(as_path(run)) as remains, new.locked():
@@ -63,8 +63,13 @@ def rescue(run: str, out: str, options: Mapping[str, Any], listener: ingest.List
             with Database(run).reading() as old:
                 heirs.carry_over(old, new)
         except DamagedRun:
-            if names := remains.get("names", dict[str, str]):
-                logging.getLogger("topictide").warning(
-                    f"give these names again with `topictide rename`: {', '.join(names.values())}"
-                )
+            _warn_of_lost_work(remains)
     return account
+
+
+def _warn_of_lost_work(remains: salvage.Remains) -> None:
+    warn = logging.getLogger("topictide").warning
+    if names := remains.get("names", dict[str, str]):
+        warn(f"give these names again with `topictide rename`: {', '.join(names.values())}")
+    if edits := remains.count_edits():
+        warn(f"the old run's edits ({edits}) can't be carried over; see `topictide edit --help`")

@@ -81,6 +81,12 @@ class Remains(Queries):
                 return self._value(f"SELECT count(1) FROM posts {way}")
         return None
 
+    def count_edits(self) -> int:
+        """Those in force, or else all that were ever made."""
+        with suppress(sqlite3.Error, UnicodeError):
+            return self._value("SELECT count(*) FROM edits")
+        return self.get("edits_made", int) or 0
+
     def posts(self) -> Iterator[Post]:
         """Yield the posts that are whole, going round the pages that are not."""
         query = f"SELECT {', '.join(_COLUMNS)} FROM posts WHERE post = ?"
