@@ -46,10 +46,15 @@ class Post(msgspec.Struct, gc=False):
     fields: dict[str, Any] | None = None  # kept fields: JSON values, by the name the user gave
     source: str = ""
     row: int = 0
+    # How the first release may have stored it, under another id or time. Not itself stored.
+    formerly: tuple["Post", ...] = ()
 
     @property
     def full_text(self) -> str:
         return " ".join(part for part in (self.title, self.text) if part)
+
+
+STORED_FIELDS = Post.__struct_fields__[:-1]
 
 
 class Skipped(msgspec.Struct, gc=False):
@@ -81,6 +86,12 @@ def kind_of_reason(reason: str) -> str:
     """Return a few words for a `Skipped.reason`, with nothing in them from the record itself."""
     kinds = (kind for start, kind in _KINDS_OF_REASON.items() if re.match(start, reason))
     return next(kinds, "other")
+
+
+def advice_on(reason: str) -> str:
+    """Return what to add to a refusal whose cause is this reason."""
+    is_time = "time" in kind_of_reason(reason) and not reason.startswith("no date")
+    return "; check --time-field and --time-format" if is_time else ""
 
 
 @dataclasses.dataclass(frozen=True)

@@ -106,6 +106,7 @@ class Settings:
     sentiment: bool = False
     sentiment_model: str = dataclasses.field(default=BUILT_IN, repr=False)  # or the model, as JSON
     complete_tags: bool = False
+    passages: bool = False
     embeddings: str = NO_EMBEDDINGS  # a hub name or an absolute path; in a run, with "@revision"
 
     def updated(self, given: Mapping[str, Any]) -> "Settings":
@@ -318,6 +319,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "sentiment": _switch,
     "sentiment_model": sentiment_model,
     "complete_tags": _switch,
+    "passages": _switch,
     "embeddings": _embeddings,
 }
 

@@ -77,7 +77,7 @@ TWARC_ROW = {
 
 BLUESKY_RECORD = {
     "text": TEXT,
-    "createdAt": "2001-01-01T00:00:00Z",
+    "createdAt": "2025-01-01T00:00:00Z",
     "facets": [{"features": [{"tag": "Flood"}, {"uri": LINK}]}],
     "embed": {"media": {"images": [{"image": {"ref": {"$link": "cid"}}}]}},
 }
@@ -113,6 +113,7 @@ TOOT = {
     "media_attachments": [{"type": "image", "url": IMAGE}],
 }
 BOOST = TOOT | {"id": ID, "account": {"acct": "ferry"}, "content": "", "reblog": TOOT}
+BOOST["uri"] = "https://example.org/statuses/2/activity"
 EVENT_STREAM = f":)\nevent: update\ndata: {json.dumps(TOOT)}\n\n:thump\nevent: delete\ndata: 7\n\n"
 
 COMMENT = {

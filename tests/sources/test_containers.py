@@ -117,8 +117,10 @@ def test_a_folder(read, refusal, tmp_path, caplog):
     write_files(tmp_path, files | others)
     assert [Path(post.source).name for post in read(tmp_path)] == ["a.csv.gz"] * 2 + ["day.txt"] * 2
     assert "passed over 2 of its 4 files" in caplog.text
-    write_files(tmp_path, {"c.csv": b"date,words\n2024,a\n", "notes/a.md": b"# Notes\n"})
-    assert "c.csv: no text column" in refusal(tmp_path)
+    write_files(tmp_path, {"c.csv": b"date,words\n2024,a\n", "notes/README.md": b"# Notes\n"})
+    *posts, skipped = read(tmp_path)
+    assert (len(posts), Path(skipped.source).name) == (4, "c.csv")
+    assert skipped.reason.startswith("unreadable file: no text column")
     assert "no file in it holds posts" in refusal(tmp_path / "notes")
 
 

@@ -50,7 +50,8 @@ CONTENT = (r.MICROS, r.TEXT, ("Flood",), (r.LINK,))
 def test_a_repost_has_its_own_id_and_the_whole_original(read, name, spelling):
     [post] = read(SPELLINGS[spelling](REPOSTS[name]))
     assert content(post) == CONTENT
-    assert (post.id, post.repost_of, post.author) == (r.ID, r.ORIGINAL, "ferry")
+    ids = (r.BOOST["uri"], r.TOOT["uri"]) if "mastodon" in name else (r.ID, r.ORIGINAL)
+    assert (post.id, post.repost_of, post.author) == (*ids, "ferry")
     assert post.images == (r.IMAGE,)
 
 
@@ -81,9 +82,46 @@ def test_a_v2_tweet_without_its_time_or_its_original(read):
     "record",
     [r.JETSTREAM, r.JETSTREAM_V2, r.VIEW, {"posts": [r.VIEW]}, {"feed": [{"post": r.VIEW}]}],
 )
-def test_bluesky_takes_the_servers_time(read, record, spelling):
+def test_bluesky_takes_the_servers_time_for_a_later_claim(read, record, spelling):
     [post] = read(SPELLINGS[spelling](record))
     assert (post.id, content(post), len(post.images)) == (r.URI, CONTENT, 1)
+
+
+@pytest.mark.parametrize(
+    ("created", "time"),
+    [
+        ("2014-01-01T00:00:00Z", 1388534400_000000),
+        ("0001-01-01T00:00:00Z", r.MICROS),
+        ("?", r.MICROS),
+    ],
+)
+def test_bluesky_takes_an_earlier_claim_that_can_be_true(read, created, time):
+    record = r.BLUESKY_RECORD | {"createdAt": created}
+    update = r.JETSTREAM | {"commit": r.COMMIT | {"operation": "update", "record": record}}
+    assert [post.time for post in read([update, r.VIEW | {"record": record}])] == [time] * 2
+
+
+def test_x_under_its_new_names(read):
+    page = json.dumps(r.V2_PAGE)
+    for old, new in ("referenced_tweets", "referenced_posts"), ('"tweets"', '"posts"'):
+        assert old in page
+        page = page.replace(old, new)
+    [repost] = read(page.replace("note_tweet", "note_post"))
+    assert (content(repost), repost.repost_of) == (CONTENT, r.ORIGINAL)
+    [post] = read([{"id": r.ID, "text": "Boa…", "note_post": {"text": "Boats"}}])
+    assert (post.text, post.platform) == ("Boats", "twitter")
+
+
+@pytest.mark.parametrize("history", ["edit_history_tweet_ids", "edit_history_post_ids"])
+def test_the_versions_of_an_edited_post_are_one(history):
+    versions = [r.ORIGINAL, r.ID]
+    edits = [{"id": id, "text": f"Boats {id}", history: versions} for id in versions]
+    assert topictide.track(edits, workers=1).posts()["id"].to_list() == [r.ORIGINAL]
+
+
+def test_a_status_from_two_servers_is_one():
+    posts = topictide.track([r.TOOT, r.TOOT | {"id": "77"}], workers=1).posts()
+    assert posts["id"].to_list() == [r.TOOT["uri"]]
 
 
 def test_bluesky_threads_and_reposts(read):
@@ -203,7 +241,7 @@ def test_options_reach_into_a_platforms_records(read, refusal):
     [post] = read([r.V2_PAGE], keep_field=("author.username",), text_field="text")
     assert (post.fields, post.text) == ({"author.username": "ferry"}, "RT @mill: Boa…")
     [post] = read([r.JETSTREAM], time_field="commit.record.createdAt", id_field="commit.rkey")
-    assert (post.time, post.id, post.platform) == (978307200_000000, "3k", "")
+    assert (post.time, post.id, post.platform) == (1735689600_000000, "3k", "")
     [post] = read([r.V1], earlier=InputOptions(text_field="text"))
     assert post.text == r.TEXT
     assert "no column 'user.town'" in refusal([r.V1], keep_field=("user.town",))

@@ -27,7 +27,7 @@ REFUSALS = {
     "is a tar archive": b"a.csv".ljust(257, b"\0") + b"ustar",
     "is a web page": "<!DOCTYPE html><html>Not found",
     "Parquet data can't be read": b"PAR1\x15\x04" + bytes(50),
-    "is a PDF file": "%PDF-1.7",
+    "is damaged, or has a password": "%PDF-1.7",
     "'direct_messages' part of a Twitter archive": "window.YTD.direct_messages.part0 = []",
     "is not a text file": bytes(range(256)),
 }

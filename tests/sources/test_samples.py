@@ -49,7 +49,10 @@ def test_a_sample_reads_as_expected(read, name):
     pairs = [*zip(posts, expected["first"], strict=False), (longest, expected["longest"])]
     for post, reading in pairs:
         actual = summary(post)
-        time = reading.get("observed_time") or reading["time"] or actual["time"]
+        reading = reading | {"id": reading.get("uri", reading["id"])}
+        time = min(
+            filter(None, (reading.get("observed_time"), reading["time"])), default=actual["time"]
+        )
         assert actual == {key: reading.get(key) for key in actual} | {"time": time}
 
 

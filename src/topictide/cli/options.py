@@ -30,10 +30,13 @@ SETTINGS: _Table = {
     "sentiment": (None, "Label posts negative, neutral or positive, and fit topics within each."),
     "sentiment_model": ("FILE", "A model from `topictide sentiment train`; vader is for English."),
     "complete_tags": (None, "Add to each post the commonest hashtags of its nearest posts."),
+    "passages": (None, "Cut long documents at paragraphs into posts."),
     "embeddings": ("NAME_OR_FOLDER", "Also compare posts by this model's sentence embeddings."),
 }
 INPUT: _Table = {
-    "text_field": ("NAME", "Column or dotted path of the text."),
+    "text_field": ("NAME", "Column or dotted path of the text. Repeat it to join several."),
+    "title_field": ("NAME", "Column or dotted path of the title."),
+    "author_field": ("NAME", "Column or dotted path of the author."),
     "time_field": ("NAME", "Column or dotted path of the time."),
     "id_field": ("NAME", "Column or dotted path of the id."),
     "keep_field": ("NAME", "Carry this field along with each post. Can be repeated."),
@@ -45,7 +48,7 @@ COMPUTE: _Table = {
     "workers": ("N", "Threads to use. Results don't depend on it.  [default: all cores]"),
     "cluster": ("ADDRESS", "Fit the windows on this Dask scheduler's workers."),
 }
-_REPEATABLE = {"keep_field"}
+_REPEATABLE = {"keep_field", "text_field"}
 
 rank_option = click.option(
     "--rank",

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from topictide.cli.choices import telling_choices
 from topictide.cli.options import INPUT, SETTINGS, options
 from topictide.cli.wording import counted, plain
 from topictide.errors import TopictideError
@@ -16,11 +17,13 @@ _SKIPS_SHOWN = 10
 @click.command("read")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @options(INPUT)
-@options({"timezone": SETTINGS["timezone"]}, defaults=True)
-def command(inputs: tuple[str, ...], timezone: str | None, **given: Any) -> None:
+@options({name: SETTINGS[name] for name in ("timezone", "passages")}, defaults=True)
+def command(
+    inputs: tuple[str, ...], timezone: str | None, passages: bool | None, **given: Any
+) -> None:
     """Print posts as they are understood, as JSON lines.
 
-    INPUT is a file, a folder, or - for standard input. Stores nothing.
+    INPUT is a file, a folder, a zip, or - for standard input. Stores nothing.
     Use it to check a new file before `run`.
 
     \b
@@ -28,15 +31,19 @@ def command(inputs: tuple[str, ...], timezone: str | None, **given: Any) -> None
       topictide read posts.csv --text-field body | head -3
     """
     from topictide.cli.json_output import write_line
-    from topictide.records import Skipped
+    from topictide.pipeline.passages import in_passages
+    from topictide.records import Skipped, advice_on
     from topictide.slots import to_datetime
     from topictide.sources import NOT_A_POST, InputOptions, read_posts
 
-    zone = Settings().updated({"timezone": timezone}).timezone
+    click.get_current_context().with_resource(telling_choices())
+    settings = Settings().updated({"timezone": timezone, "passages": passages})
+    zone, advice = settings.timezone, ""
     posts = skipped = faults = 0
-    for record in read_posts(inputs, InputOptions(**given, timezone=zone)):
+    for record in in_passages(read_posts(inputs, InputOptions(**given, timezone=zone)), settings):
         if isinstance(record, Skipped):
             skipped += 1
+            advice = advice or advice_on(record.reason)
             faults += (is_fault := not record.reason.startswith(NOT_A_POST))
             # A stream's notices must not crowd out the records that are broken.
             if (faults if is_fault else skipped - faults) <= _SKIPS_SHOWN:
@@ -58,7 +65,7 @@ def command(inputs: tuple[str, ...], timezone: str | None, **given: Any) -> None
         write_line(row)
     sys.stdout.flush()
     if faults and not posts:
-        raise TopictideError("no record is a usable post; check --time-field and --time-format")
+        raise TopictideError(f"no record is a usable post{advice}")
     _say(
         f"Read {counted(posts + skipped, 'record')}: {counted(posts, 'post')}, {skipped:,} skipped."
     )

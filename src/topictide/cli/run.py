@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from topictide.cli.choices import telling_choices
 from topictide.cli.options import COMPUTE, INPUT, SETTINGS, options
 
 
@@ -16,8 +17,9 @@ from topictide.cli.options import COMPUTE, INPUT, SETTINGS, options
 def command(inputs: tuple[str, ...], out: str, **given: Any) -> None:
     """Find the stories in files of posts.
 
-    INPUT is a file, a folder, or - for standard input. Creates the run, or appends to it. Settings
-    are stored when it is created: leave them out afterwards. If it is interrupted, give it again.
+    INPUT is a file, a folder, a zip, or - for standard input. Creates the run, or appends to it.
+    Settings are stored when it is created: leave them out afterwards. If it is interrupted, give
+    it again.
 
     \b
     Example:
@@ -27,6 +29,6 @@ def command(inputs: tuple[str, ...], out: str, **given: Any) -> None:
     from topictide.cli.progress import conclude, progress_bar
     from topictide.run import Run
 
-    with progress_bar() as listener:
+    with telling_choices(), progress_bar() as listener:
         run, account = Run._track(inputs, out, given, listener)
     conclude(run, account)

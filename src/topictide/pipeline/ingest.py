@@ -11,7 +11,8 @@ from typing import Any
 from topictide import slots
 from topictide.errors import TopictideError
 from topictide.pipeline import cluster, edits, model
-from topictide.records import Account, Post, Skipped
+from topictide.pipeline.passages import in_passages
+from topictide.records import Account, Post, Skipped, advice_on
 from topictide.settings import (
     AUTO,
     NO_EMBEDDINGS,
@@ -21,7 +22,7 @@ from topictide.settings import (
     split_revision,
     whole_number,
 )
-from topictide.sources import NOT_A_POST, InputOptions, read_posts
+from topictide.sources import InputOptions, Notes, read_posts
 from topictide.store import posts
 from topictide.store.database import Database
 from topictide.store.session import Session
@@ -29,6 +30,8 @@ from topictide.text import embeddings
 
 INPUT_OPTIONS = (
     "text_field",
+    "title_field",
+    "author_field",
     "time_field",
     "id_field",
     "keep_field",
@@ -36,6 +39,7 @@ INPUT_OPTIONS = (
     "format",
     "encoding",
 )
+_CHOICES = "chosen_columns"  # stored beside those options
 _MAX_WORKERS = 1024
 
 Records = Iterable[Post | Skipped]
@@ -64,13 +68,14 @@ class Listener:
             warn(f"{account.late:,} posts came late and are not modelled: see run.rebuild()")
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass
 class Call:
     database: Database
     given: Mapping[str, Any]  # the settings that the caller named
     workers: int
     cluster: str | None
     listener: Listener
+    years_only: bool = False  # set by reading: 2021 and 2021-01-01 are the same instant
 
     def create(self, base: Settings, records: Callable[[Session, Settings], Records]) -> Account:
         settings = embeddings.pinned(base.updated(self.given))
@@ -82,9 +87,12 @@ class Call:
             if settings.slot == AUTO:
                 times = session.posts.sample_times()
                 length = slots.choose_length(times, account.stored, settings.timezone)
-                settings = dataclasses.replace(settings, slot=length)
+                settings = dataclasses.replace(settings, slot="1y" if self.years_only else length)
             _stamp(session, settings)
+            advice = list(self._advice(session, settings))
         self.listener.created(settings)
+        for line in advice:
+            logging.getLogger("topictide").warning(line)
         with self.database.writing() as session:
             self.model(session)
         self.listener.finished(account)
@@ -106,6 +114,18 @@ class Call:
             self.model(session)
         self.listener.finished(account)
         return account
+
+    def _advice(self, session: Session, settings: Settings) -> Iterator[str]:
+        if (
+            self.years_only
+            and session.posts.next_time(posts.BEGINNING) == session.posts.latest_time()
+        ):
+            yield "all posts have the same year and no date: there is only one slot to follow"
+        if not settings.passages and session.posts.are_few_and_long():
+            yield (
+                "these are few, long documents, which seldom share one subject: --passages cuts "
+                "them at paragraphs (`topictide rebuild RUN -o NEW --passages`)"
+            )
 
     def model(self, session: Session) -> None:
         with ExitStack() as stack:
@@ -150,8 +170,11 @@ def add(
     inputs, call = prepare(database, options, listener)
 
     def records(session: Session, settings: Settings) -> Records:
-        earlier = remember_inputs(session, inputs)
-        return session.inputs.noting(read_posts(source, input_options(inputs, earlier, settings)))
+        reading = input_options(inputs, remember_inputs(session, inputs), settings)
+        yield from in_passages(session.inputs.noting(read_posts(source, reading)), settings)
+        if reading.notes.choices:
+            remember_inputs(session, {_CHOICES: reading.notes.choices})
+        call.years_only = reading.notes.years_only
 
     with database.locked():
         return call.append(records) if database.exists() else call.create(Settings(), records)
@@ -161,11 +184,24 @@ def prepare(
     database: Database, options: Mapping[str, Any], listener: Listener | None = None
 ) -> tuple[dict[str, Any], Call]:
     """Check the options, and set those about the input apart."""
-    inputs = {name: value for name, value in options.items() if name in INPUT_OPTIONS and value}
-    if isinstance(inputs.get("keep_field"), str):
-        inputs["keep_field"] = [inputs["keep_field"]]
+    given = {name: options[name] for name in INPUT_OPTIONS if options.get(name) is not None}
+    inputs = {name: _input_option(name, value) for name, value in given.items()}
+    inputs = {name: value for name, value in inputs.items() if value}
     others = {name: value for name, value in options.items() if name not in INPUT_OPTIONS}
     return inputs, _call(database, others, listener)
+
+
+def _input_option(name: str, value: Any) -> str | list[str]:
+    def check(value: Any) -> str | list[str]:
+        may_repeat = name in ("keep_field", "text_field")
+        is_many = may_repeat and isinstance(value, Iterable) and not isinstance(value, str | bytes)
+        words = list(value) if is_many else [value]
+        if not all(isinstance(word, str) for word in words):
+            raise ValueError("give a string, or a list of them" if may_repeat else "give a string")
+        words = list(dict.fromkeys(filter(None, words)))
+        return words if name == "keep_field" or len(words) != 1 else words[0]
+
+    return checked(name, value, check)
 
 
 def remember_inputs(session: Session, inputs: Mapping[str, Any]) -> dict[str, Any]:
@@ -180,8 +216,11 @@ def input_options(
     given: Mapping[str, Any], earlier: Mapping[str, Any] | None, settings: Settings
 ) -> InputOptions:
     options: dict[str, Any] = {**given, "keep_field": tuple(given.get("keep_field", ()))}
-    remembered = None if earlier is None else input_options(earlier, None, settings)
-    return InputOptions(**options, timezone=settings.timezone, earlier=remembered)
+    options.pop(_CHOICES, None)
+    if earlier is not None:
+        options["earlier"] = input_options(earlier, None, settings)
+        options["notes"] = Notes(earlier.get(_CHOICES))
+    return InputOptions(**options, timezone=settings.timezone)
 
 
 def create_empty(database: Database, settings: Settings) -> None:
@@ -204,6 +243,8 @@ def rebuild(
     with old.reading() as source, new.locked():
         base = source.settings
         wanted = base.updated(call.given)
+        if base.passages and not wanted.passages:
+            raise TopictideError(f"{old} holds only passages; give the documents to `run` again")
         timezone = wanted.timezone
         since, until = (
             default if value is None else checked(name, value, partial(slots.parse, zone=timezone))
@@ -217,7 +258,8 @@ def rebuild(
             session.meta.put("rebuilt_from", origin)
             session.meta.put("input", source.meta.get("input", {}))
             session.meta.put("input_files", source.meta.get("input_files", {}))
-            return source.posts.between(since, until)
+            stored = source.posts.between(since, until)
+            return stored if base.passages else in_passages(stored, wanted)
 
         if new.exists():
             _refuse_another_run(old, new, origin, wanted)
@@ -245,7 +287,7 @@ def _nothing_stored(session: Session, account: Account) -> TopictideError:
     if first is None:
         return TopictideError("there are no posts to model; check the input, --since and --until")
     source, row, reason = first
-    advice = "" if reason.startswith(NOT_A_POST) else "; check --time-field and --time-format"
+    advice = advice_on(reason)
     return TopictideError(
         f"{source}: none of the {account.read:,} records is a usable post "
         f"(row {row}: {reason}){advice}"

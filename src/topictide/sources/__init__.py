@@ -4,8 +4,9 @@
 is a known platform's, and else through `fields`, by the names of its fields.
 """
 
+from topictide.sources.notes import Notes
 from topictide.sources.options import InputOptions
 from topictide.sources.reading import check_options, read_posts
 from topictide.sources.record import NOT_A_POST
 
-__all__ = ["NOT_A_POST", "InputOptions", "check_options", "read_posts"]
+__all__ = ["NOT_A_POST", "InputOptions", "Notes", "check_options", "read_posts"]

@@ -1,25 +1,31 @@
 """Records to posts: choose each record's reader, apply the user's options, and date the post."""
 
+import logging
 import pickle
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import chain, starmap
+from collections.abc import Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import chain, islice, starmap
 from tempfile import SpooledTemporaryFile
+from typing import Any
 
 from topictide.records import Post, Skipped
 from topictide.sources.faults import InputError, RowError
-from topictide.sources.fields.cells import as_text
-from topictide.sources.fields.columns import RequiredFields, first_value
+from topictide.sources.fields.cells import as_text, mended
+from topictide.sources.fields.choosing import Sample
+from topictide.sources.fields.columns import RequiredFields, first_value, layout_of
+from topictide.sources.fields.entities import find_hashtags
 from topictide.sources.fields.ids import IdColumn
 from topictide.sources.fields.named_fields import NamedFields
 from topictide.sources.fields.time_column import TimeColumn
-from topictide.sources.fields.times import Undecided
-from topictide.sources.options import InputOptions
+from topictide.sources.fields.times import SESSION, Undecided
+from topictide.sources.first_release import FirstRelease
+from topictide.sources.notes import Choice
+from topictide.sources.options import ROLES, InputOptions
 from topictide.sources.platforms import opened
 from topictide.sources.record import NOT_A_POST, Fields, Found, Record
 
 _HEAD_RECORDS = 1000  # text and time must show up within these
-_ID_SAMPLE = 100
+_SAMPLE = 100
 _HELD_BYTES = 1 << 22  # in memory; the rest on disk, since a pipe can't be read twice
 
 # A post or a skipped record; beside it, the post's time as text while that can't yet be read.
@@ -36,11 +42,11 @@ def to_posts(
         if undecided_time is None:
             yield item
             continue
-        # Hold the posts back until their column shows whether the day or the month comes first.
+        # Hold the posts back until their column shows how its times are to be read.
         with SpooledTemporaryFile(_HELD_BYTES) as held:
             for outcome in chain([(item, undecided_time)], outcomes):
                 pickle.dump(outcome, held)
-                if converter.times.order:
+                if not converter.times.in_doubt:
                     break
             end = held.tell()
             held.seek(0)
@@ -55,28 +61,36 @@ class Converter:
     def __init__(self, options: InputOptions, source: str) -> None:
         self.times = TimeColumn(options, source)
         self.required = RequiredFields(options)
-        self.reader_for = lru_cache(maxsize=1024)(lambda keys: NamedFields(keys, options))
+        self.reader_for = lru_cache(maxsize=1024)(self._reader_for)
         self._ids = IdColumn(source)
-        self._options = options
-        self._source = source
+        self._first_release = FirstRelease(options, source, self.times)
+        self._options, self._source, self._notes = options, source, options.notes
+        self._mended = partial(mended, options.notes)
+        self._choice: Choice = {}
         self._names_fields = any(
-            given and (given.text_field or given.time_field or given.id_field or given.keep_field)
+            given and (given.keep_field or any(map(given.fields_for, ROLES)))
             for given in (options, options.earlier)
         )
 
     def look_ahead(self, records: Iterator[Record]) -> list[Record]:
-        """Take the first records, and refuse an input in which they can't be posts."""
-        head, first_ids = [], []
-        for row, record in records:
+        """Take the first records, choose their columns, and refuse what can't be posts."""
+        head, first_ids, first = [], [], list(islice(records, _SAMPLE))
+        plain = [record for _, record in first if isinstance(record, Mapping)]
+        sample = Sample(plain, self._options) if len(plain) * 2 > len(first) else None
+        if sample:
+            layout = layout_of(tuple(plain[0]))
+            if choice := self._notes.choices.get(layout) or sample.choice():
+                self._choice = self._notes.choices[layout] = choice
+        for row, record in chain(first, records):
             head.append((row, record))
             # A notice has no fields, but shows as well as a post that this is a platform's stream.
-            if not isinstance(record, str) or record.startswith(NOT_A_POST):
+            if not isinstance(record, str) or record.startswith((NOT_A_POST, "no ")):
                 fields = record.fields if isinstance(record, Found) else record
                 fields = {} if isinstance(fields, str) else fields
                 columns = self.reader_for(tuple(fields)).columns
                 self.required.tick_off(fields, columns, isinstance(record, Found | str))
                 first_ids.append(first_value(fields, columns.paths["id"]))
-            if len(head) >= (_HEAD_RECORDS if self.required.unseen else _ID_SAMPLE):
+            if len(head) >= (_HEAD_RECORDS if self.required.unseen else _SAMPLE):
                 break
         if not head:
             raise InputError("has no records")
@@ -84,31 +98,41 @@ class Converter:
             raise InputError("has no readable record (row {}: {}); see --format".format(*head[0]))
         self.required.check(may_come_later=len(head) == _HEAD_RECORDS)
         self._ids.inspect(first_ids)
+        if sample:
+            columns = self.reader_for(sample.keys).columns
+            self._notes.say(self._source, str(columns), logging.INFO)
+            if warning := sample.unread_text(columns):
+                self._notes.say(self._source, warning)
         return head
 
     def convert(self, row: int, record: Fields | Found | str) -> _Outcome:
         if isinstance(record, str):
             return Skipped(self._source, row, record), None
+        notes, repaired = self._notes, self._notes.repaired
         try:
             if isinstance(record, Found):
-                read_time = (
-                    self.times.read if self._apply_options(record) else self.times.read_native
-                )
+                read_time = self.times.read if self._adjust(record) else self.times.read_native
                 post, time = record.post, record.time
+                if record.was_plain:
+                    post.formerly += self._first_release.read(record.fields, time)
             else:
                 reader, read_time = self.reader_for(tuple(record)), self.times.read
                 if self.required.unseen:
                     self.required.tick_off(record, reader.columns)
-                post, time = reader.post(record, self._ids.read), reader.time(record)
+                post, time = reader.post(record, self._ids.read, self._mended), reader.time(record)
+                notes.posts += 1
+                notes.empty += not (post.text or post.title)
+                is_new = reader.is_new or repaired != notes.repaired
+                if is_new or (type(time) is str and len(time) < 12 and SESSION.match(time.strip())):
+                    post.formerly = self._first_release.read(record, time)
             post.source, post.row = self._source, row
             if not self._options.undated:
                 post.time = read_time(time, row)
-            post.id = post.id or self._ids.make(post)
-            return post, None
         except Undecided as undecided:
             return post, str(undecided)
         except RowError as error:
             return Skipped(self._source, row, str(error)), None
+        return post if post.id and not post.formerly else self._identified(post), None
 
     def settled(self, item: Post | Skipped, undecided_time: str | None) -> Post | Skipped:
         """No more rows will come to show how the time is to be read."""
@@ -119,21 +143,38 @@ class Converter:
             item.time = self.times.read(undecided_time, item.row)
         except RowError as error:
             return Skipped(item.source, item.row, str(error))
-        item.id = item.id or self._ids.make(item)
-        return item
+        return self._identified(item)
 
-    def _apply_options(self, found: Found) -> bool:
+    def _reader_for(self, keys: tuple[Any, ...]) -> NamedFields:
+        choice = self._choice or self._notes.choices.get(layout_of(keys), {})
+        return NamedFields(keys, self._options, choice)
+
+    def _identified(self, post: Post) -> Post:
+        post.id = post.id or self._ids.make(post)
+        self._first_release.complete(post)
+        return post
+
+    def _adjust(self, found: Found) -> bool:
         """The fields that the user names win over the platform's. Says if the time is one."""
-        post, named = found.post, {}
+        post, named, mended = found.post, {}, self._mended
         post.id = self._ids.read(post.id)
         if self._names_fields:
             reader = self.reader_for(tuple(found.fields))
             self.required.tick_off(found.fields, reader.columns)
             post.fields, named = reader.kept(found.fields), reader.named(found.fields)
-            post.text = as_text(named.get("text", post.text))
+            post.text, post.author = named.get("text", post.text), named.get("author", post.author)
+            post.title = named.get("title", post.title)
             post.title = None if "text" in named and post.title == post.text else post.title
             if (id := self._ids.read(named.get("id", post.id))) != post.id:
                 post.id, post.platform = id, ""
             found.time = named.get("time", found.time)
         post.platform = post.platform if post.id else ""
+        text, title, author = post.text, post.title, post.author
+        post.text, post.title = mended(text), mended(title) or None if title else None
+        post.author = mended(author) or None if author else None
+        if post.text != text or post.title != title or post.author != author:
+            former = Post(post.id, 0, as_text(text), platform=post.platform)
+            former.title, former.author = as_text(title) or None, as_text(author) or None
+            post.formerly += (former,)
+            post.hashtags = post.hashtags if post.platform else find_hashtags(post.text)
         return "time" in named

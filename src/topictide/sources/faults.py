@@ -12,6 +12,10 @@ class InputError(Exception):
     """A fault of a whole input. `read_posts` adds the input's name."""
 
 
+class Ambiguous(InputError):
+    """Only the user can say what the input means, so it stops a whole folder too."""
+
+
 class RowError(Exception):
     """A fault of one record. The message is the reason why it is skipped."""
 

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from topictide.sources.notes import Notes
+
+ROLES = ("text", "title", "time", "id", "author")
 
 
 @dataclass(frozen=True)
@@ -13,7 +18,9 @@ class InputOptions:
     only where this input has that column, or times in that format, or is not Unicode.
     """
 
-    text_field: str | None = None
+    text_field: str | Sequence[str] | None = None  # several are joined
+    title_field: str | None = None
+    author_field: str | None = None
     time_field: str | None = None
     id_field: str | None = None
     time_format: str | None = None
@@ -23,6 +30,8 @@ class InputOptions:
     timezone: str = "UTC"  # of times without an offset
     undated: bool = False  # no time is needed or read, and every post gets 0
     earlier: InputOptions | None = None
+    notes: Notes = field(default_factory=Notes, compare=False)
 
-    def field_for(self, role: str) -> str:
-        return getattr(self, f"{role}_field") or ""
+    def fields_for(self, role: str) -> tuple[str, ...]:
+        names = getattr(self, f"{role}_field") or ()
+        return (names,) if isinstance(names, str) else tuple(names)

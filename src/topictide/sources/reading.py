@@ -2,20 +2,20 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from typing import Any
 
 from topictide.errors import TopictideError
 from topictide.records import Post, Skipped
 from topictide.sources.converting import to_posts
-from topictide.sources.faults import InputError, printable, quoted, warn
+from topictide.sources.faults import Ambiguous, InputError, printable, quoted, warn
 from topictide.sources.fields.cells import as_text
 from topictide.sources.fields.times import is_valid_format
 from topictide.sources.formats import files, folders
 from topictide.sources.formats.frames import dict_records, frame_records
 from topictide.sources.options import InputOptions
-from topictide.sources.record import Record
+from topictide.sources.record import File, Record
 
 
 def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
@@ -25,6 +25,15 @@ def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
     read, some only at its end, so commit nothing before the iterator is spent.
     """
     check_options(options)
+    return chain(_items(source, options), _concluded(options))
+
+
+def _concluded(options: InputOptions) -> Iterator[Post]:
+    options.notes.conclude()
+    yield from ()
+
+
+def _items(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
     if isinstance(source, str | os.PathLike):
         return _read_files([source], options)
     if (records := frame_records(source, options)) is not None:
@@ -65,42 +74,50 @@ def _read_files(given: list[Any], options: InputOptions) -> Iterator[Post | Skip
     for path in paths:
         with naming(path):
             files.check_file(path)
-    return chain.from_iterable(
-        _read_folder(path, options) if files.is_folder(path) else _read_file(path, options)
-        for path in paths
-    )
+    return chain.from_iterable(_read(file, options) for file in folders.as_given(paths, options))
 
 
-def _read_folder(folder: str, options: InputOptions) -> Iterator[Post | Skipped]:
-    with naming(folder):
-        paths = folders.files_in(folder)
-    passed_over = []
-    for path in paths:
-        items: Iterable[Post | Skipped] = ()
+def _read(file: File, options: InputOptions) -> Iterator[Post | Skipped]:
+    with naming(name := files.name_of(file.source)), ExitStack() as stack:
+        records, members = files.contents(file, options, stack)
+        if records is not None:
+            yield from to_posts(records, options, as_text(name))
+        elif members is not None:
+            yield from _read_folder(members, options, name)
+
+
+def _read_folder(members: Iterator[File], options: InputOptions, name: str) -> Iterator[Any]:
+    """A file that can't be read costs no other."""
+    count = failed = passed_over = 0
+    first: dict[bool, str] = {}
+    for file in members:
+        count += 1
         try:
-            yield from islice(items := _read_file(path, options), 1)
+            yield from _read(file, options)
         except TopictideError as error:
-            # A collector leaves an empty file for an hour without posts.
-            is_empty = str(error).endswith((": is empty", ": has no records"))
-            if folders.must_be_data(path) and not is_empty:
+            if isinstance(error.__context__, Ambiguous):
                 raise
-            passed_over.append(str(error))
-        yield from items
-    if len(passed_over) == len(paths):
-        raise TopictideError(f"{printable(folder)}: no file in it holds posts ({passed_over[0]})")
+            cause = str(error).removeprefix(f"{printable(file.source)}: ")
+            # A collector leaves an empty file for an hour without posts.
+            if is_lost := folders.must_be_read(file) and cause not in (
+                "is empty",
+                "has no records",
+            ):
+                yield Skipped(as_text(file.source), 0, f"unreadable file: {cause}")
+            failed, passed_over = failed + is_lost, passed_over + (not is_lost)
+            first.setdefault(is_lost, str(error))
+    if failed + passed_over == count:
+        raise InputError(f"no file in it holds posts ({first[bool(failed)]})")
+    if failed:
+        warn(name, f"skipped {failed} of its {count} files, which can't be read ({first[True]})")
     if passed_over:
-        share = f"{len(passed_over)} of its {len(paths)} files"
-        warn(folder, f"passed over {share}, which hold no posts ({passed_over[0]})")
-
-
-def _read_file(path: str, options: InputOptions) -> Iterator[Post | Skipped]:
-    with naming(name := files.name_of(path)):
-        return _posts(files.read_records(path, options), options, name)
+        share = f"{passed_over} of its {count} files"
+        warn(name, f"passed over {share}, which hold no posts ({first[False]})")
 
 
 def _posts(records: Iterator[Record], options: InputOptions, name: str) -> Iterator[Post | Skipped]:
     with naming(name):
-        yield from to_posts(records, options, as_text(name))
+        yield from to_posts(records, options, name)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """What a format yields, and what a platform finds in it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,12 +13,21 @@ Fields = Mapping[Any, Any]
 Keys = frozenset[Any]
 
 
+class File(NamedTuple):
+    source: str  # as the user would type it
+    path: Any  # a `Path`, or a `zipfile.Path`
+    name: str  # the way to it from the `folder` that was given
+    folder: str
+    order: str | None  # of day and month, in the names of that folder's documents
+
+
 class Found(msgspec.Struct, gc=False):
     """A post that still lacks its time, with the platform's own record of it."""
 
     post: Post
     time: Any
     fields: Fields
+    was_plain: bool = False  # the first release read such a record by the names of its fields
 
 
 # A row number, with the row's fields, the post in it, or the reason why it has none.

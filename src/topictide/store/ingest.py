@@ -45,6 +45,8 @@ class Ingest(Queries):
                     (record.source, record.row, record.reason),
                 )
                 continue
+            if record.formerly and first_new > 1:
+                record = self._as_stored(record, first_new)
             batch.append(_row(record, closed_until))
             if len(batch) == _BATCH_ROWS:
                 self._insert(batch)
@@ -70,6 +72,20 @@ class Ingest(Queries):
         if stored > late:
             self._meta.put("pending", True)
         return Account(read, stored, read - stored - skipped, skipped, late)
+
+    def _as_stored(self, post: Post, first_new: int) -> Post:
+        """Return the reading of the post that an earlier call has stored, or else itself."""
+        query = (
+            "SELECT text, title FROM posts WHERE id = ? AND platform = ? "
+            "AND iif(platform = '', time, 0) = ? AND post < ?"
+        )
+        for old in post.formerly:
+            time = 0 if old.platform else old.time
+            for content in self._rows(query, old.id, old.platform, time, first_new):
+                # A table's id may have been no id at all, but a platform's is sure.
+                if content == (old.text, old.title) or (post.platform and old.id != post.id):
+                    return old
+        return post
 
     def _insert(self, rows: list[tuple[Any, ...]]) -> None:
         """Store the rows in one statement, and set aside those whose identity is taken."""

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import msgspec
 
-from topictide.records import Post, SlotPosts
+from topictide.records import STORED_FIELDS, Post, SlotPosts
 from topictide.store.meta import Queries
 
 BEGINNING, END = -(2**63), 2**63 - 1
 _TIME_SAMPLE = 5_000
+_MANY_POSTS = 300
+_LONG_POST = 800  # characters
 
 
 class Posts(Queries):
@@ -29,6 +31,12 @@ class Posts(Queries):
         times = self._connection.execute("SELECT time FROM posts WHERE late = 0 ORDER BY time")
         return [time for place, (time,) in enumerate(times) if place % step == 0]
 
+    def are_few_and_long(self) -> bool:
+        """Say if the posts are documents, each on several subjects, that have to be cut up."""
+        first = f"SELECT length(text) AS size FROM posts LIMIT {_MANY_POSTS}"
+        [(count, size)] = self._rows(f"SELECT count(*), avg(size) FROM ({first})")
+        return count > 0 and size >= (_LONG_POST if count < _MANY_POSTS else 20 * _LONG_POST)
+
     def first_skipped(self) -> tuple[str, int, str] | None:
         return self._connection.execute(
             "SELECT source, row, reason FROM skipped LIMIT 1"
@@ -44,11 +52,9 @@ class Posts(Queries):
 
     def between(self, since: int, until: int) -> Iterator[Post]:
         """Yield the posts as they were read, late ones included."""
-        query = (
-            f"SELECT {', '.join(Post.__struct_fields__)} FROM posts WHERE time >= ? AND time < ?"
-        )
+        query = f"SELECT {', '.join(STORED_FIELDS)} FROM posts WHERE time >= ? AND time < ?"
         for row in self._connection.execute(query, (since, until)):
-            values = dict(zip(Post.__struct_fields__, row, strict=True))
+            values = dict(zip(STORED_FIELDS, row, strict=True))
             for name in ("hashtags", "links", "images"):
                 values[name] = tuple(msgspec.json.decode(values[name] or "[]"))
             values["fields"] = msgspec.json.decode(values["fields"] or "null")

@@ -14,13 +14,13 @@ import msgspec
 
 from topictide import slots
 from topictide.errors import TopictideError
-from topictide.records import Post
+from topictide.records import STORED_FIELDS, Post
 from topictide.settings import Settings
 from topictide.store.connecting import connect, has_log
 from topictide.store.integrity import check_settings
 from topictide.store.meta import Queries
 
-_COLUMNS = Post.__struct_fields__
+_COLUMNS = STORED_FIELDS
 _JSON = ("hashtags", "links", "images", "fields")
 _YEAR_1 = slots.parse("0001-01-01", "UTC")
 _LONGEST_GAP = 100_000  # of unreadable posts, where nothing tells how many there were

@@ -25,9 +25,7 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     documents = field.rows.counts.select(np.arange(n_old, len(members)))
     wanted = documents.used(len(field.features))
     groups = groups._replace(
-        counts=groups.counts.keeping(
-            wanted[groups.counts.columns] & (groups.counts.values > 1)
-        )
+        counts=groups.counts.keeping(wanted[groups.counts.columns] & (groups.counts.values > 1))
     )
     shares, lifts = _shares_and_lifts(field, groups, p)
     weights = language_rarity(field.features, p) ** p.score_power

@@ -71,4 +71,6 @@ class TrackerState:
             for level in _LEVELS
         )
         clock, documents, size, length = arrays["tally"].tolist()
-        return cls(int(clock), int(documents), int(size), length, arrays["features"], strands, chains)
+        return cls(
+            int(clock), int(documents), int(size), length, arrays["features"], strands, chains
+        )

@@ -8,9 +8,12 @@ from decimal import Decimal
 from typing import Any
 
 from topictide.sources.faults import MAX_NESTING, TOO_DEEP, RowError
+from topictide.sources.notes import Notes
 
 # What pandas, R, databases and spreadsheets write in an empty cell.
 MISSING_WORDS = frozenset(("", "nan", "NaN", "<NA>", "NA", "NULL", "\\N", "#N/A"))
+# How UTF-8 begins when it is shown in a Western, Mac or Cyrillic code page. ftfy alone is slow.
+_SUSPECT = re.compile("[Â-ð√¬‚Ă][^\0-\x7f]|Ã |[РСв][\x80-\xbf‐-›ђ-џЂ-Џ]")
 
 
 def plain(value: Any) -> Any:
@@ -46,6 +49,21 @@ def as_text(value: Any) -> str:
         except UnicodeEncodeError:
             value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return value.replace("\0", "") if "\0" in value else value
+
+
+def mended(notes: Notes, value: Any) -> str:
+    """As `as_text`, and repaired if it was encoded twice."""
+    if type(value) is str and value.isascii() and "\0" not in value:
+        return value
+    text = as_text(value)
+    if "\ufffd" in text or (isinstance(value, str) and "\0" in value):
+        notes.counts["texts with broken characters, replaced or dropped"] += 1
+    if not _SUSPECT.search(text):
+        return text
+    from ftfy import fix_encoding
+
+    notes.repaired += (repaired := as_text(fix_encoding(text))) != text
+    return repaired
 
 
 def as_list(value: Any, keys: tuple[str, ...]) -> list[str]:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from typing import Any
 
 from topictide.sources.faults import InputError, listed, quoted
 from topictide.sources.fields.cells import is_blank
-from topictide.sources.options import InputOptions
+from topictide.sources.notes import Choice
+from topictide.sources.options import ROLES, InputOptions
 from topictide.sources.record import Fields
 
 # A key of the record, then the names that lead into its nested objects.
@@ -61,26 +63,49 @@ _USUAL_NAMES = {
 class Columns:
     """Where each part of a post may be, in records that have one set of keys."""
 
-    def __init__(self, keys: Sequence[Any], options: InputOptions) -> None:
+    def __init__(
+        self, keys: Sequence[Any], options: InputOptions, choice: Choice | None = None
+    ) -> None:
         self.keys = keys
         by_name = {_squashed(key): key for key in reversed(keys)}
         found = {role: _usual_paths(by_name, tiers) for role, tiers in _USUAL_NAMES.items()}
-        earlier = options.earlier or InputOptions()
+        self.is_text_sure = bool(_usual_paths(by_name, _USUAL_NAMES["text"][:1]))
+        for role, chosen in (choice or {}).items():
+            found[role] = _named_paths(keys, *chosen) or (found[role] if chosen else [])
         self.named: Paths = {}  # an earlier call's option counts only where it is unusual
-        for role in ("id", "time", "text"):
-            paths = _named_paths(keys, options.field_for(role) or earlier.field_for(role))
+        self.is_named: dict[str, bool] = {}
+        for role in ROLES:
+            given = options.fields_for(role)
+            names = given or (options.earlier.fields_for(role) if options.earlier else ())
+            paths = _named_paths(keys, *names)
             self.named[role] = [path for path in paths if path not in found[role]]
+            self.is_named[role] = bool(given or paths)
             # A nested field may yet be absent from the object that its path starts in.
-            is_sure = options.field_for(role) or (paths and len(paths[0]) == 1)
+            is_sure = given or (paths and len(paths[0]) == 1)
             found[role] = paths if is_sure else paths + found[role]
+            if role == "text":
+                self.joined = [_named_paths(keys, name) for name in names if paths and names[1:]]
         found["date"], found["clock"] = _date_and_clock(found, by_name)
-        found["title"] = [path for path in found["title"] if path not in found["text"]]
+        loser, winner = ("text", "title") if self.named["title"] else ("title", "text")
+        found[loser] = [path for path in found[loser] if path not in found[winner]]
         self.paths = found
-        self.kept = {
-            name: _named_paths(keys, name) for name in (*earlier.keep_field, *options.keep_field)
-        }
+        kept = (*(options.earlier.keep_field if options.earlier else ()), *options.keep_field)
+        self.kept = {name: _named_paths(keys, name) for name in kept}
         self.any_text = found["text"] + found["title"]
         self.are_enough = bool(self.any_text and (found["time"] or options.undated))
+
+    def names(self, role: str) -> list[str]:
+        return [".".join(map(str, path)) for path in self.paths[role]]
+
+    def __str__(self) -> str:
+        gaps = {role: " + " if role == "text" and self.joined else " or " for role in ROLES}
+        shown = {role: gaps[role].join(map(quoted, self.names(role))) for role in ROLES}
+        return "reading " + ", ".join(f"{role} from {shown[role]}" for role in ROLES if shown[role])
+
+
+def layout_of(keys: Sequence[Any]) -> str:
+    """The same for all tables with these columns, in any order or spelling."""
+    return blake2b(ascii(sorted(map(_squashed, keys))).encode(), digest_size=8).hexdigest()
 
 
 def first_value(fields: Fields, paths: list[FieldPath]) -> Any:
@@ -101,8 +126,9 @@ class RequiredFields:
 
     def __init__(self, options: InputOptions) -> None:
         self._keys_seen: dict[Any, None] = {}
-        needed = {"text": True, "time": not options.undated, "id": bool(options.id_field)}
-        self.unseen = [(role, options.field_for(role)) for role in needed if needed[role]]
+        needed = {"text": [""], "time": [""] * (not options.undated)}
+        names = {role: options.fields_for(role) or needed.get(role, ()) for role in ROLES}
+        self.unseen = [(role, name) for role in ROLES for name in names[role]]
         self.unseen += [("keep", name) for name in sorted(options.keep_field)]
 
     def tick_off(self, fields: Fields, columns: Columns, on_platform: bool = False) -> None:
@@ -110,8 +136,8 @@ class RequiredFields:
         if self.unseen and len(self._keys_seen) < 1000:
             self._keys_seen.update(dict.fromkeys(fields))
         for role, name in list(self.unseen):
-            paths = columns.kept[name] if role == "keep" else columns.paths[role]
-            paths = columns.any_text if (role, name) == ("text", "") else paths
+            paths = columns.any_text if role == "text" else columns.paths["time"]
+            paths = _named_paths(columns.keys, name) if name else paths
             if (on_platform and not name) or has_field(fields, paths):
                 self.unseen.remove((role, name))
 
@@ -169,11 +195,11 @@ def _matching_keys(keys: Iterable[Any], name: str) -> list[Any]:
     )[:1]
 
 
-def _named_paths(keys: Sequence[Any], name: str) -> list[FieldPath]:
+def _named_paths(keys: Sequence[Any], *names: str) -> list[FieldPath]:
     """A column of that very name comes before a path into nested objects."""
-    parts = name.split(".") if name else []
     return [
         (key, *parts[cut:])
+        for parts in (name.split(".") for name in names if name)
         for cut in range(len(parts), 0, -1)
         for key in _matching_keys(keys, ".".join(parts[:cut]))
     ]

@@ -1,6 +1,7 @@
 """The HTML inside a post, as text, links and images."""
 
-from typing import NamedTuple
+import re
+from typing import Any, NamedTuple
 
 from topictide.sources.faults import RowError
 
@@ -12,6 +13,15 @@ _BLOCKS = (
     "figure, figcaption, section, article"
 )
 _LINKS = "a[href]:not(.mention):not(.hashtag):not([rel~=tag])"
+_FURNITURE = "nav, aside, footer, body > header, noscript, button, svg"
+_STATED = {
+    "title": ('meta[property="og:title"]',),
+    "date": (
+        'meta[property$="published_time"], meta[name="date" i], meta[name$=".date" i]',
+        "time[datetime]",
+    ),
+    "author": ('meta[name="author" i]',),
+}
 
 
 class Content(NamedTuple):
@@ -20,18 +30,44 @@ class Content(NamedTuple):
     images: tuple[str, ...] = ()
 
 
-def read_html(html: str) -> Content:
+def read_page(html: str) -> tuple[str, dict[str, str]]:
+    """A whole page's own text, in paragraphs, and the title, date and author that it states."""
+    page, about = _parsed(html), {}
+    for role, selectors in _STATED.items():
+        nodes = (node for selector in selectors for node in page.css(selector))
+        values = (node.attrs.get("content") or node.attrs.get("datetime") for node in nodes)
+        about[role] = next(filter(None, values), "")
+    stated = re.search(r'"datePublished" *: *"([^"]+)"', html)
+    about["date"] = stated[1] if stated else about["date"]
+    title = " ".join("".join(node.text() for node in page.css("head title")).split())
+    _flatten(page, f"{_UNSEEN}, {_FURNITURE}")
+    main = next(
+        found for tag in ("article", "main", "body", "html") if len(found := page.css(tag)) == 1
+    )
+    paragraphs = (" ".join(part.split()) for part in main[0].text().split("\u2029"))
+    text, title = "\n\n".join(filter(None, paragraphs)), about["title"] or title
+    return text.removeprefix(f"{title}\n\n"), about | {"title": title}
+
+
+def _parsed(html: str) -> Any:
     from selectolax.lexbor import LexborHTMLParser
 
     if html.count("<") > MAX_TAGS:
         raise RowError(f"holds more than {MAX_TAGS:,} HTML tags")
-    page = LexborHTMLParser(f"<body>{html}")
+    return LexborHTMLParser(html)
+
+
+def _flatten(page: Any, unseen: str) -> None:
     # Innermost first: a node is freed with its parent.
-    for node in reversed(page.css(_UNSEEN)):
+    for node in reversed(page.css(unseen)):
         node.decompose()
     for node in page.css(_BLOCKS):
-        node.insert_before(" ")
-        node.insert_after(" ")
+        node.insert_before("\u2029")
+        node.insert_after("\u2029")
+
+
+def read_html(html: str) -> Content:
+    _flatten(page := _parsed(f"<body>{html}"), _UNSEEN)
 
     def addresses(selector: str, attribute: str) -> tuple[str, ...]:
         values = (node.attributes.get(attribute) or "" for node in page.css(selector))

@@ -11,10 +11,12 @@ from topictide.sources.fields.cells import MISSING_WORDS, as_json, as_list, as_t
 from topictide.sources.fields.columns import Columns, FieldPath, Paths, first_value, has_field
 from topictide.sources.fields.entities import find_hashtags, find_links
 from topictide.sources.fields.times import CLOCK
+from topictide.sources.notes import Choice
 from topictide.sources.options import InputOptions
 from topictide.sources.record import Fields
 
 _Getter = Callable[[Fields], Any]
+_ToText = Callable[[Any], str]
 
 _AUTHOR_KEYS = ("screen_name", "username", "handle", "acct", "name", "display_name", "id")
 _URL_KEYS = ("expanded_url", "media_url_https", "url", "href")
@@ -25,26 +27,33 @@ _NUMBER_WITH_CLOCK = re.compile(r"\d{9}|\d{5}[.,]\d+$")  # an epoch time, or Exc
 class NamedFields:
     """Reads the records that have one set of keys."""
 
-    def __init__(self, keys: tuple[Any, ...], options: InputOptions) -> None:
-        self.columns = Columns(keys, options)
+    def __init__(self, keys: tuple[Any, ...], options: InputOptions, choice: Choice) -> None:
+        self.columns = columns = Columns(keys, options, choice)
         paths = self.columns.paths
         self.time = _time_getter(paths)
         self._get = {role: _getter(paths[role]) for role in paths if paths[role]}
+        if columns.joined:
+            self._get["text"] = partial(_join_texts, columns.joined)
         self._options = options
+        named = columns.joined or columns.named["title"] or columns.named["author"]
+        self.is_new = bool(choice or named)  # the first release read such records otherwise
 
-    def post(self, fields: Fields, read_id: Callable[[Any], str]) -> Post:
+    def post(self, fields: Fields, read_id: _ToText, read_text: _ToText) -> Post:
         """The post without its time."""
         get = self._get
-        text = as_text(get["text"](fields)) if "text" in get else ""
+        text = read_text(get["text"](fields)) if "text" in get else ""
         if text.isspace() or (len(text) < 5 and text in MISSING_WORDS):
             text = ""
         post = Post(read_id(get["id"](fields)) if "id" in get else "", 0, text)
-        if "title" in get and (title := as_text(get["title"](fields)).strip()) not in MISSING_WORDS:
+        if (
+            "title" in get
+            and (title := read_text(get["title"](fields)).strip()) not in MISSING_WORDS
+        ):
             post.title, text = title, f"{title} {text}"
         if "author" in get:
             if isinstance(author := get["author"](fields), dict):
                 author = next(filter(None, map(author.get, _AUTHOR_KEYS)), None)
-            post.author = as_text(author).strip() or None
+            post.author = read_text(author).strip() or None
         post.hashtags = find_hashtags(text) if "#" in text else ()
         post.links = find_links(text) if "://" in text else ()
         if "hashtags" in get:
@@ -71,15 +80,20 @@ class NamedFields:
     def named(self, fields: Fields) -> dict[str, Any]:
         """The values of the parts that the user has named."""
         return {
-            role: first_value(fields, self.columns.paths[role])
+            role: self._get[role](fields) if role in self._get else None
             for role, unusual in self.columns.named.items()
-            if self._options.field_for(role) or has_field(fields, unusual)
+            if self._options.fields_for(role) or has_field(fields, unusual)
         }
 
 
 def _getter(paths: list[FieldPath]) -> _Getter:
     is_one_key = len(paths) == 1 and len(paths[0]) == 1
     return itemgetter(paths[0][0]) if is_one_key else partial(first_value, paths=paths)
+
+
+def _join_texts(parts: list[list[FieldPath]], fields: Fields) -> str:
+    texts = (as_text(first_value(fields, paths)).strip() for paths in parts)
+    return "\n\n".join(distinct(*(text for text in texts if text not in MISSING_WORDS)))
 
 
 def _time_getter(paths: Paths) -> _Getter:
@@ -98,7 +112,8 @@ def _join_parts(paths: Paths, fields: Fields) -> str:
     year, month, day, clock = (as_text(part).strip() for part in parts)
     if clock and not CLOCK.fullmatch(clock):
         return clock
-    return f"{'-'.join(filter(None, (year, month, day)))} {clock}" if year else ""
+    # Without a day, "2011-12" could be a session.
+    return f"{'-'.join((year, month, day)) if day else f'{year} {month}'} {clock}" if year else ""
 
 
 def _join_date_and_clock(paths: Paths, fields: Fields) -> Any:

@@ -13,6 +13,9 @@ from topictide.sources.faults import RowError, quoted
 EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
 MICROSECOND = dt.timedelta(microseconds=1)
 
+# A parliament's or a school's year: 2011-12, 2020/21, 2019-2020.
+SESSION = re.compile(r"(1\d{3}|20\d\d) ?[-/–] ?(\d\d|\d{4})")
+
 _EXCEL_EPOCH = dt.datetime(1899, 12, 30)
 _EXCEL_DAYS = (10_000, 80_000)  # 1927 to 2119
 _ZONE_HOURS = {
@@ -71,6 +74,20 @@ def parse_time(value: Any, zone: dt.tzinfo, order: str | None = None) -> int:
         return _microseconds(moment, zone)
     except (ValueError, ArithmeticError):
         raise RowError(f"unreadable time {quoted(value)}; see --time-format") from None
+
+
+def is_time(value: Any) -> bool:
+    try:
+        return may_be_session(str(value)) or parse_time(value, dt.UTC) is not None
+    except (Undecided, RowError) as error:
+        return isinstance(error, Undecided)
+
+
+def may_be_session(text: str) -> bool:
+    if not (years := SESSION.fullmatch(text)):
+        return False
+    span = int(years[2]) - int(years[1])
+    return 0 < span < 10 if years[2][2:] else span % 100 == 1
 
 
 def parse_formatted(text: str, time_format: str, zone: dt.tzinfo) -> int:

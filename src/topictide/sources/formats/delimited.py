@@ -12,15 +12,17 @@ from topictide.sources.record import Record
 
 HEADER_LINES = 100
 _HEADER_CHARS = 100_000
+_ONLY_NAMES = re.compile(r"(?:[^,;\t|]{0,40}+[,;\t|])++[^,;\t|]{0,40}(?<![.!?])")
 _SEP_LINE = re.compile(r'"?sep=([^\w" ])"?[,;\t]*', re.IGNORECASE)
 
 
 def records_of(
-    head: list[str], lines: Iterator[str], options: InputOptions, source: str
+    head: list[str], lines: Iterator[str], options: InputOptions, source: str, by_name: bool = True
 ) -> Iterator[Record]:
     """The header is among the lines of `head`, and the other `lines` follow those."""
     first_row, columns, (delimiter, padded) = best_header(_headers(head, options))
-    require_columns(columns, options)
+    if by_name:  # and not by content, for which no rows can be awaited
+        require_columns(columns, options)
     names, width = columns.keys, len(columns.keys)
     time_at = next((names.index(path[0]) for path in columns.paths["time"]), 0)
     ends_in_text = columns.paths["text"][:1] == [(names[-1],)]
@@ -44,6 +46,21 @@ def records_of(
 
 def is_header(line: str, options: InputOptions) -> bool:
     return any(header.columns.are_enough for header in _headers([line], options))
+
+
+def is_table(head: list[str], options: InputOptions) -> bool:
+    """Prose has commas too, but no header, and not as many tabs or bare commas in each line."""
+    lines = [line for line in head if line.strip()]
+    names = (line for at, line in enumerate(lines) if not at or _ONLY_NAMES.fullmatch(line))
+    is_even = any(
+        len(counts := {len(re.findall(rf"(?<=.){gap}(?! )", line)) for line in lines[:3]}) == 1
+        and 0 not in counts
+        for gap in ("\t", ",", ";")
+    )
+    is_dated = any(re.search(r"\d{4}|\d/\d", line) for line in lines[1:2])
+    return (is_even and is_dated and not re.search(r"\d{4}|\w\. ", lines[0])) or any(
+        is_header(line, options) for line in names
+    )
 
 
 def _headers(head: list[str], options: InputOptions) -> Iterator[Header]:

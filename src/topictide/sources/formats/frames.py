@@ -26,7 +26,7 @@ def frame_records(source: object, options: InputOptions) -> Iterator[Record] | N
     return _numbered(rows)
 
 
-def parquet_records(path: Path, options: InputOptions, source: str) -> Iterator[Record]:
+def parquet_records(path: Path) -> Iterator[Record]:
     import polars
 
     frame = polars.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)

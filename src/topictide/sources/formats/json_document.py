@@ -8,9 +8,10 @@ from typing import Any
 from topictide.sources.faults import MAX_RECORD_CHARS, TOO_DEEP, InputError, record_too_long
 from topictide.sources.fields.json_text import LENIENT_JSON, as_object
 from topictide.sources.options import InputOptions
-from topictide.sources.platforms import ENVELOPES, is_envelope
+from topictide.sources.platforms import ENVELOPES, holds_posts, is_envelope
 from topictide.sources.record import Record
 
+_DEPTH = 4  # of envelopes that are too long to hold
 _REMARK = r"(?://|#|```).*"  # comments, and the fences around text copied from a web page
 _ARRAY = r"\[\s*(?:[{\[\]]|null|$)"
 _OBJECT = r'\{(?:[ \t]*|.*[,{\[])\n\s*"|\{ *".*+\s*+\Z'  # indented, or all on one line
@@ -26,29 +27,41 @@ def read_records(blocks: Iterator[str], options: InputOptions) -> Iterator[Recor
     cursor = _Cursor(blocks)
     while char := cursor.peek():
         if char == "[":
-            yield from _items(cursor)
+            yield from _items(cursor, options)
         elif char == "{" and ((whole := cursor.parse()) is None or is_envelope(whole[0], options)):
-            yield from _contents(cursor, is_too_long=whole is None)
+            yield from _contents(cursor, options, is_too_long=whole is None)
         else:
             row, value = cursor.take()
             yield from ((row, record) for record in _rows_of(value))
 
 
-def _items(cursor: "_Cursor") -> Iterator[Record]:
-    taken = (cursor.take() for _ in cursor.members("]"))
-    return ((row, as_object(value)) for row, value in taken)
-
-
-def _contents(cursor: "_Cursor", is_too_long: bool) -> Iterator[Record]:
-    """The records in an envelope, one by one, each with its own row."""
-    row = cursor.row
-    for _ in cursor.members("}"):
-        if ENVELOPES.fullmatch(str(cursor.take()[1])) and cursor.peek() == "[":
-            is_too_long = False
-            yield from _items(cursor)
+def _items(cursor: "_Cursor", options: InputOptions, depth: int = 0) -> Iterator[Record]:
+    for _ in cursor.members("]"):
+        if taken := cursor.take(may_be_long=cursor.peek() == "{" and depth < _DEPTH):
+            yield taken[0], as_object(taken[1])
         else:
-            cursor.take()
-    if is_too_long:
+            yield from _contents(cursor, options, True, depth + 1)
+
+
+def _contents(
+    cursor: "_Cursor", options: InputOptions, is_too_long: bool, depth: int = 0, is_part: bool = False
+) -> Iterator[Record]:
+    """The records in an envelope, one by one. In a long one, any list of posts counts."""
+    row, is_empty = cursor.row, is_too_long and not is_part
+    for _ in cursor.members("}"):
+        is_named, opening = ENVELOPES.fullmatch(str(cursor.take()[1])), cursor.peek()
+        records: Iterator[Record] = iter(())
+        if opening == "[" and (is_named or is_too_long):
+            records = _items(cursor, options, depth)
+        elif opening == "{" and is_too_long and depth < _DEPTH and cursor.parse() is None:
+            records = _contents(cursor, options, True, depth + 1, is_part=True)
+        elif (taken := cursor.take()) and is_too_long:
+            records = iter([taken])
+        for record in records:
+            if (is_named and opening == "[") or holds_posts(record[1], options):
+                is_empty = False
+                yield record
+    if is_empty:
         raise record_too_long(row)
 
 
@@ -86,9 +99,12 @@ class _Cursor:
             yield
         self._advance(self._position + 1)
 
-    def take(self) -> tuple[int, Any]:
+    def take(self, may_be_long: bool = False) -> Any:
+        """The row and the value here. None if it `may_be_long`, and is too long to hold."""
         self.peek()
         if (whole := self.parse()) is None:
+            if may_be_long:
+                return None
             raise record_too_long(self.row)
         row = self.row
         self._advance(whole[1])

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from topictide.sources.faults import InputError, listed
 from topictide.sources.fields.cells import as_text
+from topictide.sources.fields.choosing import TIME, hints
 from topictide.sources.fields.columns import Columns
 from topictide.sources.options import InputOptions
 
@@ -46,6 +47,10 @@ def best_header(candidates: Iterable[Header]) -> Header:
     return header
 
 
-def _likeness(columns: Columns) -> tuple[bool, bool]:
-    several = sum(not name.isdigit() for name in columns.keys if name) > 1
-    return several and any(columns.paths[role] for role in ("time", "text", "id")), several
+def _likeness(columns: Columns) -> tuple[bool, ...]:
+    """A row of data has a date in it, and a title has no word for one."""
+    names = [name for name in columns.keys if name and not name.isdigit()]
+    has_time = any(len(name) < 40 and hints(name, TIME) for name in names)
+    is_named = any(columns.paths[role] for role in ("time", "text", "id"))
+    is_head = len(names) > 1 and not any(map(_DATE.search, names))
+    return is_head and (has_time or is_named), len(names) > 1

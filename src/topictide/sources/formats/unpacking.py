@@ -5,6 +5,7 @@ import gzip
 import lzma
 import re
 import sys
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -23,9 +24,11 @@ STDIN = "-"
 BLOCK_BYTES = 1 << 18
 MAX_RATIO = 500
 FREE_BYTES = 64_000_000  # this much may expand at any ratio
-TOO_PACKED = (
+_TOO_PACKED = (
     f"expands to more than the limit of {MAX_RATIO} times its size; unpack it if it is sound"
 )
+DAMAGE = (EOFError, OSError, ValueError, zlib.error, zipfile.BadZipFile)
+_CORRUPT = "is cut short or corrupt; copy it again"
 _READ_AHEAD = 1 << 17  # what a decompressor may have taken and not yet expanded
 _LONG_WINDOW: Any = {zstd.DecompressionParameter.window_log_max: 31}  # Reddit's dumps need it
 _COMPRESSIONS: dict[str, tuple[bytes, Any]] = {
@@ -40,22 +43,39 @@ def compression_of(head: bytes) -> str | None:
     return next((name for name, (start, _) in _COMPRESSIONS.items() if re.match(start, head)), None)
 
 
-def read_bytes(path: str) -> Iterator[bytes]:
-    """Decompressed blocks, which end with a line unless it is very long. Pipes work too."""
+def read_bytes(path: Path | zipfile.Path | None) -> Iterator[bytes]:
+    """Decompressed blocks, which end with a line unless it is very long. None is standard input."""
     compression = None
     try:
-        with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if path is None else path.open("rb") as file:
             raw = _Counted(head := file.read(16), file)
-            if compression := compression_of(head):
+            if (compression := compression_of(head)) and not isinstance(path, zipfile.Path):
                 yield from _within_ratio(_blocks(_COMPRESSIONS[compression][1](raw)), raw)
             else:
                 yield from _blocks(raw)
-    except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
+    except RuntimeError:
+        raise InputError("has a password, or is packed in a rare way; unpack it") from None
+    except (*DAMAGE, lzma.LZMAError, zstd.ZstdError) as error:
         if isinstance(error, OSError) and error.errno:
             raise InputError(f"can't be read: {error.strerror}") from None
         if "memory" in str(error):
             raise InputError(f"there is too little memory for its {compression} window") from None
-        raise InputError(f"the {compression} data is cut short or corrupt; copy it again") from None
+        raise InputError(f"the {compression or 'zip'} data {_CORRUPT}") from None
+
+
+def open_zip(path: Path, origin: Path | zipfile.Path) -> zipfile.ZipFile:
+    """A workbook or document inside a zip counts by the room that it takes there."""
+    try:
+        archive = zipfile.ZipFile(path)
+    except (*DAMAGE, RuntimeError):
+        raise InputError("the workbook or zip archive is damaged; save or copy it again") from None
+    limit = max(FREE_BYTES, MAX_RATIO * path.stat().st_size)
+    if isinstance(origin, zipfile.Path):
+        limit = MAX_RATIO * origin.root.getinfo(origin.at).compress_size
+    if sum(member.file_size for member in archive.infolist()) > limit:
+        archive.close()
+        raise InputError(_TOO_PACKED)
+    return archive
 
 
 def _blocks(stream: Any) -> Iterator[bytes]:
@@ -74,7 +94,7 @@ def _within_ratio(blocks: Iterator[bytes], raw: "_Counted") -> Iterator[bytes]:
             yield from held
             held, released = [], total
         elif total - released > FREE_BYTES:
-            raise InputError(TOO_PACKED)
+            raise InputError(_TOO_PACKED)
     yield from held
 
 

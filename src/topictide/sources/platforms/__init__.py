@@ -11,10 +11,12 @@ from functools import lru_cache
 from typing import Any
 
 from topictide.sources.faults import RowError
+from topictide.sources.fields.choosing import is_like_a_post, leaves
 from topictide.sources.fields.columns import Columns
 from topictide.sources.options import InputOptions
 from topictide.sources.platforms import (
     bluesky,
+    chats,
     jetstream,
     mastodon,
     reddit,
@@ -26,7 +28,9 @@ from topictide.sources.platforms import (
 from topictide.sources.platforms.parts import not_a_post, objects
 from topictide.sources.record import Fields, Findings, Found, Record
 
-_PLATFORMS = (twitter_v1, twarc_csv, twitter_v2, jetstream, bluesky, mastodon, reddit, signal_media)
+_PLATFORMS = (
+    twitter_v1, twarc_csv, twitter_v2, jetstream, bluesky, mastodon, reddit, signal_media, chats,
+)  # fmt: skip
 # Where an API's answer lists its records: {"status": "ok", "articles": [{...
 ENVELOPES = re.compile(
     "(?i)ancestors|articles|data|descendants|documents|entries|feed|items|messages|posts|records"
@@ -39,12 +43,12 @@ _READ = (Found, str)
 def opened(records: Iterable[tuple[int, Any]], options: InputOptions) -> Iterator[Record]:
     """What each known platform's record or envelope holds. Any other record is left as it is."""
     for row, record in records:
-        platforms, lists = ((), ()) if isinstance(record, _READ) else _look_at(tuple(record))
+        platforms, may_hold = ((), False) if isinstance(record, _READ) else _look_at(tuple(record))
         if platforms and (findings := _findings(record, platforms)):
             for finding in findings:
                 yield row, finding
-        elif lists and is_envelope(record, options):
-            inner = [(row, item) for name in lists for item in objects(record[name])]
+        elif may_hold and (lists := _named_lists(record, options) or _other_lists(record, options)):
+            inner = [(row, item) for items in lists for item in objects(items)]
             yield from opened(inner or [(row, not_a_post("an empty page"))], options)
         else:
             yield row, record
@@ -65,17 +69,38 @@ def _findings(record: Any, platforms: Iterable[Any]) -> Findings | None:
 
 
 def is_envelope(record: Fields, options: InputOptions) -> bool:
-    """A post may have such a list of its own, and Twitter's page needs its other parts."""
-    platforms, lists = _look_at(tuple(record))
-    values = (record[name] for name in lists)
-    if not any(type(items) is list and objects(items[:1]) == items[:1] for items in values):
+    """Twitter's page needs its other parts."""
+    return bool(_named_lists(record, options)) and not _findings(record, _look_at(tuple(record))[0])
+
+
+def holds_posts(record: Any, options: InputOptions, depth: int = 3) -> bool:
+    if not isinstance(record, dict) or not depth:
         return False
+    return is_like_a_post(record) or bool(_other_lists(record, options, depth - 1))
+
+
+def _named_lists(record: Fields, options: InputOptions) -> list[Any]:
+    """A post may have such a list of its own."""
+    lists = [v for key, v in record.items() if type(v) is list and ENVELOPES.fullmatch(str(key))]
+    if not any(objects(items[:1]) == items[:1] for items in lists):
+        return []
     paths = Columns(tuple(record), options).paths
-    return not (paths["text"] and paths["time"]) and not _findings(record, platforms)
+    return [] if paths["text"] and paths["time"] else lists
+
+
+def _other_lists(record: Fields, options: InputOptions, depth: int = 3) -> list[Any]:
+    """The lists of posts, at any depth and by any name, in a record that is no post itself."""
+    if not any(type(value) in (dict, list) for value in record.values()):
+        return []
+    lists = [value for _, value in leaves(record) if type(value) is list and objects(value[:1])]
+    if not lists or is_like_a_post(record) or Columns(tuple(record), options).are_enough:
+        return []
+    return [each for each in lists if any(holds_posts(item, options, depth) for item in each[:50])]
 
 
 @lru_cache(maxsize=1024)
-def _look_at(keys: tuple[Any, ...]) -> tuple[list[Any], list[Any]]:
-    """The platforms that may have such a record, and its keys that may list other records."""
+def _look_at(keys: tuple[Any, ...]) -> tuple[list[Any], bool]:
+    """The platforms that may have such a record, and whether it may hold other records."""
     platforms = [platform for platform in _PLATFORMS if platform.recognises(frozenset(keys))]
-    return platforms, [key for key in keys if ENVELOPES.fullmatch(str(key))]
+    paths = Columns(keys, _NO_OPTIONS).paths
+    return platforms, not (paths["text"] and paths["time"])

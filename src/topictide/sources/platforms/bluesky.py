@@ -1,11 +1,18 @@
 """Bluesky's post views: alone, in a feed or in a thread."""
 
+from contextlib import suppress
+from datetime import UTC
+from typing import Any
+
 from topictide.records import Post
+from topictide.sources.faults import RowError
 from topictide.sources.fields.cells import as_list, distinct
+from topictide.sources.fields.times import Undecided, parse_time
 from topictide.sources.platforms.parts import first_of, from_each, not_a_post, objects, part
 from topictide.sources.record import Fields, Findings, Found, Keys
 
 PLATFORM = "bluesky"
+_DAY = 86_400_000_000  # an earlier time is a placeholder
 _IMAGE = "https://cdn.bsky.app/img/feed_fullsize/plain/{}/{}@jpeg"
 
 
@@ -29,6 +36,14 @@ def post_of(record: Fields, uri: str, did: str) -> Post:
     post.links = distinct(*from_each(features, "uri"), first_of(embed, "external.uri"))
     post.images = tuple(_IMAGE.format(did, blob) for blob in blobs)
     return post
+
+
+def time_of(record: Fields, seen: Any) -> Any:
+    """The earlier of the client's time and the server's: an import is old, and no post is ahead."""
+    created = first_of(record, "createdAt", "created_at")  # the Python SDK has names of its own
+    with suppress(RowError, Undecided):
+        return created if _DAY < parse_time(created, UTC) < parse_time(seen, UTC) else seen
+    return seen or created
 
 
 def _is_view(fields: Fields) -> bool:
@@ -56,8 +71,7 @@ def _entry(entry: Fields) -> Found | str:
     embed = part(view, "embed.media", "embed")
     pictures = from_each(embed.get("images") or embed.get("items"), "fullsize")
     post.images = pictures or from_each([embed], "thumbnail", "external.thumb") or post.images
-    # The client writes whatever it likes in `createdAt`. The Python SDK has names of its own.
-    time = first_of(view, "indexedAt", "indexed_at", "record.createdAt", "record.created_at")
+    time = time_of(part(view, "record"), first_of(view, "indexedAt", "indexed_at"))
     if reposter := part(reason, "by"):
         post.repost_of = post.id
         post.id = first_of(reason, "uri") or f"{post.id}#{first_of(reposter, 'did')}"

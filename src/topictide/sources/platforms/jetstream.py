@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from topictide.sources.platforms.bluesky import post_of
+from topictide.sources.platforms.bluesky import post_of, time_of
 from topictide.sources.platforms.parts import first_of, not_a_post, part
 from topictide.sources.record import Fields, Findings, Found, Keys
 
@@ -36,4 +36,4 @@ def _event(event: Fields, commit: Fields, did: str, time: Any, kind: str) -> Fou
     if collection != POSTS or not record:
         return not_a_post(f"{collection} {first_of(commit, 'operation')}")
     post = post_of(record, f"at://{did}/{POSTS}/{first_of(commit, 'rkey')}", did)
-    return Found(post, time or record.get("createdAt"), event)
+    return Found(post, time_of(record, time), event)

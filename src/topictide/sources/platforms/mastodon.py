@@ -35,15 +35,18 @@ def _status(record: Fields) -> Found:
         first_of(item, "url" if item.get("type") == "image" else "preview_url", "remote_url")
         for item in objects(status.get("media_attachments"))
     ]
-    # No `platform`: an id holds on one server only, so the time is part of the identity.
+    # An id holds on one server only. Some servers give a boost the `uri` of its original.
+    uri = "" if record.get("uri") == original.get("uri") else first_of(record, "uri")
     post = Post(
-        first_of(record, "id", "uri"),
+        uri or first_of(record, "id"),
         0,
         content.text,
         author=first_of(record, "account.acct", "account.username") or None,
         hashtags=from_each(status.get("tags"), "name"),
         links=distinct(*content.links, first_of(card, "url")),
         images=distinct(*pictures) or distinct(first_of(card, "image")),
-        repost_of=first_of(original, "id", "uri") or None,
+        repost_of=first_of(original, "uri", "id") or None,
+        platform="mastodon" if uri else "",
     )
+    post.formerly = (Post(first_of(record, "id", "uri"), 0, post.text),)
     return Found(post, record.get("created_at"), record)

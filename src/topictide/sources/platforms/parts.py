@@ -2,13 +2,21 @@
 
 from typing import Any
 
+from topictide.records import Post
 from topictide.sources.faults import printable
 from topictide.sources.fields.cells import as_text
-from topictide.sources.record import NOT_A_POST, Fields
+from topictide.sources.fields.entities import find_hashtags, find_links
+from topictide.sources.record import NOT_A_POST, Fields, Found
 
 
 def not_a_post(kind: object) -> str:
     return f"{NOT_A_POST}: {printable(as_text(kind)[:80])}"
+
+
+def written(id: str, time: Any, text: str, author: Any, fields: Fields, title: Any = None) -> Found:
+    """A post whose hashtags and links are only in its text."""
+    post = Post(id, 0, text, title or None, author or None, find_hashtags(text), find_links(text))
+    return Found(post, time, fields)
 
 
 def part(fields: Fields, *names: str) -> Fields:

@@ -7,7 +7,7 @@ from typing import Any
 from topictide.records import Post
 from topictide.sources.fields.cells import MISSING_WORDS, as_list, as_text, distinct
 from topictide.sources.platforms.parts import first_of, from_each, objects, unescaped
-from topictide.sources.platforms.twitter_v1 import PLATFORM
+from topictide.sources.platforms.twitter_v1 import PLATFORM, first_version
 from topictide.sources.record import Fields, Findings, Found, Keys
 
 _RETWEETED = "referenced_tweets.retweeted.id"
@@ -49,6 +49,7 @@ def read(record: Fields) -> Findings:
         repost_of=cell(_RETWEETED).strip().removesuffix(".0") or first_of(original, "id") or None,
         platform=PLATFORM,
     )
+    first_version(post, None if post.repost_of else cell("edit_history_tweet_ids"))
     return [Found(post, cells["created_at"], record)]
 
 

@@ -3,6 +3,7 @@
 import re
 
 from topictide.records import Post
+from topictide.sources.fields.cells import as_list
 from topictide.sources.fields.entities import find_links
 from topictide.sources.platforms.parts import first_of, from_each, not_a_post, part, unescaped
 from topictide.sources.record import Fields, Findings, Found, Keys
@@ -61,4 +62,12 @@ def tweet(record: Fields) -> Found:
         repost_of=first_of(original, "id_str", "id") or None,
         platform=PLATFORM,
     )
+    first_version(post, part(record, "edit_history").get("edit_tweet_ids"))
     return Found(post, record.get("created_at"), record)
+
+
+def first_version(post: Post, versions: object) -> None:
+    """Each edit gets a new id. The first stands for them all."""
+    if versions and len(ids := as_list(versions, ())) > 1:
+        post.formerly = tuple(Post(id, 0, post.text, platform=PLATFORM) for id in (post.id, *ids))
+        post.id = ids[0]

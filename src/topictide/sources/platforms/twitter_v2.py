@@ -11,12 +11,20 @@ from topictide.sources.platforms.parts import (
     part,
     unescaped,
 )
-from topictide.sources.platforms.twitter_v1 import PLATFORM
+from topictide.sources.platforms.twitter_v1 import PLATFORM, first_version
 from topictide.sources.record import Fields, Findings, Found, Keys
 
 _PAGE_KEYS = frozenset(("data", "includes", "meta", "errors", "matching_rules", "__twarc"))
 _ANSWER_KEYS = _PAGE_KEYS | {"title", "detail", "type", "status"}  # or a refusal
-_OWN_KEYS = frozenset(("__twarc", "edit_history_tweet_ids", "referenced_tweets", "public_metrics"))
+# X has renamed tweets to posts, and files have either set of names.
+_POST_KEYS = frozenset(("edit_history_post_ids", "referenced_posts", "note_post"))
+_OWN_KEYS = _POST_KEYS | {
+    "__twarc",
+    "edit_history_tweet_ids",
+    "referenced_tweets",
+    "public_metrics",
+}
+_REPOSTS = ("retweeted", "reposted")
 # Since November 2010 an id holds its time. Before, ids had at most 11 digits.
 _TIMED_ID_DIGITS = range(15, 20)
 _FIRST_MS = 1288834974657
@@ -43,7 +51,7 @@ def read(record: Fields) -> Findings | None:
         return None
     includes = part(record, "includes")
     included = {
-        (kind, first_of(item, "id", "media_key")): item
+        ("tweets" if kind == "posts" else kind, first_of(item, "id", "media_key")): item
         for kind in includes
         for item in objects(includes[kind])
     }
@@ -72,16 +80,18 @@ def _is_tweet(item: Fields) -> bool:
 
 
 def _other(item: Fields) -> str:
-    return not_a_post("a count of tweets" if "tweet_count" in item else "a user or a list")
+    return not_a_post(
+        "a count of tweets" if item.keys() & {"tweet_count", "post_count"} else "a user or a list"
+    )
 
 
 def _tweet(item: Fields, included: dict[tuple[str, str], Fields]) -> Found:
-    references = objects(item.get("referenced_tweets"))
-    retweeted = next((other for other in references if other.get("type") == "retweeted"), {})
+    references = objects(item.get("referenced_tweets") or item.get("referenced_posts"))
+    retweeted = next((other for other in references if other.get("type") in _REPOSTS), {})
     original = included.get(("tweets", first_of(retweeted, "id")), retweeted)
     content = original if original.get("text") else item
-    text = unescaped(first_of(content, "note_tweet.text", "text"))
-    entities = part(content, "note_tweet.entities", "entities")
+    text = unescaped(first_of(content, "note_tweet.text", "note_post.text", "text"))
+    entities = part(content, "note_tweet.entities", "note_post.entities", "entities")
     urls = [url for url in objects(entities.get("urls")) if not _is_media(url)]
     links = distinct(*from_each(urls, "unwound_url", "expanded_url", "url"))
     attachments = part(content, "attachments")
@@ -93,9 +103,17 @@ def _tweet(item: Fields, included: dict[tuple[str, str], Fields]) -> Found:
     post.links = links if entities else find_links(text)
     post.images = from_each(attachments.get("media", media), "url", "preview_image_url")
     post.repost_of = first_of(retweeted, "id") or None
+    if retweeted and (versions := as_list(_versions(original), ())):
+        post.repost_of = versions[0]
     is_timed = post.id.isdecimal() and len(post.id) in _TIMED_ID_DIGITS
     time = item.get("created_at") or ((int(post.id) >> 22) + _FIRST_MS if is_timed else None)
-    return Found(post, time, {**item, "author": author} if author else item)
+    first_version(post, None if retweeted else _versions(item))
+    fields = {**item, "author": author} if author else item
+    return Found(post, time, fields, was_plain=not _POST_KEYS.isdisjoint(item))
+
+
+def _versions(item: Fields) -> object:
+    return item.get("edit_history_tweet_ids") or item.get("edit_history_post_ids")
 
 
 def _is_media(url: Fields) -> bool:

@@ -13,10 +13,10 @@ from topictide.text.corpus import SlotTerms
 from topictide.topics.window import WindowFit
 from topictide.tracking import SlotChains
 from topictide.tracking.evidence import observe
-from topictide.tracking.parameters import DEFAULTS
 from topictide.tracking.hindsight import baum_welch, emissions
 from topictide.tracking.hindsight.baum_welch import Fit, Score
 from topictide.tracking.hindsight.numbering import Numbering
+from topictide.tracking.parameters import DEFAULTS
 from topictide.tracking.state import TrackerState
 
 EXTRA_CHAINS = 20

@@ -1,0 +1,143 @@
+"""A file of text, Markdown, HTML, RTF, Word or PDF as one post, unless it is a list of articles."""
+
+import datetime as dt
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from topictide.sources.faults import MAX_RECORD_CHARS, InputError, RowError, record_too_long
+from topictide.sources.fields.cells import as_text
+from topictide.sources.fields.markup import read_page
+from topictide.sources.fields.time_column import TimeColumn
+from topictide.sources.fields.times import EPOCH, MICROSECOND, Undecided, is_time, parse_time
+from topictide.sources.formats import news
+from topictide.sources.options import InputOptions
+from topictide.sources.platforms.parts import written
+from topictide.sources.record import File, Record
+
+NAME = r".*\.(txt|text|md|markdown|html?|rtf|docx|pdf)"
+_YEAR = r"(?:1[5-9]|20)\d\d"
+_DAY_OR_MONTH_FIRST = rf"\d\d?[-. ]\d\d?[-. ]{_YEAR}"
+_DAYS = (
+    rf"{_YEAR}[-./ ]\d\d?[-./ ]\d\d?|{_YEAR}(?:\d\d){{2,5}}",
+    rf"{_DAY_OR_MONTH_FIRST}|\d\d?\w?\w?[-. ]*[^\W\d]{{3,10}}[-., ]*{_YEAR}",
+    rf"(?<![^\W\d])[^\W\d]{{3,10}}[-. ]*\d\d?\w?\w?[-, ]+{_YEAR}",
+)
+_MONTHS = (rf"{_YEAR}[-/]\d\d", rf"(?<![^\W\d])[^\W\d]{{3,10}}[-. ]*{_YEAR}", _YEAR)
+_FRONT_MATTER = re.compile(r"\s*---\n(.*?)\n---\n", re.DOTALL)
+_NO_DATE = "no date in its name, folder or metadata; begin its name with one, such as 2024-03-04"
+_Content = tuple[str, dict[str, Any]]  # the text, and what the file says of itself
+
+
+def kind_of(file: File) -> str:
+    named = re.fullmatch(NAME, file.name.lower())
+    return named[1] if named and not is_readme(file) else ""
+
+
+def is_readme(file: File) -> bool:
+    return bool(re.match(r"(?i)(?:read.?me|licen[cs]e|copying)(?:\.|$)", file.path.name))
+
+
+def order_of(names: list[str], folder: str, options: InputOptions) -> str | None:
+    """Whether the day or the month comes first in the names of documents."""
+    dates = (_date_in(name, folder)[0] for name in names if re.fullmatch(NAME, name.lower()))
+    column = TimeColumn(options, folder)
+    for row, date in enumerate(dates, 1):
+        if re.fullmatch(_DAY_OR_MONTH_FIRST, date):
+            with suppress(Undecided, RowError):
+                column.read(date, row)
+    return column.order_so_far()
+
+
+def of_text(texts: Iterable[str], kind: str) -> _Content:
+    text = _whole(texts)
+    if text.startswith("{\\rtf"):
+        from striprtf.striprtf import rtf_to_text
+
+        return rtf_to_text(text, errors="replace").replace("\n", "\n\n"), {}
+    if kind.startswith("htm"):
+        return read_page(text)
+    matter = _FRONT_MATTER.match(text)
+    head = matter[1] if matter else text[:300].partition("\n\n")[0]
+    said = re.findall(r"""(?im)^(title|date|author): *["']?(.*[^\s"'])""", head)
+    return text[matter.end() if matter else 0 :], {name.lower(): value for name, value in said}
+
+
+def of_word(path: Path) -> _Content:
+    import docx
+
+    with path.open("rb") as file:
+        document = docx.Document(file)
+    about, body = document.core_properties, document.element.body
+    text = _whole(f"{paragraph.text}\n\n" for paragraph in body.xpath(".//w:p"))
+    return text, {"created": about.created}
+
+
+def of_pdf(path: Path) -> _Content:
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it remarks on every flaw that it mends
+    with PdfReader(path) as pdf:
+        text, created = _whole(f"{page.extract_text()}\n" for page in pdf.pages), None
+        with suppress(ValueError):
+            created = pdf.metadata and pdf.metadata.creation_date
+    return text, {"created": created, "lacks": "no text in the PDF; a scan needs OCR first"}
+
+
+def records_of(read: Callable[[], _Content], file: File, options: InputOptions) -> Iterator[Record]:
+    try:
+        text, about = read()
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # These parsers meet damage with errors of every kind.
+        cause = error if isinstance(error, RowError) else "is damaged, or has a password"
+        raise InputError(f"{cause}; save it again, or as text") from error
+    if news.recognises(text := text.replace("\xa0", " ")):
+        yield from news.records_of(text)
+    elif not text.strip():
+        yield 1, about.get("lacks", "no text in the file")
+    elif not (time := _time(file, about, options)) and not (options.undated or options.time_field):
+        yield 1, _NO_DATE
+    else:
+        fields = about | {"text": text, "file": file.name, "folder": file.path.parent.name}
+        id, title, author = as_text(file.name), about.get("title"), about.get("author")
+        yield 1, written(id, time, text.strip(), author, fields, title)
+
+
+def _time(file: File, about: dict[str, Any], options: InputOptions) -> Any:
+    """A page's own date is better than a year in its name; the day that a file was made is not."""
+    date, origin, is_day = _date_in(file.name, file.folder)
+    if not is_day and is_time(about.get("date")):
+        date, origin = about["date"], "the date that they state"
+    elif not date and about.get("created"):
+        options.notes.counts["documents dated by when the file was made, as it records"] += 1
+        return about["created"]
+    if date:
+        options.notes.say(file.source, f"dating documents by {origin}", logging.INFO)
+    with suppress(Undecided, RowError):
+        if re.fullmatch(_DAY_OR_MONTH_FIRST, date):
+            return (EPOCH + parse_time(date, dt.UTC, file.order) * MICROSECOND).date()
+    return date
+
+
+def _date_in(name: str, folder: str) -> tuple[str, str, bool]:
+    """The date nearest to the file, where it stands, and whether it has a day."""
+    way = f"{folder}/{name}".replace("_", "-")
+    for text, origin in ((way.rpartition("/")[2], "their names"), (way, "their folders")):
+        for pattern in (*_DAYS, *_MONTHS):
+            dates = re.findall(rf"(?<!\d)(?:{pattern})(?!\d)", text)
+            for date in filter(is_time, dates if origin == "their names" else dates[::-1]):
+                return date, origin, pattern in _DAYS
+    return "", "", False
+
+
+def _whole(pieces: Iterable[str]) -> str:
+    taken, length = [], 0
+    for piece in pieces:
+        taken.append(piece)
+        if (length := length + len(piece)) > MAX_RECORD_CHARS:
+            raise record_too_long(1)
+    return "".join(taken)
