@@ -230,7 +230,7 @@ def _words_in_file(path: Path) -> list[str]:
     if not (encoding := encoding_of(data)):
         raise TopictideError(f"--stopwords {path}: not a text file; give one word a line")
     text = data.decode(encoding, "replace")
-    return re.findall(r'[^\s,;"\ufeff]+', re.sub(r"(?m)^\s*#+\s.*", "", text))
+    return re.findall(r'[^\s,;"\ufeff]+', re.sub(r"(?m)^[ \t]*#+[ \t].*", "", text))
 
 
 def sentiment_model(value: object) -> str:

@@ -30,6 +30,9 @@ class _Bar(Listener):
                 self._progress.update(self._task, count=counted(count, "record"))
             yield record
 
+    def chose(self, line: str) -> None:
+        self._messages.say(line)
+
     def created(self, settings: Settings) -> None:
         self._messages.say(f"Settings: {settings}")
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from topictide.cli.choices import telling_choices
 from topictide.cli.options import INPUT, SETTINGS, options
 from topictide.cli.wording import counted, plain
 from topictide.errors import TopictideError
@@ -36,11 +35,14 @@ def command(
     from topictide.slots import to_datetime
     from topictide.sources import NOT_A_POST, InputOptions, read_posts
 
-    click.get_current_context().with_resource(telling_choices())
     settings = Settings().updated({"timezone": timezone, "passages": passages})
     zone, advice = settings.timezone, ""
     posts = skipped = faults = 0
-    for record in in_passages(read_posts(inputs, InputOptions(**given, timezone=zone)), settings):
+    reading, source = InputOptions(**given, timezone=zone), ""
+    for record in in_passages(read_posts(inputs, reading), settings):
+        if source != (source := record.source):
+            for line in reading.notes.take_chosen():
+                _say(line)
         if isinstance(record, Skipped):
             skipped += 1
             advice = advice or advice_on(record.reason)

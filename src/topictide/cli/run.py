@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from topictide.cli.choices import telling_choices
 from topictide.cli.options import COMPUTE, INPUT, SETTINGS, options
 
 
@@ -29,6 +28,6 @@ def command(inputs: tuple[str, ...], out: str, **given: Any) -> None:
     from topictide.cli.progress import conclude, progress_bar
     from topictide.run import Run
 
-    with telling_choices(), progress_bar() as listener:
+    with progress_bar() as listener:
         run, account = Run._track(inputs, out, given, listener)
     conclude(run, account)

@@ -51,6 +51,10 @@ class Listener:
     def reading(self, records: Records) -> Records:
         return records
 
+    def chose(self, line: str) -> None:
+        """Which columns or dates were read."""
+        logging.getLogger("topictide").info(line)
+
     def created(self, settings: Settings) -> None:
         pass
 
@@ -75,7 +79,7 @@ class Call:
     workers: int
     cluster: str | None
     listener: Listener
-    years_only: bool = False  # set by reading: 2021 and 2021-01-01 are the same instant
+    notes: Notes | None = None  # what reading has learnt
 
     def create(self, base: Settings, records: Callable[[Session, Settings], Records]) -> Account:
         settings = embeddings.pinned(base.updated(self.given))
@@ -87,9 +91,10 @@ class Call:
             if settings.slot == AUTO:
                 times = session.posts.sample_times()
                 length = slots.choose_length(times, account.stored, settings.timezone)
-                settings = dataclasses.replace(settings, slot="1y" if self.years_only else length)
+                settings = dataclasses.replace(settings, slot="1y" if self._years_only else length)
             _stamp(session, settings)
             advice = list(self._advice(session, settings))
+        self._tell_choices()
         self.listener.created(settings)
         for line in advice:
             logging.getLogger("topictide").warning(line)
@@ -111,13 +116,23 @@ class Call:
                         f"{self.database} was made with --hindsight and takes no new posts; "
                         "`topictide rebuild RUN -o NEW --no-hindsight` makes a run that does"
                     )
+            self._tell_choices()
             self.model(session)
         self.listener.finished(account)
         return account
 
+    @property
+    def _years_only(self) -> bool:
+        """The times can't tell: 2021 and 2021-01-01 are the same instant."""
+        return self.notes is not None and self.notes.years_only
+
+    def _tell_choices(self) -> None:
+        for line in self.notes.take_chosen() if self.notes else ():
+            self.listener.chose(line)
+
     def _advice(self, session: Session, settings: Settings) -> Iterator[str]:
         if (
-            self.years_only
+            self._years_only
             and session.posts.next_time(posts.BEGINNING) == session.posts.latest_time()
         ):
             yield "all posts have the same year and no date: there is only one slot to follow"
@@ -174,7 +189,7 @@ def add(
         yield from in_passages(session.inputs.noting(read_posts(source, reading)), settings)
         if reading.notes.choices:
             remember_inputs(session, {_CHOICES: reading.notes.choices})
-        call.years_only = reading.notes.years_only
+        call.notes = reading.notes
 
     with database.locked():
         return call.append(records) if database.exists() else call.create(Settings(), records)

@@ -1,6 +1,5 @@
 """Records to posts: choose each record's reader, apply the user's options, and date the post."""
 
-import logging
 import pickle
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
@@ -9,7 +8,7 @@ from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from topictide.records import Post, Skipped
-from topictide.sources.faults import InputError, RowError
+from topictide.sources.faults import InputError, RowError, warn
 from topictide.sources.fields.cells import as_text, mended
 from topictide.sources.fields.choosing import Sample
 from topictide.sources.fields.columns import RequiredFields, first_value, layout_of
@@ -100,9 +99,9 @@ class Converter:
         self._ids.inspect(first_ids)
         if sample:
             columns = self.reader_for(sample.keys).columns
-            self._notes.say(self._source, str(columns), logging.INFO)
-            if warning := sample.unread_text(columns):
-                self._notes.say(self._source, warning)
+            if str(columns) not in self._notes.chosen and (warning := sample.unread_text(columns)):
+                warn(self._source, warning)
+            self._notes.chosen.setdefault(str(columns), self._source)
         return head
 
     def convert(self, row: int, record: Fields | Found | str) -> _Outcome:

@@ -18,12 +18,12 @@ class Notes:
         self.counts: Counter[str] = Counter()
         self.repaired = self.posts = self.empty = 0
         self.years_only = True
-        self._said: set[str] = set()
+        self.chosen: dict[str, str] = {}  # how the input is read, with the first file that is so
 
-    def say(self, source: str, message: str, level: int = logging.WARNING) -> None:
-        if message not in self._said:
-            self._said.add(message)
-            _log.log(level, "%s: %s", printable(source), message)
+    def take_chosen(self) -> list[str]:
+        lines = [printable(f"{source}: {how}") for how, source in self.chosen.items() if source]
+        self.chosen = dict.fromkeys(self.chosen, "")
+        return lines
 
     def conclude(self) -> None:
         self.counts["texts that were encoded twice, and are repaired"] = self.repaired

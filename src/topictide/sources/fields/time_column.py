@@ -109,7 +109,7 @@ class TimeColumn:
         self.order, (row, text) = self.order_so_far(), self._doubt
         if self.order or not text:
             return
-        date = re.search(r"\d+([-/. ]).*?\d+\D+(\d+)", text)
+        date = re.search(r"(?<!\d)\d++([-/. ])\D*+\d++\D++(\d+)", text)
         gap, year = (date[1], "%y" if len(date[2]) == 2 else "%Y") if date else ("/", "%Y")
         if not re.search(r"(?<!\d)\d\d?\. ?\d\d?\. ?\d\d", text):
             raise Ambiguous(

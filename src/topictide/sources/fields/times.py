@@ -103,9 +103,8 @@ def parse_formatted(text: str, time_format: str, zone: dt.tzinfo) -> int:
     # A format for the date alone, or with other seconds, still says which comes first.
     cut = clock.start() if (clock := CLOCK.search(text)) else len(text)
     try:
-        day = dt.datetime.strptime(
-            text[:cut].rstrip(" T,"), re.split("[ T,]*%[HI]", time_format)[0]
-        )
+        date_format = re.sub("(?<!%)T$", "", re.split("%[HI]", time_format)[0]).rstrip(" ,")
+        day = dt.datetime.strptime(text[:cut].rstrip(" T,"), date_format)
     except (ValueError, re.error):
         raise RowError(f"time {quoted(text)} doesn't fit --time-format") from None
     return parse_time(f"{day.date()} {text[cut:]}", zone)

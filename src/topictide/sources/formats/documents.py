@@ -116,7 +116,7 @@ def _time(file: File, about: dict[str, Any], options: InputOptions) -> Any:
         options.notes.counts["documents dated by when the file was made, as it records"] += 1
         return about["created"]
     if date:
-        options.notes.say(file.source, f"dating documents by {origin}", logging.INFO)
+        options.notes.chosen.setdefault(f"dating documents by {origin}", file.source)
     with suppress(Undecided, RowError):
         if re.fullmatch(_DAY_OR_MONTH_FIRST, date):
             return (EPOCH + parse_time(date, dt.UTC, file.order) * MICROSECOND).date()

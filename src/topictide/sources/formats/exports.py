@@ -26,7 +26,7 @@ _UNOPENED = {
     r"(|.*?/)(?:(?:your_\w+/)?messages/[^/]+/[^/]+/)?message_\d+\.json": r"(?!.*message_\d+\.j).*",
 }
 # An archive's script assigns JSON, which is parsed and never run.
-ASSIGNMENT = re.compile(r"\s*window\.YTD\.(\w+)\.part\d+ *=")
+ASSIGNMENT = re.compile(r"\A\s*window\.YTD\.(\w+)\.part\d+ *=")
 
 
 def without_side_files(names: list[str]) -> list[str]:

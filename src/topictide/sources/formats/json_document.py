@@ -44,7 +44,11 @@ def _items(cursor: "_Cursor", options: InputOptions, depth: int = 0) -> Iterator
 
 
 def _contents(
-    cursor: "_Cursor", options: InputOptions, is_too_long: bool, depth: int = 0, is_part: bool = False
+    cursor: "_Cursor",
+    options: InputOptions,
+    is_too_long: bool,
+    depth: int = 0,
+    is_part: bool = False,
 ) -> Iterator[Record]:
     """The records in an envelope, one by one. In a long one, any list of posts counts."""
     row, is_empty = cursor.row, is_too_long and not is_part

@@ -38,7 +38,9 @@ def records_of(text: str) -> Iterator[Record]:
     articles = pieces[2::2] if is_old else pieces[:-1:2]
     for row, (article, id) in enumerate(zip(articles, pieces[1::2], strict=True), 1):
         # The old layout wraps its lines, so that only a blank line ends a paragraph.
-        parts = (part.strip().strip("|") for part in re.split(r"\n\s*\n" if is_old else "\n", article))
+        parts = (
+            part.strip().strip("|") for part in re.split(r"\n\s*\n" if is_old else "\n", article)
+        )
         lines = [" ".join(_CODE.sub("", part).split()) for part in parts if not _FOOT.match(part)]
         yield row, _article(list(filter(None, lines)), id or "", bool(is_old))
 
