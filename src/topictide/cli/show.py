@@ -18,6 +18,12 @@ from topictide.records import RANKINGS
     help='The stories with these words, and the main one in full. Also "a b", OR, -a and a*.',
 )
 @click.option(
+    "--by",
+    metavar="FIELD",
+    multiple=True,
+    help="Split the stories' posts by sentiment, author or a kept field. Can be repeated.",
+)
+@click.option(
     "--top",
     metavar="N",
     type=click.IntRange(1, 10**9),
@@ -37,6 +43,7 @@ def command(
     chain: int | None,
     strand: int | None,
     search: str | None,
+    by: tuple[str, ...],
     top: int,
     rank: str | None,
 ) -> None:
@@ -52,8 +59,10 @@ def command(
     """
     if sum(choice is not None for choice in (slot, chain, story, strand, search)) > 1:
         raise click.UsageError("Give only one of --slot, --story, --chain, --strand and --search.")
+    if by and strand is not None:
+        raise click.UsageError("--by goes with stories, not with --strand.")
 
-    from topictide.cli.pages import course, front, layout
+    from topictide.cli.pages import analyst, course, front, layout
     from topictide.cli.terminal import Terminal
     from topictide.results.search import find
     from topictide.results.strands import Strands
@@ -64,10 +73,14 @@ def command(
         wanted = story if chain is None else chain
         found = None if wanted is None else stories.story(wanted)
         part = None if strand is None else Strands(stories).strand(strand)
+        period = None if place is None else (place, place)
+        split = analyst.split(stories, by, found, search, period, top) if by else None
 
         out = Terminal()
         layout.masthead(out, stories)
-        if search is not None:
+        if split is not None:
+            analyst.breakdown(out, stories, split, " / ".join(dict.fromkeys(by)), top)
+        elif search is not None:
             course.search_page(out, stories, search, find(stories, search), top)
         elif found is not None:
             course.story_page(out, stories, found, top)

@@ -7,20 +7,30 @@ from typing import TYPE_CHECKING
 
 from topictide.settings import Settings
 from topictide.store import formats, integrity
+from topictide.store.draws import Draws
+from topictide.store.edits import Edits
 from topictide.store.evaluation import Evaluation
 from topictide.store.excerpts import Excerpts
 from topictide.store.ingest import Ingest
 from topictide.store.inputs import Inputs
 from topictide.store.meta import Meta
 from topictide.store.names import Names
+from topictide.store.overlay import Overlay
 from topictide.store.posts import Posts
 from topictide.store.previews import Previews
 from topictide.store.results import Results
 from topictide.store.summaries import Summaries
 from topictide.store.tables import Tables
+from topictide.store.texts import Texts
 
 if TYPE_CHECKING:
     from topictide.store.tracker import Tracker
+
+_STORY_INDEXES = {
+    "timeline": ["chain"],
+    "assignments": ["chain", "strand"],
+    "strand_timeline": ["chain", "strand"],
+}
 
 
 class Session:
@@ -33,6 +43,10 @@ class Session:
         self.results = Results(connection)
         self.tables = Tables(connection)
         self.names = Names(connection)
+        self.edits = Edits(connection)
+        self.overlay = Overlay(connection)
+        self.draws = Draws(connection)
+        self.texts = Texts(connection)
         self.excerpts = Excerpts(connection)
         self.evaluation = Evaluation(connection)
         self.previews = Previews(connection)
@@ -51,6 +65,14 @@ class Session:
     @property
     def format(self) -> int:
         return formats.version(self._connection)
+
+    def index_stories(self) -> None:
+        """Make one story's past quick to find. Only a run that is read at every slot gains."""
+        for table, levels in _STORY_INDEXES.items():
+            for level in levels:
+                self._connection.execute(
+                    f"CREATE INDEX IF NOT EXISTS {table}_by_{level} ON {table} ({level}, slot)"
+                )
 
     def findings(self) -> Iterator[str]:
         return integrity.findings(self._connection)

@@ -6,12 +6,14 @@ Nothing here looks at a post, so a word has the same stem in every post, slot an
 import dataclasses
 import threading
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 
 import numpy as np
 import polars as pl
 import Stemmer
+
+from topictide.text.keeping import kept
 
 # For each script, wordfreq's languages and their Snowball stemmers. The first takes unknown words.
 _SCRIPTS: dict[str, dict[str, str | None]] = {
@@ -57,7 +59,9 @@ _AT_HOME = 4.0
 _FAR_COMMONER = 1.3
 _SHORTEST_FOREIGN_STEM = 4  # or the Spanish "caro" would be the English "car"
 _DEMONYM = r"^([a-z]{3,}a)n$"  # "syrian", "korean"
+_COMMONER_PAST = 1.5
 _LOADING = threading.RLock()
+_MADE_BY = (__name__, "polars", "Stemmer", "wordfreq")
 
 
 def stems(terms: pl.Series) -> pl.Series:
@@ -79,10 +83,24 @@ def zipf_of(stems: pl.Series) -> np.ndarray:
     return values
 
 
+def is_english_verb(words: pl.Series) -> np.ndarray:
+    """Guess it of lower-case words: "killed" is one, and so is "turns", as "turned" is commoner."""
+    lexicon = _lexicon("Latin")
+
+    def uses(spellings: pl.Series) -> np.ndarray:
+        rows = _rows(lexicon.hashes, spellings)
+        return np.where((rows >= 0) & (lexicon.language[rows] == 0), lexicon.frequency[rows], 0)
+
+    is_past = words.str.contains(r"^[a-z]{2,}[a-df-z]ed$").to_numpy()
+    past = uses(words.str.replace(r"e?s$", "ed"))
+    return is_past | (past > _COMMONER_PAST * uses(words))
+
+
 @dataclasses.dataclass(frozen=True)
 class _Lexicon:
     """The listed words of one script, a row for each that differs by more than accents."""
 
+    script: str
     stemmers: list[str | None]
     hashes: np.ndarray  # sorted
     spelling: pl.Series  # the commonest: stemmers need the accents that people leave out
@@ -106,8 +124,12 @@ class _Lexicon:
     @cached_property
     def pooled(self) -> tuple[np.ndarray, np.ndarray]:
         """The sorted hashes of all stems, and the Zipf value of each in its language."""
+        pools = kept(f"stems-{self.script}", _MADE_BY, self._pools)
+        return pools["stem"].to_numpy(), np.log10(pools["uses"].to_numpy()).astype(np.float32)
+
+    def _pools(self) -> pl.DataFrame:
         hashes = self.stems(unaccented(self.spelling)).hash()
-        pools = (
+        return (
             pl.DataFrame({"stem": hashes, "language": self.language, "uses": self.frequency})
             .group_by("stem", "language")
             .sum()
@@ -115,7 +137,6 @@ class _Lexicon:
             .unique("stem", keep="last")
             .sort("stem")
         )
-        return pools["stem"].to_numpy(), np.log10(pools["uses"].to_numpy()).astype(np.float32)
 
     def _snowball(self, words: pl.Series, languages: np.ndarray) -> pl.Series:
         order = np.argsort(languages, kind="stable")
@@ -147,20 +168,23 @@ def _lexicon(script: str) -> _Lexicon:
 
 @cache
 def _load(script: str) -> _Lexicon:
-    languages = _SCRIPTS[script]
-    lists = [_listed(code, place, script) for place, code in enumerate(languages)]
-    words = (
-        pl.concat(lists)
-        .sort(_claim(), descending=True, maintain_order=True)
-        .unique("hash", keep="first")
-        .sort("hash")
-    )
+    words = kept(f"words-{script}", _MADE_BY, partial(_words, script))
     return _Lexicon(
-        list(languages.values()),
+        script,
+        list(_SCRIPTS[script].values()),
         words["hash"].to_numpy(),
         words["spelling"].rechunk(),
         words["language"].to_numpy(),
         words["uses"].to_numpy(),
+    )
+
+
+def _words(script: str) -> pl.DataFrame:
+    return (
+        pl.concat(_listed(code, place, script) for place, code in enumerate(_SCRIPTS[script]))
+        .sort(_claim(), descending=True, maintain_order=True)
+        .unique("hash", keep="first")
+        .sort("hash")
     )
 
 
@@ -190,7 +214,7 @@ def _listed(code: str, place: int, script: str) -> pl.DataFrame:
 
 def unaccented(terms: pl.Series) -> pl.Series:
     """Take the accents off the Latin letters of lower-case terms."""
-    places = (terms.str.len_bytes() != terms.str.len_chars()).arg_true()
+    places = _is_beyond_ascii(terms).arg_true()
     if not len(places):
         return terms.clone()
     bare = terms.gather(places).str.normalize("NFD").str.replace_all(r"([a-z])\p{M}+", "$1")
@@ -207,10 +231,15 @@ def _by_script(terms: pl.Series) -> Iterator[tuple[str, np.ndarray]]:
     for script in _SCRIPTS:
         if not len(left):
             return
-        found = _is_in(script, terms.gather(left)).fill_null(False).to_numpy()
+        rest = terms.gather(left)
+        found = _is_in(script, rest).fill_null(False).to_numpy()
         if found.any():
             yield script, left[found]
-        left = left[~found]
+        left = left[~found & _is_beyond_ascii(rest).to_numpy()]
+
+
+def _is_beyond_ascii(terms: pl.Series) -> pl.Series:
+    return (terms.str.len_bytes() != terms.str.len_chars()).fill_null(False)
 
 
 def _rows(hashes: np.ndarray, words: pl.Series) -> np.ndarray:

@@ -6,7 +6,7 @@ from math import ceil
 import polars as pl
 from rich.text import Text
 
-from topictide.cli.pages import front, strands
+from topictide.cli.pages import analyst, front, strands
 from topictide.cli.pages.layout import heading, paragraph, sparkline, width
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted
@@ -48,6 +48,7 @@ def story_page(out: Terminal, stories: Stories, story: Story, top: int) -> None:
     strands.in_time_order(out, stories, story, top)
     _tell_merges(out, stories, story)
     _tell_splits(out, stories, story, top)
+    analyst.notes(out, stories, story.id)
     if story.state == "dormant" and (quiet := len(stories.slots) - 1 - max(story.course)):
         heading(out, "Dormant", f"no posts in the last {counted(quiet, 'slot')}")
 
@@ -59,7 +60,8 @@ def strand_page(out: Terminal, stories: Stories, strand: Strand, top: int) -> No
     for story, group in groupby(strand.course.values(), lambda row: row["story"]):
         rows = list(group)
         span, posts = stories.span(rows[0]["place"], rows[-1]["place"]), _posts(rows)
-        paragraph(out, f"#{story} {stories.label(story)}: {span}, {counted(posts, 'post')}", 2)
+        whole = f"#{story} {stories.label(story)}" if story else "No story"
+        paragraph(out, f"{whole}: {span}, {counted(posts, 'post')}", 2)
 
 
 def _tell_course(out: Terminal, stories: Stories, group: Course, top: int) -> None:
@@ -115,11 +117,12 @@ def _pass_over(out: Terminal, stories: Stories, episodes: list[Episode]) -> None
 
 
 def _tell_merges(out: Terminal, stories: Stories, story: Story) -> None:
-    if len(story.chains) == 1:
+    merges = stories.merges.filter(pl.col("chain").is_in(story.chains)).to_dicts()
+    if not merges:
         return
     labels = stories.chain_labels(story.chains) | {story.id: story.label}
     heading(out, "Merges", "chains that proved to be one story")
-    for merge in stories.merges.filter(pl.col("chain").is_in(story.chains)).to_dicts():
+    for merge in merges:
         younger, older = (f"#{merge[c]} {labels[merge[c]]}" for c in ("chain", "merged_into"))
         paragraph(out, f"{stories.when(merge['place'])}: {younger} joined {older}", 2)
 
@@ -131,6 +134,7 @@ def _tell_splits(out: Terminal, stories: Stories, story: Story, top: int) -> Non
         for chain, parent, place in stories.splits.filter(
             pl.col("chain").is_in(story.chains) != pl.col("split_from").is_in(story.chains)
         )["chain", "split_from", "place"].rows()
+        if stories.story_of(chain) in stories and stories.story_of(parent) in stories
     ]
     if not splits:
         return

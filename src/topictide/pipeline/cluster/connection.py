@@ -57,6 +57,8 @@ class Connection:
             )
             self.workers(_FIRST_WORKER_SECONDS)
             self._check_versions()
+            # The scheduler forgets a client's tasks when it goes, even by a kill.
+            self.lease = self._client.submit(int, pure=False)
             self._stack = stack.pop_all()
         return self
 
@@ -93,6 +95,8 @@ class Connection:
         self, addresses: list[str], function: Callable[..., Any], *args: Any
     ) -> dict[str, Any]:
         """Call a function on each of these workers. One that fails gives its exception."""
+        if self._closed:  # Dask would still send it, and Ctrl-C would wait for the whole fit.
+            raise TopictideError(f"the link to {self._address} has been closed")
         with self._scheduler_alive():
             return self._client.run(function, *args, workers=addresses, on_error="return")
 
