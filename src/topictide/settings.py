@@ -106,6 +106,7 @@ class Settings:
     sentiment: bool = False
     sentiment_model: str = dataclasses.field(default=BUILT_IN, repr=False)  # or the model, as JSON
     complete_tags: bool = False
+    passages: bool = False
     embeddings: str = NO_EMBEDDINGS  # a hub name or an absolute path; in a run, with "@revision"
 
     def updated(self, given: Mapping[str, Any]) -> "Settings":
@@ -229,7 +230,7 @@ def _words_in_file(path: Path) -> list[str]:
     if not (encoding := encoding_of(data)):
         raise TopictideError(f"--stopwords {path}: not a text file; give one word a line")
     text = data.decode(encoding, "replace")
-    return re.findall(r'[^\s,;"\ufeff]+', re.sub(r"(?m)^\s*#+\s.*", "", text))
+    return re.findall(r'[^\s,;"\ufeff]+', re.sub(r"(?m)^[ \t]*#+[ \t].*", "", text))
 
 
 def sentiment_model(value: object) -> str:
@@ -318,6 +319,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "sentiment": _switch,
     "sentiment_model": sentiment_model,
     "complete_tags": _switch,
+    "passages": _switch,
     "embeddings": _embeddings,
 }
 
