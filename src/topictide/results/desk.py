@@ -230,6 +230,9 @@ class Desk:
                 break
         return chosen
 
+    def without_routine(self, order: list[int], at_once: int) -> Iterator[int]:
+        return (id for id, kind in self._with_kinds(order, at_once) if kind != kinds.ROUTINE)
+
     def _with_kinds(self, order: list[int], at_once: int) -> Iterator[tuple[int, str]]:
         for start in range(0, len(order), at_once):
             yield from self.kinds(order[start : start + at_once]).items()

@@ -14,12 +14,12 @@ _REGULAR = 3  # days
 _COMMON = 0.06  # of the texts have a run of words, for it to be part of a form
 # The share of a story's runs that make it a form. Announcements have a capital on every word.
 _FORM, _ANNOUNCEMENT, _STEADY_ANNOUNCEMENT = 0.2, 0.12, 0.07
-_TITLED, _ALL_TITLED = 0.7, 0.9  # of the texts
+_TITLED, _ALL_TITLED = 0.7, 0.8  # of the texts
 _SLUGGED = 0.7  # of a steady column's texts begin or end alike
 _NAME = 0.7  # of a word's uses within sentences have a capital
 _MAILING, _TEXTS_OF_A_MAILING = 0.5, 12  # a form that is sent out on one day
 _FILLED_IN = 0.5  # of a form's texts have a word that few others have
-_ONE_SOURCE, _POSTS_OF_A_FEATURE = 0.85, 10
+_ONE_SOURCE, _POSTS_OF_A_FEATURE = 0.85, 25
 _MINOR = 0.3  # of the posts of a run come from a source that is one among several
 _CROWD = 0.5  # authors for each post
 _WORDS_OF_A_PLEASANTRY = 3
@@ -82,8 +82,8 @@ def _is_form(texts: list[Text], bursts: bool, is_crowd: bool, stream: Stream) ->
     sentences = [text for text in texts if not is_titled(text.words)]
     is_titles = len(sentences) <= (1 - _TITLED) * len(texts) and stream.has_sentences
     # News is also told in sentences. What only ever comes in titles comes from press offices.
-    is_all_titles = is_titles and len(sentences) <= (1 - _ALL_TITLED) * len(texts)
-    if is_all_titles and len(texts) >= _TEXTS_OF_A_MAILING and not is_crowd:
+    is_mailed = is_titles and len(texts) >= _TEXTS_OF_A_MAILING and not is_crowd
+    if is_mailed and len(sentences) <= (1 - _ALL_TITLED) * len(texts):
         return True
     runs = [_runs(text) for text in texts]
     uses = Counter(run for own in runs for run in own)
@@ -95,7 +95,7 @@ def _is_form(texts: list[Text], bursts: bool, is_crowd: bool, stream: Stream) ->
     regular = {run for run in fixed if len(days[run]) >= _REGULAR}
     if not fixed or not (_is_filled_in(texts) or _is_reissued(texts)):
         return False
-    if len(texts) >= _TEXTS_OF_A_MAILING and not is_crowd and _share(runs, fixed) >= _MAILING:
+    if is_mailed and _share(runs, fixed) >= _MAILING:
         return True
     ends = {run for run in regular if "" in run}
     slugged = sum(not ends.isdisjoint(own) for own in runs)

@@ -15,7 +15,7 @@ _EVENT = 0.3  # rise for each voice
 _BRIEF = 0.2  # of the run's slots is the life of a story that is too small to show a rise
 _FEWEST_SLOTS = 3  # of a run, for anything in it to be called steady
 _SILENT_SLOTS, _SILENT_VOLUME, _SURPRISING = 3, 1.5, 0.1
-_BREAKING = 3  # times all its earlier voices, and a story is new: what came before was strays
+_BREAKING = 8  # times its highest slot so far, and a story is new: the earlier posts were strays
 _SURGE, _RISE_OF_A_SURGE = 2.5, 6.0
 
 
@@ -97,7 +97,11 @@ def by_slot(rows: pl.DataFrame) -> pl.DataFrame:
     chance = (1 - seen / (age + 1)) ** silence
     is_back = (place.diff() > _SILENT_SLOTS) & (silence >= _SILENT_VOLUME) & (chance < _SURPRISING)
     is_surge = (pl.col("voices") >= _SURGE * expected) & (_rise(expected) >= _RISE_OF_A_SURGE)
-    is_new = is_first | (is_surge & (pl.col("voices") >= _BREAKING * pl.col("earlier")))
+    # Lifted apart, each story's running maximum is its own.
+    lift = pl.col("story").rle_id() * pl.max("voices")
+    highest = ((pl.col("voices") + lift).cum_max().shift() - lift).round(4)
+    dwarfs = pl.col("voices") >= pl.max_horizontal(_BREAKING * highest, "earlier")
+    is_new = is_first | (is_surge & dwarfs)
     mark = pl.when(is_new).then(pl.lit("born")).when(is_back).then(pl.lit("back"))
     return rows.select(
         "story",

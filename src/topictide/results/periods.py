@@ -1,7 +1,6 @@
 """A run's slots with posts. A slot's `place` is its position among them."""
 
 from bisect import bisect_right
-from datetime import datetime
 from functools import partial
 
 import polars as pl
@@ -43,13 +42,20 @@ class Periods:
 
     def when(self, place: int) -> str:
         """Name a slot no more precisely than its length needs, in a form that --slot takes."""
-        start: datetime = self.slots["slot"][place]
+        start = slots.to_datetime(self.bounds(place, place)[0], self.settings.timezone)
         length = self.settings.slot
         if not length.endswith(("m", "h")):
             digits = 4 if length.endswith("y") else 7 if length.endswith("mo") else 10
             return start.isoformat()[:digits]
         repeated_hour = start.replace(fold=0).utcoffset() != start.replace(fold=1).utcoffset()
         return start.isoformat(" ", "minutes")[: None if repeated_hour else 16]
+
+    def date(self, time: int) -> str:
+        """Name a post's time: by its day, or its minute if slots are shorter than a day."""
+        is_fine = self.settings.slot.endswith(("m", "h"))
+        return slots.to_datetime(time, self.settings.timezone).isoformat(" ")[
+            : 16 if is_fine else 10
+        ]
 
     def span(self, first: int, last: int) -> str:
         return self.when(first) if first == last else f"{self.when(first)} to {self.when(last)}"

@@ -13,6 +13,7 @@ _TEXTS = f"""
     SELECT id, title, substr(text, 1, {_READ_AT_MOST}), count(*), score, min(time) AS first
     FROM posts CROSS JOIN assignments USING (post)
     WHERE late = 0 AND time >= ? AND time < ? AND chain IN (SELECT value FROM json_each(?))
+        AND (?4 IS NULL OR strand = ?4)
     GROUP BY title, text ORDER BY score DESC, first, id"""
 
 
@@ -32,9 +33,16 @@ class Written(NamedTuple):
 
 
 class Summaries(Queries):
-    def texts(self, chains: list[int], start: int, end: int) -> Iterator[Text]:
+    def texts(
+        self, chains: list[int], start: int, end: int, strand: int | None = None
+    ) -> Iterator[Text]:
         """Yield the distinct texts of these chains in a stretch of time, the most typical first."""
-        return map(Text._make, self._connection.execute(_TEXTS, (start, end, to_json(chains))))
+        rows = self._connection.execute(_TEXTS, (start, end, to_json(chains), strand))
+        return map(Text._make, rows)
+
+    def some_terms(self, count: int) -> list[str]:
+        query = "SELECT DISTINCT term FROM terms ORDER BY slot, chain, term LIMIT ?"
+        return [term for (term,) in self._rows(query, count)]
 
     def shares(self, chains: list[int], start: int, end: int) -> Counter[str]:
         """Return the top terms of these chains in a stretch of time, with weights that sum to 1."""

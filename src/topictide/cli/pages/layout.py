@@ -59,9 +59,11 @@ def heading(out: Terminal, title: str, note: str = "") -> None:
     out.print(Text.assemble((plain(title), "bold"), (note and f"  {note}", "dim")), soft_wrap=True)
 
 
-def paragraph(out: Terminal, text: str, indent: int = 0, style: str | None = None) -> None:
-    for line in Text(plain(text)).wrap(out, width(out) - indent):
-        out.say(" " * indent + line.plain.rstrip(), style)
+def paragraph(
+    out: Terminal, text: str, indent: int = 0, style: str | None = None, hanging: int = 0
+) -> None:
+    for number, line in enumerate(Text(plain(text)).wrap(out, width(out) - indent - hanging)):
+        out.say(" " * (indent + hanging * bool(number)) + line.plain.rstrip(), style)
 
 
 def entry(

@@ -1,11 +1,11 @@
 """Summaries: a story's course in paragraphs, and a slot's briefing."""
 
-from datetime import datetime
 from itertools import groupby
 
 from topictide.cli.pages.layout import heading, paragraph
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted
+from topictide.results import silence
 from topictide.results.courses import Row
 from topictide.results.stories import Stories, Story
 
@@ -33,20 +33,24 @@ def briefing(out: Terminal, stories: Stories, place: int, rows: list[Row]) -> No
     slot = stories.slots.row(place, named=True)
     partial = ", partial (open to more posts)" if slot["partial"] else ""
     _title(out, f"Briefing {stories.when(place)}: {counted(slot['posts'], 'post')}{partial}", rows)
+    if not rows and not stories.desk.slot(place):
+        out.say(f"{silence.reason(stories, place).capitalize()}.")
+    labels = stories.labels([row["chain"] for row in rows], (place, place))
     for event, section in groupby(rows, lambda row: row["event"]):
         heading(out, _SECTIONS[event])
         for row in section:
-            paragraph(out, _story_line(stories, row, slot["slot"]), 2, "bold")
+            name = f"#{row['chain']} {labels[row['chain']]}"
+            paragraph(out, f"{name}: {_size(stories, row, place)}", 2, "bold")
             _text(out, row, 4)
 
 
-def _story_line(stories: Stories, row: Row, slot: datetime) -> str:
-    so_far = stories.timeline.filter(stories.timeline["slot"] <= slot, story=row["chain"])
+def _size(stories: Stories, row: Row, place: int) -> str:
     size = counted(row["posts"], "post")
-    before = so_far.filter(so_far["slot"] < slot)["posts"]
+    before = stories.counts.filter(story=row["chain"], place=place - 1)["posts"]
     if row["event"] == "fading" and len(before):
-        size += f", down from {before[-1]:,}"
-    return f"#{row['chain']} {stories.label(row['chain'])}: {size}"
+        return f"{size}, down from {before[0]:,}"
+    marks = stories.desk.marks.filter(story=row["chain"], place=place)["mark"]
+    return f"{size}, a surge" if "surge" in marks else size
 
 
 def _title(out: Terminal, title: str, rows: list[Row]) -> None:
@@ -59,6 +63,7 @@ def _title(out: Terminal, title: str, rows: list[Row]) -> None:
 
 
 def _text(out: Terminal, row: Row, indent: int) -> None:
-    paragraph(out, row["text"], indent)
+    for line in row["text"].split("\n"):
+        paragraph(out, line, indent, hanging=2 * (row["subject"] == "chain"))
     posts = f"{'posts' if len(row['post_ids']) > 1 else 'post'} {', '.join(row['post_ids'])}"
     paragraph(out, f"{_SOURCES[row['method']].format(model=row['model'])} {posts}", indent, "dim")

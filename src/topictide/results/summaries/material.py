@@ -16,6 +16,7 @@ _SHORT_SENTENCE = 4  # terms added to each length, so that the shortest don't wi
 _FULL_SENTENCE = 50  # characters
 _LEFT_ONCE_SAID = 0.5  # of a word's weight
 _STRAY = 0.25
+_MEANT = 0.5  # against 1 for having the focus words
 _REPEAT = 0.6  # the share of the shorter sentence's words that the other holds
 
 
@@ -36,6 +37,7 @@ class Material:
         )
         self._holds = (counted.corpus.counts() @ pooling)[counted.document_of_post].sign()
         self._sizes = self._holds.sum(axis=1)
+        self.meant = np.zeros(len(sentences))  # from 0 to 1: on the focus, in other words
         self._typical = np.log(self._holds.sum(axis=0)) + 0.1
 
     @classmethod
@@ -53,7 +55,7 @@ class Material:
 
     def suits(self, steering: Steering) -> bool:
         """Say if a sentence is left to quote, and with a focus if one of those is about it."""
-        about = self.holding(steering.focus_stems) if steering.focus else 1
+        about = self.holding(steering.focus_stems) + self.meant if steering.focus else 1
         return bool((self._allowed(steering) * about).any())
 
     def stems_in(self, sentence: int) -> Weights:
@@ -73,7 +75,7 @@ class Material:
                 allowed[self._holds @ held >= _REPEAT * np.minimum(self._sizes, len(words))] = 0
             if not allowed.any():
                 return
-            merit = allowed * (self._holds @ weights / lengths + self._bonus)
+            merit = allowed * (self._holds @ weights / lengths + self._bonus + _MEANT * self.meant)
             best = int(np.where(allowed > 0, merit, -1).argmax())
             yield best
             said = [self.stems_in(best)]

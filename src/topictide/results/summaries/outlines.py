@@ -1,25 +1,30 @@
-"""Which paragraphs a chain's course or a slot's briefing has, and which slots each draws on."""
+"""Which paragraphs a story's course or a slot's briefing has, and which posts each draws on."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from topictide.results.courses import Episode
 from topictide.results.stories import Stories
 
 EVENTS = ("born", "back", "continuing", "fading")
-_MOST_SENTENCES, _MOST_IN_A_PHASE = 8, 4
+_MOST_SENTENCES, _MOST_IN_A_PHASE = 16, 4
 _DAMPING = 0.7
 _FADED = 0.5  # of a story's share of the slot before
 _FEW_POSTS = 5
+_LONG_STORY = 6  # sentences, from which on each doubling of the posts gives two more
+_FEWEST_OF_A_STRAND = 3  # posts in a phase
 
 
 class Phase(NamedTuple):
     first: int
     last: int
     sentences: int
+    strand: int | None = None  # its posts alone are drawn on
 
 
 class Outline(NamedTuple):
@@ -29,20 +34,42 @@ class Outline(NamedTuple):
     first: int  # the places of the slots that it is about
     last: int
     posts: int
-    phases: list[Phase]  # those that it draws on
+    phases: list[Phase]  # those that it draws on, in time order
 
 
-def course(stories: Stories, chain: int) -> Iterator[Outline]:
+def course(stories: Stories, chain: int, by_strands: bool) -> Iterator[Outline]:
     story = stories.story(chain)
+    strands = stories.placed(stories.read("strand_counts", [chain]))
+    told: Counter[int] = Counter()
     for number, episode in enumerate(story.episodes):
         first, last = episode[0]["place"], episode[-1]["place"]
         posts, event = sum(row["posts"] for row in episode), "back" if number else "born"
-        yield Outline(chain, story.chains, event, first, last, posts, _phases(episode))
+        phases = _phases(episode)
+        if by_strands:
+            phases = [step for phase in phases for step in _steps(phase, strands, told)]
+        yield Outline(chain, story.chains, event, first, last, posts, phases)
+
+
+def _steps(phase: Phase, strands: pl.DataFrame, told: Counter[int]) -> list[Phase]:
+    """Give a sentence to each of the phase's largest strands, in its busiest slot there.
+
+    A strand that has been told gives way to a smaller one that has not.
+    """
+    rows = strands.filter(pl.col("place").is_between(phase.first, phase.last))
+    busiest = pl.col("place").sort_by("posts", "place", descending=[True, False]).first()
+    sizes = rows.group_by("strand").agg(pl.sum("posts"), busiest).sort("strand")
+    large = sizes.filter(pl.col("posts") >= _FEWEST_OF_A_STRAND).rows()
+    chosen = sorted(large, key=lambda row: -row[1] / (1 + 2 * told[row[0]]))[: phase.sentences]
+    told.update(strand for strand, *_ in chosen)
+    steps = sorted(Phase(place, place, 1, strand) for strand, _, place in chosen)
+    left = phase.sentences - len(steps)
+    return steps + [phase._replace(sentences=left)] * (left > 0)
 
 
 def _sentences(posts: int, most: int) -> int:
     """One for a few posts, and one more each time that they double."""
-    return min(max((posts // _FEW_POSTS).bit_length(), 1), most)
+    doublings = max((posts // _FEW_POSTS).bit_length(), 1)
+    return min(doublings + max(doublings - _LONG_STORY, 0), most)
 
 
 def _phases(episode: Episode) -> list[Phase]:
@@ -62,8 +89,9 @@ def _phases(episode: Episode) -> list[Phase]:
 
 
 def briefing(stories: Stories, place: int) -> Iterator[Outline]:
-    """Yield every story of the slot under its event, the largest first; then the fading ones."""
+    """Yield the slot's stories under their events, the best news first; then the fading ones."""
     rows = {row["story"]: row for row in stories.timeline.filter(place=place).to_dicts()}
+    marks = {row["story"]: row["mark"] for row in stories.desk.slot(place)}
     losses = {}
     for before in stories.timeline.filter(place=place - 1).to_dicts():
         chain, share = before["story"], before["share"]
@@ -75,7 +103,8 @@ def briefing(stories: Stories, place: int) -> Iterator[Outline]:
         if event == "fading":
             chains = sorted(losses, key=losses.__getitem__, reverse=True)
         else:
-            chains = [c for c, row in rows.items() if row["event"] == event and c not in losses]
+            wanted = (event, "surge") if event == "continuing" else (event,)
+            chains = [id for id, mark in marks.items() if mark in wanted and id not in losses]
         for chain in chains:
             posts = rows[chain]["posts"] if chain in rows else 0
             first = place - (event == "fading")

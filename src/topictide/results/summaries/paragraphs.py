@@ -1,7 +1,8 @@
 """Summarise a run's chain or slot, through the cache in the run."""
 
 import hashlib
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby, islice
 from typing import Any, NamedTuple
@@ -12,7 +13,8 @@ import polars as pl
 from topictide.errors import TopictideError
 from topictide.pipeline import edits
 from topictide.results.stories import Stories
-from topictide.results.summaries import loading, outlines, posts, writer
+from topictide.results.summaries import loading, outlines, posts, sentences, writer
+from topictide.results.summaries.meaning import Meaning
 from topictide.results.summaries.outlines import Outline
 from topictide.results.summaries.steering import Steering
 from topictide.results.summaries.subjects import Subjects
@@ -21,10 +23,17 @@ from topictide.store import summaries as stored
 from topictide.store.database import Database
 
 
+class _Source(NamedTuple):
+    time: int
+    id: str
+    when: str  # as the reader is told it
+
+
 class _Draft(NamedTuple):
     row: dict[str, Any]
     passage: writer.Passage
-    post_ids: list[list[str]]  # for each part and sentence
+    sources: list[list[_Source]]  # for each part and sentence
+    is_dated: bool
 
 
 def summarize(
@@ -67,8 +76,12 @@ def _course(stories: Stories, chain: int, wanted: Subjects, unwanted: Subjects) 
         raise TopictideError(f"--without {chain} would leave nothing of chain {chain}")
     without = dict.fromkeys(unwanted.beside(stories, chain), 1.0)
     steering = Steering(wanted.beside(stories, chain), without)
-    for outline in outlines.course(stories, chain):
-        yield from _draft(stories, outline, steering)
+    meaning = Meaning(stories.session, list(wanted.words))
+    whole_run = stories.bounds(0, len(stories.slots) - 1)
+    anchors = posts.anchors(stories.session.summaries.shares(stories.chains_of(chain), *whole_run))
+    # A focus, or what is left out, decides for itself which strands are told.
+    for outline in outlines.course(stories, chain, by_strands=not (steering.focus or without)):
+        yield from _draft(stories, outline, steering, meaning, anchors)
 
 
 def _briefing(
@@ -80,35 +93,55 @@ def _briefing(
 ) -> Iterator[_Draft]:
     """Here a chain's id takes its story in or out, and words steer every story."""
     taken, left = wanted.chains, unwanted.chains
+    meaning, none = Meaning(stories.session, list(wanted.words)), Meaning(stories.session, [])
 
-    def drafts(section: Iterator[Outline]) -> Iterator[_Draft]:
+    def drafts(section: Iterable[Outline]) -> Iterator[_Draft]:
         for outline in (outline for outline in section if outline.chain not in left):
             if outline.chain in taken:
-                yield from _draft(stories, outline, Steering({}, unwanted.words))
+                yield from _draft(stories, outline, Steering({}, unwanted.words), none)
             elif wanted.words or not taken:
                 steering = Steering(wanted.words, unwanted.words)
-                yield from _draft(stories, outline, steering)
+                yield from _draft(stories, outline, steering, meaning)
 
     for _, section in groupby(outlines.briefing(stories, place), lambda outline: outline.event):
-        named_first = sorted(section, key=lambda outline: outline.chain not in taken)
-        yield from islice(drafts(iter(named_first)), max(top, len(wanted.chains)))
+        by_id = {outline.chain: outline for outline in section}
+        ids = [id for id in by_id if id in taken]
+        # Routine is told only if it is asked for.
+        others = [id for id in by_id if id not in taken and id not in stories.hidden]
+        rest = others if wanted.words else stories.desk.without_routine(others, 2 * top)
+        chosen = map(by_id.__getitem__, itertools.chain(ids, rest))
+        yield from islice(drafts(chosen), max(top, len(wanted.chains)))
 
 
-def _draft(stories: Stories, outline: Outline, steering: Steering) -> Iterator[_Draft]:
-    """Yield the outline with its material, unless the steering leaves it nothing to say."""
-    whole = stories.bounds(outline.phases[0].first, outline.last)
-    subject = stories.session.summaries.shares(outline.members, *whole)
-    parts, post_ids = [], []
-    for first, last, sentences in outline.phases:
-        texts = stories.session.summaries.texts(outline.members, *stories.bounds(first, last))
-        material, its_ids = posts.material(texts, steering, subject)
+def _draft(
+    stories: Stories,
+    outline: Outline,
+    steering: Steering,
+    meaning: Meaning,
+    anchors: list[str] | None = None,
+) -> Iterator[_Draft]:
+    """Yield the outline with its material, unless the steering leaves it nothing to say.
+
+    A course gives the whole story's `anchors`, and is dated. A briefing has those of its slot.
+    """
+    stored, is_course = stories.session.summaries, anchors is not None
+    first = min(phase.first for phase in outline.phases)
+    subject = stored.shares(outline.members, *stories.bounds(first, outline.last))
+    anchors = posts.anchors(subject) if anchors is None else anchors
+    parts, sources = [], []
+    for phase in outline.phases:
+        texts = stored.texts(
+            outline.members, *stories.bounds(phase.first, phase.last), phase.strand
+        )
+        material, own = posts.material(texts, steering, subject, anchors, meaning)
         if material.suits(steering):
-            parts.append(writer.Part(material, sentences))
-            post_ids.append(its_ids)
+            parts.append(writer.Part(material, phase.sentences))
+            sources.append([_Source(post.time, post.id, stories.date(post.time)) for post in own])
     start, end = stories.bounds(outline.first, outline.last)
     row = {"slot": start, "slot_end": end, "chain": outline.chain, "event": outline.event}
     if parts:
-        yield _Draft(row | {"posts": outline.posts}, writer.Passage(parts, steering), post_ids)
+        passage = writer.Passage(parts, steering)
+        yield _Draft(row | {"posts": outline.posts}, passage, sources, is_course)
 
 
 def _nothing_left(subject: str, wanted: Subjects, unwanted: Subjects) -> TopictideError:
@@ -131,17 +164,45 @@ def _written(
     paragraphs: Iterator[writer.Paragraph] = map(writer.quote, passages)
     if model is not None and new:
         paragraphs = writer.generate(loading.load(model), passages)
-    for (digest, draft), (text, sources, method) in zip(new.items(), paragraphs, strict=True):
-        ids = [its[s] for its, part in zip(draft.post_ids, sources, strict=True) for s in part]
-        cache[digest] = stored.Written(text, list(dict.fromkeys(ids)), method)
+    for (digest, draft), paragraph in zip(new.items(), paragraphs, strict=True):
+        cache[digest] = _stored(draft, paragraph)
     return [
         draft.row | cache[digest]._asdict() | {"digest": digest}
         for draft, digest in zip(drafts, digests, strict=True)
     ]
 
 
+def _stored(draft: _Draft, paragraph: writer.Paragraph) -> stored.Written:
+    """A course has a line for each sentence, in time order, that begins with its post's date."""
+    cited = [
+        [own[at] for at in part] for own, part in zip(draft.sources, paragraph.sources, strict=True)
+    ]
+    ids = [source.id for source in sorted(source for part in cited for source in part)]
+    if not draft.is_dated:
+        return stored.Written(paragraph.text, list(dict.fromkeys(ids)), paragraph.method)
+    dated: dict[str, _Source] = {}
+    for lines, sources in zip(paragraph.lines, cited, strict=True):
+        if paragraph.method == "abstractive":
+            sources = [_span(sources)] * len(lines) if lines else []
+        dated = dict(zip(lines, sources, strict=True)) | dated
+    in_order = sorted(dated, key=dated.__getitem__)
+    text = "\n".join(f"{dated[line].when}: {sentences.joined([line])}" for line in in_order)
+    if paragraph.method == "abstractive":
+        return stored.Written(text, list(dict.fromkeys(ids)), paragraph.method)
+    return stored.Written(text, [dated[line].id for line in in_order], paragraph.method)
+
+
+def _span(sources: list[_Source]) -> _Source:
+    """What a model writes may rest on any of the sentences that it read."""
+    first, last = min(sources), max(sources)
+    return first._replace(when=" to ".join(dict.fromkeys([first.when, last.when])))
+
+
 def _digest(draft: _Draft, model: str | None) -> str:
     passage = draft.passage
-    parts = [(material.sentences, length) for material, length in passage.parts]
-    inputs = model, draft.row, draft.post_ids, passage.steering, parts
+    parts = [
+        (material.sentences, material.meant.round(2).tolist(), length)
+        for material, length in passage.parts
+    ]
+    inputs = model, draft.row, draft.sources, passage.steering, parts
     return hashlib.blake2b(msgspec.json.encode(inputs), digest_size=16).hexdigest()

@@ -39,9 +39,13 @@ class Passage(NamedTuple):
 
 
 class Paragraph(NamedTuple):
-    text: str  # empty if the steering leaves nothing to say
-    sources: list[list[int]]  # for each part: the sentences that the text rests on
+    lines: list[list[str]]  # for each part; none if the steering leaves nothing to say
+    sources: list[list[int]]  # for each part: the sentences quoted, or those read, the best first
     method: str  # extractive, abstractive, or fallback: extractive because the model failed
+
+    @property
+    def text(self) -> str:
+        return sentences.joined(list(dict.fromkeys(line for part in self.lines for line in part)))
 
 
 def quote(passage: Passage) -> Paragraph:
@@ -51,8 +55,8 @@ def quote(passage: Passage) -> Paragraph:
         chosen = sorted(islice(material.ranked(passage.steering, said), length))
         said += map(material.stems_in, chosen)
         sources.append(chosen)
-        lines += [material.sentences[sentence] for sentence in chosen]
-    return Paragraph(sentences.joined(lines), sources, "extractive")
+        lines.append([material.sentences[sentence] for sentence in chosen])
+    return Paragraph(lines, sources, "extractive")
 
 
 def generate(
@@ -68,8 +72,8 @@ def generate(
             continue
         # Where only a part is unusable, its best sentence stands in.
         parts = [part or r.best[:1] for part, r in zip(parts, its, strict=True)]
-        lines = list(dict.fromkeys(line for part in parts for line in part))
-        yield Paragraph(sentences.joined(lines), list(map(sorted, sources)), "abstractive")
+        told = iter(parts)
+        yield Paragraph([next(told) if own else [] for own in sources], sources, "abstractive")
 
 
 def _selection(model: "Model", part: Part, steering: Steering, levers: Levers) -> list[int]:
