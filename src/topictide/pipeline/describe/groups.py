@@ -26,7 +26,7 @@ class Descriptions:
 
 
 def describe_chains(
-    vectors: Vectors, lines: Lines, chains: np.ndarray
+    vectors: Vectors, lines: Lines, chains: np.ndarray, *, on_one_page: bool = True
 ) -> tuple[Descriptions, np.ndarray]:
     """Also say from 0 to 1 how typical each document is of its chain."""
     sums = vectors.sums(chains)
@@ -35,8 +35,8 @@ def describe_chains(
     lists = Shortlists(vectors, vectors.merit(top_terms, typicality, chains), chains)
     # Of two chains that want one headline, the larger gets it.
     by_size = np.argsort(-np.bincount(chains + 1, vectors.copies)[1:], kind="stable")
-    keywords = _keywords(vectors, top_terms)
-    headlines, leads = lists.headlines(lines, by_size, FrontPage(), keywords)
+    keywords, page = _keywords(vectors, top_terms), FrontPage() if on_one_page else None
+    headlines, leads = lists.headlines(lines, by_size, page, keywords)
     return _described(top_terms, keywords, headlines, lists.varied(leads)), typicality
 
 

@@ -39,7 +39,7 @@ class Outline(NamedTuple):
 
 def course(stories: Stories, chain: int, by_strands: bool) -> Iterator[Outline]:
     story = stories.story(chain)
-    strands = stories.placed(stories.read("strand_counts", [chain]))
+    strands = stories.placed(stories.read("story_strands", [chain]))
     told: Counter[int] = Counter()
     for number, episode in enumerate(story.episodes):
         first, last = episode[0]["place"], episode[-1]["place"]
