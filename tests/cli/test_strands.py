@@ -43,7 +43,7 @@ def test_a_story_with_much_of_the_run_or_slot_is_opened_unasked(cli, strands_fil
 
 def test_a_story_with_little_of_the_slot_is_not_opened(cli, strands_file):
     with closing(sqlite3.connect(shutil.copy(strands_file, "a.tide"))) as connection, connection:
-        connection.execute("UPDATE timeline SET share = 0.1")
+        connection.execute("UPDATE slots SET posts = 10 * posts")
     assert ids(cli("show", "a.tide", "--slot", "2021-03-04").out) == []
 
 

@@ -17,6 +17,8 @@ from topictide.records import RANKINGS
     metavar="QUERY",
     help='The stories with these words, and the main one in full. Also "a b", OR, -a and a*.',
 )
+@click.option("--since", metavar="TIME", help="Only the slots from this time on.")
+@click.option("--until", metavar="TIME", help="Only the slots that begin before this time.")
 @click.option(
     "--top",
     metavar="N",
@@ -37,6 +39,8 @@ def command(
     chain: int | None,
     strand: int | None,
     search: str | None,
+    since: str | None,
+    until: str | None,
     top: int,
     rank: str | None,
 ) -> None:
@@ -48,32 +52,43 @@ def command(
     Example:
       topictide show news.tide
       topictide show news.tide --slot 2014-08-04 --rank burst
+      topictide show news.tide --since 2014 --until 2015
       topictide show news.tide --search ebola
     """
     if sum(choice is not None for choice in (slot, chain, story, strand, search)) > 1:
         raise click.UsageError("Give only one of --slot, --story, --chain, --strand and --search.")
+    is_bounded = since is not None or until is not None
+    if is_bounded and slot is not None:
+        raise click.UsageError("Give either --slot, or --since and --until.")
 
     from topictide.cli.pages import course, front, layout
     from topictide.cli.terminal import Terminal
+    from topictide.results.during import cut_to, stories_during
+    from topictide.results.filters import times
     from topictide.results.search import find
     from topictide.results.strands import Strands
 
     with topictide.open(run)._view(rank or "share") as stories:
         # Looked up first, so that a mistake prints nothing but its error.
         place = None if slot is None else stories.place_of(slot)
+        period = stories.overlapping(times(stories, since, until)) if is_bounded else None
         wanted = story if chain is None else chain
-        found = None if wanted is None else stories.story(wanted)
-        part = None if strand is None else Strands(stories).strand(strand)
+        found = (
+            None if wanted is None else stories_during(stories, [stories.find(wanted)], period)[0]
+        )
+        part = None if strand is None else cut_to(stories, Strands(stories).strand(strand), period)
 
         out = Terminal()
         layout.masthead(out, stories)
         if search is not None:
-            course.search_page(out, stories, search, find(stories, search), top)
+            course.search_page(out, stories, search, find(stories, search, period), top, period)
         elif found is not None:
-            course.story_page(out, stories, found, top)
+            course.story_page(out, stories, found, top, period)
         elif part is not None:
             course.strand_page(out, stories, part, top)
         elif place is not None:
             front.slot_stories(out, stories, place, top, as_news=rank is None)
+        elif period is not None:
+            front.top_stories(out, stories, top, rank is None, period)
         else:
             front.front_page(out, stories, top, as_news=rank is None)

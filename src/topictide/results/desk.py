@@ -20,6 +20,7 @@ from topictide.text.words import terms_of
 
 _AT_ONCE = 2_000  # stories whose posts are in memory
 _NOTABLE = 0.01  # of a story's term weight is that of some word of its label
+_FEW_TEXTS = 8
 _BEARING_OUT = 6  # keywords
 
 
@@ -127,11 +128,19 @@ class Desk:
         """A story keeps its name in a period whose keywords bear it out, or that it misses."""
         names = self._named(stories)
         terms = weighed(self._stories.keywords(stories, period), "story")
-        changed = [
-            id
-            for id, own in terms.items()
-            if not names[id].stems <= {stem for _, stem, _ in own[:_BEARING_OUT]}
-        ]
+        rows = self._stories.counts.filter(pl.col("place").is_between(*period))
+        texts = dict(
+            rows.filter(pl.col("story").is_in(stories))
+            .group_by("story")
+            .agg(pl.sum("texts"))
+            .rows()
+        )
+        changed = []
+        for id, own in terms.items():
+            held = names[id].stems & {stem for _, stem, _ in own[:_BEARING_OUT]}
+            # A few posts are a poor ground for another name.
+            if held != names[id].stems and not (held and texts[id] < _FEW_TEXTS):
+                changed.append(id)
         samples = self._read(changed, period) if changed else {}
         return names | {id: name_of(samples.get(id), terms[id]) for id in changed}
 
@@ -214,8 +223,8 @@ class Desk:
         chosen.stories.sort(key=lambda id: id in steady and self._kinds[id] == kinds.STANDING)
         return chosen
 
-    def top_standing(self, count: int) -> Selection:
-        return self._selected([id for id, bursts in self._bursts.items() if not bursts], count)
+    def top_standing(self, count: int, period: Period = None) -> Selection:
+        return self._selected([id for id in self._order(period) if not self._bursts[id]], count)
 
     def _order(self, period: Period) -> list[int]:
         if period is None:

@@ -1,6 +1,6 @@
 """A run's slots with posts. A slot's `place` is its position among them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import partial
 
 import polars as pl
@@ -34,6 +34,17 @@ class Periods:
         near = [self.when(other) for other in (place, place + 1) if 0 <= other < len(self.slots)]
         advice = f"try --slot {' or '.join(map(repr, near))}" if near else "the run is unfinished"
         raise TopictideError(f"{self.name} has no slot with posts at {time}; {advice}")
+
+    def overlapping(self, times: range) -> tuple[int, int]:
+        """Return the places of the first and the last slot that overlap these stored times."""
+        starts, ends = (self.slots[name].cast(pl.Int64).to_list() for name in ("slot", "slot_end"))
+        first, last = bisect_right(ends, times.start), bisect_left(starts, times.stop) - 1
+        if first > last:
+            known = (
+                f"its slots are {self.span(0, len(starts) - 1)}" if starts else "it is unfinished"
+            )
+            raise TopictideError(f"{self.name} has no posts between --since and --until; {known}")
+        return first, last
 
     def bounds(self, first: int, last: int) -> tuple[int, int]:
         """Return the stored times at which these slots begin and end."""

@@ -1,12 +1,17 @@
 """Why a slot, or a whole run, has no story."""
 
+import polars as pl
+
+from topictide.results.periods import Period
 from topictide.results.stories import Stories
 
 
-def reason(stories: Stories, place: int | None = None) -> str:
+def reason(stories: Stories, when: int | Period = None) -> str:
     if not len(stories.slots):
         return "no slot has been modelled"
-    first, last = (0, len(stories.slots) - 1) if place is None else (place, place)
+    first, last = (when, when) if isinstance(when, int) else when or (0, len(stories.slots) - 1)
+    if len(stories.counts.filter(pl.col("place").is_between(first, last))):
+        return "every story here is hidden"
     statuses = stories.session.tables.statuses(*stories.bounds(first, last))
     posts, empty = sum(statuses.values()), statuses.get("empty", 0)
     if empty == posts:

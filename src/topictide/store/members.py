@@ -51,6 +51,10 @@ class Members(Queries):
             ORDER BY time, text"""
         return [*map(Opening._make, self._rows(query, characters, step))]
 
+    def keys_between(self, start: int, end: int) -> list[int]:
+        query = "SELECT post FROM posts WHERE late = 0 AND time >= ? AND time < ?"
+        return [key for (key,) in self._rows(query, start, end)]
+
     def posts_by_author(self) -> dict[str, int]:
         return dict(self._rows("SELECT author, count(*) FROM posts GROUP BY author"))
 

@@ -30,6 +30,6 @@ def kept(name: str, modules: Iterable[str], build: Callable[[], pl.DataFrame]) -
 
 
 def _edition(modules: Iterable[str]) -> str:
-    files = [os.stat(spec.origin) for spec in map(find_spec, modules) if spec and spec.origin]
+    files = [Path(spec.origin).stat() for spec in map(find_spec, modules) if spec and spec.origin]
     stamps = repr([(file.st_size, file.st_mtime_ns) for file in files])
     return hashlib.blake2b(stamps.encode(), digest_size=8).hexdigest()

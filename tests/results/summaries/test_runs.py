@@ -23,7 +23,10 @@ def test_a_course_has_a_dated_paragraph_for_each_episode(run):
         cited = run.posts().filter(pl.col("id").is_in(row["post_ids"])).sort("time")
         assert set(cited["chain"]) == {flood}
         assert cited["time"].is_between(row["slot"], row["slot_end"]).all()
-        assert row["text"] == " ".join(f"{text}." for text in cited["text"])
+        assert row["text"] == "\n".join(
+            f"{t:%F}: {text}." for t, text in cited["time", "text"].rows()
+        )
+        assert row["post_ids"] == cited["id"].to_list()
 
 
 def test_a_briefing_says_what_is_new_back_and_fading(run):

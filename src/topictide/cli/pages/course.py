@@ -2,6 +2,7 @@
 
 from itertools import groupby, pairwise
 from math import ceil
+from typing import NamedTuple
 
 import polars as pl
 from rich.text import Text
@@ -11,6 +12,8 @@ from topictide.cli.pages.layout import heading, paragraph, sparkline, width
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted
 from topictide.results.courses import Course, Episode
+from topictide.results.during import stories_during
+from topictide.results.periods import Period
 from topictide.results.search import Found, Hit
 from topictide.results.stories import Stories, Story
 from topictide.results.strands import Strand
@@ -18,22 +21,26 @@ from topictide.results.strands import Strand
 _WHY = {"name": "By its name", "subject": "By its subject", "mention": "In passing"}
 
 
-def search_page(out: Terminal, stories: Stories, query: str, found: Found, top: int) -> None:
+def search_page(
+    out: Terminal, stories: Stories, query: str, found: Found, top: int, period: Period = None
+) -> None:
     if not found.hits:
         loose = f"{counted(found.loose, 'post')} in no story {'does' if found.loose == 1 else 'do'}"
         advice = f"only {loose}" if found.loose else "try another word, or fewer words"
         heading(out, f"No story is about '{query}'", advice)
         return
     hits = found.hits[: 1 + (top + 1) // 2]
-    first, *others = listed = stories.several([hit.story for hit in hits])
+    ids = [hit.story for hit in hits]
+    stories.labels(ids + _kin(_splits(stories, ids[0])[:top]))  # all in one pass over the run
+    first, *others = listed = stories_during(stories, ids, period)
     notes = {story.id: _why(hit, story) for story, hit in zip(listed, hits, strict=True)}
-    story_page(out, stories, first, top)
+    story_page(out, stories, first, top, period)
     heading(out, f"Why #{first.id} matches '{query}'")
     paragraph(out, notes[first.id], 2)
     if others:
         note = f"{len(others)} of {len(found.hits) - 1:,}"
         heading(out, f"Other stories with '{query}'", note)
-        front.story_list(out, stories, others, top, first_rank=2, notes=notes)
+        front.story_list(out, stories, others, top, first_rank=2, notes=notes, period=period)
 
 
 def _why(hit: Hit, story: Story) -> str:
@@ -42,11 +49,15 @@ def _why(hit: Hit, story: Story) -> str:
     return f"{_WHY[hit.why]}: {posts} match{'es' * (hit.matches == 1)}{words}"
 
 
-def story_page(out: Terminal, stories: Stories, story: Story, top: int) -> None:
+def story_page(
+    out: Terminal, stories: Stories, story: Story, top: int, period: Period = None
+) -> None:
     heading(out, f"#{story.id} {story.label}", f"{story.state}, {story.kind}")
     _tell_course(out, stories, story, top)
-    strands.in_time_order(out, stories, story, top)
-    _tell_merges(out, stories, story)
+    strands.in_time_order(out, stories, story, top, period)
+    if period is not None:
+        return
+    _tell_merges(out, stories, story, top)
     _tell_splits(out, stories, story, top)
     if story.state == "dormant" and (quiet := len(stories.slots) - 1 - max(story.course)):
         heading(out, "Dormant", f"no posts in the last {counted(quiet, 'slot')}")
@@ -86,7 +97,8 @@ def _tell_course(out: Terminal, stories: Stories, group: Course, top: int) -> No
         for number in numbers:
             episode = episodes[number]
             gap = episode[0]["place"] - episodes[number - 1][-1]["place"] - 1
-            opening = f"Back after {counted(gap, 'quiet slot')}" if number else "Born"
+            start = "Born" if episode[0]["event"] == "born" else "Under way"
+            opening = f"Back after {counted(gap, 'quiet slot')}" if number else start
             moments = ceil(top * _posts(episode) / group.posts)
             _tell(out, stories, opening, episode, moments)
 
@@ -115,28 +127,48 @@ def _pass_over(out: Terminal, stories: Stories, episodes: list[Episode]) -> None
     heading(out, counted(len(episodes), "smaller return"), f"{span}, {posts}")
 
 
-def _tell_merges(out: Terminal, stories: Stories, story: Story) -> None:
-    if len(story.chains) == 1:
+def _tell_merges(out: Terminal, stories: Stories, story: Story, top: int) -> None:
+    merges = stories.merges.filter(pl.col("chain").is_in(story.chains))
+    if merges.is_empty():
         return
-    labels = stories.chain_labels(story.chains) | {story.id: story.label}
-    heading(out, "Merges", "chains that proved to be one story")
-    for merge in stories.merges.filter(pl.col("chain").is_in(story.chains)).to_dicts():
+    told = merges.head(top)
+    labels = stories.chain_labels([*{*told["chain"], *told["merged_into"]} - {story.id}])
+    labels[story.id] = story.label
+    heading(out, "Merges", f"{len(told)} of {len(merges):,}, where chains proved to be one story")
+    for merge in told.to_dicts():
         younger, older = (f"#{merge[c]} {labels[merge[c]]}" for c in ("chain", "merged_into"))
         paragraph(out, f"{stories.when(merge['place'])}: {younger} joined {older}", 2)
 
 
+class _Split(NamedTuple):
+    child: int
+    parent: int
+    place: int
+
+
+def _splits(stories: Stories, story: int) -> list[_Split]:
+    """Return where the story came from, then the stories that came from it, the largest first."""
+    chains, found = stories.chains_of(story), dict[tuple[int, int], _Split]()
+    across = pl.col("chain").is_in(chains) != pl.col("split_from").is_in(chains)
+    for *pair, place in stories.splits.filter(across)["chain", "split_from", "place"].rows():
+        child, parent = map(stories.story_of, pair)
+        if child in stories and parent in stories:
+            found.setdefault((child, parent), _Split(child, parent, place))
+    return sorted(
+        found.values(), key=lambda one: (one.child != story, -stories.posts_in(one.child))
+    )
+
+
+def _kin(splits: list[_Split]) -> list[int]:
+    return [id for split in splits for id in (split.child, split.parent)]
+
+
 def _tell_splits(out: Terminal, stories: Stories, story: Story, top: int) -> None:
-    """Tell where the story came from, and the `top` stories that came from it."""
-    splits = [
-        (stories.story_of(chain), stories.story_of(parent), place)
-        for chain, parent, place in stories.splits.filter(
-            pl.col("chain").is_in(story.chains) != pl.col("split_from").is_in(story.chains)
-        )["chain", "split_from", "place"].rows()
-    ]
-    if not splits:
+    if not (splits := _splits(stories, story.id)):
         return
-    told = sorted(splits, key=lambda split: (split[0] != story.id, -stories.posts_in(split[0])))
-    heading(out, "Splits", f"{len(told[:top])} of {len(splits):,}, where a strand grew apart")
-    for *pair, place in sorted(told[:top], key=lambda split: split[2]):
-        child, parent = (f"#{id} {stories.label(id)}" for id in pair)
+    told = splits[:top]
+    labels = stories.labels(_kin(told))
+    heading(out, "Splits", f"{len(told)} of {len(splits):,}, where a strand grew apart")
+    for *pair, place in sorted(told, key=lambda split: split.place):
+        child, parent = (f"#{id} {labels[id]}" for id in pair)
         paragraph(out, f"{stories.when(place)}: {child} split from {parent}", 2)

@@ -9,7 +9,9 @@ from topictide.cli.wording import command_line, counted
 from topictide.records import SENTIMENTS
 from topictide.results import silence
 from topictide.results.courses import Row
-from topictide.results.kinds import EVENT, ROUTINE
+from topictide.results.during import by_size, stories_during
+from topictide.results.kinds import ROUTINE, STANDING
+from topictide.results.periods import Period
 from topictide.results.stories import Stories, Story
 
 _RECENT_SLOTS = 12
@@ -34,30 +36,43 @@ def front_page(out: Terminal, stories: Stories, top: int, as_news: bool = True) 
         out.say(f"Follow a story by its #: {follow}", "dim")
 
 
-def top_stories(out: Terminal, stories: Stories, top: int, as_news: bool = True) -> list[int]:
-    """Print the first stories of the whole run, and return them."""
-    ids, routine = stories.desk.top(top) if as_news else (stories.ranking()[:top], [])
+def top_stories(
+    out: Terminal, stories: Stories, top: int, as_news: bool = True, period: Period = None
+) -> list[int]:
+    """Print the first stories of the whole run or of a period, and return them."""
+    desk = stories.desk
+    ids, routine = desk.top(top, period) if as_news else (by_size(stories, period)[:top], [])
     if not ids:
         ids, routine = routine[:top], []
     elif as_news:
-        ids = list(dict.fromkeys(ids + stories.desk.top_standing(top // _STANDING_PART).stories))
+        ids = list(dict.fromkeys(ids + desk.top_standing(top // _STANDING_PART, period).stories))
     if ids:
-        stories.labels(ids + routine[:_ROUTINE_NAMED])  # all in one pass over the run
-        found = stories.several(ids)
-        events = [story for story in found if story.kind == EVENT and as_news] or found
+        named = routine[:_ROUTINE_NAMED]
+        labels = stories.labels(ids + named, period)  # all in one pass over the run
+        found = stories_during(stories, ids, period, labels)
+        events = [story for story in found if story.kind != STANDING or not as_news] or found
         title = "Top stories by burst" if stories.by_burst else "Top stories"
-        span = stories.span(0, len(stories.slots) - 1)
-        heading(out, title, f"{len(events)} of {len(stories):,}, {span}")
-        story_list(out, stories, events, top)
+        first, last = period or (0, len(stories.slots) - 1)
+        total = stories.counts.filter(pl.col("place").is_between(first, last))["story"].n_unique()
+        heading(out, title, f"{len(events)} of {total:,}, {stories.span(first, last)}")
+        story_list(out, stories, events, top, period=period)
         if others := [story for story in found if story not in events]:
             heading(out, "Standing subjects")
-            story_list(out, stories, others, top, first_rank=len(events) + 1)
-        _fold(out, stories.labels(routine[:_ROUTINE_NAMED]), len(routine), stories.name)
+            story_list(out, stories, others, top, len(events) + 1, period=period)
+        _fold(out, {id: labels[id] for id in named}, len(routine), *_arguments(stories, period))
         ids = [story.id for story in events + others]
     else:
-        heading(out, "No stories yet", silence.reason(stories))
-    _boilerplate(out, stories.session.tables.read("boilerplate"))
+        heading(out, "No stories" if period else "No stories yet", silence.reason(stories, period))
+    if period is None:
+        _boilerplate(out, stories.session.tables.read("boilerplate"))
     return ids
+
+
+def _arguments(stories: Stories, period: Period) -> list[str]:
+    if period is None:
+        return [stories.name]
+    until = ["--until", stories.when(period[1] + 1)] if period[1] + 1 < len(stories.slots) else []
+    return [stories.name, "--since", stories.when(period[0]), *until]
 
 
 def _fold(out: Terminal, labels: dict[int, str], count: int, *arguments: object) -> None:
@@ -86,8 +101,9 @@ def story_list(
     top: int,
     first_rank: int = 1,
     notes: dict[int, str] | None = None,
+    period: Period = None,
 ) -> None:
-    places = range(len(stories.slots))
+    places = range(len(stories.slots)) if period is None else range(period[0], period[1] + 1)
     for rank, story in enumerate(listed, first_rank):
         entry(out, stories, rank, story, figure=counted(story.posts, "post"), places=places)
         paragraph(out, story.headline, 4)
@@ -99,7 +115,7 @@ def story_list(
         if notes:
             paragraph(out, notes[story.id], 4, "dim")
         else:
-            strands.within_entry(out, stories, story, top)
+            strands.within_entry(out, stories, story, top, period)
 
 
 def slot_stories(
@@ -133,7 +149,7 @@ def slot_stories(
         paragraph(out, row["headline"], 4)
         paragraph(out, ", ".join(row["keywords"][:_KEYWORDS]), 4, "dim")
         _details(out, stories, row)
-        strands.within_entry(out, stories, story, top, place)
+        strands.within_entry(out, stories, story, top, (place, place))
     if left := len(marks) - len(ranks) - len(routine):
         more = command_line("show", stories.name, "--slot", when, "--top", len(marks))
         out.say(f"    {left:,} more: {more}{'' if as_news else f' --rank {stories.rank}'}", "dim")

@@ -36,6 +36,8 @@ def briefing(out: Terminal, stories: Stories, place: int, rows: list[Row]) -> No
     if not rows and not stories.desk.slot(place):
         out.say(f"{silence.reason(stories, place).capitalize()}.")
     labels = stories.labels([row["chain"] for row in rows], (place, place))
+    fading = [row["chain"] for row in rows if row["event"] == "fading"]
+    labels |= stories.labels(fading, (max(place - 1, 0), place))
     for event, section in groupby(rows, lambda row: row["event"]):
         heading(out, _SECTIONS[event])
         for row in section:

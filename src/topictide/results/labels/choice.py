@@ -28,9 +28,12 @@ class Name(NamedTuple):
 class _Part(NamedTuple):
     phrase: Phrase
     words: list[str]
+    has_sure_case: bool  # it was seen within a sentence, where a capital means a name
 
     @property
     def is_name(self) -> bool:
+        if not self.has_sure_case:
+            return False
         telling = (word for word in self.words if len(word) > 3 or word in self.words[:1])
         return not any(word.islower() for word in telling) and not self.words[-1].islower()
 
@@ -48,7 +51,11 @@ def name_of(sample: Sample | None, keywords: Keywords) -> Name:
         return Name(_capitalised(", ".join(term for term, *_ in keywords[:2])), [])
 
     def part(phrase: Phrase) -> _Part:
-        return _Part(phrase, spelling.written(phrase.starts, phrase.length))
+        return _Part(
+            phrase,
+            spelling.written(phrase.starts, phrase.length),
+            spelling.is_sure(phrase.starts, phrase.length),
+        )
 
     def additions(first: _Part) -> list[_Part]:
         new = (phrase for phrase in phrases if not _repeats(phrase, first))

@@ -11,7 +11,7 @@ SIGNS_OF_ENGLISH = frozenset(["the", "to", "of", "and", "for", "with"])
 _SEEDS = 6  # keywords that a phrase may grow from
 _LONGEST = 5  # words of a phrase
 _RAREST = 0.04  # a phrase holds this share of its keyword's uses at least
-_MANY_TEXTS = 25  # among so many, two alike are chance
+_FEW_TEXTS, _MANY_TEXTS = 6, 25  # from so many on, a phrase must be in two, and in three
 # A phrase gets a word's weight times the share of the word's uses that it holds, to this power.
 _COVERAGE = 0.3
 _PHRASE_BONUS = 1.2
@@ -54,7 +54,7 @@ class Phrases:
         }
         self._seeds = sorted(self._weights, key=self._weights.__getitem__, reverse=True)[:_SEEDS]
         self._n_texts = n_texts
-        self._fewest = 1 + (n_texts >= 3) + (n_texts >= _MANY_TEXTS)
+        self._fewest = 1 + (n_texts >= _FEW_TEXTS) + (n_texts >= _MANY_TEXTS)
         self._bound: dict[tuple[str, str], bool] = {}
         self._add_acronyms(n_texts)
 

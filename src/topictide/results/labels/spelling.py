@@ -31,6 +31,12 @@ class Spelling:
     def in_a_sentence(self, place: int) -> bool:
         return self._votes[place] == _IN_A_SENTENCE
 
+    def is_sure(self, starts: list[int], length: int) -> bool:
+        """Say if the case of the phrase's last word tells whether it is a name."""
+        last = self.words[starts[0] + length - 1]
+        places = self.places[last.key]
+        return not last.zipf or any(self.in_a_sentence(at) and self.keys[at - 1] for at in places)
+
     def written(self, starts: list[int], length: int) -> list[str]:
         """Return the usual form of the phrase that stands at these places."""
         forms = defaultdict(list)

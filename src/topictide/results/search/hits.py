@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from topictide.results.periods import Period
 from topictide.results.search.posts import matching, matching_posts
 from topictide.results.search.query import Query, parse
 from topictide.results.stories import Stories
@@ -27,22 +28,28 @@ class Found(NamedTuple):
     loose: int  # matching posts that are in no story
 
 
-def find(stories: Stories, text: str) -> Found:
+def find(stories: Stories, text: str, period: Period = None) -> Found:
     """Stories whose given name matches come first, then all by their matches times their share."""
     query = parse(text)
     found = matching_posts(stories.session, query)
+    counts = stories.counts
+    if period is not None:
+        counts = counts.filter(pl.col("place").is_between(*period))
+        keys = stories.session.tables.keys_between(*stories.bounds(*period))
+        found = found.filter(pl.col("post").is_in(keys))
+    sizes = dict(counts.group_by("story").agg(pl.sum("posts")).rows())
     posts = stories.of_posts(found["post"].to_list()).join(found, on="post")
     matches = dict(posts["story"].value_counts().rows())
     uses = posts.select("story", "words").explode("words").drop_nulls().group_by(pl.all()).len()
     commonest = uses.sort("len", "words", descending=[True, False]).group_by("story")
     words = dict(commonest.agg(pl.col("words").head(_WORDS_SHOWN)).rows())
     named, hits = _named(stories, query), []
-    for story in matches.keys() | named:
+    for story in (matches.keys() | named) & sizes.keys():
         count = matches.get(story, 0)
-        why = "subject" if count >= _SUBJECT * stories.posts_in(story) else "mention"
+        why = "subject" if count >= _SUBJECT * sizes[story] else "mention"
         hits.append(Hit(story, count, "name" if story in named else why, words.get(story, [])))
-    hits.sort(key=lambda h: (h.why != "name", -(h.matches**2) / stories.posts_in(h.story), h.story))
-    return Found(hits, len(found) - len(posts))
+    hits.sort(key=lambda h: (h.why != "name", -(h.matches**2) / sizes[h.story], h.story))
+    return Found(hits, len(found) - posts["post"].n_unique())
 
 
 def _named(stories: Stories, query: Query) -> set[int]:

@@ -99,7 +99,12 @@ def briefing(stories: Stories, place: int) -> Iterator[Outline]:
         # A story that others only outgrow is not fading.
         if now["share"] <= _FADED * share and now["posts"] < before["posts"]:
             losses[chain] = share - now["share"]
-    for event in EVENTS:
+    # What leads the slot's front page leads the briefing.
+    first = {
+        marks[id].replace("surge", "continuing")
+        for id in stories.desk.top_of_slot(1, place).stories
+    }
+    for event in sorted(EVENTS, key=lambda event: event not in first):
         if event == "fading":
             chains = sorted(losses, key=losses.__getitem__, reverse=True)
         else:
