@@ -17,6 +17,7 @@ import topictide
     default=["author"],
     help="author, source or a kept field. Can be repeated.  [default: author]",
 )
+@click.option("--since", metavar="TIME", help="Pass over the story's earlier posts.")
 @click.option(
     "--top",
     metavar="N",
@@ -25,7 +26,9 @@ import topictide
     help="How many to list.  [default: 30]",
 )
 @click.option("-o", "--out", metavar="FILE", help="Write all rows: .csv, .jsonl, .parquet or -.")
-def command(run: str, story: str, by: tuple[str, ...], top: int, out: str | None) -> None:
+def command(
+    run: str, story: str, by: tuple[str, ...], since: str | None, top: int, out: str | None
+) -> None:
     """Say who took a story up first, and who followed.
 
     \b
@@ -39,7 +42,7 @@ def command(run: str, story: str, by: tuple[str, ...], top: int, out: str | None
     opened = topictide.open(run)
     with opened._view() as stories:
         found = stories.find(story)
-        rows, title = leaders.table(stories, found, by), f"#{found} {stories.label(found)}"
+        rows, title = leaders.table(stories, found, by, since), f"#{found} {stories.label(found)}"
     if out is None:
         analyst.leaders(Terminal(), title, rows, top)
     else:

@@ -20,6 +20,12 @@ from topictide.records import RANKINGS
 @click.option("--since", metavar="TIME", help="Only the slots from this time on.")
 @click.option("--until", metavar="TIME", help="Only the slots that begin before this time.")
 @click.option(
+    "--by",
+    metavar="FIELD",
+    multiple=True,
+    help="Split the stories' posts by sentiment, author or a kept field. Can be repeated.",
+)
+@click.option(
     "--top",
     metavar="N",
     type=click.IntRange(1, 10**9),
@@ -41,6 +47,7 @@ def command(
     search: str | None,
     since: str | None,
     until: str | None,
+    by: tuple[str, ...],
     top: int,
     rank: str | None,
 ) -> None:
@@ -60,8 +67,10 @@ def command(
     is_bounded = since is not None or until is not None
     if is_bounded and slot is not None:
         raise click.UsageError("Give either --slot, or --since and --until.")
+    if by and strand is not None:
+        raise click.UsageError("--by goes with stories, not with --strand.")
 
-    from topictide.cli.pages import course, front, layout
+    from topictide.cli.pages import analyst, course, front, layout
     from topictide.cli.terminal import Terminal
     from topictide.results.during import cut_to, stories_during
     from topictide.results.filters import times
@@ -73,14 +82,17 @@ def command(
         place = None if slot is None else stories.place_of(slot)
         period = stories.overlapping(times(stories, since, until)) if is_bounded else None
         wanted = story if chain is None else chain
-        found = (
-            None if wanted is None else stories_during(stories, [stories.find(wanted)], period)[0]
-        )
+        ids = [] if wanted is None else [stories.find(wanted)]
+        found = stories_during(stories, ids, period)[0] if ids else None
         part = None if strand is None else cut_to(stories, Strands(stories).strand(strand), period)
+        when = period if place is None else (place, place)
+        split = analyst.split(stories, by, found, search, when, top) if by else None
 
         out = Terminal()
         layout.masthead(out, stories)
-        if search is not None:
+        if split is not None:
+            analyst.breakdown(out, stories, split, " / ".join(dict.fromkeys(by)), top)
+        elif search is not None:
             course.search_page(out, stories, search, find(stories, search, period), top, period)
         elif found is not None:
             course.story_page(out, stories, found, top, period)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from topictide.errors import TopictideError
-from topictide.pipeline import edits, ingest
+from topictide.pipeline import heirs, ingest
 from topictide.records import Account
 from topictide.settings import Settings
 from topictide.store import salvage
@@ -61,7 +61,7 @@ def rescue(run: str, out: str, options: Mapping[str, Any], listener: ingest.List
             account = call.create(remains.settings() or Settings(), records)
         try:
             with Database(run).reading() as old:
-                edits.carry_over(old, new)
+                heirs.carry_over(old, new)
         except DamagedRun:
             if names := remains.get("names", dict[str, str]):
                 logging.getLogger("topictide").warning(

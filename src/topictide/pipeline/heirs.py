@@ -1,4 +1,4 @@
-"""Carry the analyst's names and edits into a rebuilt run, to the groups with much the same posts."""
+"""Carry the analyst's names and edits into a rebuilt run, to groups with much the same posts."""
 
 import logging
 from collections import Counter
@@ -28,7 +28,7 @@ def carry_over(old: Session, new: Database) -> None:
             return
         heirs = _Heirs(old, session)
         unplaced = [
-            f"edit {edit.edit} ({edit.action} {', '.join(lost[:_LISTED])}{' ...' * (len(lost) > _LISTED)})"
+            f"edit {edit.edit} ({edit.action} {_some(lost)})"
             for edit in edits
             if (lost := _carry(edit, heirs, session))
         ]
@@ -45,6 +45,11 @@ def carry_over(old: Session, new: Database) -> None:
             f"could not place {'; '.join(unplaced)}: nothing in {new} has much the same posts; "
             "make these edits again with `topictide edit`"
         )
+
+
+def _some(items: list[str]) -> str:
+    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+    return ", ".join(items[:_LISTED]) + more
 
 
 def _carry(edit: Edit, heirs: "_Heirs", new: Session) -> list[str]:
@@ -82,7 +87,7 @@ class _Heirs:
     def of_chains(self, chains: list[int]) -> dict[int, int]:
         """Pair old chains with settled new ones, the closest pair first."""
         provisional, heirs = self._new.names.provisional(), self._made(chains)
-        for chain, heir in self._pairs(*self._chains, chains):
+        for chain, heir in self._pairs(self._chains[0], self._chains[1], chains):
             if not provisional[heir] and chain not in heirs and heir not in heirs.values():
                 heirs[chain] = heir
         return heirs

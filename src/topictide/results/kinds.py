@@ -15,6 +15,7 @@ _COMMON = 0.06  # of the texts have a run of words, for it to be part of a form
 # The share of a story's runs that make it a form. Announcements have a capital on every word.
 _FORM, _ANNOUNCEMENT, _STEADY_ANNOUNCEMENT = 0.2, 0.12, 0.07
 _TITLED, _ALL_TITLED = 0.7, 0.8  # of the texts
+_HOUSE_STYLE = 0.93  # of a run's texts
 _SLUGGED = 0.7  # of a steady column's texts begin or end alike
 _NAME = 0.7  # of a word's uses within sentences have a capital
 _MAILING, _TEXTS_OF_A_MAILING = 0.5, 12  # a form that is sent out on one day
@@ -45,7 +46,7 @@ class Stream:
         """If not, a capital on every word is the house style, and marks no announcement."""
         found = self._tables.some_openings(self._posts // (2 * TEXTS) + 1, CHARACTERS)
         texts = samples((0, opening) for opening in found).get(0, Sample([], [])).texts
-        return sum(is_titled(text.words) for text in texts) < _TITLED * len(texts)
+        return sum(is_titled(text.words) for text in texts) < _HOUSE_STYLE * len(texts)
 
 
 def is_routine(sample: Sample, bursts: bool, stream: Stream) -> bool:

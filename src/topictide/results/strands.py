@@ -114,7 +114,9 @@ class Strands:
         siblings.update(strand for edit in self._stories.edits for strand in edit.strands)
         rows = self._tables.read("strand_counts", strand=list(siblings)).sort("slot")
         totals = self._stories.with_home(rows).group_by("strand")
-        sizes = totals.agg(pl.sum("posts"), pl.last("story")).join(fewest, on="story", nulls_equal=True)
+        sizes = totals.agg(pl.sum("posts"), pl.last("story")).join(
+            fewest, on="story", nulls_equal=True
+        )
         return sizes.filter(pl.col("posts") >= pl.col("fewest"))["strand"].to_list()
 
     def _labels(self, summed: pl.DataFrame, terms: pl.DataFrame) -> dict[int, str]:

@@ -86,7 +86,9 @@ class Edits(Queries):
         level, table = ("strand", "strand_timeline") if edit.strands else ("chain", "timeline")
         settled = f"SELECT max({level}) FROM {table} JOIN slots USING (slot) WHERE NOT partial"
         first_id = (self._value(settled) or 0) + 1
-        typical = f"SELECT post FROM assignments WHERE {level} = ? ORDER BY score DESC, post LIMIT ?"
+        typical = (
+            f"SELECT post FROM assignments WHERE {level} = ? ORDER BY score DESC, post LIMIT ?"
+        )
         posts = {
             id: [post for (post,) in self._rows(typical, id, _PINS)]
             for id in edit.strands or edit.stories

@@ -88,7 +88,9 @@ class Overlay(Queries):
         execute("INSERT OR IGNORE INTO gone SELECT value FROM json_each(?)", (to_json(excluded),))
         for part in set(part_of_strand.values()):
             strands = [strand for strand, own in part_of_strand.items() if own == part]
-            execute(f"{join} WHERE strand IN {listed} AND post NOT IN gone", (part, to_json(strands)))
+            execute(
+                f"{join} WHERE strand IN {listed} AND post NOT IN gone", (part, to_json(strands))
+            )
         execute("INSERT OR IGNORE INTO gone SELECT post FROM joined")
         for part, keys in defined.items():
             execute(f"{join} WHERE post IN {listed}", (part, to_json(keys)))
@@ -137,7 +139,10 @@ class Overlay(Queries):
         run, row = self._connection.executemany, "WHERE slot = ? AND chain = ?"
         with self._scratch():
             run(f"UPDATE part_rows SET ({_WORDS}) = (?, ?, ?, ?, ?, ?) {row}", cells)
-            run(f"INSERT INTO part_terms SELECT slot, chain, ?, ?, texts FROM part_rows {row}", terms)
+            run(
+                f"INSERT INTO part_terms SELECT slot, chain, ?, ?, texts FROM part_rows {row}",
+                terms,
+            )
             made = (score for score in scores if score[-1] > MADE_STORIES)
             run("UPDATE joined SET score = ? WHERE post = ? AND chain = ?", made)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 from rich.text import Text
 
-from topictide.cli.pages import front, strands
+from topictide.cli.pages import analyst, front, strands
 from topictide.cli.pages.layout import heading, paragraph, sparkline, width
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import counted
@@ -59,6 +59,7 @@ def story_page(
         return
     _tell_merges(out, stories, story, top)
     _tell_splits(out, stories, story, top)
+    analyst.notes(out, stories, story.id)
     if story.state == "dormant" and (quiet := len(stories.slots) - 1 - max(story.course)):
         heading(out, "Dormant", f"no posts in the last {counted(quiet, 'slot')}")
 

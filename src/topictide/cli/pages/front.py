@@ -150,7 +150,7 @@ def slot_stories(
         paragraph(out, ", ".join(row["keywords"][:_KEYWORDS]), 4, "dim")
         _details(out, stories, row)
         strands.within_entry(out, stories, story, top, (place, place))
-    if left := len(marks) - len(ranks) - len(routine):
+    if left := len(marks.keys() - stories.hidden) - len(ranks) - len(routine):
         more = command_line("show", stories.name, "--slot", when, "--top", len(marks))
         out.say(f"    {left:,} more: {more}{'' if as_news else f' --rank {stories.rank}'}", "dim")
     named = {id: labels[id] for id in routine[:_ROUTINE_NAMED]}
@@ -166,7 +166,7 @@ def _news(stories: Stories, place: int, top: int) -> tuple[dict[int, int], list[
 
 
 def _by_rank(stories: Stories, place: int, top: int) -> tuple[dict[int, int], list[int]]:
-    rows = stories.counts.filter(place=place).to_dicts()
+    rows = stories.shown(stories.counts.filter(place=place)).to_dicts()
     # What has just begun is news even while it is small.
     listed = rows[:top] + [row for row in rows[top:] if row["event"] == "born"][:_NEWCOMERS]
     return {row["story"]: row["rank"] for row in listed}, []

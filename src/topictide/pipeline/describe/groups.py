@@ -35,7 +35,8 @@ def describe_chains(
     lists = Shortlists(vectors, vectors.merit(top_terms, typicality, chains), chains)
     # Of two chains that want one headline, the larger gets it.
     by_size = np.argsort(-np.bincount(chains + 1, vectors.copies)[1:], kind="stable")
-    keywords, page = _keywords(vectors, top_terms), FrontPage() if on_one_page else None
+    keywords = _keywords(vectors, top_terms)
+    page = FrontPage() if on_one_page else None
     headlines, leads = lists.headlines(lines, by_size, page, keywords)
     return _described(top_terms, keywords, headlines, lists.varied(leads)), typicality
 

@@ -37,11 +37,13 @@ def retell(session: Session, rows: list[tuple[int, int]], posts: SlotPosts) -> N
     told, typicality = describe_chains(vectors, Lines(posts), groups, on_one_page=False)
     scores = typicality[document_of_post]
     typical = [[posts.ids[post] for post in own] for own in told.typical]
-    media = (most_shared(c, group_of_post, scores, len(places)) for c in (posts.links, posts.images))
+    media = (
+        most_shared(c, group_of_post, scores, len(places)) for c in (posts.links, posts.images)
+    )
     columns = told.keywords, told.headlines, [ids[0] for ids in typical], typical, *media
     terms, weights = vectors.vocabulary[told.top_terms.indices], told.top_terms.data.tolist()
     session.overlay.tell(
-        [(*words, *row) for row, *words in zip(places, *columns, strict=True)],
+        [(*words, *row) for words, row in zip(zip(*columns, strict=True), places, strict=True)],
         [
             (terms[entry], weights[entry], *row)
             for row, edges in zip(places, pairwise(told.top_terms.indptr), strict=True)

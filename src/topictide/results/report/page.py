@@ -74,7 +74,7 @@ def summary(database: Database) -> str:
     """Return a piece of HTML with the run's size and its largest stories."""
     with database.reading() as session:
         stories = Stories(session, str(database))
-        overview, slots, settings = stories.overview, stories.slots, stories.settings
+        overview, slots, settings = stories.shown(stories.overview), stories.slots, stories.settings
     return _TEMPLATES.get_template("summary.html").render(
         name=_encodable(database),
         settings=settings,

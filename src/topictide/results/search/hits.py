@@ -44,7 +44,7 @@ def find(stories: Stories, text: str, period: Period = None) -> Found:
     commonest = uses.sort("len", "words", descending=[True, False]).group_by("story")
     words = dict(commonest.agg(pl.col("words").head(_WORDS_SHOWN)).rows())
     named, hits = _named(stories, query), []
-    for story in (matches.keys() | named) & sizes.keys():
+    for story in (matches.keys() | named) & sizes.keys() - stories.hidden:
         count = matches.get(story, 0)
         why = "subject" if count >= _SUBJECT * sizes[story] else "mention"
         hits.append(Hit(story, count, "name" if story in named else why, words.get(story, [])))

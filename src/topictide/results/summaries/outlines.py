@@ -91,9 +91,11 @@ def _phases(episode: Episode) -> list[Phase]:
 def briefing(stories: Stories, place: int) -> Iterator[Outline]:
     """Yield the slot's stories under their events, the best news first; then the fading ones."""
     rows = {row["story"]: row for row in stories.timeline.filter(place=place).to_dicts()}
-    marks = {row["story"]: row["mark"] for row in stories.desk.slot(place)}
+    marks = {
+        r["story"]: r["mark"] for r in stories.desk.slot(place) if r["story"] not in stories.hidden
+    }
     losses = {}
-    for before in stories.timeline.filter(place=place - 1).to_dicts():
+    for before in stories.shown(stories.timeline.filter(place=place - 1)).to_dicts():
         chain, share = before["story"], before["share"]
         now = rows.get(chain, {"share": 0, "posts": 0})
         # A story that others only outgrow is not fading.

@@ -107,7 +107,7 @@ def _briefing(
         by_id = {outline.chain: outline for outline in section}
         ids = [id for id in by_id if id in taken]
         # Routine is told only if it is asked for.
-        others = [id for id in by_id if id not in taken and id not in stories.hidden]
+        others = [id for id in by_id if id not in taken]
         rest = others if wanted.words else stories.desk.without_routine(others, 2 * top)
         chosen = map(by_id.__getitem__, itertools.chain(ids, rest))
         yield from islice(drafts(chosen), max(top, len(wanted.chains)))
