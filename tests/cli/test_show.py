@@ -104,3 +104,36 @@ def test_a_name_outlives_a_merge(cli, run_file, planted):
     merge(run_file, younger, older)
     assert "Omens" in line_of(cli("show", run_file).out, older)
     assert f"#{older} Omens" in cli("show", run_file, "--search", "omens").out
+
+
+def test_a_period_has_its_own_front_page_course_and_search(cli, run_file, planted):
+    period = ["--since", "2021-03-02", "--until", "2021-03-05"]
+    flood, strike = chain_about(planted, "flood"), chain_about(planted, "strike")
+    for order in [], ["--rank", "share"], ["--rank", "burst"]:
+        page = cli("show", run_file, *period, *order).out
+        assert "of 3, 2021-03-02 to 2021-03-04" in page and f" #{strike} " not in page
+        assert " 50 posts" in line_of(page, flood)
+    assert "50 posts in 2 slots" in cli("show", run_file, *period, "--story", flood).out
+    assert " of its 50 posts" in cli("show", run_file, *period, "--search", "river").out
+    assert "no posts in 2021-03-02 to" in cli("show", run_file, *period, "--story", strike).error()
+    assert "its slots are 2021-03-01" in cli("show", run_file, "--since", "2022").error()
+    assert "either --slot" in cli("show", run_file, *period, "--slot", "2021").error(status=2)
+
+
+def test_a_slot_without_a_story_says_why(cli):
+    posts = invented.posts({"flood": [0]})
+    posts += [invented.post(f"https://a.test/{n} 👍", 1.5, f"link{n}") for n in range(3)]
+    topictide.track(posts, "a.tide", slot="1d", workers=1)
+    for command in "show", "summarize":
+        assert "post has a usable word" in cli(command, "a.tide", "--slot", "2021-03-02").out
+
+
+def test_routine_is_folded_away_and_ranked_last(cli):
+    posts = invented.posts({"flood": range(4), "comet": [3]})
+    posts += [invented.post("Thank you, friend!", n / 50, f"thanks{n}") for n in range(200)]
+    run = topictide.track(posts, "a.tide", slot="1d", workers=1)
+    story, kind = run.stories().sort("rank")["story", "kind"].row(-1)
+    assert (story, kind) == (run.posts().filter(id="thanks0")["story"][0], "routine")
+    listed, folded = cli("show", "a.tide").out.split("1 routine story passed over")[:2]
+    assert f"#{story} " in folded and f"#{story} " not in listed
+    assert line_of(cli("show", "a.tide", "--rank", "share").out, story).startswith(" 1. ")

@@ -16,7 +16,7 @@ from topictide.results.labels import Name, Sample, name_of, told_apart
 from topictide.results.labels.reading import read_samples, weighed
 from topictide.results.periods import Period
 from topictide.store.session import Session
-from topictide.text.words import terms_of
+from topictide.text.words import split_words, to_terms
 
 _AT_ONCE = 2_000  # stories whose posts are in memory
 _NOTABLE = 0.01  # of a story's term weight is that of some word of its label
@@ -100,23 +100,24 @@ class Desk:
 
     def _namesakes(self, fewest_posts: dict[str, int]) -> list[int]:
         """Return the stories with so many posts or more that may have one of these names."""
-        fewest: dict[str, int] = {}
-        for name, posts in fewest_posts.items():
-            fewest |= {term: min(fewest.get(term, posts), posts) for term in terms_of(name)}
-        uses = self._stories.session.tables.read("term_chains", term=list(fewest))
+        stories, fewest = self._stories, dict[str, int]()
+        for posts, words in zip(fewest_posts.values(), split_words([*fewest_posts]), strict=True):
+            fewest |= {
+                term: min(fewest.get(term, posts), posts) for term in to_terms(words) if term
+            }
+        sizes = stories.counts.group_by("story").agg(pl.sum("posts", "texts"))
+        large = sizes.filter(pl.col("posts") >= min(fewest.values(), default=0))["story"]
+        chains = [chain for story in large for chain in stories.chains_of(story)]
+        uses = stories.session.tables.read("term_chains", chain=chains, term=list(fewest))
         least = pl.col("term").replace_strict(fewest, return_dtype=pl.Int64)
-        sizes = self._stories.counts.group_by("story").agg(pl.sum("posts", "texts"))
-        return (
-            self._stories.with_story(uses)
+        found = (
+            stories.with_story(uses)
             .group_by("story", "term")
             .agg(pl.sum("weight"))
             .join(sizes, on="story")
-            .filter(pl.col("posts") >= least, pl.col("weight") >= _NOTABLE * pl.col("texts"))[
-                "story"
-            ]
-            .unique()
-            .to_list()
+            .filter(pl.col("posts") >= least, pl.col("weight") >= _NOTABLE * pl.col("texts"))
         )
+        return found["story"].unique().to_list()
 
     def _named(self, stories: list[int]) -> dict[int, Name]:
         if new := [story for story in stories if story not in self._names]:

@@ -17,6 +17,8 @@ _FORM, _ANNOUNCEMENT, _STEADY_ANNOUNCEMENT = 0.2, 0.12, 0.07
 _TITLED, _ALL_TITLED = 0.7, 0.8  # of the texts
 _HOUSE_STYLE = 0.93  # of a run's texts
 _SLUGGED = 0.7  # of a steady column's texts begin or end alike
+_HEADED = 0.6  # or with one word
+_UNIT = 0.7  # of its uses follow a number
 _NAME = 0.7  # of a word's uses within sentences have a capital
 _MAILING, _TEXTS_OF_A_MAILING = 0.5, 12  # a form that is sent out on one day
 _FILLED_IN = 0.5  # of a form's texts have a word that few others have
@@ -62,6 +64,8 @@ def is_routine(sample: Sample, bursts: bool, stream: Stream) -> bool:
     is_crowd = len(authors) >= _CROWD * len(sample.authors)
     if not texts:
         return False
+    if not (bursts or is_crowd) and _is_of_a_unit(texts):
+        return True
     return _says_nothing_new(sample, bursts) or _is_form(texts, bursts, is_crowd, stream)
 
 
@@ -72,6 +76,24 @@ def _says_nothing_new(sample: Sample, bursts: bool) -> bool:
         return False
     is_short = sum(word.is_telling for word in usual.words) < _WORDS_OF_A_PLEASANTRY
     return is_short or (len(usual.days) >= 2 * _REGULAR and not bursts)
+
+
+def _is_of_a_unit(texts: list[Text]) -> bool:
+    """All that its posts share is what their figures are counted in: "pct", "mln"."""
+    pairs = [pair for text in texts for pair in pairwise(text.words) if pair[1].is_telling]
+    if len(texts) < _TEXTS_OF_A_MAILING or not pairs:
+        return False
+    ((key, uses),) = Counter(word.key for _, word in pairs).most_common(1)
+    return (
+        sum(word.key == key and before.key[:1].isdigit() for before, word in pairs) >= _UNIT * uses
+    )
+
+
+def _is_a_column(texts: list[Text], is_titles: bool) -> bool:
+    """Most begin with one word, and it is set apart, as in "Factbox:", or heads a title."""
+    openings = [text.words[:2] for text in texts if len(text.words) > 1]
+    heads = Counter(a.key for a, b in openings if a.is_telling and (is_titles or not b.key))
+    return max(heads.values(), default=0) >= max(_HEADED * len(texts), _TEXTS_OF_A_MAILING)
 
 
 def _is_form(texts: list[Text], bursts: bool, is_crowd: bool, stream: Stream) -> bool:
@@ -85,6 +107,8 @@ def _is_form(texts: list[Text], bursts: bool, is_crowd: bool, stream: Stream) ->
     # News is also told in sentences. What only ever comes in titles comes from press offices.
     is_mailed = is_titles and len(texts) >= _TEXTS_OF_A_MAILING and not is_crowd
     if is_mailed and len(sentences) <= (1 - _ALL_TITLED) * len(texts):
+        return True
+    if not (bursts or is_crowd) and _is_a_column(texts, is_titles):
         return True
     runs = [_runs(text) for text in texts]
     uses = Counter(run for own in runs for run in own)

@@ -30,7 +30,9 @@ _VIEWS = {
     "members": (f"{_MEMBER} FROM assignments", "post NOT IN gone", "joined"),
     "story_rows": ("* FROM timeline", f"(slot, chain) NOT IN {_CHANGED}", "part_rows"),
     "story_terms": (
-        "slot, chain, term, weight, texts FROM timeline JOIN terms USING (slot, chain)",
+        # Chains are chosen in the small table. The + keeps terms from being looked up one by one.
+        """slot, chain, +term AS term, weight, texts
+        FROM timeline CROSS JOIN terms USING (slot, chain)""",
         "(slot, chain) NOT IN (SELECT slot, chain FROM changed WHERE is_retold)",
         "part_terms",
     ),

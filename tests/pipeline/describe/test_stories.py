@@ -57,6 +57,12 @@ def describe_parts(*strands):
         ("Levee\tgives\nway \x1b<b>today</b>", "Levee gives way today"),
         ("?? Levee gives way?? \ufffd", "Levee gives way??"),
         ("http://t.co/x", ""),
+        (".@Ferry's captain quits", "@Ferry's captain quits"),
+        ("RT @desk: @Ferry’s captain quits", "@Ferry’s captain quits"),
+        ("“@Ferry: The captain quits", "The captain quits"),
+        ("http://Ferry.gov will work by Monday", "Ferry.gov will work by Monday"),
+        ("The captain quits. http://Ferry.gov", "The captain quits."),
+        ("UPDATE 2-Levee gives way", "Levee gives way"),
     ],
 )
 def test_a_headline_is_one_clean_line(post, line):
@@ -87,6 +93,22 @@ def test_a_repeated_side_matter_does_not_head_the_story():
     told = describe(FLOOD + ["Anyone wanna drive down tomorrow for pancakes with me?"] * 5)
     assert told.headlines[0] in FLOOD
     assert told.keywords[0][:2] == ["flood", "river"]
+
+
+@pytest.mark.parametrize("copy", ["WIN PRIZES >> {}", "{:.50}…"])
+def test_a_clean_copy_is_preferred_to_a_commoner_one(copy):
+    assert describe([copy.format(FLOOD[0])] * 40 + FLOOD[:1]).headlines == FLOOD[:1]
+
+
+def test_an_article_is_not_chosen_if_its_title_is_on_something_else():
+    titles = ["Judge named to the highest court of the land on Monday", FLOOD[3], FLOOD[5]]
+    texts = [" ".join(FLOOD), FLOOD[3], FLOOD[5]]
+    nothing = [None] * 3
+    posts = SlotPosts(0, 1, range(3), nothing, texts, titles, *[nothing] * 4)
+    slot = text.count_terms(texts)
+    vectors = Vectors(slot, np.ones(len(slot.corpus.vocabulary)))
+    told, _ = describe_chains(vectors, Lines(posts), np.zeros(len(slot.corpus), int))
+    assert told.headlines[0] in FLOOD
 
 
 def test_the_smaller_story_gives_up_a_headline_that_both_want():

@@ -1,15 +1,20 @@
 """Summaries of a run's chains and slots."""
 
+import shutil
+import sqlite3
 import sys
+from contextlib import closing
+from zlib import crc32
 
+import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
 import topictide
-from tests import invented
+from tests import invented, stranded
 from tests.compare import chain_about
-from topictide.results.summaries import writer
+from topictide.results.summaries import meaning, writer
 from topictide.store.database import Database
 
 
@@ -124,3 +129,39 @@ def test_posts_stay_text(cli):
     topictide.track(posts, "news.tide", slot="1d")
     out = cli("summarize", "news.tide", "--chain", 1).out
     assert "[bold]" in out and "\x1b" not in out
+
+
+def test_a_course_tells_each_large_strand(strands_file, tmp_path):
+    run = topictide.open(shutil.copy(strands_file, tmp_path))
+    cited = run.summarize(chain=stranded.VALLEY)["post_ids"].explode().to_list()
+    strands = run.posts().filter(pl.col("id").is_in(cited))["strand"]
+    assert {stranded.FLOOD, stranded.ELECTION} <= set(strands)
+
+
+def test_a_post_without_an_anchor_is_never_quoted(run):
+    with closing(sqlite3.connect("news.tide")) as connection, connection:
+        connection.execute("UPDATE posts SET text = 'Pancakes ' || id WHERE id LIKE 'flood%'")
+    with pytest.raises(topictide.TopictideError, match="matches nothing"):
+        run.summarize(chain=chain_about(run, "flood"), focus="pancakes")
+
+
+def test_with_embeddings_a_focus_matches_by_meaning(reports, monkeypatch):
+    def embed(texts, settings):
+        """Here "barricade" means "sandbags", and nothing else is like anything."""
+        seeds = [0 if "sandbags" in t or t == "barricade" else crc32(t.encode()) for t in texts]
+        return np.array([np.random.default_rng(seed).normal(size=256) / 16 for seed in seeds])
+
+    run = topictide.track(reports, slot="1d", workers=1)
+    flood = chain_about(run, "flood")
+    with pytest.raises(topictide.TopictideError, match="matches nothing"):
+        run.summarize(chain=flood, focus="barricade")
+    monkeypatch.setattr(meaning, "NO_EMBEDDINGS", None)
+    monkeypatch.setattr(meaning.text, "embed", embed, raising=False)
+    lines = "\n".join(run.summarize(chain=flood, focus="barricade")["text"]).splitlines()
+    assert lines and all("sandbags" in line for line in lines)
+
+
+def test_a_post_that_ends_in_a_long_run_of_dots_is_summarised():
+    posts = invented.posts({"flood": [0]})
+    posts[0]["text"] += " " + "a." * 10_000
+    assert len(topictide.track(posts, slot="1d", workers=1).summarize(chain=1)) == 1
