@@ -16,10 +16,11 @@ from topictide.results.labels import Name, Sample, name_of, told_apart
 from topictide.results.labels.reading import read_samples, weighed
 from topictide.results.periods import Period
 from topictide.store.session import Session
-from topictide.text.words import terms_of
+from topictide.text.words import split_words, to_terms
 
 _AT_ONCE = 2_000  # stories whose posts are in memory
 _NOTABLE = 0.01  # of a story's term weight is that of some word of its label
+_FEW_TEXTS = 8
 _BEARING_OUT = 6  # keywords
 
 
@@ -99,23 +100,24 @@ class Desk:
 
     def _namesakes(self, fewest_posts: dict[str, int]) -> list[int]:
         """Return the stories with so many posts or more that may have one of these names."""
-        fewest: dict[str, int] = {}
-        for name, posts in fewest_posts.items():
-            fewest |= {term: min(fewest.get(term, posts), posts) for term in terms_of(name)}
-        uses = self._stories.session.tables.read("term_chains", term=list(fewest))
+        stories, fewest = self._stories, dict[str, int]()
+        for posts, words in zip(fewest_posts.values(), split_words([*fewest_posts]), strict=True):
+            fewest |= {
+                term: min(fewest.get(term, posts), posts) for term in to_terms(words) if term
+            }
+        sizes = stories.counts.group_by("story").agg(pl.sum("posts", "texts"))
+        large = sizes.filter(pl.col("posts") >= min(fewest.values(), default=0))["story"]
+        chains = [chain for story in large for chain in stories.chains_of(story)]
+        uses = stories.session.tables.read("term_chains", chain=chains, term=list(fewest))
         least = pl.col("term").replace_strict(fewest, return_dtype=pl.Int64)
-        sizes = self._stories.counts.group_by("story").agg(pl.sum("posts", "texts"))
-        return (
-            self._stories.with_story(uses)
+        found = (
+            stories.with_story(uses)
             .group_by("story", "term")
             .agg(pl.sum("weight"))
             .join(sizes, on="story")
-            .filter(pl.col("posts") >= least, pl.col("weight") >= _NOTABLE * pl.col("texts"))[
-                "story"
-            ]
-            .unique()
-            .to_list()
+            .filter(pl.col("posts") >= least, pl.col("weight") >= _NOTABLE * pl.col("texts"))
         )
+        return found["story"].unique().to_list()
 
     def _named(self, stories: list[int]) -> dict[int, Name]:
         if new := [story for story in stories if story not in self._names]:
@@ -127,11 +129,19 @@ class Desk:
         """A story keeps its name in a period whose keywords bear it out, or that it misses."""
         names = self._named(stories)
         terms = weighed(self._stories.keywords(stories, period), "story")
-        changed = [
-            id
-            for id, own in terms.items()
-            if not names[id].stems <= {stem for _, stem, _ in own[:_BEARING_OUT]}
-        ]
+        rows = self._stories.counts.filter(pl.col("place").is_between(*period))
+        texts = dict(
+            rows.filter(pl.col("story").is_in(stories))
+            .group_by("story")
+            .agg(pl.sum("texts"))
+            .rows()
+        )
+        changed = []
+        for id, own in terms.items():
+            held = names[id].stems & {stem for _, stem, _ in own[:_BEARING_OUT]}
+            # A few posts are a poor ground for another name.
+            if held != names[id].stems and not (held and texts[id] < _FEW_TEXTS):
+                changed.append(id)
         samples = self._read(changed, period) if changed else {}
         return names | {id: name_of(samples.get(id), terms[id]) for id in changed}
 
@@ -214,8 +224,8 @@ class Desk:
         chosen.stories.sort(key=lambda id: id in steady and self._kinds[id] == kinds.STANDING)
         return chosen
 
-    def top_standing(self, count: int) -> Selection:
-        return self._selected([id for id, bursts in self._bursts.items() if not bursts], count)
+    def top_standing(self, count: int, period: Period = None) -> Selection:
+        return self._selected([id for id in self._order(period) if not self._bursts[id]], count)
 
     def _order(self, period: Period) -> list[int]:
         if period is None:
@@ -234,6 +244,9 @@ class Desk:
             if len(chosen.stories) == count:
                 break
         return chosen
+
+    def without_routine(self, order: list[int], at_once: int) -> Iterator[int]:
+        return (id for id, kind in self._with_kinds(order, at_once) if kind != kinds.ROUTINE)
 
     def _with_kinds(self, order: list[int], at_once: int) -> Iterator[tuple[int, str]]:
         for start in range(0, len(order), at_once):

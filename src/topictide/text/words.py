@@ -11,7 +11,7 @@ from topictide.text.unspaced import with_spaces
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8});")
 MARKUP = (
     r"</?(?:p|br|a|b|i|u|em|strong|div|span|img|li|ul|ol|h[1-6]|blockquote)"
-    r"(?:\s+[\w-]+=[^<>]*)?\s*/?>"
+    r"(?:\s+[\w-]+=[^<>]*|\s*/?)>"
 )
 LINK = r"(?i-u:https?):/\S*|www\.\S+|[a-zA-Z0-9][a-zA-Z0-9.-]*\.[a-z]{2,6}/[a-zA-Z0-9]\S*"
 _DOMAIN = r"(?:[a-z0-9-]+\.)+[a-z]{2,}"
