@@ -122,14 +122,21 @@ class Run:
 
         return evaluate(self._database, topics=topics, label_field=label_field, windows=windows)
 
-    def report(self, out: _Path | None = None, *, title: str | None = None) -> Path:
+    def report(
+        self,
+        out: _Path | None = None,
+        *,
+        title: str | None = None,
+        by: str | Sequence[str] | None = None,
+    ) -> Path:
         """Write one page for exploring the run, which needs no network. Returns its path.
 
-        Without `out` it takes the run's name, with the ending `.html`.
+        Without `out` it takes the run's name, with the ending `.html`. `by` names the fields by
+        which the reader can split a story.
         """
         from topictide.results import report
 
-        return report.write(self._database, out, title)
+        return report.write(self._database, out, title, by)
 
     def summarize(
         self,

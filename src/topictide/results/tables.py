@@ -9,6 +9,7 @@ from topictide.results.strands import Strands
 
 # Added since the first release, so they give way to kept fields of the same name.
 _YOUNGER_THAN_KEPT_FIELDS = ("story", "strand")
+_PRIVATE = ("post", "platform")
 
 
 def batches(stories: Stories, table: str) -> Iterator[pl.DataFrame]:
@@ -22,7 +23,7 @@ def batches(stories: Stories, table: str) -> Iterator[pl.DataFrame]:
     elif table == "posts":
         for own, kept in posts(stories):
             names = {name: own_column(name, kept) for name in _YOUNGER_THAN_KEPT_FIELDS}
-            yield own.rename(names).hstack(list(kept.values()))
+            yield own.drop(_PRIVATE).rename(names).hstack(list(kept.values()))
     else:
         yield from stories.session.tables.batches(table)
 
@@ -30,12 +31,12 @@ def batches(stories: Stories, table: str) -> Iterator[pl.DataFrame]:
 def posts(stories: Stories) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
     """Yield pieces of our own columns, each with the kept fields by their public names."""
     for stored, fields in stories.session.tables.posts():
-        taken = [name for name in stored.columns if name not in _YOUNGER_THAN_KEPT_FIELDS]
+        taken = [n for n in stored.columns if n not in (*_YOUNGER_THAN_KEPT_FIELDS, *_PRIVATE)]
         kept: dict[str, pl.Series] = {}
         for name, values in fields.items():
             column = kept_column(name, [*taken, *kept])
             kept[column] = values.alias(column)
-        yield stories.with_story(stored).select(*taken, *_YOUNGER_THAN_KEPT_FIELDS), kept
+        yield stories.with_story(stored).select(*taken, *_YOUNGER_THAN_KEPT_FIELDS, *_PRIVATE), kept
 
 
 def kept_column(name: str, taken: Collection[str]) -> str:

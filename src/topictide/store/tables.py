@@ -16,7 +16,7 @@ _QUERIES = {
     "posts": """
         SELECT id, time, slot, iif(late, 'late', status) AS status, topic, theme, chain, score,
             sentiment, text, title, author, hashtags, predicted_tags, links, images, repost_of,
-            source, row, strand, fields
+            source, row, strand, fields, post, platform
         FROM posts LEFT JOIN assignments USING (post) {where} ORDER BY time, id, platform""",
     "slots": "SELECT slot, slot_end, posts, texts, partial FROM slots {where} ORDER BY slot",
     "topics": """

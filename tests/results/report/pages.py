@@ -1,4 +1,4 @@
-"""Reading a report."""
+"""Reading a report's data."""
 
 import base64
 import gzip
@@ -6,23 +6,11 @@ import json
 import re
 
 
-def data_of(path):
-    packed = re.search(r'<script id="data"[^>]*>([^<]*)<', path.read_text("utf-8"))[1]
-    return json.loads(gzip.decompress(base64.b64decode(packed)))
-
-
-def go(page, fragment):
-    """Follow a link within the page, and return the view's text once it is drawn."""
-    page.evaluate(
-        """(fragment) => new Promise((done) => {
-            addEventListener("hashchange", done, { once: true });
-            location.hash = fragment;
-        })""",
-        fragment,
-    )
-    return page.inner_text("main")
-
-
-def click_bar(strip, place, slots):
-    box = strip.bounding_box()
-    strip.click(position={"x": box["width"] * (place + 0.5) / slots, "y": box["height"] / 2})
+def data_of(path, part="core"):
+    """Tables of columns come back as lists of rows."""
+    packed = re.search(rf'<script id="data-{part}"[^>]*>([^<]*)<', path.read_text("utf-8"))[1]
+    data = json.loads(gzip.decompress(base64.b64decode(packed)))
+    for name in {"slots", "stories", "strands", "rows", "posts"} & data.keys():
+        rows = zip(*data[name].values(), strict=True)
+        data[name] = [dict(zip(data[name], row, strict=True)) for row in rows]
+    return data

@@ -1,79 +1,139 @@
-"""All that a page knows of its run, as plain data."""
+"""All that a page knows of its run but the words of its posts, as parts of plain data."""
 
-import platform
-import shlex
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import polars as pl
 
+from topictide.records import SENTIMENTS
+from topictide.results import silence
 from topictide.results.export import times_as_text
-from topictide.results.report import appearances
+from topictide.results.report import examples, selection
+from topictide.results.report.about import about
+from topictide.results.report.census import Census
 from topictide.results.report.trees import trees
 from topictide.results.stories import Stories
-from topictide.store.session import Session
-from topictide.text import stems
+
+Part = dict[str, Any]
 
 
 class Room(NamedTuple):
     """About how many of each a page may hold."""
 
-    rows: int = 30_000
-    posts: int = 50_000
+    rows: int = 60_000
+    posts: int = 70_000
     leaves: int = 50_000
 
 
-def contents(stories: Stories, file: str, room: Room) -> dict[str, Any]:
+class Contents:
     """A slot's `place` is its position among the slots with posts."""
-    session, settings, timeline = stories.session, stories.settings, stories.timeline
-    slots = stories.slots.drop("place")
-    peaks = stories.placed(stories.overview.select("story", slot="peak_slot"))
-    kept = appearances.chosen(stories.overview, timeline, room.rows).join(
-        peaks.select("story", peak="place"), on="story", maintain_order="left"
-    )
-    shown = timeline.join(kept, on="story", how="semi", maintain_order="left")
-    rows = appearances.appearances(stories, shown, room.posts)
-    topics = session.excerpts.topics_per_slot()
-    windows, stretches = trees(stories, slots, topics, room.leaves)
-    statuses = session.excerpts.statuses()
-    return {
-        "file": shlex.quote(file),
-        "settings": settings.shown(),
-        "hindsight": settings.hindsight,
-        "versions": _versions(session),
-        "account": {"statuses": statuses, "skipped": session.excerpts.skipped()},
-        "bic": session.tables.read("bic").to_dicts(),
-        "slots": _slots(slots, timeline),
-        "merges": stories.merges.select("chain", "place").to_dicts(),
-        "stories": kept.with_columns(pl.col("keywords").fill_null([])).to_dicts(),
-        "rows": rows,
-        "summaries": _summaries(stories),
-        "stems": _stems(rows),
-        "windows": windows,
-        "stretches": stretches,
-        "longest_text": appearances.LONGEST_TEXT,
-        "held": {
-            "stories": len(kept),
-            "rows": len(rows),
-            "topics": sum(len(tree["leaves"]) for tree in windows),
-            "posts": sum(len(row["examples"]) for row in rows),
-        },
-        "totals": {
-            "stories": len(stories),
-            "rows": len(timeline),
-            "topics": sum(topics.values()),
-            "posts": sum(statuses.values()),
-        },
-    }
+
+    def __init__(self, stories: Stories, census: Census) -> None:
+        self._stories, self._census = stories, census
+        self._rows = selection.story_rows(stories)
+        self._strands, self._strand_rows = selection.strand_tables(stories)
+        self._summaries = _summaries(stories)
+        self._topics = stories.session.excerpts.topics_per_slot()
+        self._fixed = about(stories) | {
+            "slots": _slots(stories, self._rows, census),
+            "merges": stories.merges.select("chain", "place").to_dicts(),
+            "splits": _splits(stories),
+            "fields": census.fields,
+            "longest_text": examples.LONGEST_TEXT,
+        }
+
+    def parts(self, room: Room) -> dict[str, Part]:
+        """A page unpacks each part when it first needs it. Tables go as columns."""
+        kept = selection.chosen(self._stories.overview, self._rows, room.rows)
+        rows = _among(self._rows, kept, "story")
+        strand_rows = _among(self._strand_rows, _among(self._strand_rows, kept, "story"), "strand")
+        strands = _among(self._strands, strand_rows, "strand")
+        details = self._details(kept, rows, strand_rows, room.posts)
+        windows, stretches = trees(self._stories, self._stories.slots, self._topics, room.leaves)
+        counts = strand_rows.group_by("story").agg(strands=pl.n_unique("strand"))
+        peaks = rows.select("story", peak_slot="slot", usual="headline")
+        kept = (
+            kept.join(counts, on="story", how="left", maintain_order="left")
+            .join(peaks, on=["story", "peak_slot"], maintain_order="left")
+            .with_columns(selection.OWN_HEADLINE, pl.col("strands").fill_null(0))
+        )
+        core = self._fixed | {
+            "stories": _columns(kept, "story label kind rank state chains posts headline strands"),
+            "rows": _columns(rows, "place story posts weight news label headline"),
+            "held": {
+                "stories": len(kept),
+                "rows": len(rows),
+                "strands": len(strands),
+                "topics": sum(len(tree["leaves"]) for tree in windows),
+                "posts": len(details["posts"]["id"]),
+            },
+            "totals": {
+                "stories": self._rows["story"].n_unique(),
+                "rows": len(self._rows),
+                "strands": len(self._strands),
+                "topics": sum(self._topics.values()),
+                "posts": sum(self._fixed["account"]["statuses"].values()),
+            },
+            "tree_slots": [tree["leaves"][-1]["place"] for tree in windows],
+        }
+        return {
+            "core": core,
+            "strands": {
+                "strands": _columns(strands, "strand story label posts headline"),
+                "rows": _columns(strand_rows, "place strand story posts headline"),
+            },
+            "details": details,
+            "trees": {"windows": windows, "stretches": stretches},
+        }
+
+    def _details(
+        self, kept: pl.DataFrame, rows: pl.DataFrame, strand_rows: pl.DataFrame, room: int
+    ) -> Part:
+        census, summaries = self._census, _among(self._summaries, kept, "story")
+        all_picks = {
+            "stories": examples.of_stories(census, kept),
+            "rows": examples.of_rows(census, rows),
+            "strand_rows": examples.of_strand_rows(census, strand_rows),
+            "summaries": examples.of_summaries(census, summaries),
+        }
+        picks, keys = examples.within(all_picks, room)
+        posts = examples.read(self._stories, keys)
+        return {
+            "stories": _columns(kept.with_columns(pl.col("keywords").fill_null([])), "keywords")
+            | examples.lists(picks["stories"], len(kept), posts, "random"),
+            "rows": _columns(rows, "authors keywords link link_title image", *SENTIMENTS)
+            | examples.lists(picks["rows"], len(rows), posts, "typical", "random"),
+            "strand_rows": _columns(strand_rows, "authors")
+            | examples.lists(picks["strand_rows"], len(strand_rows), posts, "typical", "random"),
+            "summaries": summaries.drop("post_ids").to_dict(as_series=False)
+            | examples.lists(picks["summaries"], len(summaries), posts, "quoted"),
+            "posts": posts.drop("post").to_dict(as_series=False),
+        }
 
 
-def _slots(slots: pl.DataFrame, timeline: pl.DataFrame) -> list[dict[str, Any]]:
-    counts = timeline.group_by("slot").agg(stories=pl.len())
-    slots = slots.join(counts, on="slot", how="left", maintain_order="left").fill_null(0)
-    return times_as_text(slots).rename({"slot": "start", "slot_end": "end"}).to_dicts()
+def _among(rows: pl.DataFrame, others: pl.DataFrame, key: str) -> pl.DataFrame:
+    return rows.join(others, on=key, how="semi", maintain_order="left")
 
 
-def _summaries(stories: Stories) -> list[dict[str, Any]]:
+def _columns(table: pl.DataFrame, names: str, *more: str) -> Part:
+    return table.select(*names.split(), *more).to_dict(as_series=False)
+
+
+def _slots(stories: Stories, rows: pl.DataFrame, census: Census) -> Part:
+    assigned = census.posts.group_by("place").agg(assigned=pl.count("story"))
+    counts = rows.group_by("place").agg(stories=pl.len()).join(assigned, on="place")
+    slots = stories.slots.join(counts, on="place", how="left", maintain_order="left").fill_null(0)
+    why = [None if n else silence.reason(stories, at) for at, n in enumerate(slots["stories"])]
+    named = times_as_text(slots).rename({"slot": "start", "slot_end": "end"})
+    return _columns(named, "start end posts partial stories assigned") | {"why": why}
+
+
+def _splits(stories: Stories) -> list[Part]:
+    rows = stories.splits["place", "chain", "split_from"].rows()
+    pairs = ((place, stories.story_of(new), stories.story_of(old)) for place, new, old in rows)
+    return [{"place": place, "story": new, "from": old} for place, new, old in pairs if new != old]
+
+
+def _summaries(stories: Stories) -> pl.DataFrame:
     """Return the paragraphs of the latest call for each chain and slot."""
     slots, rows = stories.slots, stories.with_story(stories.session.tables.read("summaries"))
     of_chain = pl.col("subject") == "chain"
@@ -90,22 +150,4 @@ def _summaries(stories: Stories) -> list[dict[str, Any]]:
         # A model's folder is a path of the author's machine.
         .with_columns(pl.col("model").str.replace(r"^(?:[/~.]|\w:).*[/\\]([^/\\]+)[/\\]?$", "$1"))
         .drop("slot", "slot_end")
-        .to_dicts()
     )
-
-
-def _stems(rows: list[appearances.Row]) -> list[tuple[Any, ...]]:
-    terms = pl.Series(sorted({term for row in rows for term in row["terms"]}), dtype=pl.String)
-    return (
-        pl.DataFrame({"term": terms, "stem": stems(terms)}).filter(terms != pl.col("stem")).rows()
-    )
-
-
-def _versions(session: Session) -> dict[str, str]:
-    return {
-        "topictide that made the run": session.meta.get("created_by"),
-        "topictide that wrote this page": version("topictide"),
-        "Python that wrote this page": platform.python_version(),
-        "Run format": str(session.format),
-        "Model": ", then ".join(str(model) for model, *_ in session.results.models()),
-    }

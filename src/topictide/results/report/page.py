@@ -3,7 +3,10 @@
 import base64
 import gzip
 import hashlib
+import math
 import os
+import shlex
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,17 +15,22 @@ import msgspec
 
 from topictide.errors import TopictideError
 from topictide.pipeline import outputs
-from topictide.results.report.contents import Room, contents
+from topictide.results.report import census
+from topictide.results.report.contents import Contents, Part, Room
+from topictide.results.report.words import index
 from topictide.results.stories import Stories
 from topictide.store.database import Database
 
 _LARGEST_DATA = 14_500_000  # leaves the scripts room in a page of 15 MB
+_SHARE_OF_WORDS = 0.45
+_MOST_WORDS = 2_800_000  # about as many as fit that share
 _SUMMARY_STORIES = 10
 # Joined in this order into one scope, where each script builds on those before it.
 _SCRIPTS = """
-    wording dom model axis strip lanes posts summaries dendrogram
-    search slot overview story terms hierarchy about main"""
-_STYLES = "base controls charts lanes dendrogram summaries views"
+    wording dates dom model address router controls query counting
+    axis series tip strip drawing saving figure lanes dendrogram posts summaries
+    search slot overview reading terms notes story compare hierarchy bic about main"""
+_STYLES = "base controls charts lanes dendrogram summaries views print"
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("topictide.results.report"),
     autoescape=True,
@@ -31,10 +39,18 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters["number"] = "{:,}".format
 
 
-def write(database: Database, out: str | os.PathLike[str] | None, title: str | None) -> Path:
+def write(
+    database: Database,
+    out: str | os.PathLike[str] | None,
+    title: str | None,
+    by: str | Sequence[str] | None,
+) -> Path:
     """Write the report. A failure leaves an older file as it was."""
     if not isinstance(title, str | None):
         raise TopictideError(f"--title {title!r:.100}: give a text")
+    fields = [by] if isinstance(by, str) else by
+    if not (fields is None or (isinstance(fields, Sequence) and set(map(type, fields)) <= {str})):
+        raise TopictideError(f"--by {by!r:.100}: give a field's name, or a list of them")
     with database.reading() as session:
         if out is None:
             out = (database.path or Path("report")).with_suffix(".html")
@@ -42,32 +58,50 @@ def write(database: Database, out: str | os.PathLike[str] | None, title: str | N
         if path.suffix.lower() not in (".html", ".htm"):
             raise TopictideError(f"-o {out}: the name must end in .html")
         with outputs.replacing(path) as file:
-            file.write(_page(Stories(session, str(database)), database.path, title).encode())
+            file.write(_page(Stories(session, str(database)), database.path, title, fields).encode())
     return path
 
 
-def _page(stories: Stories, path: Path | None, title: str | None) -> str:
+def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[str] | None) -> str:
     # A page is sent to others, so it gives the run's name but not its folder.
-    file = _encodable(path.name if path else "RUN")
+    file = shlex.quote(_encodable(path.name if path else "RUN"))
     title = _encodable(title or (f"Stories in {path.stem}" if path else "Stories"))
-    room = Room()
+    posts = census.take(stories, by)
+    every, words = _words(stories, posts)
+    contents, room, limit = Contents(stories, posts), Room(), _LARGEST_DATA - len(words)
     while True:
-        data = contents(stories, file, room)
-        data["title"] = title
-        packed = base64.b64encode(gzip.compress(msgspec.json.encode(data), 6, mtime=0)).decode()
-        if len(packed) <= _LARGEST_DATA or data["held"]["stories"] <= 1:
+        parts = contents.parts(room)
+        core = parts["core"] = parts["core"] | {"file": file, "title": title, "every": every}
+        packed = {name: _packed(part) for name, part in parts.items()}
+        size, held = sum(map(len, packed.values())), core["held"]
+        if size <= limit or held["stories"] <= 1:
             break
-        used = (data["held"]["rows"], data["held"]["posts"], room.leaves)
-        shrink = 0.9 * _LARGEST_DATA / len(packed)
-        room = Room(*(max(int(min(pair) * shrink), 1) for pair in zip(room, used, strict=True)))
+        used = Room(held["rows"], held["posts"], held["topics"])
+        room = Room(*(max(int(0.9 * limit / size * min(n)), 1) for n in zip(room, used, strict=True)))
     script = _joined("scripts/{}.js", _SCRIPTS)
     return _TEMPLATES.get_template("page.html").render(
-        data,
-        packed=packed,
+        core,
+        packed=packed | {"words": words},
         style=_joined("styles/{}.css", _STYLES),
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _words(stories: Stories, posts: census.Census) -> tuple[int, str]:
+    """Pack the words of all the posts, or else of one in as few as will fit."""
+    texts = posts.posts.select("place", "words").unique()
+    every = max(math.ceil(texts["words"].list.len().sum() / _MOST_WORDS), 1)
+    while True:
+        packed = _packed(index(stories, posts, every))
+        excess = len(packed) / (_SHARE_OF_WORDS * _LARGEST_DATA)
+        if excess <= 1 or every > len(posts.posts):
+            return every, packed
+        every = math.ceil(every * excess)
+
+
+def _packed(part: Part) -> str:
+    return base64.b64encode(gzip.compress(msgspec.json.encode(part), 6, mtime=0)).decode()
 
 
 def summary(database: Database) -> str:

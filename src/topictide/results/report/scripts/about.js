@@ -10,39 +10,45 @@ const STATUSES = {
 // What the page may hold only a part of, and the table that has it all.
 const CONTENTS = {
   stories: ["Stories", "stories"],
-  rows: ["Appearances of a story in a slot", "timeline --level story"],
+  rows: ["Appearances of a story", "timeline --level story"],
+  strands: ["Strands", "strands"],
   topics: ["Topics", "topics"],
   posts: ["Posts", "posts"],
 };
 
 function aboutView() {
   const setting = ([name, value]) => [h("code", `--${name}`), h("bdi", value)];
+  const { slots, totals, account } = run;
   return [
     h("p.kicker", h("bdi", run.title)),
     h("h1", "About this run"),
     h(
       "p.lead",
-      `Posts are grouped into slots of time, in the zone ${run.settings.timezone}. A topic model finds what each slot is about, and a story links the same subject across slots. `,
+      `Posts are grouped by ${run.unit.noun}, in the zone ${run.settings.timezone}. A topic model finds what each ${run.unit.noun} is about, and a story links the same subject over time. `,
       run.hindsight
-        ? "This run was made with hindsight: its stories were found with all slots in view. "
-        : "No slot is described with the help of later posts. ",
-      "Headlines are taken from the posts themselves: nobody has checked what they claim.",
+        ? "This run was made with hindsight: its stories were found with all dates in view. "
+        : "No post is put in a story with the help of later posts. ",
+      "Labels and headlines are taken from the posts themselves: nobody has checked what they claim.",
     ),
-    contentsSection(),
+    figures([
+      slots.length > 0 && ["Period", capital(span(slots[0], slots.at(-1)))],
+      ["Records read", number(totals.posts + sum(account.skipped, ([, count]) => count))],
+    ]),
+    section("Methods", "A paragraph to quote.", h("p.methods", { dir: "auto" }, run.methods)),
+    run.edits.length > 0 && section("Edits", "What the analyst changed.", h("ul.plain", run.edits.map(({ sentence }) => h("li", h("bdi", sentence))))),
     h(
       "div.halves",
-      h(
-        "div",
-        accountSection(),
-        section("Versions", null, table(["Of", "Version"], Object.entries(run.versions))),
-      ),
+      accountSection(),
       section(
         "Settings",
         null,
-        table(["Option", "Value"], Object.entries(run.settings).map(setting)),
+        h("ul.plain", run.settings_in_words.map((text) => h("li", text))),
+        folded("As options", table(["Option", "Value"], Object.entries(run.settings).map(setting))),
+        folded("Versions", table(["Of", "Version"], Object.entries(run.versions))),
       ),
     ),
     run.bic.length > 0 && bicSection(),
+    contentsSection(),
   ];
 }
 
@@ -54,8 +60,8 @@ function contentsSection() {
   ];
   return section(
     "What this page holds",
-    `To stay small enough to send, it keeps the stories that rank highest, a few typical posts of each appearance, cut to ${run.longest_text} characters, and the topics of the busiest windows.`,
-    table(["Of the run's", "Here", "To get them all"], Object.entries(CONTENTS).map(row)),
+    `To stay small enough to send, it keeps the stories that rank highest, a few typical and random posts of each, cut to ${run.longest_text} characters, and the topics of the busiest windows. For searching, it has the words of ${run.every > 1 ? `one post in ${number(run.every)}` : "every post"}.`,
+    h("div.contents", table(["Of the run's", "Here", "To get them all"], Object.entries(CONTENTS).map(row))),
   );
 }
 
@@ -79,43 +85,3 @@ function accountSection() {
   );
 }
 
-function bicSection() {
-  const curve = run.bic;
-  const chosen = curve.find((point) => point.chosen) ?? curve[0];
-  const high = largest(curve, (point) => point.bic).bic;
-  const [first, last] = [curve[0].chains, curve.at(-1).chains];
-  const x = (point) => (last > first ? 3 + (94 * (point.chains - first)) / (last - first) : 50);
-  const y = (point) => 90 - (80 * (point.bic - chosen.bic)) / (high - chosen.bic || 1);
-  const dot = (point) =>
-    h(point.chosen ? "i.point.selected" : "i.point", {
-      style: `left:${x(point)}%;top:${y(point)}%`,
-    });
-  const every = Math.ceil(curve.length / 7);
-  const tick = (point) => h("span", { style: `left:${x(point)}%` }, String(point.chains));
-  const whole = (value) => number(Math.round(value));
-  const rows = curve.map((point) => [
-    String(point.chains),
-    whole(point.log_likelihood),
-    number(point.parameters),
-    whole(point.bic),
-  ]);
-  return section(
-    "Choosing the number of chains",
-    `BIC for each number of chains tried; lower is better. The lowest is ${whole(chosen.bic)}, at ${chosen.chains}, and the highest ${whole(high)}.`,
-    h(
-      "div.curve",
-      canvas(
-        100,
-        100,
-        svg("polyline", { points: curve.map((point) => `${x(point)},${y(point)}`).join(" ") }),
-      ),
-      curve.map(dot),
-    ),
-    h("div.ticks", curve.filter((_, at) => at % every === 0).map(tick)),
-    h(
-      "details",
-      h("summary", "As a table"),
-      table(["Chains", "Log-likelihood", "Parameters", "BIC"], rows),
-    ),
-  );
-}

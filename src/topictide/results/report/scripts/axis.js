@@ -1,7 +1,5 @@
 // A time axis. Each slot is one unit wide; a stretch without data takes room too, up to a limit.
 
-const NARROW = matchMedia("(max-width: 760px)");
-
 function timeAxis(slots) {
   const widestGap = Math.max(2, Math.ceil(slots.length / 20));
   const starts = new Map();
@@ -27,58 +25,85 @@ function timeAxis(slots) {
   };
 }
 
-// From coarse to fine: the digits of a time that change at a tick, and the tick's text.
-const TICKS = [
-  [4, yearOf],
-  [7, monthOf],
-  [10, shortDayOf],
-  [13, clockOf],
-  [16, clockOf],
-];
-
-/** Up to about `room` slots, well apart, at which these digits of the time change. */
-function tickSlots(axis, digits, room) {
-  const changes = axis.slots.filter(({ start }, at) => {
-    if (at) return axis.slots[at - 1].start.slice(0, digits) !== start.slice(0, digits);
-    return digits >= run.digits || "0000-01-01T00:00".endsWith(start.slice(digits, 16));
-  });
-  const every = Math.ceil(changes.length / room);
-  const chosen = [];
-  for (const slot of changes.filter((_, at) => at % every === 0)) {
-    const apart = !chosen.length || axis.middle(slot) - axis.middle(chosen.at(-1)) >= 75 / room;
-    if (apart && axis.middle(slot) <= 100 - 25 / room) chosen.push(slot);
-  }
-  return chosen;
+/** The slots of these rows, with a margin on either side. */
+function axisAround(rows) {
+  const [first, last] = [rows[0].slot.place, rows.at(-1).slot.place];
+  const margin = Math.max(2, Math.ceil((last - first) / 24));
+  return timeAxis(run.slots.slice(Math.max(first - margin, 0), last + margin + 1));
 }
 
-function ticks(axis, most = 8) {
-  const room = NARROW.matches ? 3 : most;
-  const enough = (digits) => tickSlots(axis, digits, room).length >= Math.min(3, room - 1);
-  const [digits, text] = TICKS.find(([n]) => n >= run.digits || enough(n));
-  const dated = digits > 10 && dayOf(axis.slots[0].start) !== dayOf(axis.slots.at(-1).start);
-  const drawn = tickSlots(axis, digits, room).map((slot, at, all) => {
-    const left = axis.middle(slot);
-    const newDay = dated && (!at || dayOf(slot.start) !== dayOf(all[at - 1].start));
-    const day = newDay && `${shortDayOf(slot.start)} `;
-    return h(
-      left < 25 / room ? "span.first" : "span",
-      { style: `left:${left}%` },
-      day,
-      text(slot.start),
-    );
+const DAY = 86_400_000;
+const monthNumber = (wall) => 12 * new Date(wall).getUTCFullYear() + new Date(wall).getUTCMonth();
+// From fine to coarse. A tick stands where `count` passes a multiple of the step.
+const TICK_STEPS = [
+  { digits: 16, steps: [1, 5, 10, 15, 30, 60, 120, 180, 360, 720], count: (wall) => wall / 60_000, text: clockOf, context: dayOf },
+  // Weeks begin on a Monday.
+  { digits: 10, steps: [1, 2, 7, 14], count: (wall) => wall / DAY + 3, text: shortDayOf, context: yearOf },
+  { digits: 7, steps: [1, 2, 3, 6, 12, 24], count: monthNumber, text: shortMonthOf, context: yearOf },
+  { digits: 4, steps: [1, 2, 5, 10, 20, 50, 100, 500], count: (wall) => monthNumber(wall) / 12, text: yearOf, context: () => "" },
+].flatMap((unit) => unit.steps.map((step) => ({ ...unit, step })));
+
+function tickSlots(axis, { count, step }) {
+  const round = (wall) => Math.floor(count(wall) / step);
+  return axis.slots.filter((slot, at) => {
+    const before = at ? wallOf(axis.slots[at - 1].start) : wallOf(slot.start) - 1;
+    return round(wallOf(slot.start)) !== round(before);
   });
+}
+
+/** Up to `room` ticks as {left, text, context}. The year or day is given wherever it changes. */
+function ticksOf(axis, room) {
+  const { digits } = run.unit;
+  const unit =
+    TICK_STEPS.find((one) => one.digits <= digits && tickSlots(axis, one).length <= room) ??
+    TICK_STEPS.at(-1);
+  const found = tickSlots(axis, unit);
+  // A date names the middle of its bar; a time or a coarser date, the edge.
+  const inset = unit.digits === digits && digits < 16 ? 0.5 : 0;
+  const ticks = [];
+  for (const slot of found.length ? found : [axis.slots[0]]) {
+    // A month begins within the week before.
+    const early = unit.digits < digits && run.settings.slot === "1w" ? (slot.start.slice(8, 10) - 1) / 7 : 0;
+    const left = (100 * Math.max(axis.x(slot) + inset - (early < 1 ? early : 0), 0)) / axis.width;
+    if (ticks.length && left - ticks.at(-1).left < 62 / room) continue;
+    ticks.push({ left, text: unit.text(slot.start), context: unit.context(slot.start) });
+  }
+  const isNew = (at) => ticks[at].context !== ticks[at - 1]?.context;
+  return ticks.map((tick, at) => ({ ...tick, context: isNew(at) ? tick.context : "" }));
+}
+
+function tick({ left, text, context }) {
+  const edge = left < 3 ? ".first" : left > 97 ? ".last" : "";
+  return h(`span${edge}`, { style: `left:${left}%` }, h("b", text, context && [h("br"), context]));
+}
+
+/** A set of ticks for each width, of which the styles show one, so no width needs redrawing. */
+function ruler(axis) {
+  const sets = Object.entries({ few: 5, some: 8, many: 13 });
+  const drawn = sets.map(([kind, room]) => h(`div.${kind}`, ticksOf(axis, room).map(tick)));
   return h("div.ticks", { "aria-hidden": "true" }, drawn);
 }
 
-/** A key to the marks. Open slots and gaps are added where the axis has them. */
-function legend(axis, entries = []) {
-  const all = [
+/** Round values from `low` to `high`, or just past them, in about `count` steps. */
+function levels(low, high, { count = 4, least = 0 } = {}) {
+  const rough = Math.max((high - low) / count, least) || 1;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.8);
+  const first = Math.floor(low / step);
+  const steps = Math.max(Math.ceil(high / step - 1e-9) - first, 1);
+  return Array.from({ length: steps + 1 }, (_, at) => Number(((first + at) * step).toPrecision(12)));
+}
+
+/** The [kind, text] of each key to the marks. Partial slots and gaps are added where they occur. */
+function keysOf(axis, entries = []) {
+  return [
     ...entries,
-    axis.slots.some((slot) => slot.partial) && ["open", "partial slot"],
+    axis.slots.some((slot) => slot.partial) && ["open", `partial ${run.unit.noun}`],
     axis.gaps.length > 0 && ["gap", "no data"],
-  ];
-  return h(
-    "ul.legend",
-    all.filter(Boolean).map(([kind, text]) => h("li", h(`i.${kind}`), text)),
-  );
+  ].filter(Boolean);
+}
+
+function legend(axis, entries) {
+  const keys = keysOf(axis, entries).map(([kind, text]) => h("li", kind instanceof Node ? kind : h(`i.${kind}`), h("bdi", text)));
+  return keys.length > 0 && h("ul.legend", keys);
 }

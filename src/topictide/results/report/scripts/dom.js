@@ -36,8 +36,9 @@ function section(title, note, ...children) {
   return h("section", h("h2", title), note && h("p.note", note), children);
 }
 
+/** Nothing, if there is nothing to say. */
 function notice(...children) {
-  return h("p.notice", children);
+  return children.some(Boolean) ? h("p.notice", children) : null;
 }
 
 function figures(pairs) {
@@ -46,71 +47,15 @@ function figures(pairs) {
 }
 
 function table(head, rows) {
-  const top = h(
-    "thead",
-    h(
-      "tr",
-      head.map((name) => h("th", { scope: "col" }, name)),
-    ),
-  );
-  return h(
-    "table",
-    top,
-    h(
-      "tbody",
-      rows.map((row) =>
-        h(
-          "tr",
-          row.map((cell) => h("td", cell)),
-        ),
-      ),
-    ),
-  );
+  const line = (cells) => h("tr", cells.map((cell) => h("td", cell)));
+  const names = head.map((name) => h("th", { scope: "col" }, name));
+  return h("table", h("thead", h("tr", names)), h("tbody", rows.map(line)));
 }
 
-/** A long list, drawn a part at a time. */
-function paged(selector, items, draw, step) {
-  const list = h(selector);
-  const more = h("button.more", { onclick: () => extend()[0].querySelector("a")?.focus() });
-  function extend() {
-    const shown = list.children.length;
-    const added = items.slice(shown, shown + step).map((item, at) => draw(item, shown + at));
-    list.append(...added);
-    more.textContent = `Show more (${number(items.length - list.children.length)} left)`;
-    more.hidden = list.children.length === items.length;
-    return added;
-  }
-  extend();
-  return [list, more];
-}
-
-/** Links that each set one parameter of the present view. */
-function choices(route, name, options, current) {
-  const link = ([value, text]) =>
-    h(
-      "a",
-      {
-        href: route.with({ [name]: value }),
-        "aria-current": value === current && "true",
-        "data-key": `${name}:${value}`,
-      },
-      h("bdi", text),
-    );
-  return h("div.choices", { role: "group", "aria-label": name }, options.map(link));
-}
-
-function slotPicker(label, slots, current, hrefOf) {
-  const onchange = (event) => (location.hash = hrefOf(slots[event.target.selectedIndex]));
-  const options = slots.map((slot) => h("option", { selected: slot === current }, slot.name));
-  return h("label.picker", h("span", label), h("select", { onchange, "data-key": label }, options));
-}
-
-function stepper(slots, current, hrefOf) {
-  const step = (by, rel, text) => {
-    const slot = slots[slots.indexOf(current) + by];
-    if (!slot) return h("span.button.off", text);
-    return h("a.button", { href: hrefOf(slot), rel, "data-key": rel }, text);
-  };
-  const picker = slotPicker("Slot", slots, current, hrefOf);
-  return h("div.stepper", step(-1, "prev", "← Earlier"), picker, step(1, "next", "Later →"));
+function missing(why) {
+  return [
+    h("h1", "Nothing to show"),
+    notice(why),
+    h("p", h("a", { href: "#overview" }, "Go to the overview")),
+  ];
 }

@@ -1,46 +1,31 @@
 // How the topics of a window group together, or the top topics of several windows.
 
 const LEAF_LIMITS = { 40: "Top 40", 150: "Top 150", all: "All" };
+const SCOPES = { one: "One window", several: "Top topics of several" };
 
-function hierarchyView(route) {
+function treeAt(trees, slot) {
+  return trees.find(({ first, last }) => first.place <= slot.place && slot.place <= last.place);
+}
+
+async function hierarchyView(route) {
+  await need("trees");
   const slots = run.windows.map((tree) => tree.last);
   if (!slots.length) return missing("This run has no topics, so there is no hierarchy to draw.");
-  const slot = route.subject ? slotAt(route.subject) : largest(slots, (one) => one.posts);
-  if (!slots.includes(slot)) return missing("This page holds no hierarchy for that time.");
+  const { slot, remark } = slotFor(route.subject, slots, { otherwise: largest(slots, postsOf), lacking: "This page holds no topics" });
   const stretch = treeAt(run.stretches, slot);
   const across = route.parameters.windows === "several" && Boolean(stretch);
   const tree = across ? stretch : treeAt(run.windows, slot);
   // A stretch of windows is reached through one of its slots: this one, or else its first.
-  const ways = run.stretches.map((one) =>
-    one === stretch ? slot : slots.find((s) => treeAt([one], s)),
-  );
+  const ways = run.stretches.map((one) => (one === stretch ? slot : slots.find((s) => treeAt([one], s))));
   const limit = Object.hasOwn(LEAF_LIMITS, route.parameters.top) ? route.parameters.top : "40";
-  const scopes = [
-    ["one", "One window"],
-    ["several", "Top topics of several"],
-  ];
-  const query = route.parameters.q ?? "";
-  const find = h("input", {
-    type: "search",
-    value: query,
-    placeholder: "Find a word",
-    "aria-label": "Find a word among the topics",
-    "data-key": "find",
-    onchange: (event) => (location.hash = route.with({ q: event.target.value })),
-    onsearch: (event) => (location.hash = route.with({ q: event.target.value })),
-  });
+  const hrefOf = (date) => address("hierarchy", date, route.parameters);
   return [
     h(
       "div.heading",
-      h(
-        "div",
-        h("p.kicker", `Hierarchy · the ${across ? "windows of" : "window up to"}`),
-        h("h1", span(tree.first, tree.last)),
-      ),
-      stepper(across ? ways : slots, slot, (other) =>
-        address("hierarchy", other.key, route.parameters),
-      ),
+      h("div", h("p.kicker", `Hierarchy · the ${across ? "windows of" : "window up to"}`), h("h1", capital(span(tree.first, tree.last)))),
+      stepper(across ? ways : slots, slot, hrefOf),
     ),
+    notice(remark),
     h(
       "p.note",
       "Topics that join further to the right are more alike. ",
@@ -49,46 +34,47 @@ function hierarchyView(route) {
     ),
     h(
       "div.controls",
-      find,
-      stretch && choices(route, "windows", scopes, across ? "several" : "one"),
-      !across &&
-        tree.leaves.length > 40 &&
-        choices(route, "top", Object.entries(LEAF_LIMITS), limit),
+      filterForm(route, "q", "Words", { size: 16 }),
+      stretch && choices(route, "windows", Object.entries(SCOPES), across ? "several" : "one"),
+      !across && tree.leaves.length > 40 && choices(route, "top", Object.entries(LEAF_LIMITS), limit),
     ),
-    drawTree(tree, across, query, across || limit === "all" ? Infinity : Number(limit)),
+    drawTree(tree, across, route.parameters.q ?? "", across || limit === "all" ? Infinity : Number(limit)),
   ];
 }
 
-/** Draw the largest topics, or those with a word and the others of their groups. */
-function drawTree({ leaves, linkage }, across, query, limit) {
-  const groupOf = (leaf) => (across ? leaf.story : leaf.theme);
-  const matches = matcher(query);
-  const found = new Set(leaves.filter((leaf) => leaf.keywords.some(matches.any)));
-  const groups = new Set([...found].map(groupOf).filter((group) => group !== null));
-  const wanted = leaves.filter(
-    (leaf) => !query.trim() || found.has(leaf) || groups.has(groupOf(leaf)),
-  );
-  const kept = wanted.sort((a, b) => b.window_share - a.window_share).slice(0, limit);
-  if (!kept.length) return [notice("No topic here has that word among its keywords.")];
+/** Draw the largest topics; or those with keywords that start as the query's words do. */
+function drawTree(tree, across, query, limit) {
+  const { leaves, linkage } = tree;
+  const words = wordsOf(query);
+  const begins = (keyword, word) => plainOf(keyword).startsWith(word);
+  const found = leaves.filter((leaf) => words.every((word) => leaf.keywords.some((keyword) => begins(keyword, word))));
+  const kept = found.toSorted((a, b) => b.window_share - a.window_share).slice(0, limit);
+  const all = counted(leaves.length, "topic");
+  const count = words.length
+    ? `${number(found.length)} of ${all} ${found.length === 1 ? "has" : "have"} ${quoted(query)}${kept.length < found.length ? `; these are the largest ${kept.length}` : ""}.`
+    : kept.length < leaves.length ? `The largest ${kept.length} of ${all}.` : `All ${all}.`;
+  if (!kept.length) return h("p.notice", { role: "status" }, count);
   const drawLeaf = (leaf) => {
-    const slot = run.slots[leaf.place];
-    const row = slot.rows.find((one) => one.story.id === leaf.story);
-    const words = leaf.keywords.map((word) => [
-      h(matches.any(word) ? "mark" : "span", h("bdi", word)),
-      " ",
-    ]);
-    const title = `Topic ${leaf.topic} of theme ${leaf.theme}: ${leaf.keywords.join(" ")}`;
+    const [slot, story] = [run.slots[leaf.place], run.stories.get(leaf.story)];
+    const keyword = (text) => [h(words.some((word) => begins(text, word)) ? "mark" : "span", h("bdi", text)), " "];
+    const facts = [across && briefName(slot), `topic ${leaf.topic}`, percent(leaf.window_share)];
     return [
-      across && h("span.id.when", briefName(slot)),
-      h(across ? "span.id.topic" : "span.id", String(leaf.topic)),
-      h(row ? "a.words" : "span.words", { href: row && rowAddress(row), title }, words),
-      h("span.share", percent(leaf.window_share)),
-      h("span.id.owner", leaf.story === null ? "" : `#${leaf.story}`),
+      h("span.words", leaf.keywords.map(keyword)),
+      h("span.owner", story && subjectLink(story, subjectAddress(story, { slot: slot.key }))),
+      h("span.id.facts", joined(facts)),
     ];
   };
-  const count = `${number(kept.length)} of ${counted(leaves.length, "topic")}, each with its id, keywords, share of the window and story.`;
+  const drawn = laidOut(leaves, linkage, new Set(kept), (leaf) => (across ? leaf.story : leaf.theme));
+  const labelOf = (leaf) => run.stories.get(leaf.story)?.label;
+  const line = ({ leaf }) => [run.slots[leaf.place].key, leaf.topic, leaf.theme, leaf.window_share, leaf.keywords.join(" "), labelOf(leaf) && leaf.story, labelOf(leaf)];
+  const file = {
+    title: `Topics: ${run.title}`,
+    units: `${capital(span(tree.first, tree.last))}. ${count} Each has its share of the window's posts.`,
+    textOf: (leaf) => joined([across && briefName(run.slots[leaf.place]), leaf.keywords.slice(0, 6).join(" "), percent(leaf.window_share), labelOf(leaf)]),
+    table: () => [["Window up to", "Topic", "Theme", "Share of the window", "Keywords", "Story", "Label"], ...drawn.lines.map(line)],
+  };
   return [
-    h("p.note", { role: "status" }, count),
-    dendrogram(leaves, linkage, new Set(kept), groupOf, drawLeaf),
+    h("p.note", { role: "status" }, count, " Each has its keywords, story and share of the window."),
+    dendrogram(drawn, drawLeaf, file),
   ];
 }

@@ -1,82 +1,130 @@
-// Stories as lanes on one time axis.
+// Series as lanes, one under another on one time axis.
 
-const MEASURES = {
-  posts: { name: "Counts", format: (value) => counted(value, "post") },
-  share: { name: "Shares", format: percent },
-};
+const NOTABLE = 0.25; // of a lane's peak
+const KINDS = { defined: "Defined", event: "Event", standing: "Standing subject", routine: "Routine" };
+const EVENT_KEYS = { new: "new", back: "back", surge: "surge", merge: "another story merges in", split: "a story splits off" };
 
-const eventKeys = (stories) => [
-  ["born", "born"],
-  ["quiet", "dormant"],
-  ["back", "back"],
-  stories.some((story) => story.chains.length > 1) && ["merge", "another story merges in"],
-];
-
-const measureOf = (route) => (route.parameters.measure === "share" ? "share" : "posts");
-
-function measureChoices(route) {
-  const options = Object.entries(MEASURES).map(([key, measure]) => [key, measure.name]);
-  return choices(route, "measure", options, measureOf(route));
+function subjectLink(subject, href = subjectAddress(subject), label = null) {
+  return h("a.label", { href }, h("bdi", label ?? subject.label), " ", h("span.id", idOf(subject)));
 }
 
-function storyLink(story, href = address("story", story.id)) {
-  return h("a.label", { href }, h("bdi", story.label), " ", h("span.id", `#${story.id}`));
-}
+/** Where a period names a story, its one name in the whole run stands beside that. */
+const partOf = (story, label) => label && h("small", "part of ", h("bdi", story.label));
+const kindBadge = ({ kind }) => h("span.badge", KINDS[kind]);
 
-function courseMarks(rows, measure, hrefOf = rowAddress) {
-  return rows.map((row) => ({
-    slot: row.slot,
-    value: row[measure],
-    href: hrefOf(row),
-    tip: [`${counted(row.posts, "post")}, ${percent(row.share)} of the slot`, row.headline],
-  }));
-}
-
-const rowsOn = (axis, story) => story.rows.filter((row) => axis.has(row.slot));
-const postsOn = (axis, story) => sum(rowsOn(axis, story), (row) => row.posts);
-
-/** What stands on a story's baseline: its birth, its gaps and returns, and others joining it. */
-function events(axis, story) {
-  const mark = (kind, slot) => h(`i.event.${kind}`, { style: `left:${axis.middle(slot)}%` });
-  const gap = (row) => {
-    const from = axis.has(row.before.slot) ? axis.middle(row.before.slot) : 0;
-    return h("i.quiet", { style: `left:${from}%;width:${axis.middle(row.slot) - from}%` });
-  };
-  const rows = rowsOn(axis, story);
+/** What stands on a story's baseline, as {kind, slot}. */
+function eventsOf(story, axis) {
+  const merges = story.chains.map((id) => run.mergedAt.get(id)).filter(Boolean);
+  const splits = run.splits.filter((split) => split.from === story.id);
   return [
-    rows.filter((row) => row.before && row.before.place < row.place - 1).map(gap),
-    rows.filter((row) => row.event !== "continuing").map((row) => mark(row.event, row.slot)),
-    mergeSlots(story)
-      .filter(axis.has)
-      .map((slot) => mark("merge", slot)),
-  ];
+    ...story.rows.filter((row) => row.news).map(({ news, slot }) => ({ kind: news, slot })),
+    ...merges.map((slot) => ({ kind: "merge", slot })),
+    ...splits.map(({ place }) => ({ kind: "split", slot: run.slots[place] })),
+  ].filter(({ slot }) => axis.has(slot));
 }
 
-const mergeSlots = (story) => story.chains.slice(1).map((id) => run.mergedAt.get(id));
+/** A lane has room only for the start, and for the returns and surges that show in its bars. */
+function mainEvents(rows) {
+  const least = NOTABLE * peakOf(rows).posts;
+  const notable = rows.filter(({ news, posts }) => news === "new" || (news && posts >= least));
+  return notable.map(({ news, slot }) => ({ kind: news, slot }));
+}
 
-function lane(axis, story, measure) {
-  const rows = rowsOn(axis, story);
-  const top = rows.length ? largest(rows, (row) => row[measure])[measure] : 0;
-  const overlay = events(axis, story);
-  const label = `Story ${story.id}, ${story.label}`;
-  // The run's own headline may be of a time that is not in view.
-  const whole = rows.length === story.rows.length || !rows.length;
-  const { headline } = whole ? story : largest(rows, (row) => row.posts);
-  return h(
+/** A quoted sentence leads to the post that it is from. */
+function quotation(rows, headline = peakOf(rows).headline) {
+  const row = peakOf(rows.some((one) => one.headline === headline) ? rows.filter((one) => one.headline === headline) : rows);
+  return Object.assign(h("a.quotation", { href: rowAddress(row), dir: "auto" }, headline), { slot: row.slot });
+}
+
+const eventMarks = (events, axis) =>
+  events.map(({ kind, slot }) => h(`i.event.${kind}`, { style: `left:${axis.middle(slot)}%` }));
+
+const eventKeys = (events) =>
+  Object.entries(EVENT_KEYS).filter(([kind]) => events.some((event) => event.kind === kind));
+
+/** A lane is scaled to its own peak, unless it is given a `top`. */
+function lane(axis, series, { measure, heading, headline, extra, top, events = [] }) {
+  const peak = topOf(series.marks);
+  const plot = { axis, series: [series], title: series.name, isLane: true, overlay: eventMarks(events, axis) };
+  const element = h(
     "div.lane",
-    h("div.name", storyLink(story), h("small", { title: headline }, h("bdi", headline))),
-    strip(axis, courseMarks(rows, measure), { label, top, overlay }),
+    h("div.name", heading, headline && h("small", headline), extra),
+    strip(plot, top ?? peak.value),
     h(
       "div.size",
-      h("span", counted(postsOn(axis, story), "post")),
-      h("span", `peak ${measure === "share" ? percent(top) : number(top)}`),
+      h("b", series.estimated && "about ", counted(sum(series.marks, postsOf), "post")),
+      h("span", `peak ${MEASURES[measure].format(peak.value)}, `),
+      h("span", peak.slot.name),
     ),
   );
+  return Object.assign(element, { drawn: { series, measure, top: top ?? peak.value } });
 }
 
-function sparkline(axis, story) {
-  const rows = rowsOn(axis, story);
-  const top = largest(rows, (row) => row.posts).posts;
-  const label = `Course of story ${story.id}`;
-  return h("div.spark", strip(axis, courseMarks(rows, "posts"), { label, top }));
+function strandLane(axis, { strand, rows }, measure, parameters) {
+  const series = { name: nameWithId(strand), marks: marksOf(rows, measure) };
+  const isWhole = rows.length === strand.rows.length;
+  const heading = subjectLink(strand, isWhole || parameters?.from || parameters?.to ? subjectAddress(strand, parameters) : rowAddress(peakOf(rows)));
+  const headline = quotation(rows, isWhole ? strand.headline : undefined);
+  return h("li", lane(axis, series, { measure, heading, headline }));
+}
+
+/** A story's strands that have posts on the axis, each with its rows there. The largest is first. */
+function partsOn(axis, story) {
+  return (story.parts ?? [])
+    .map(({ strand, rows }) => ({ strand, rows: rowsOn(axis, rows) }))
+    .map((part) => ({ ...part, posts: sum(part.rows, postsOf) }))
+    .filter(postsOf)
+    .sort((a, b) => b.posts - a.posts);
+}
+
+/** The largest strands, in the order of their peaks. */
+function strandLanes(axis, parts, measure, options) {
+  const order = (a, b) => (a.peak ??= peakOf(a.rows)).place - (b.peak ??= peakOf(b.rows)).place;
+  const draw = (part) => strandLane(axis, part, measure, options.parameters);
+  return paged("ol.lanes.strands", parts, draw, { what: "strands", order, ...options });
+}
+
+function drawLanes(sheet, axis, keys, lanes) {
+  const box = { x: 250, width: 370, height: 34 };
+  sheet.legend(keysOf(axis, keys.filter(([kind]) => kind === "gap")));
+  sheet.y += 8;
+  for (const { series, measure, top, indent } of lanes) {
+    const [start, x] = [sheet.y, sheet.left + (indent ? 14 : 0)];
+    const [peak, plot] = [topOf(series.marks), { axis, series: [series], isLane: true }];
+    sheet.y += 4;
+    sheet.write(series.name, { hue: "ink", weight: indent ? 400 : 700 }, box.x - x - 12, x);
+    const floor = Math.max(sheet.y + 4, start + box.height + 8);
+    const here = { ...box, y: floor - box.height };
+    sheet.bands(here, plot);
+    sheet.add(rule(box.x, floor, box.x + box.width, floor));
+    sheet.shapes(here, barShapes(plot, top), axis.width);
+    const [style, right] = [{ size: 11, anchor: "end" }, sheet.right];
+    const size = `${series.estimated ? "about " : ""}${counted(sum(series.marks, postsOf), "post")}`;
+    sheet.y = floor - 32;
+    sheet.write(`${size}, peak ${MEASURES[measure].format(peak.value)}`, { ...style, hue: "ink" }, 150, right);
+    sheet.write(peak.slot.name, style, 150, right);
+    sheet.y = Math.max(sheet.y, floor);
+  }
+  sheet.ticks(box, ticksOf(axis, 7));
+}
+
+/** Lanes under a ruler that stays in view. What is saved is the lanes on show. */
+function board(axis, { title, units, keys = [], note = "Each lane is scaled to its own peak." }, ...content) {
+  function onShow() {
+    const lanes = [...element.querySelectorAll(".lane")].filter((one) => one.drawn && !one.closest(".on-paper"));
+    return lanes.map((one) => ({ ...one.drawn, indent: Boolean(one.closest(".lanes .strands")) }));
+  }
+  const file = {
+    title,
+    units: `${units}. ${capital(datesOf(axis))}.`,
+    note,
+    draw: (sheet) => drawLanes(sheet, axis, keys, onShow()),
+    table: () => seriesTable(axis, onShow().map(({ series }) => series)),
+  };
+  const element = h("div.lanes-of-time", h("div.ruler", h("div.lane", ruler(axis))), h("div.body", content));
+  return h(
+    "div.board",
+    h("div.under", h("div", h("p.caption", `${units}. ${note}`), legend(axis, keys)), saveButtons(file)),
+    element,
+  );
 }

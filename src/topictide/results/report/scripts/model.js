@@ -1,71 +1,124 @@
-// The run's data, unpacked and linked up, and the addresses of its views.
+// The run's data, unpacked and linked up. Each part is unpacked when a view first needs it.
 
 // Marks that would turn the text after them around.
 const OVERRIDES = /[\u202a-\u202e\u2066-\u2069]/g;
 
 let run;
+const loading = new Map();
 
-async function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+async function unpack(name) {
+  const letters = atob(document.getElementById(`data-${name}`).textContent);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return JSON.parse((await new Response(stream).text()).replace(OVERRIDES, ""));
 }
 
-function linkUp(data) {
-  const [, count, code] = data.settings.slot.match(/(\d+)(\D+)/);
-  const unit = UNITS[code];
-  const namesakes = groupBy(data.slots, (slot) => slot.start.slice(0, unit.digits));
-  data.slots.forEach((slot, place) => {
-    const key = slot.start.slice(0, unit.digits);
+function need(...names) {
+  for (const name of names) {
+    if (!loading.has(name)) loading.set(name, unpack(name).then(LINKERS[name]));
+  }
+  return Promise.all(names.map((name) => loading.get(name)));
+}
+
+/** Tables travel as columns. Give them back as rows, or add the columns to those of `rows`. */
+function records(columns, rows = []) {
+  for (const [name, values] of Object.entries(columns)) {
+    values.forEach((value, at) => ((rows[at] ??= {})[name] = value));
+  }
+  return rows;
+}
+
+function linkSlots(slots, { digits, date, lead }) {
+  const namesakes = groupBy(slots, (slot) => slot.start.slice(0, digits));
+  slots.forEach((slot, place) => {
+    const key = slot.start.slice(0, digits);
     // An hour that the clocks repeat needs its offset.
     const offset = namesakes.get(key).length > 1 ? slot.start.slice(19) : "";
-    const name = `${unit.name(slot.start)} ${offset}`.trim();
-    Object.assign(slot, { place, key: key + offset, name, rows: [] });
+    const when = joined([date(slot.start), offset], " ");
+    const name = `${lead}${when}${slot.partial ? " (partial)" : ""}`;
+    Object.assign(slot, { place, key: key + offset, date: when, name, rows: [] });
   });
-  const stories = new Map(data.stories.map((story) => [story.story, story]));
-  for (const story of data.stories) Object.assign(story, { id: story.story, rows: [] });
-  const mergedAt = new Map(data.merges.map(({ chain, place }) => [chain, data.slots[place]]));
-  for (const row of data.rows) {
-    Object.assign(row, { slot: data.slots[row.place], story: stories.get(row.story) });
+}
+
+/** Stories or strands, by id. */
+function subjects(type, columns) {
+  const entry = (one) => [one[type], Object.assign(one, { type, id: one[type], rows: [] })];
+  return new Map(records(columns).map(entry));
+}
+
+function linkCore(data) {
+  const unit = unitOf(data.settings.slot);
+  const [slots, rows, stories] = [records(data.slots), records(data.rows), subjects("story", data.stories)];
+  linkSlots(slots, unit);
+  for (const row of rows) {
+    row.slot = slots[row.place];
+    row.story = stories.get(row.story);
     row.before = row.story.rows.at(-1);
     row.slot.rows.push(row);
     row.story.rows.push(row);
   }
-  for (const tree of [...data.windows, ...data.stretches]) {
-    [tree.first, tree.last] = [0, -1].map((at) => data.slots[tree.leaves.at(at).place]);
+  for (const story of stories.values()) story.headline ??= peakOf(story.rows).headline;
+  const mergedAt = new Map(data.merges.map(({ chain, place }) => [chain, slots[place]]));
+  run = { ...data, unit, slots, rows, stories, mergedAt };
+}
+
+/** A story's `parts` are its strands, each with the rows that it has in that story. */
+function linkStrands(data) {
+  run.strands = subjects("strand", data.strands);
+  run.strandRows = records(data.rows);
+  for (const row of run.strandRows) {
+    row.slot = run.slots[row.place];
+    row.story = run.stories.get(row.story);
+    row.strand = run.strands.get(row.strand);
+    row.strand.rows.push(row);
+    // What a strand shares with its story is not stored twice.
+    row.headline ??= row.story?.rows.find((one) => one.slot === row.slot).headline;
   }
-  const period = count === "1" ? unit.word : `${count} ${unit.word}s`;
-  const stems = new Map(data.stems);
-  return { ...data, stories, mergedAt, stems, period, digits: unit.digits };
+  for (const strand of run.strands.values()) {
+    strand.headline ??= peakOf(strand.rows).headline;
+    for (const [story, rows] of groupBy(strand.rows, (row) => row.story)) {
+      if (story) (story.parts ??= []).push({ strand, rows });
+    }
+  }
 }
 
-/** The slot that a link names: by its key, or by its start as the tables give it. */
-function slotAt(time) {
-  return run.slots.find((slot) => slot.key === time || slot.start === time);
+async function linkDetails(data) {
+  await need("strands");
+  records(data.rows, run.rows);
+  records(data.strand_rows, run.strandRows);
+  records(data.stories, [...run.stories.values()]);
+  Object.assign(run, { posts: records(data.posts), summaries: records(data.summaries), leaders: records(data.leaders ?? {}) });
 }
 
-const stemOf = (term) => run.stems.get(term) ?? term;
-
-function treeAt(trees, slot) {
-  return trees.find(({ first, last }) => first.place <= slot?.place && slot.place <= last.place);
+function linkTrees(data) {
+  for (const tree of [...data.windows, ...data.stretches]) {
+    [tree.first, tree.last] = [0, -1].map((at) => run.slots[tree.leaves.at(at).place]);
+  }
+  Object.assign(run, data);
 }
 
-function address(view, subject, parameters = {}) {
-  const given = Object.entries(parameters).filter(([, value]) => value);
-  const query = given.length ? `?${new URLSearchParams(given)}` : "";
-  return `#${view}${subject === undefined ? "" : `/${subject}`}${query}`;
+const LINKERS = {
+  core: linkCore,
+  strands: linkStrands,
+  details: linkDetails,
+  trees: linkTrees,
+  words: linkWords,
+};
+
+/** A story goes by the id of any of its chains too. */
+function storyOf(id) {
+  const wanted = /^\d+$/.test(id) ? Number(id) : NaN;
+  return run.stories.get(wanted) ?? [...run.stories.values()].find((one) => one.chains.includes(wanted));
 }
 
-const slotAddress = (slot) => address("slot", slot.key);
-const rowAddress = (row) => address("story", row.story.id, { slot: row.slot.key });
+const strandOf = (id) => (/^\d+$/.test(id) ? run.strands.get(Number(id)) : undefined);
+const peakOf = (rows) => largest(rows, postsOf);
+const idOf = ({ type, id }) => (type === "story" ? `#${id}` : `strand ${id}`);
 
-function presentRoute() {
-  const [, view, subject, query] = location.hash.match(/^#?([^/?]*)(?:\/([^?]*))?\??(.*)/s);
-  const parameters = Object.fromEntries(new URLSearchParams(query));
-  return {
-    view: view || "overview",
-    subject: subject?.replace(/%3A/gi, ":").replace(/%2B/gi, "+"),
-    parameters,
-    with: (changes) => address(view || "overview", subject, { ...parameters, ...changes }),
-  };
+const nameWithId = (subject, label) => `${label ?? subject.label} (${idOf(subject)})`;
+
+function absent(type) {
+  const maybe = run.stories.size < run.totals.stories ? " It may be one that was left out." : "";
+  return `This page has no ${type} with that id.${maybe}`;
 }

@@ -1,75 +1,117 @@
-// The whole run: its volume, and its largest stories.
+// The whole run or a period of it: its volume, and its stories as lanes.
 
 const LANES_AT_A_TIME = 15;
+const [STRANDS_OPENED, POSTS_TO_OPEN] = [8, 30];
+const LARGE_SHARE = 0.2; // of the posts make a story open into its strands unasked
+const ROUTINE_NOTE = "Templates, spam and one account's regular features.";
+// Each group of lanes: its heading, its note and how many show at first.
+const GROUPS = {
+  defined: ["Defined stories", "Made by the analyst. They may share posts with the others.", 6],
+  event: ["Events", "Stories that rose above their usual level, the most newsworthy first.", 15],
+  standing: ["Standing subjects", "Talked about steadily.", 6],
+  routine: ["Routine", ROUTINE_NOTE, 0],
+};
 
-function overviewView(route) {
-  const all = run.slots;
-  const posts = sum(all, (slot) => slot.posts);
-  const { assigned = 0, pending } = run.account.statuses;
+async function overviewView(route) {
+  const period = periodOf(route);
+  const { slots } = period;
+  const axis = timeAxis(slots);
+  const posts = sum(slots, postsOf);
+  const courses = coursesIn(period);
+  const { pending } = run.account.statuses;
+  const isAllHeld = run.stories.size === run.totals.stories;
   const head = [
-    h("p.kicker", all.length ? span(all[0], all.at(-1)) : "No slots"),
+    h("p.kicker", slots.length ? datesOf(axis) : "No slots"),
     h("h1", { dir: "auto" }, run.title),
     figures([
       ["Posts", number(posts)],
-      ["Stories", number(run.totals.stories)],
-      [`Slots of ${/\d/.test(run.period) ? "" : "1 "}${run.period}`, number(all.length)],
-      all.length > 0 && ["Posts in a story", percent(assigned / posts)],
+      period.narrowed && !isAllHeld
+        ? ["Stories in this page", number(courses.length)]
+        : ["Stories", number(period.narrowed ? courses.length : run.totals.stories)],
+      slotsFigure(slots.length),
+      posts > 0 && ["In a story", percent(sum(slots, (slot) => slot.assigned) / posts)],
     ]),
     pending > 0 && notice("This run is unfinished: some of its posts are not modelled yet."),
+    notice(period.remark),
   ];
-  const [only, another] = all.filter((slot) => slot.stories);
-  if (!only) return [head, !pending && noStories(), all.length > 1 && courses(route)];
-  if (another) return [head, courses(route)];
-  const why = `All stories fall in one slot, that of ${only.name}, so they have no course to draw. `;
-  return [head, notice(why, only.partial && PARTIAL), storyList(only)];
+  const [only, another] = run.slots.filter((slot) => slot.stories);
+  if (only && !another) {
+    await need("details");
+    const why = `All stories fall in one ${run.unit.noun}, ${only.name}, so they have no course to draw. `;
+    return [head, notice(why, only.partial && partialText()), frontPage(route, only)];
+  }
+  const none = !courses.length && !pending && notice(noStories(slots));
+  return [head, none, run.slots.length > 1 && (await overviewBoard({ route, period, axis, courses }))];
 }
 
-function noStories() {
-  const posts = sum(run.slots, (slot) => slot.posts);
-  if (posts === 1) return notice("No stories: this run has only one post.");
-  return notice(
-    `No stories were found in ${counted(posts, "post")}. A story needs several posts that share words.`,
-  );
+const slotsFigure = (count) => [capital(run.unit.noun) + (count === 1 ? "" : "s"), number(count)];
+
+function noStories(slots) {
+  const reasons = new Set(slots.map((slot) => slot.why).filter(Boolean));
+  const why = reasons.size === 1 ? `: ${[...reasons][0]}` : "";
+  return `No stories were found in ${counted(sum(slots, postsOf), "post")}${why}.`;
 }
 
-function courses(route) {
-  const from = slotAt(route.parameters.from) ?? run.slots[0];
-  const to = slotAt(route.parameters.to) ?? run.slots.at(-1);
-  const [first, last] = [from, to].sort((a, b) => a.place - b.place);
-  const axis = timeAxis(run.slots.slice(first.place, last.place + 1));
-  const ranked = [...run.stories.values()]
-    .map((story) => [story, postsOn(axis, story)])
-    .filter(([, posts]) => posts)
-    .sort((a, b) => b[1] - a[1]);
-  const draw = ([story]) => h("li", lane(axis, story, measureOf(route)));
+/** Each story with posts in the period, as {story, rows, posts}, the most newsworthy first. */
+function coursesIn({ slots, narrowed }) {
+  if (!narrowed) return [...run.stories.values()].map((story) => ({ story, rows: story.rows, posts: story.posts }));
+  return [...groupBy(slots.flatMap((slot) => slot.rows), (row) => row.story)]
+    .map(([story, rows]) => ({ story, rows, posts: sum(rows, postsOf), worth: sum(rows, (row) => row.weight) }))
+    .sort((a, b) => b.worth - a.worth || a.story.id - b.story.id);
+}
+
+async function overviewBoard(page) {
+  const { route, period, axis, courses } = page;
+  const posts = sum(axis.slots, postsOf);
+  const large = courses.filter((course) => course.story.strands > 1 && course.posts >= LARGE_SHARE * posts);
+  const opened = route.parameters.open?.split(",").map(Number).filter(Boolean) ?? large.map(({ story }) => story.id);
+  if (opened.length) await need("strands");
+  const bySize = route.parameters.order === "size";
+  const draw = (course) => storyLane({ ...page, opened }, course);
+  const group = ([kind, [title, note, first]]) => {
+    const items = courses.filter(({ story }) => story.kind === kind);
+    const options = { key: kind, step: LANES_AT_A_TIME, first, what: kind === "routine" ? "routine stories" : "stories" };
+    return items.length > 0 && section([title, " ", h("span.id", number(items.length))], note, paged("ol.lanes", items, draw, options));
+  };
+  const largestFirst = () =>
+    section("Largest stories", null, paged("ol.lanes", courses.toSorted((a, b) => b.posts - a.posts), draw, { step: LANES_AT_A_TIME, what: "stories" }));
+  const volume = lane(axis, volumeSeries(axis), { measure: "posts", heading: h("h2", "All posts") });
+  const keys = eventKeys(courses.slice(0, 200).flatMap(({ rows }) => mainEvents(rows)));
   return [
-    h(
-      "div.controls",
-      slotPicker("From", run.slots, first, (slot) => route.with({ from: slot.key })),
-      slotPicker("To", run.slots, last, (slot) => route.with({ to: slot.key })),
-      axis.slots.length < run.slots.length &&
-        h("a", { href: route.with({ from: "", to: "" }) }, "Whole run"),
-      measureChoices(route),
-    ),
-    h(
-      "section.board",
-      h(
-        "div.lane.volume",
-        h("div.name", h("h2", "All posts"), h("small", `per ${run.period}`)),
-        volumeChart(axis),
-      ),
-      h("div.lane.ruler", h("div.name"), ticks(axis)),
-      h(
-        "div.lane.key",
-        h("h2", ranked.length > 0 && "Top stories"),
-        legend(axis, ranked.length ? eventKeys(ranked.map(([story]) => story)) : []),
-      ),
-      paged("ol.lanes", ranked, draw, LANES_AT_A_TIME),
-      ranked.length > 0 &&
-        h(
-          "p.note",
-          "Each lane is scaled to its own peak. Choose a bar to read the posts behind it.",
-        ),
+    h("div.controls", periodControls(route, period)),
+    h("div.controls", choices(route, "order", [["", "Events first"], ["size", "Largest first"]], bySize ? "size" : ""), measureChoices(route)),
+    board(
+      axis,
+      { title: run.title, units: unitsOf(route.measure), keys },
+      h("div.volume", volume),
+      bySize ? largestFirst() : Object.entries(GROUPS).map(group),
     ),
   ];
+}
+
+function storyLane({ route, period, axis, opened }, { story, rows, posts }) {
+  const peak = peakOf(rows);
+  // The run's label may be of a time that is not in view. A slot's will do if that slot dominates.
+  const label = 2 * posts <= story.posts && 2 * peak.posts >= posts ? peak.label : null;
+  const isOpen = opened.includes(story.id);
+  const open = (isOpen ? opened.filter((id) => id !== story.id) : [...opened, story.id]).join(",") || "none";
+  const toggle = h(
+    "a.toggle",
+    { href: route.with({ open }), "aria-expanded": String(isOpen), "data-key": `open ${story.id}` },
+    isOpen ? "Hide strands" : "Show strands",
+  );
+  const series = { name: nameWithId(story, label), marks: marksOf(rows, route.measure) };
+  const parts = isOpen ? partsOn(axis, story) : [];
+  return h(
+    "li",
+    lane(axis, series, {
+      measure: route.measure,
+      heading: h("p", subjectLink(story, subjectAddress(story, period.parameters), label), " ", partOf(story, label), " ", route.parameters.order === "size" && kindBadge(story)),
+      headline: quotation(rows, posts === story.posts ? story.headline : undefined),
+      extra: [story.validation && posts === story.posts && h("small", h("b", "Checked: "), story.validation.brief), story.strands > 1 && (isOpen || posts >= POSTS_TO_OPEN) && toggle],
+      events: mainEvents(rows),
+    }),
+    isOpen && !parts.length && h("p.note", "It has no strand in this period."),
+    isOpen && strandLanes(axis, parts, route.measure, { key: `strands ${story.id}`, step: STRANDS_OPENED, parameters: period.parameters }),
+  );
 }

@@ -1,6 +1,8 @@
 // The pieces of a story in one slot: badges, keywords, sentiment, links, images and posts.
 
-const SENTIMENTS = ["negative", "neutral", "positive"];
+const NEWS = { new: "New", back: "Back", surge: "Surge" };
+const SENTIMENT_HUES = { negative: "orange", neutral: "grey", positive: "blue" };
+const SENTIMENTS = Object.keys(SENTIMENT_HUES);
 
 /** The URL, if it is one that leads to a web page. */
 function webAddress(text) {
@@ -31,23 +33,11 @@ function picture(text) {
   return holder;
 }
 
-function badge(row) {
-  if (row.event === "born") return h("span.badge.born", "New");
-  if (row.event !== "back") return null;
-  return h("span.badge.back", { title: `Last seen ${row.before?.slot.name}` }, "Back");
-}
+const badge = ({ news }) => news && h(`span.badge.${news}`, NEWS[news]);
 
-function keywords(
-  words,
-  isMarked = () => false,
-  hrefOf = (q) => address("search", undefined, { q }),
-) {
-  const link = (word) =>
-    h(isMarked(word) ? "a.marked" : "a", { href: hrefOf(word), tabindex: -1 }, h("bdi", word));
-  return h(
-    "p.keywords",
-    words.map((word) => [link(word), " "]),
-  );
+function keywords(words, { isMarked = () => false, hrefOf = searchAddress } = {}) {
+  const link = (word) => h(isMarked(word) ? "a.marked" : "a", { href: hrefOf(word) }, h("bdi", word));
+  return h("p.keywords", words.map((word) => [link(word), " "]));
 }
 
 const hasSentiment = (row) => SENTIMENTS.some((kind) => row[kind] > 0);
@@ -55,7 +45,7 @@ const sentimentText = (row) => SENTIMENTS.map((kind) => `${percent(row[kind])} $
 
 function sentimentBar(row) {
   if (!hasSentiment(row)) return null;
-  const parts = SENTIMENTS.map((kind) => h(`i.${kind}`, { style: `flex:${row[kind]}` }));
+  const parts = SENTIMENTS.map((kind) => h(`i.${SENTIMENT_HUES[kind]}`, { style: `flex:${row[kind]}` }));
   const main = largest(SENTIMENTS, (kind) => row[kind]);
   const text = `${percent(row[main])} ${main}`;
   return h("span.sentiment", { title: sentimentText(row) }, h("span", parts), text);
@@ -64,7 +54,7 @@ function sentimentBar(row) {
 function sizeText(row) {
   const parts = [
     counted(row.posts, "post"),
-    `${percent(row.share)} of the slot`,
+    `${percent(row.posts / row.slot.posts)} of the ${run.unit.noun}`,
     row.authors > 0 && counted(row.authors, "author"),
   ];
   return parts.filter(Boolean).join(" · ");
@@ -84,7 +74,7 @@ function postCard(post) {
       "p.byline",
       post.author && h("b", h("bdi", post.author)),
       h("time", { datetime: post.time }, momentOf(post.time)),
-      post.sentiment && h("span", h(`i.dot.${post.sentiment}`), post.sentiment),
+      post.sentiment && h("span", h(`i.dot.${SENTIMENT_HUES[post.sentiment]}`), post.sentiment),
     ),
     post.title && h("p.text", { dir: "auto" }, h("b", post.title)),
     post.text && h("p.text", { dir: "auto" }, post.text),

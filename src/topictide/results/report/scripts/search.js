@@ -1,92 +1,101 @@
-// Search over labels, top terms and headlines.
+// The stories whose posts match a query.
 
 const RESULTS_AT_A_TIME = 20;
+const SUBJECT = 0.25; // of a story's posts match, if it is about what was asked for
+const SPELLINGS_SHOWN = 3;
+const SEARCH_HELP = 'Try words, a "quoted phrase", this OR that, -without or a prefix*.';
 
-const folded = (text) =>
-  text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
-
-/** A word matches at the start of a word, or anywhere if its script has no spaces to go by. */
-function matcher(query) {
-  const patterns = folded(query)
-    .split(/[\s,#]+/)
-    .filter(Boolean)
-    .map((word) => {
-      const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-      return new RegExp(/^[a-z0-9]/.test(word) ? `(?<![a-z0-9])${literal}` : literal);
-    });
-  return {
-    any: (text) => patterns.some((pattern) => pattern.test(folded(text))),
-    all: (foldedText) =>
-      patterns.length > 0 && patterns.every((pattern) => pattern.test(foldedText)),
-  };
+/** Hits as {story, matches, why, counts}, in the order of `run.search`; and the posts in no story. */
+function findStories(text) {
+  const counts = matchingGroups(text);
+  const query = parseQuery(text);
+  const test = tester(query);
+  const named = run.index.names.filter(([, words]) => query.wanted.length && test(words, 0, words.length)).map(([id]) => id);
+  const memberships = counts.flatMap((count) => count.group.stories.map((id) => ({ ...count, id })));
+  const byStory = groupBy(memberships, ({ id }) => id);
+  const ids = [...new Set([...named, ...byStory.keys()])];
+  const hits = ids.filter((id) => run.stories.has(id)).map((id) => {
+    const [story, own] = [run.stories.get(id), byStory.get(id) ?? []];
+    const matches = Math.min(sum(own, postsOf), story.posts);
+    const why = named.includes(id) ? "name" : matches >= SUBJECT * story.posts ? "subject" : "mention";
+    return { story, matches, why, counts: own };
+  });
+  const merit = ({ story, matches }) => matches ** 2 / story.posts;
+  hits.sort((a, b) => (b.why === "name") - (a.why === "name") || merit(b) - merit(a) || a.story.id - b.story.id);
+  const loose = sum(counts.filter(({ group }) => !group.stories.length), postsOf);
+  return { hits, loose, counts, leftOut: ids.length - hits.length };
 }
 
-function findStories(query) {
-  const matches = matcher(query);
-  const id = Number(query.match(/^\s*#?(\d+)\s*$/)?.[1]);
-  const results = [];
-  for (const story of run.stories.values()) {
-    const named =
-      story.chains.includes(id) || matches.all(folded(`${story.label} ${story.keywords.join(" ")}`));
-    const hits = story.rows.filter((row) =>
-      matches.all((row.folded ??= folded(`${row.headline} ${row.terms.join(" ")}`))),
-    );
-    if (!named && !hits.length) continue;
-    const best = largest(hits.length ? hits : story.rows, (row) => row.posts);
-    const weight =
-      story.chains.includes(id) ? Infinity : named ? story.posts : sum(hits, (row) => row.posts);
-    results.push({ story, hits, best, named, weight });
-  }
-  return results.sort((a, b) => b.named - a.named || b.weight - a.weight);
+function commonestSpellings(counts) {
+  const uses = counts.flatMap(({ posts, spellings }) => spellings.map((word) => ({ word, posts })));
+  return [...groupBy(uses, ({ word }) => word)]
+    .sort(([a, these], [b, those]) => sum(those, postsOf) - sum(these, postsOf) || (a < b ? -1 : 1))
+    .slice(0, SPELLINGS_SHOWN)
+    .map(([word]) => word);
 }
 
-function searchView(route) {
-  const query = route.parameters.q?.trim() ?? "";
-  if (!query)
-    return [
-      h("h1", "Search"),
-      h("p.note", "Type words of a keyword or headline, or a story's id, in the box above."),
-    ];
-  const results = findStories(query);
+function hitLane(axis, text, { story, matches, why, counts }) {
+  const own = new Map(story.rows.map((row) => [row.slot, row]));
+  const rows = counts.length
+    ? bySlot(counts, (slot) => own.get(slot).posts).map((row) => ({ ...own.get(row.slot), ...row, total: own.get(row.slot).posts }))
+    : story.rows;
+  const term = counts.length > 0 && text;
+  const hrefOf = ({ slot }) => subjectAddress(story, { slot: slot.key, term });
+  const estimated = run.every > 1 && counts.length > 0;
+  const reason = { name: "Its name matches", subject: "Its subject", mention: "A mention" }[why];
+  const spellings = commonestSpellings(counts).map(quoted).join(", ");
+  const size = `${estimated ? "about " : ""}${number(matches)} of ${counted(story.posts, "post")}`;
+  const series = { name: nameWithId(story), marks: marksOf(rows, "posts", hrefOf), estimated };
+  return h(
+    "li.result",
+    lane(axis, series, {
+      measure: "posts",
+      heading: subjectLink(story, subjectAddress(story, { term })),
+      headline: quotation(rows),
+      extra: h("small.why", h("b", reason), `: ${size}`, spellings && [", as ", h("bdi", spellings)]),
+    }),
+  );
+}
+
+function termSeries(text, measure) {
+  const marks = marksOf(bySlot(matchingGroups(text)), measure, ({ slot }) => slotAddress(slot));
+  return { name: `Posts with ${quoted(text)}`, marks, estimated: run.every > 1, action: "Open the front page" };
+}
+
+async function searchView(route) {
+  const text = route.parameters.q?.trim() ?? "";
+  if (!text) return [h("h1", "Search"), h("p.note", `Type in the box above. ${SEARCH_HELP}`)];
+  await need("words");
+  const { hits, loose, counts, leftOut } = findStories(text);
+  const numbered = storyOf(text.replace(/^#/, ""));
   const axis = timeAxis(run.slots);
-  const { any } = matcher(query);
-  const draw = ({ story, hits, best }) =>
-    h(
-      "li.result",
-      h(
-        "div",
-        h("p.over", storyLink(story, rowAddress(best))),
-        h(
-          "h2.headline",
-          { dir: "auto" },
-          h("a", { href: rowAddress(best), tabindex: -1 }, best.headline),
-        ),
-        keywords(best.keywords, any),
-      ),
-      h(
-        "div",
-        run.slots.length > 1 && sparkline(axis, story),
-        h(
-          "p.byline",
-          `${counted(story.posts, "post")} · ${span(story.rows[0].slot, story.rows.at(-1).slot)}`,
-        ),
-        hits.length > 0 &&
-          h(
-            "p.byline",
-            `Matches in ${number(hits.length)} of ${counted(story.rows.length, "slot")}`,
-          ),
-      ),
-    );
+  const series = termSeries(text, route.measure);
+  const about = run.every > 1 ? "about " : "";
+  const posts = sum(series.marks, postsOf);
+  const aside = [
+    loose > 0 && `${capital(about + counted(loose, "matching post is", "matching posts are"))} in no story.`,
+    leftOut > 0 && `${counted(leftOut, "more story", "more stories")} matched, which this page doesn't hold.`,
+  ];
+  const summary = ["Search", `${about}${counted(posts, "post")}`, counted(hits.length, "story", "stories")];
   return [
-    h("p.kicker", { role: "status" }, `Search · ${counted(results.length, "story", "stories")}`),
-    h("h1", { dir: "auto" }, query),
-    results.length
-      ? paged("ol.results", results, draw, RESULTS_AT_A_TIME)
-      : notice(
-          "No story has all these words in its keywords or headlines. The text of posts is not searched.",
+    h("p.kicker", { role: "status" }, joined(summary)),
+    h("h1", { dir: "auto" }, text),
+    numbered && notice("With that id: ", subjectLink(numbered)),
+    !posts && !hits.length && notice(`No post matches. ${joined([sampleNote(), SEARCH_HELP], " ")}`),
+    counts.length > 0 && [
+      h("div.controls", h("a.button", { href: compareAddress(itemKey({ type: "term", id: text })) }, "Compare"), measureChoices(route)),
+      figure({ axis, series: [series], title: series.name, measure: route.measure, note: sampleNote() }),
+    ],
+    hits.length > 0 &&
+      section(
+        "Stories",
+        joined(aside, " "),
+        board(
+          axis,
+          { title: `Stories with ${quoted(text)}`, units: `Matching posts per ${run.unit.per}` },
+          paged("ol.lanes", hits, (hit) => hitLane(axis, text, hit), { step: RESULTS_AT_A_TIME, what: "stories" }),
         ),
+      ),
+    !hits.length && notice(joined(aside, " ")),
   ];
 }

@@ -1,38 +1,34 @@
 // A slot's front page.
 
-const STORIES_AT_A_TIME = 21;
-const PARTIAL = "This slot is partial: more posts may come, so its figures and new ids may change.";
+const STORIES_AT_A_TIME = 19;
+const KEYWORDS_ON_A_CARD = 6;
 
-function slotView(route) {
+const partialText = () =>
+  `This ${run.unit.noun} is partial: more posts may come, so its figures and new ids may change.`;
+
+async function slotView(route) {
   if (!run.slots.length) return missing("This run has no modelled slot yet.");
-  const slot = route.subject ? slotAt(route.subject) : latestFullSlot();
-  if (!slot) return missing("This run has no slot with posts at that time.");
-  const count = (event) => slot.rows.filter((row) => row.event === event).length;
+  await need("details");
+  const { slot, remark } = slotFor(route.subject, run.slots, { otherwise: latestFullSlot(), lacking: "The run has no posts" });
   const axis = timeAxis(run.slots);
-  const whole = slot.rows.length === slot.stories;
+  const weekday = run.settings.slot === "1d" && weekdayOf(slot.start);
+  const facts = ["Front page", weekday, counted(slot.posts, "post"), counted(slot.stories, "story", "stories")];
+  const title = `All posts: ${run.title}`;
   return [
     h(
       "div.heading",
-      h("div", h("p.kicker", `Front page · the ${run.period} from`), h("h1", slot.name)),
-      stepper(run.slots, slot, slotAddress),
+      h("div", h("p.kicker", joined(facts)), h("h1", capital(slot.name))),
+      stepper(run.slots, slot, (date) => address("slot", date, route.parameters)),
     ),
-    run.slots.length > 1 && h("div.locator", volumeChart(axis, slot), ticks(axis)),
-    figures([
-      ["Posts", number(slot.posts)],
-      ["Stories", number(slot.stories)],
-      whole && ["New", number(count("born"))],
-      whole && ["Back", number(count("back"))],
-    ]),
-    slot.partial && notice(PARTIAL),
+    notice(remark),
+    run.slots.length > 1 && figure({ axis, series: [volumeSeries(axis)], title, measure: "posts", selected: slot, brief: true }),
+    slot.partial && notice(partialText()),
     slotSummary(slot),
-    slot.stories ? storyList(slot) : notice("No story was found in this slot."),
-    !whole &&
-      h(
-        "p.note",
-        `This page holds ${number(slot.rows.length)} of the slot's ${counted(slot.stories, "story", "stories")}.`,
-      ),
-    treeAt(run.windows, slot) &&
-      h("p", h("a", { href: address("hierarchy", slot.key) }, "The topics behind this page →")),
+    slot.stories ? frontPage(route, slot) : notice(`No story was found here: ${slot.why}.`),
+    slot.rows.length < slot.stories &&
+      h("p.note", `This page holds ${number(slot.rows.length)} of the ${counted(slot.stories, "story", "stories")}.`),
+    run.tree_slots.includes(slot.place) &&
+      h("p.on-screen", h("a", { href: address("hierarchy", slot.key) }, "The topics behind this page →")),
   ];
 }
 
@@ -41,26 +37,43 @@ function latestFullSlot() {
   return lively.findLast((slot) => !slot.partial) ?? lively.at(-1) ?? run.slots.at(-1);
 }
 
-function storyList(slot) {
-  return paged("ol.stories", slot.rows, storyCard, STORIES_AT_A_TIME);
+const isRoutine = (row) => row.story.kind === "routine";
+
+function frontPage(route, slot) {
+  const { only } = route.parameters;
+  const filter = Object.hasOwn(NEWS, only) ? only : "";
+  const having = (news) => slot.rows.filter((row) => !news || row.news === news);
+  const option = ([news, text]) => [news, `${text} ${number(having(news).length)}`];
+  const offered = Object.entries(NEWS).filter(([news]) => news === filter || having(news).length);
+  const rows = having(filter);
+  const [news, routine] = [rows.filter((row) => !isRoutine(row)), rows.filter(isRoutine)];
+  const key = `${slot.key} ${filter}`;
+  const step = STORIES_AT_A_TIME;
+  const most = rows.length && peakOf(rows).posts;
+  const card = (row) => storyCard(row, most);
+  return [
+    offered.length > 0 && h("div.controls", choices(route, "only", [["", "All"], ...offered].map(option), filter)),
+    !rows.length && notice(`No story here is marked ${quoted(NEWS[filter])}.`),
+    paged("ol.stories.leading", news, card, { key, step, what: "stories" }),
+    routine.length > 0 &&
+      section("Routine", ROUTINE_NOTE, paged("ol.stories", routine, card, { key: `${key} routine`, step, first: 0, what: "routine stories" })),
+  ];
 }
 
-function storyCard(row) {
+function storyCard(row, most) {
+  const { story } = row;
+  const parts = (story.parts ?? [])
+    .map(({ rows }) => rows.find((one) => one.slot === row.slot))
+    .filter(Boolean)
+    .sort((a, b) => b.posts - a.posts);
+  const part = (one) => h("li", h("a", { href: rowAddress(one) }, h("bdi", one.strand.label)), " ", h("span.id", number(one.posts)));
   return h(
     "li.story",
-    h(
-      "p.over",
-      h("span.rank", String(row.rank)),
-      badge(row),
-      storyLink(row.story, rowAddress(row)),
-    ),
-    h(
-      "h2.headline",
-      { dir: "auto" },
-      h("a", { href: rowAddress(row), tabindex: -1 }, row.headline),
-    ),
-    keywords(row.keywords),
-    h("div.meter", h("i", { style: `width:${(100 * row.posts) / row.slot.rows[0].posts}%` })),
+    h("p.over", badge(row), " ", subjectLink(story, rowAddress(row), row.label), " ", partOf(story, row.label)),
+    h("h2.headline", { dir: "auto" }, h("a", { href: rowAddress(row), tabindex: -1 }, row.headline)),
+    keywords(row.keywords.slice(0, KEYWORDS_ON_A_CARD)),
+    parts.length > 1 && row.posts >= LARGE_SHARE * row.slot.posts && h("ul.parts", { "aria-label": "Largest strands" }, parts.slice(0, 6).map(part)),
+    h("div.meter", h("i", { style: `width:${(100 * row.posts) / most}%` })),
     h("p.byline", h("span", sizeText(row)), sentimentBar(row), outLink(row.link)),
     picture(row.image),
   );

@@ -1,141 +1,151 @@
-// One story: its course, its terms, its sentiment, and its posts in the chosen slot.
+// One story or strand: its course, its posts in the chosen slot, and what it is made of.
 
-const APPEARANCES_AT_A_TIME = 25;
+const APPEARANCES_AT_A_TIME = 12;
+const STRANDS_AT_A_TIME = 12;
+const STRANDS_PRINTED = 60; // a large story has hundreds of a few posts each
 
-function storyView(route) {
-  const story = [...run.stories.values()].find((one) => one.chains.includes(Number(route.subject || NaN)));
-  if (!story) {
-    const maybe = run.stories.size < run.totals.stories ? " It may be one that was left out." : "";
-    return missing(`This page has no story with that id.${maybe}`);
-  }
-  const { rows } = story;
-  const peak = rows.find((row) => row.place === story.peak);
-  const chosen = rows.find((row) => row.slot === slotAt(route.parameters.slot)) ?? peak;
-  const [first, last] = [rows[0].slot, rows.at(-1).slot];
-  const margin = Math.max(4, Math.ceil((last.place - first.place) / 12));
-  const axis = timeAxis(
-    run.slots.slice(Math.max(first.place - margin, 0), last.place + margin + 1),
-  );
-  const page = { route, story, chosen, axis, hrefOf: (row) => route.with({ slot: row.slot.key }) };
-  const returns = rows.filter((row) => row.event === "back").length;
+async function storyView(route) {
+  const story = storyOf(route.subject);
+  if (!story) return missing(absent("story"));
+  await need("details", "words");
+  const page = pageAbout(route, story);
   return [
-    h("p.kicker", `Story #${story.id} · ${story.state} · ${span(first, last)}`),
-    h("h1", { dir: "auto" }, story.label),
-    keywords(story.keywords),
-    figures([
-      ["Posts", number(story.posts)],
-      [rows.length === 1 ? "Slot" : "Slots", number(rows.length)],
-      [returns === 1 ? "Return" : "Returns", number(returns)],
-      ["Peak", h("a", { href: page.hrefOf(peak) }, peak.slot.name)],
+    subjectHead(page, [KINDS[story.kind], `story #${story.id}`, story.state]),
+    historyNotes(story),
+    columns(page, [
+      storySummary(route, story),
+      strandSection(page),
+      randomSection(page),
+      termSection(page),
+      leadersSection(page),
+      sentimentSection(page),
+      appearancesSection(page),
     ]),
-    first.partial && notice("This story began in a partial slot, so its id may change."),
-    mergeNotices(story),
-    h(
-      "div.columns",
-      courseSection(page),
-      postsSection(page),
-      h(
-        "div.rest",
-        storySummary(route, story),
-        termSection(page),
-        sentimentSection(page),
-        appearancesSection(page),
-      ),
-    ),
   ];
 }
 
-function mergeNotices(story) {
-  const joined = story.chains.slice(1).map((id) => `#${id} (${run.mergedAt.get(id).name})`);
-  return joined.length > 0 && notice(`Its figures include the chains ${joined.join(", ")}.`);
+async function strandView(route) {
+  await need("details", "words");
+  const strand = strandOf(route.subject);
+  if (!strand) return missing(absent("strand"));
+  const page = pageAbout(route, strand);
+  const owners = [...groupBy(strand.rows.filter((row) => row.story), (row) => row.story)];
+  const owner = ([story, rows], at) => [at > 0 && "; ", subjectLink(story), owners.length > 1 && ` (${counted(sum(rows, postsOf), "post")})`];
+  return [
+    subjectHead(page, [idOf(strand)]),
+    notice("A strand is a tight group of posts on one specific thing. This one is part of ", owners.map(owner), "."),
+    columns(page, [route.parameters.term && termSection(page), appearancesSection(page)]),
+  ];
 }
 
-function timeChart({ axis, chosen }, marks, options) {
-  return [chart(axis, marks, { selected: chosen.slot, ...options }), ticks(axis, 6)];
-}
-
-function courseSection(page) {
-  const { route, story, axis } = page;
-  const measure = measureOf(route);
-  const options = {
-    label: "Course",
-    format: MEASURES[measure].format,
-    overlay: events(axis, story),
+/** What is asked for opens first: a slot, or else the peak of a period, or else the story's. */
+function pageAbout(route, subject) {
+  const { rows } = subject;
+  const period = periodOf(route);
+  const inPeriod = period.narrowed ? rowsOn(timeAxis(period.slots), rows) : rows;
+  const otherwise = peakOf(inPeriod.length ? inPeriod : rows).slot;
+  const lacking = `This ${subject.type} has no posts`;
+  const { slot, remark } = slotFor(route.parameters.slot, rows.map((row) => row.slot), { otherwise, lacking });
+  const isPart = period.narrowed && inPeriod.length < rows.length;
+  return {
+    route,
+    subject,
+    period: isPart && { ...period, rows: inPeriod },
+    remark: remark || period.remark,
+    chosen: rows.find((row) => row.slot === slot),
+    axis: isPart && inPeriod.length ? timeAxis(period.slots) : axisAround(rows),
+    hrefOf: (row) => route.with({ slot: row.slot.key }),
   };
+}
+
+function subjectHead({ route, subject, period, remark, hrefOf }, facts) {
+  const { rows } = subject;
+  const peak = peakOf(rows);
+  const headline = quotation(rows, subject.headline);
+  const inPeriod = period && [
+    `Showing ${span(period.slots[0], period.slots.at(-1))}, with ${number(sum(period.rows, postsOf))} of its ${counted(subject.posts, "post")}. `,
+    h("a.on-screen", { href: route.with({ from: "", to: "" }) }, "Show all dates"),
+  ];
+  return [
+    h("p.kicker", joined([...facts, spanOf(rows)])),
+    h("h1", { dir: "auto" }, subject.label),
+    h("p.lead", headline, " ", h("small", headline.slot.name)),
+    figures([
+      ["Posts", number(subject.posts)],
+      slotsFigure(rows.length),
+      subject.parts?.length > 1 && ["Strands", number(subject.parts.length)],
+      [`Peak, with ${counted(peak.posts, "post")}`, h("a", { href: hrefOf(peak) }, capital(peak.slot.name))],
+    ]),
+    notice(inPeriod),
+    notice(remark),
+  ];
+}
+
+function columns(page, rest) {
+  return h("div.columns", courseSection(page), readingPanel(page), h("div.rest", rest));
+}
+
+function courseSection({ route, subject, axis, chosen, hrefOf }) {
+  const { measure } = route;
+  const events = subject.type === "story" ? eventsOf(subject, axis) : [];
+  const series = [{ name: subject.label, marks: marksOf(rowsOn(axis, subject.rows), measure, hrefOf) }];
+  const compare = h("a.button", { href: compareAddress(itemKey(subject)) }, "Compare");
   return h(
     "section.course",
-    h("div.heading", h("h2", "Course"), measureChoices(route)),
-    timeChart(page, courseMarks(story.rows, measure, page.hrefOf), options),
-    legend(axis, eventKeys([story])),
+    h("div.heading", h("h2", "Course"), h("div.controls", compare, measureChoices(route))),
+    figure({ axis, series, measure, title: subject.label, key: "course", selected: chosen.slot, overlay: eventMarks(events, axis), keys: eventKeys(events) }),
   );
 }
 
-function postsSection({ route, story, chosen }) {
-  const slots = story.rows.map((row) => row.slot);
-  return h(
-    "section.reading",
-    { id: "posts" },
-    slots.length > 1 && stepper(slots, chosen.slot, (slot) => route.with({ slot: slot.key })),
-    h(
-      "p.over",
-      badge(chosen),
-      h(
-        "a",
-        { href: slotAddress(chosen.slot) },
-        `No. ${chosen.rank} on the front page of ${chosen.slot.name}`,
-      ),
-    ),
-    h("h2.headline", { dir: "auto" }, chosen.headline),
-    h("p.byline", h("span", sizeText(chosen)), sentimentBar(chosen)),
-    sharedLink(chosen),
-    picture(chosen.image),
-    h("h3", `Typical posts: ${number(chosen.examples.length)} of ${number(chosen.posts)}`),
-    h("ol.posts", chosen.examples.map(postCard)),
-  );
-}
-
-function sentimentSection(page) {
-  const marks = page.story.rows.filter(hasSentiment).map((row) => ({
-    slot: row.slot,
-    parts: SENTIMENTS.map((kind) => [kind, row[kind]]),
-    href: page.hrefOf(row),
-    tip: [`${sentimentText(row)} of ${counted(row.posts, "post")}`, row.headline],
-  }));
-  if (!marks.length) return null;
+function strandSection({ route, subject: story, axis }) {
+  const parts = partsOn(axis, story);
+  if (!(story.parts?.length > 1 && parts.length)) return null;
+  const loose = sum(rowsOn(axis, story.rows), postsOf) - sum(parts, postsOf);
   return section(
-    "Sentiment",
-    "Shares of the story's posts, as a classifier labelled them. Negative is at the bottom.",
-    timeChart(page, marks, { label: "Sentiment", format: percent, top: 1 }),
-    legend(
-      page.axis,
-      SENTIMENTS.map((kind) => [`dot.${kind}`, kind]),
+    "Chronology",
+    `Its largest strands, in the order of their peaks. ${loose ? `${counted(loose, "post is", "posts are")} in no strand.` : ""}`,
+    board(
+      axis,
+      { title: `${story.label}: its strands`, units: unitsOf(route.measure) },
+      strandLanes(axis, parts, route.measure, { step: STRANDS_AT_A_TIME, printed: STRANDS_PRINTED }),
     ),
   );
 }
 
-function appearancesSection({ route, story, chosen, hrefOf }) {
+function sentimentSection({ subject, axis, chosen, hrefOf }) {
+  const rows = rowsOn(axis, subject.rows).filter(hasSentiment);
+  if (!rows.length) return null;
+  const totals = new Map(rows.map((row) => [row.slot, row.posts]));
+  const series = Object.entries(SENTIMENT_HUES).map(([name, hue]) => {
+    const parts = rows.map((row) => ({ slot: row.slot, posts: Math.round(row[name] * row.posts), total: row.posts }));
+    return { name, hue, totals, marks: marksOf(parts, "share", hrefOf) };
+  });
+  const [title, units] = [`${subject.label}: sentiment`, unitsOf("share", "the story's posts")];
+  const note = "As a classifier labelled them. Negative is at the bottom.";
+  return section("Sentiment", null, figure({ axis, series, title, units, note, key: "sentiment", measure: "share", top: 1, selected: chosen.slot }));
+}
+
+function appearancesSection({ route, subject, axis, chosen, hrefOf }) {
+  const rows = rowsOn(axis, subject.rows);
+  if (subject.rows.length === 1) return null;
   const draw = (row) =>
     h(
       row === chosen ? "li.chosen" : "li",
+      h("div", h("a", { href: hrefOf(row), "data-key": `row ${row.place}` }, capital(row.slot.name)), h("p.byline", h("span", counted(row.posts, "post")), badge(row))),
       h(
         "div",
-        h("a", { href: hrefOf(row), "data-key": `row:${row.place}` }, row.slot.name),
-        h("p.byline", h("span", counted(row.posts, "post")), badge(row)),
-      ),
-      keywords(
-        row.keywords,
-        (word) => row.before && placeOfTerm(row.before, word) < 0,
-        (term) => route.with({ term, slot: row.slot.key }),
+        h("p.text", { dir: "auto" }, row.headline),
+        row.keywords &&
+          keywords(row.keywords.slice(0, KEYWORDS_ON_A_CARD), {
+            isMarked: (word) => row.before && !row.before.keywords.includes(word),
+            hrefOf: (term) => route.with({ term, slot: row.slot.key }),
+          }),
       ),
     );
-  // The list reaches as far as the chosen slot, so choosing one far down doesn't fold it up.
-  const step = APPEARANCES_AT_A_TIME;
-  const reach = route.parameters.slot
-    ? step * Math.ceil((story.rows.indexOf(chosen) + 1) / step)
-    : step;
+  const options = { step: APPEARANCES_AT_A_TIME, what: `${run.unit.noun}s`, printed: Infinity };
   return section(
-    "Keywords at each appearance",
-    story.rows.length > 1 && "Bold words were not among the top terms the time before.",
-    paged("ol.appearances", story.rows, draw, reach),
+    `${capital(run.unit.noun)} by ${run.unit.noun}`,
+    subject.type === "story" && "Bold words were not keywords the time before.",
+    paged("ol.appearances", rows, draw, options),
   );
 }

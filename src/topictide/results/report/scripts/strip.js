@@ -1,120 +1,105 @@
-// The one chart of time: a bar per slot, each of which leads somewhere by pointer or by keyboard.
+// Series on a time axis, as bars, stacked bars or lines. The shapes serve the page and saved files.
 
-const THINNEST_BAR = 3; // percent of the height, so that no slot with posts looks empty
+// Percent of the height, so that no slot with posts looks empty.
+const THINNEST_BAR = { figure: 0.8, lane: 4 };
+// The hues of lines, each with dashes that tell it apart without colour.
+const LINES = { blue: null, orange: "9 4", green: "3 4", pink: "12 4 2 4", amber: "18 5", ink: "2 4 2 9" };
+const SERIES_HUES = Object.keys(LINES);
+const TO_PARTIAL = "0.5 4";
 
-function showTip(lines, x, y) {
-  const tip = document.getElementById("tip");
-  tip.replaceChildren(...lines.filter(Boolean).map((line) => h("div", { dir: "auto" }, line)));
-  tip.hidden = false;
-  const { offsetWidth, offsetHeight } = tip;
-  const right = document.documentElement.clientWidth - offsetWidth - 8;
-  tip.style.left = `${Math.max(8, Math.min(x - offsetWidth / 2, right))}px`;
-  tip.style.top = `${Math.max(8, y - offsetHeight - 8)}px`;
-}
-
-function hideTip() {
-  document.getElementById("tip").hidden = true;
-}
-
-/** One path per kind of bar. A mark's `parts` are [kind, value] pairs, stacked from the bottom. */
-function bars(axis, marks, top, selected) {
+/** Shapes are {hue, d, open, line, dashes}, in a box as wide as the axis and 100 high. */
+function barShapes({ axis, series, selected, isLane }, top) {
   const width = axis.width > 300 ? 1 : axis.width < 12 ? 0.6 : 0.82;
-  const paths = new Map();
-  for (const mark of marks) {
-    const x = axis.x(mark.slot) + (1 - width) / 2;
-    let floor = 100;
-    for (const [part, value] of mark.parts ?? [["bar", mark.value]]) {
-      const height = Math.max((100 * value) / top, mark.parts ? 0 : THINNEST_BAR);
-      const kind = [part, mark.slot.partial && "open", mark.slot === selected && "selected"];
-      const name = kind.filter(Boolean).join(" ");
-      paths.set(name, `${paths.get(name) ?? ""}M${x} ${floor}v${-height}h${width}v${height}z`);
-      floor -= height;
-    }
-  }
-  return [...paths].map(([name, d]) => svg("path", { class: name, d }));
+  const least = series.length > 1 ? 0 : THINNEST_BAR[isLane ? "lane" : "figure"];
+  const floors = new Map();
+  const bars = series.flatMap(({ marks, hue = "blue" }) =>
+    marks.map(({ slot, value }) => {
+      const [height, floor] = [Math.max((100 * value) / top, least), floors.get(slot) ?? 100];
+      floors.set(slot, floor - height);
+      const d = `M${axis.x(slot) + (1 - width) / 2} ${floor}v${-height}h${width}v${height}z`;
+      return { hue: slot === selected && least ? "ink" : hue, open: slot.partial, d };
+    }),
+  );
+  const alike = groupBy(bars, ({ hue, open }) => `${hue} ${open}`);
+  return [...alike.values()].map((group) => ({ ...group[0], d: group.map(({ d }) => d).join("") }));
 }
 
-/** `marks` are {slot, value or parts, href, tip}, in time order. */
-function strip(axis, marks, { label, top, selected, overlay = [] }) {
-  const band = (kind, x, width) =>
-    h(`i.band.${kind}`, {
-      style: `left:${(100 * x) / axis.width}%;width:${(100 * width) / axis.width}%`,
+/** A line breaks where there is no data, and is dotted on its way to a partial slot. */
+function lineShapes({ axis, series }, top) {
+  return series.toReversed().flatMap((one) => {
+    const values = new Map(one.marks.map((mark) => [mark.slot, mark.value]));
+    const at = (slot) => `${axis.x(slot) + 0.5} ${100 - (100 * (values.get(slot) ?? 0)) / top}`;
+    let [closed, open] = ["", ""];
+    axis.slots.filter((slot) => covers(one, slot)).forEach((slot, place, all) => {
+      const follows = place > 0 && axis.x(all[place - 1]) + 1 === axis.x(slot);
+      if (slot.partial) open += `M${at(follows ? all[place - 1] : slot)}L${at(slot)}`;
+      else closed += `${follows ? "" : `M${at(slot)}`}L${at(slot)}`;
     });
-  const cursor = h("i.cursor", { hidden: true });
-  const plot = h(
+    const shape = (d, dashes) => ({ hue: one.hue, d, dashes, line: true });
+    return [shape(closed, LINES[one.hue]), shape(open, TO_PARTIAL)].filter(({ d }) => d);
+  });
+}
+
+const shapesOf = (plot, top) => (plot.lines ? lineShapes : barShapes)(plot, top);
+
+function pathOf({ hue, d, open, line, dashes }) {
+  const kinds = joined([hue, line ? "line" : "bar", open && "open"], " ");
+  return svg("path", { class: kinds, d, "stroke-dasharray": dashes });
+}
+
+/** The key to a series. */
+function swatch({ hue }, isLine) {
+  const line = { hue, d: "M0 1H1", line: true, dashes: LINES[hue] };
+  return isLine ? h("i.stroke", canvas(1, 2, pathOf(line))) : h(`i.dot.${hue}`);
+}
+
+/** The stretches without data and the partial slots, as {kind, x, width} on the axis. */
+function bandsOf({ axis, series }) {
+  const over = (kind, slots) =>
+    slots.length > 0 && { kind, x: axis.x(slots[0]), width: axis.x(slots.at(-1)) + 1 - axis.x(slots[0]) };
+  const [first, last] = (series.length === 1 && series[0].coverage) || [0, Infinity];
+  return [
+    ...axis.gaps.map((gap) => ({ ...gap, kind: "gap" })),
+    over("gap", axis.slots.filter(({ place }) => place < first)),
+    over("gap", axis.slots.filter(({ place }) => place > last)),
+    over("open", axis.slots.filter((slot) => slot.partial)),
+  ].filter(Boolean);
+}
+
+function stopsOf({ axis, series }) {
+  const entries = series.flatMap((one) => one.marks.map((mark) => ({ one, mark })));
+  const bySlot = groupBy(entries, ({ mark }) => mark.slot);
+  const line = ({ one, mark }) =>
+    h("div", series.length > 1 && [h(`i.dot.${one.hue}`), h("bdi", one.name), ": "], amountOf(mark, one));
+  return axis.slots
+    .filter((slot) => bySlot.has(slot))
+    .map((slot) => {
+      const here = bySlot.get(slot);
+      const { headline, href } = largest(here, ({ mark }) => mark.value).mark;
+      const quote = () => here.length === 1 && headline && h("div.quote", { dir: "auto" }, headline);
+      return { slot, href, lines: () => [...here.map(line), quote()] };
+    });
+}
+
+/** `plot` has `axis`, `series` and `title`; perhaps `lines`, a `selected` slot and an `overlay`. */
+function strip(plot, top) {
+  const { axis, series, title, selected, overlay } = plot;
+  const band = ({ kind, x, width }) =>
+    h(`i.band.${kind}`, { style: `left:${(100 * x) / axis.width}%;width:${(100 * width) / axis.width}%` });
+  const stops = stopsOf(plot);
+  const element = h(
     "div.strip",
     {
-      tabindex: marks.length ? 0 : null,
+      tabindex: stops.length ? 0 : null,
       role: "application",
-      "aria-label": `${label}. The arrow keys choose a slot, and Enter opens it.`,
-      "data-key": label,
+      "aria-label": `${title}. The arrow keys choose a ${run.unit.noun}, and Enter opens it.`,
+      "data-key": plot.key ?? title,
     },
-    axis.gaps.map((gap) => band("gap", gap.x, gap.width)),
-    axis.slots.filter((slot) => slot.partial).map((slot) => band("open", axis.x(slot), 1)),
-    axis.width > 60 && axis.has(selected) && band("selected", axis.x(selected), 1),
-    canvas(axis.width, 100, bars(axis, marks, top, selected)),
+    bandsOf(plot).map(band),
+    axis.has(selected) && band({ kind: "selected", x: axis.x(selected), width: 1 }),
+    canvas(axis.width, 100, shapesOf(plot, top).map(pathOf)),
     overlay,
-    cursor,
   );
-  if (marks.length) steer(plot, cursor, axis, marks, selected);
-  return plot;
-}
-
-function steer(plot, cursor, axis, marks, selected) {
-  let current = Math.max(
-    marks.findIndex((mark) => mark.slot === selected),
-    0,
-  );
-  function point(at) {
-    current = Math.max(0, Math.min(at, marks.length - 1));
-    const { slot, tip } = marks[current];
-    const box = plot.getBoundingClientRect();
-    cursor.hidden = false;
-    cursor.style.left = `${axis.middle(slot)}%`;
-    const title = slot.partial ? `${slot.name} (partial)` : slot.name;
-    showTip([title, ...tip], box.left + (box.width * axis.middle(slot)) / 100, box.top);
-  }
-  function nearest(event) {
-    const box = plot.getBoundingClientRect();
-    const left = (100 * (event.clientX - box.left)) / box.width;
-    return marks.indexOf(largest(marks, (mark) => -Math.abs(axis.middle(mark.slot) - left)));
-  }
-  function leave() {
-    cursor.hidden = true;
-    hideTip();
-  }
-  function onkeydown(event) {
-    const moves = { ArrowLeft: current - 1, ArrowRight: current + 1, Home: 0, End: Infinity };
-    if (event.altKey || event.metaKey) return;
-    if (event.key === "Enter") location.hash = marks[current].href;
-    else if (event.key === "Escape") leave();
-    else if (event.key in moves) point(moves[event.key]);
-    else return;
-    event.preventDefault();
-  }
-  const handlers = {
-    onkeydown,
-    onpointermove: (event) => point(nearest(event)),
-    onclick: (event) => (location.hash = marks[nearest(event)].href),
-    onfocus: () => plot.matches(":focus-visible") && point(current),
-    onpointerleave: leave,
-    onblur: leave,
-  };
-  filled(plot, handlers, []);
-}
-
-/** A strip with a scale. Its top is the highest bar, unless `top` is given. */
-function chart(axis, marks, { format, ...options }) {
-  const top = options.top ?? (marks.length ? largest(marks, (mark) => mark.value).value : 1);
-  return h("div.chart", h("span.scale", format(top)), strip(axis, marks, { ...options, top }));
-}
-
-function volumeChart(axis, selected) {
-  const marks = axis.slots.map((slot) => ({
-    slot,
-    value: slot.posts,
-    href: slotAddress(slot),
-    tip: [counted(slot.posts, "post"), slot.rows[0]?.headline],
-  }));
-  return chart(axis, marks, { label: "All posts", format: (n) => counted(n, "post"), selected });
+  if (stops.length) steer(element, axis, stops, { selected, action: series[0].action });
+  return element;
 }

@@ -1,13 +1,13 @@
 // The paragraphs that `topictide summarize` stored, for a story or for a slot.
 
-const EVENT_NAMES = { born: "New", back: "Back", continuing: "Continuing", fading: "Fading" };
+const EVENT_NAMES = { ...NEWS, born: "New", continuing: "Continuing", fading: "Fading" };
 
 function storySummary(route, story) {
   const rows = run.summaries.filter((row) => row.subject === "chain" && row.story === story.id);
   return summarySection("What happened", rows, (row) => {
     const [first, last] = [run.slots[row.first], run.slots[row.last]];
     return [
-      h("a", { href: route.with({ slot: first.key }) }, span(first, last)),
+      h("a", { href: route.with({ slot: first.key }) }, capital(span(first, last))),
       h("span", counted(row.posts, "post")),
     ];
   });
@@ -16,10 +16,9 @@ function storySummary(route, story) {
 function slotSummary(slot) {
   const rows = run.summaries.filter((row) => row.subject === "slot" && row.first === slot.place);
   return summarySection("Briefing", rows, (row) => {
-    const story = run.stories.get(row.story);
     return [
       h("b", EVENT_NAMES[row.event]),
-      story ? storyLink(story) : `#${row.story}`,
+      storyMention(row.story),
       h("span", counted(row.posts, "post")),
     ];
   });
@@ -32,18 +31,17 @@ function summarySection(title, rows, bylineOf) {
     focus.length && `Focused on ${focus.join(", ")}.`,
     without.length && `Without ${without.join(", ")}.`,
   ];
-  const draw = (row) =>
-    h(
-      "li",
-      h("p.byline", bylineOf(row)),
-      h("p.text", { dir: "auto" }, row.text),
-      h("details.note", h("summary", provenance(row)), h("bdi", row.post_ids.join(", "))),
-    );
-  return section(title, steering.filter(Boolean).join(" "), paged("ol.summary", rows, draw, 12));
+  const draw = (row) => h("li", h("p.byline", bylineOf(row)), paragraph(row));
+  const list = paged("ol.summary", rows, draw, { step: 12, what: "paragraphs", printed: Infinity });
+  return section(title, joined(steering, " "), list);
 }
 
-function provenance({ method, model, post_ids }) {
-  const posts = counted(post_ids.length, "post");
-  if (method === "abstractive") return `Written by ${model} from ${posts}`;
-  return `${method === "fallback" ? "The model failed: quoted" : "Quoted"} from ${posts}`;
+function paragraph(row) {
+  const { text, method, model, quoted: places } = row;
+  const posts = places.map((place) => run.posts[place]);
+  const size = counted(posts.length, "post");
+  const failed = method === "fallback" ? "The model failed: quoted" : "Quoted";
+  const source = method === "abstractive" ? `Written by ${model} from ${size}` : `${failed} from ${size}`;
+  const key = `summary ${run.summaries.indexOf(row)}`;
+  return [h("p.text", { dir: "auto" }, text), folded(source, postList(places))];
 }

@@ -1,54 +1,32 @@
-// A term's weight in a story over time. The forms of a word count as one term.
-
-const TERMS_OFFERED = 14;
-
-const placeOfTerm = (row, term) => row.terms.findIndex((one) => stemOf(one) === stemOf(term));
-
-/** All the story's top terms, the heaviest first, each in its heaviest form. */
-function topTerms(story) {
-  const uses = story.rows.flatMap((row) =>
-    row.terms.map((term, at) => ({ term, weight: row.weights[at] * row.texts })),
-  );
-  const weigh = (group) => sum(group, (use) => use.weight);
-  return [...groupBy(uses, (use) => stemOf(use.term)).values()]
-    .sort((a, b) => weigh(b) - weigh(a))
-    .map((group) => largest([...groupBy(group, (use) => use.term).values()], weigh)[0].term);
-}
+// How many of a story's posts have a word, over time.
 
 function termSection(page) {
-  const { route, story } = page;
-  const terms = topTerms(story);
-  if (!terms.length) return null;
-  const term = terms.find((one) => stemOf(one) === stemOf(route.parameters.term)) ?? terms[0];
-  const marks = story.rows.flatMap((row) => {
-    const at = placeOfTerm(row, term);
-    if (at < 0) return [];
-    const tip = [`${row.terms[at]}: ${percent(row.weights[at])}`, row.headline];
-    return { slot: row.slot, value: row.weights[at], href: page.hrefOf(row), tip };
-  });
-  const offered = [...new Set([...terms.slice(0, TERMS_OFFERED), term])];
-  const onchange = (event) => (location.hash = route.with({ term: event.target.value }));
-  const all = terms
-    .toSorted()
-    .map((value) => h("option", { value, selected: value === term }, value));
-  return section(
-    "A term over time",
-    "Its share of the story's term weight, in the slots where it is among the top terms.",
-    h(
-      "div.terms",
-      choices(
-        route,
-        "term",
-        offered.map((one) => [one, one]),
-        term,
-      ),
-      terms.length > TERMS_OFFERED &&
-        h(
-          "label.picker",
-          h("span", "Any term"),
-          h("select", { onchange, "data-key": "any term" }, all),
-        ),
-    ),
-    timeChart(page, marks, { label: "Weight of the term", format: percent }),
+  const { route, subject, axis, chosen, hrefOf } = page;
+  const { keywords = [], label } = subject;
+  // A word of the label would only draw the course again.
+  const usual = keywords.find((word) => !wordsOf(label).includes(plainOf(word))) ?? keywords[0];
+  const term = route.parameters.term?.trim() || usual;
+  if (!term || subject.rows.length === 1 && !route.parameters.term) return null;
+  const own = new Map(subject.rows.map((row) => [row.slot, row]));
+  const totals = new Map(subject.rows.map((row) => [row.slot, row.posts]));
+  const rows = bySlot(within(subject, matchingGroups(term)), (slot) => totals.get(slot)).map(
+    (row) => ({ ...own.get(row.slot), ...row, total: totals.get(row.slot) }),
+  );
+  const estimated = run.every > 1;
+  const series = { name: `With ${quoted(term)}`, marks: marksOf(rowsOn(axis, rows), "posts", hrefOf), estimated, totals };
+  const found = `${estimated ? "About " : ""}${number(sum(rows, postsOf))} of the ${counted(subject.posts, "post")}`;
+  const isCurrent = (word) => plainOf(word) === plainOf(term.toLowerCase());
+  const offered = keywords.map((word) => [word, route.with({ term: word }), isCurrent(word)]);
+  const title = `${subject.label}: posts with ${quoted(term)}`;
+  return h(
+    "section.terms",
+    h("h2", "A word over time"),
+    h("div.controls", chips("Keywords", offered), filterForm(route, "term", "Any word", { size: 14 })),
+    rows.length
+      ? [
+          h("p", { role: "status" }, `${found} have `, h("bdi", quoted(term)), "."),
+          figure({ axis, series: [series], title, key: "term", measure: "posts", selected: chosen.slot, note: sampleNote() }),
+        ]
+      : notice(`No post of this ${subject.type} has `, h("bdi", quoted(term)), ". ", sampleNote()),
   );
 }

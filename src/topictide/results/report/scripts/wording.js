@@ -5,8 +5,12 @@ const GROUPED = new Intl.NumberFormat("en");
 
 const number = (value) => GROUPED.format(value);
 const counted = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const quoted = (text) => (/^".*"$/.test(text) ? text : `“${text}”`);
+const joined = (parts, between = " · ") => parts.filter(Boolean).join(between);
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 const largest = (items, of) => items.reduce((best, item) => (of(item) > of(best) ? item : best));
+const postsOf = (item) => item.posts;
 
 function percent(share) {
   if (share > 0 && share < 0.0005) return "<0.1%";
@@ -14,32 +18,49 @@ function percent(share) {
 }
 
 const yearOf = (time) => time.slice(0, 4);
-const monthOf = (time) => `${MONTHS[time.slice(5, 7) - 1]} ${yearOf(time)}`;
-const shortDayOf = (time) => `${Number(time.slice(8, 10))} ${MONTHS[time.slice(5, 7) - 1]}`;
+const shortMonthOf = (time) => MONTHS[time.slice(5, 7) - 1];
+const monthOf = (time) => `${shortMonthOf(time)} ${yearOf(time)}`;
+const shortDayOf = (time) => `${Number(time.slice(8, 10))} ${shortMonthOf(time)}`;
 const dayOf = (time) => `${shortDayOf(time)} ${yearOf(time)}`;
+const weekdayOf = (time) => new Date(time.slice(0, 10)).toLocaleDateString("en", { weekday: "long", timeZone: "UTC" });
 const clockOf = (time) => time.slice(11, 16);
 const momentOf = (time) => `${dayOf(time)}, ${clockOf(time)}`;
 
-// For each unit of a slot's length: its word, how much of a time tells slots apart, and their name.
+// For each unit of a slot's length: its word, how much of a time tells slots apart, and its date.
 const UNITS = {
-  m: { word: "minute", digits: 16, name: momentOf },
-  h: { word: "hour", digits: 16, name: momentOf },
-  d: { word: "day", digits: 10, name: dayOf },
-  w: { word: "week", digits: 10, name: dayOf },
-  mo: { word: "month", digits: 7, name: monthOf },
-  y: { word: "year", digits: 4, name: yearOf },
+  m: { word: "minute", digits: 16, date: momentOf },
+  h: { word: "hour", digits: 16, date: momentOf },
+  d: { word: "day", digits: 10, date: dayOf },
+  w: { word: "week", digits: 10, date: dayOf },
+  mo: { word: "month", digits: 7, date: monthOf },
+  y: { word: "year", digits: 4, date: yearOf },
 };
+
+/** How to speak of slots of this length. A date alone names only a day, a month or a year. */
+function unitOf(length) {
+  const [, count, code] = length.match(/(\d+)(\D+)/);
+  const { word, digits, date } = UNITS[code];
+  const per = count === "1" ? word : `${count} ${word}s`;
+  const lead = length === "1w" ? "week of " : /^1(d|mo|y)$/.test(length) ? "" : `${per} from `;
+  return { digits, date, per, lead, noun: count === "1" ? word : `${count}-${word} slot` };
+}
 
 /** Enough to tell a slot from its neighbours. */
 function briefName(slot) {
-  return { 16: clockOf, 10: shortDayOf }[run.digits]?.(slot.start) ?? slot.name;
+  return { 16: clockOf, 10: shortDayOf }[run.unit.digits]?.(slot.start) ?? slot.date;
 }
 
 function span(first, last) {
   if (first === last) return first.name;
-  const sameDay = dayOf(first.start) === dayOf(last.start);
-  return `${first.name} to ${sameDay ? clockOf(last.start) : last.name}`;
+  if (run.unit.digits === 16) {
+    const sameDay = dayOf(first.start) === dayOf(last.end);
+    return `${first.date} to ${(sameDay ? clockOf : momentOf)(last.end)}`;
+  }
+  const lead = run.unit.lead && `${run.unit.noun}s of `;
+  return `${lead}${first.date} to ${last.date}`;
 }
+
+const spanOf = (rows) => span(rows[0].slot, rows.at(-1).slot);
 
 function groupBy(items, keyOf) {
   const groups = new Map();

@@ -1,0 +1,119 @@
+// Counting the posts that match a query, or that have a field's value.
+
+// The page knows the stem of every word of its posts. For any other it tries English endings.
+const ENDINGS = /^(?:e?s|e?d|e|ings?|l[yi]|ations?|at(?:es?|ed|ing)|ments?|ness|ers?)?$/;
+
+/** Every post is in one group: those of one slot, stories, strand and value of each field. */
+function linkWords({ groups, words, vocabulary, stems, names, fields }) {
+  const plain = vocabulary.map(plainOf);
+  const stemList = stems.map((stem, at) => stem || vocabulary[at]);
+  run.index = {
+    groups: records(groups),
+    words: Int32Array.from(words),
+    vocabulary,
+    plain,
+    stems: stemList,
+    names,
+    values: new Map(fields),
+    found: new Map(),
+  };
+}
+
+function stemOf(word) {
+  const { plain, stems } = run.index;
+  if (plain.includes(word)) return stems[plain.indexOf(word)];
+  const spelled = word.replace(/(?<=.[^aeiou])y(?=$|ing)/, "i");
+  for (let length = spelled.length; length >= 3; length--) {
+    const start = spelled.slice(0, length);
+    if (!ENDINGS.test(spelled.slice(length))) continue;
+    const undoubled = start.replace(/([^aeiouls])\1$/, "$1");
+    const forms = /^(ed|ing)/.test(spelled.slice(length)) && undoubled === start ? [`${start}e`, start] : [start, undoubled];
+    const stem = forms.find((form) => stems.includes(form));
+    if (stem) return stem;
+  }
+  return null;
+}
+
+/** For each word of the vocabulary, whether it will do. */
+function formsOf({ plain, isPrefix }) {
+  const { index } = run;
+  if (isPrefix) return Uint8Array.from(index.plain, (word) => word.startsWith(plain));
+  const wanted = stemOf(plain);
+  return Uint8Array.from(index.stems, (stem) => stem === wanted);
+}
+
+/** Returns a test of `words` from `start` to before `end`, which gives the spellings found or null. */
+function tester({ wanted, unwanted }) {
+  const required = wanted.map((choices) => choices.map((phrase) => phrase.map(formsOf)));
+  const refused = unwanted.map((phrase) => phrase.map(formsOf));
+  function uses(phrases, words, start, end) {
+    let found = null;
+    for (const phrase of phrases) {
+      for (let at = start; at + phrase.length <= end; at++) {
+        if (!phrase[0][words[at]] || !phrase.every((forms, by) => forms[words[at + by]])) continue;
+        (found ??= []).push(phrase.map((_, by) => run.index.vocabulary[words[at + by]]).join(" "));
+      }
+    }
+    return found;
+  }
+  return (words, start, end) => {
+    let spellings = null;
+    for (const choices of required) {
+      const found = uses(choices, words, start, end);
+      if (!found) return null;
+      spellings = [...(spellings ?? []), ...found];
+    }
+    return uses(refused, words, start, end) ? null : (spellings ?? []);
+  };
+}
+
+/** The groups with posts that match, as {group, posts, spellings}. */
+function matchingGroups(text) {
+  const { groups, words, found } = run.index;
+  if (found.has(text)) return found.get(text);
+  const query = parseQuery(text);
+  const test = tester(query);
+  const matches = [];
+  let end = 0;
+  for (const group of query.wanted.length || query.unwanted.length ? groups : []) {
+    for (let left = group.texts; left > 0; left--) {
+      const [copies, start] = [-words[end], end + 1];
+      for (end = start; end < words.length && words[end] >= 0; ) end++;
+      const spellings = test(words, start, end);
+      if (spellings) matches.push({ group, posts: copies * run.every, spellings: [...new Set(spellings)] });
+    }
+  }
+  if (found.size > 12) found.clear();
+  found.set(text, matches);
+  return matches;
+}
+
+const allGroups = () => run.index.groups.map((group) => ({ group, posts: group.posts }));
+
+/** Those of the counts that are of a story or a strand. */
+function within({ type, id }, counts) {
+  return counts.filter(({ group }) => (type === "story" ? group.stories.includes(id) : group.strand === id));
+}
+
+/** Rows of {slot, posts}. An estimate is never more than the `most` that it is a part of. */
+function bySlot(counts, most = postsOf) {
+  return [...groupBy(counts, ({ group }) => group.place)].map(([place, here]) => {
+    const slot = run.slots[place];
+    return { slot, posts: Math.min(sum(here, postsOf), most(slot)) };
+  });
+}
+
+/** The counts for each value of a field. A post with several values counts for each. */
+function byValue(counts, name) {
+  const values = run.index.values.get(name);
+  const entries = counts.flatMap((count) => {
+    const places = count.group[`by ${name}`];
+    return (places.length ? places : [-1]).map((place) => ({ ...count, place }));
+  });
+  const nameOf = (place) => values[place] ?? (place < 0 ? `No ${name}` : "All others");
+  return [...groupBy(entries, ({ place }) => place)].map(([place, counts]) => ({ place, value: nameOf(place), counts }));
+}
+
+function sampleNote() {
+  return run.every > 1 && `Words are counted in one post in ${number(run.every)}, drawn at random, so these are estimates and rare words may be missed.`;
+}
