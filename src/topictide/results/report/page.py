@@ -74,7 +74,7 @@ def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[s
         core = parts["core"] = parts["core"] | {"file": file, "title": title, "every": every}
         packed = {name: _packed(part) for name, part in parts.items()}
         size, held = sum(map(len, packed.values())), core["held"]
-        if size <= limit or held["stories"] <= 1:
+        if size <= limit or max(room) == 1:
             break
         used = Room(held["rows"], held["posts"], held["topics"])
         room = Room(*(max(int(0.9 * limit / size * min(n)), 1) for n in zip(room, used, strict=True)))
