@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -68,6 +69,7 @@ class Database:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other writers out. `creating` and `writing` go inside this."""
+        _let_ctrl_c_end_waits()
         lock = self._locked_in_memory() if self.path is None else exclusive(self.path)
         with self._explaining_faults(writing=True), lock:
             yield
@@ -108,6 +110,12 @@ class Database:
                     f"{self}: another program is in the middle of reading it, so {self}-wal holds "
                     "part of the run. Copy both files, or run this command again later"
                 )
+
+    @contextmanager
+    def amending(self) -> Iterator[Session]:
+        """Write without the lock, taking turns with its holder one transaction at a time."""
+        with self._explaining_faults(writing=True), self.writing() as session:
+            yield session
 
     @contextmanager
     def _connected(self, *, to_write: bool) -> Iterator[sqlite3.Connection]:
@@ -154,3 +162,9 @@ class Database:
             return None
         except Exception as error:
             return None if faults.lacks_space(error) else str(error)
+
+
+def _let_ctrl_c_end_waits() -> None:
+    """Importing polars makes the system resume any wait, for input or a thread, after Ctrl-C."""
+    if hasattr(signal, "siginterrupt"):
+        signal.siginterrupt(signal.SIGINT, True)

@@ -37,12 +37,12 @@ def find(stories: Stories, text: str) -> Found:
     commonest = uses.sort("len", "words", descending=[True, False]).group_by("story")
     words = dict(commonest.agg(pl.col("words").head(_WORDS_SHOWN)).rows())
     named, hits = _named(stories, query), []
-    for story in matches.keys() | named:
+    for story in (matches.keys() | named) - stories.hidden:
         count = matches.get(story, 0)
         why = "subject" if count >= _SUBJECT * stories.posts_in(story) else "mention"
         hits.append(Hit(story, count, "name" if story in named else why, words.get(story, [])))
     hits.sort(key=lambda h: (h.why != "name", -(h.matches**2) / stories.posts_in(h.story), h.story))
-    return Found(hits, len(found) - len(posts))
+    return Found(hits, len(found) - posts["post"].n_unique())
 
 
 def _named(stories: Stories, query: Query) -> set[int]:
