@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from topictide.cli.compiling import telling_of_compiling
 from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal
 from topictide.cli.wording import command_line, counted
@@ -55,7 +56,7 @@ class _Bar(Listener):
 @contextmanager
 def progress_bar() -> Iterator[Listener]:
     messages = Terminal(stderr=True)
-    with Progress(
+    progress = Progress(
         TextColumn("{task.description}"),
         BarColumn(),
         TextColumn("{task.fields[count]}"),
@@ -64,7 +65,8 @@ def progress_bar() -> Iterator[Listener]:
         transient=True,
         redirect_stdout=False,
         disable=not messages.is_interactive,
-    ) as progress:
+    )
+    with progress, telling_of_compiling(messages):
         yield _Bar(progress, messages)
 
 

@@ -66,13 +66,15 @@ def command(
     stop = Event()
     with _stopping_on_signals(stop):
         from topictide.cli.bulletin import Bulletin
+        from topictide.cli.compiling import telling_of_compiling
         from topictide.cli.progress import conclude
         from topictide.run import Run
 
         bulletin = Bulletin(out, None if as_json else top)
-        run, account, left_out = Run._watch(
-            sources, out, given, bulletin, stop, match=match, interval=interval
-        )
+        with telling_of_compiling(bulletin.messages):
+            run, account, left_out = Run._watch(
+                sources, out, given, bulletin, stop, match=match, interval=interval
+            )
     if match:
         bulletin.messages.say(f"Left out by --match: {counted(left_out, 'record')}.")
     if run is not None:
