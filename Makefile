@@ -2,12 +2,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+FLOORS := $(VENV)/floors
 # pip compiles on one core, so the large installs do it afterwards on all. Some packages ship
 # files that don't compile, which pip passes over too.
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile
 COMPILE := $(BIN)/python -m compileall -qq -j 0 $(VENV)/lib 2> /dev/null || true
 
-.PHONY: demo extras axe test test-quick test-install lint fixture release-1-fixtures
+.PHONY: demo extras axe test test-quick test-install test-floors lint fixture release-1-fixtures
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.installed demo/health_tweets.csv
@@ -24,6 +25,10 @@ test-quick: $(VENV)/.installed-dev
 # Installs the package and its dependencies into new environments, so it is slow.
 test-install: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 -m install tests/test_install.py
+
+# The quick tests, on the oldest release of each dependency that pyproject.toml allows.
+test-floors: $(FLOORS)/.installed
+	NUMBA_CACHE_DIR=$(FLOORS)/kernels $(FLOORS)/bin/pytest -n 2 -m 'not slow and not install'
 
 # The extras that need torch. It goes first, so that they pick no newer build.
 extras: $(VENV)/.installed-dev
@@ -62,3 +67,12 @@ $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
 	$(INSTALL) --editable '.[cluster,dev]'
 	$(COMPILE)
 	touch $@ $(VENV)/.installed
+
+$(FLOORS)/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(FLOORS)
+	$(FLOORS)/bin/pip install --quiet uv
+	$(FLOORS)/bin/uv pip compile --quiet --python $(FLOORS) --resolution lowest-direct \
+		--extra cluster pyproject.toml -o $(FLOORS)/floors.txt
+	$(FLOORS)/bin/uv pip install --quiet --python $(FLOORS) --constraint $(FLOORS)/floors.txt \
+		--editable '.[cluster,dev]'
+	touch $@
