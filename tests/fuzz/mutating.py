@@ -5,8 +5,13 @@ import json
 import os
 import random
 import time
+import traceback
+
+import pytest
 
 SECONDS = float(os.environ.get("TOPICTIDE_FUZZ_SECONDS", 0))
+# The seconds are of CPU, so that a busy machine tries as many cases as an idle one.
+MARKS = [pytest.mark.slow, pytest.mark.timeout(10 * SECONDS + 300)]
 _QUICK_CASES = 150
 _LONGEST = 60_000  # bytes
 _SIGNS = [
@@ -19,12 +24,15 @@ _VALUES += ["9999-12-31T23:59:59-23:59", [], {}, [[]], [None], [{}], {"a": {}}]
 
 
 def hunt(examples, use):
-    """Give `use` changed examples, and a source of chance. It must not raise."""
-    deadline, began, slowest = time.monotonic() + SECONDS, time.process_time(), 0.0
+    """Give `use` changed examples, and a source of chance. It must not raise.
+
+    The hunt goes on after a fault, and at its end raises the first of each kind.
+    """
     for example in examples:
         use(example, random.Random(0))
+    began, slowest, faults = time.process_time(), 0.0, {}
     for seed in itertools.count():
-        if seed >= _QUICK_CASES and time.monotonic() > deadline:
+        if seed >= _QUICK_CASES and time.process_time() > began + SECONDS:
             break
         chance = random.Random(seed)
         case = chance.choice(examples)
@@ -33,12 +41,15 @@ def hunt(examples, use):
         start = time.process_time()
         try:
             use(case, chance)
-            slowest = max(slowest, time.process_time() - start)
-            assert not SECONDS or slowest < 1
+            slowest = max(slowest, seconds := time.process_time() - start)
+            assert not SECONDS or seconds < 1, f"{seconds:.1f} s"
         except Exception as error:
             error.add_note(f"case {seed}, {len(case)} bytes: {case[:1500]!r}")
-            raise
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            faults.setdefault((type(error), place.filename, place.lineno), error)
     print(f"{seed} cases in {time.process_time() - began:.0f} s of CPU; slowest {slowest:.2f} s")
+    if faults:
+        raise ExceptionGroup("the hunt found faults", list(faults.values()))
 
 
 def _changed(case, examples, chance):

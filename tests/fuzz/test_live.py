@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import logging
 import zlib
 from contextlib import suppress
 from threading import Event
@@ -10,19 +9,16 @@ from threading import Event
 import httpx
 import pytest
 
-from tests.fuzz.mutating import SECONDS, hunt
+from tests.fuzz.mutating import MARKS, hunt
 from tests.sources import records
-from topictide.pipeline import ingest
 from topictide.pipeline.previews import opengraph
 from topictide.pipeline.previews.fetch import Page, Unreadable
-from topictide.settings import Settings
 from topictide.sources import InputOptions
 from topictide.sources.faults import InputError
 from topictide.sources.live import Context, jetstream, polling
 from topictide.sources.live.reader import Layout, LiveReader
-from topictide.store.database import Database
 
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(SECONDS + 300)]
+pytestmark = MARKS
 
 HEADER = ["id,time,text"]
 LINES = [
@@ -49,21 +45,6 @@ ANSWERS = [
     "503\nretry-after: 120\n\n",
     "301\nlocation: http://127.0.0.1:1/news/b?c=d\n\n",
 ]
-
-
-@pytest.fixture
-def store(caplog):
-    """What is read must also be fit to be stored."""
-    caplog.set_level(logging.ERROR, "topictide")
-    database = Database(None)
-    ingest.create_empty(database, Settings(slot="1d"))
-
-    def store(items, cursors=None):
-        with database.writing() as session, session.transaction():
-            session.ingest.store_records(items, None)
-            session.meta.put("cursors", cursors)
-
-    return store
 
 
 def test_lines(store):

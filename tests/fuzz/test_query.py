@@ -1,11 +1,9 @@
 """Every string is a query."""
 
-import pytest
-
-from tests.fuzz.mutating import SECONDS, hunt
+from tests.fuzz.mutating import MARKS, hunt
 from topictide.results import search
 
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(SECONDS + 300)]
+pytestmark = MARKS
 
 QUERIES = [
     "flood",
@@ -18,9 +16,9 @@ QUERIES = [
 def test_queries(planted):
     with planted._view() as stories:
 
-        def use(case, _):
-            search.matching_posts(
-                stories.session, search.parse(case.decode(errors="surrogateescape"))
-            )
+        def use(case, chance):
+            query = search.parse(case.decode(errors="surrogateescape"))
+            if chance.random() < 0.2:  # A search takes far longer than reading its query.
+                search.matching_posts(stories.session, query)
 
         hunt([query.encode() for query in QUERIES], use)

@@ -7,13 +7,18 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import polars as pl
 import pytest
+from numba import njit
+from polars.testing import assert_frame_equal
 
 import topictide
 from tests import invented
-from tests.compare import assert_same_results
+from tests.compare import assert_same_results, chain_about
 from tests.promises.test_durability import FULL_DISK, command
 from topictide import TopictideError
+from topictide.pipeline import model
+from topictide.results import breakdown, export
 
 POSTS = invented.posts()
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="forks, or sets limits")
@@ -160,3 +165,70 @@ def test_a_finished_run_is_shown_on_a_full_disk(cli, run_file):
     assert (ended.returncode, ended.stderr) == (0, "")
     assert "flood" in ended.stdout
     assert topictide.open(run_file).posts()["id"].len() == len(POSTS)
+
+
+@only_linux
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["a.parquet", "a.csv", "a.jsonl"])
+def test_an_export_to_a_full_disk_leaves_the_older_file(cli, run_file, name):
+    Path(name).write_text("older")
+    ended = command(FULL_DISK.format(size=2_000), "export", "news.tide", "posts", "-o", name)
+    assert (ended.returncode, ended.stderr) == (1, f"Error: -o {name}: File too large\n")
+    assert (Path(name).read_text(), list(Path().glob("*.tmp"))) == ("older", [])
+
+
+@pytest.mark.parametrize("by", [[], ["--by", "label"]])
+def test_a_filled_timeline_is_written_in_pieces(cli, run_file, monkeypatch, by):
+    args, sizes, as_text = ["export", run_file, "timeline", "--fill", *by], [], export.times_as_text
+    whole = pl.read_csv(cli(*args).out.encode())
+    monkeypatch.setattr(breakdown, "_ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(
+        export, "times_as_text", lambda piece: sizes.append(len(piece)) or as_text(piece)
+    )
+    assert_frame_equal(pl.read_csv(cli(*args).out.encode()), whole)
+    assert sizes == [len(whole) / 10] * 10
+
+
+def test_a_kept_fields_name_reaches_no_terminal_with_its_codes(cli, tmp_path):
+    name = "desk\x1b[2J\x9b2J"
+    path = invented.write(tmp_path / "a.jsonl", [post | {name: "a"} for post in POSTS[:100]])
+    for args in (
+        ["run", path, "-o", "a.tide", "--slot", "1d", "--keep-field", name],
+        ["read", path, "--keep-field", name],
+        ["export", "a.tide", "posts"],
+        ["export", "a.tide", "timeline", "--by", name],
+        ["export", "a.tide", "timeline", "--by", "other"],
+        ["show", "a.tide", "--story", 1, "--by", name],
+        ["leaders", "a.tide", "--story", 1, "--by", name],
+    ):
+        ended = cli(*args)
+        assert ended.status == ("other" in args), ended.err
+        assert {"\x1b", "\x9b"}.isdisjoint(ended.out + ended.err), args
+
+
+@pytest.mark.slow
+def test_evaluating_warns_of_no_lost_name(cli, run_file, monkeypatch):
+    monkeypatch.setattr("topictide.results.evaluate.seeds._MAX_POSTS", 30)
+    topictide.open(run_file).rename(chain_about(topictide.open(run_file), "strike"), "Docks")
+    ended = cli("evaluate", run_file, "--windows", 1, "--stories", 0)
+    assert (ended.status, ended.err) == (0, "")
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+@pytest.mark.parametrize("verb", ["run", "watch"])
+def test_a_terminal_is_told_once_of_compiling(cli, planted, monkeypatch, verb, is_terminal):
+    monkeypatch.setenv("TTY_COMPATIBLE", str(int(is_terminal)))
+    source, pending = invented.write(Path("a.jsonl"), POSTS[:60]), model.model_pending
+
+    def notices(run):
+        with source.open() as posts:
+            monkeypatch.setattr("sys.stdin", posts)
+            return cli(verb, "-", "-o", run, "--slot", "1d", "--workers", 1).err.count("Compiling")
+
+    def compiling(*args):
+        assert njit(lambda: 1)() + njit(lambda: 2)() == 3
+        pending(*args)
+
+    assert notices("a.tide") == 0
+    monkeypatch.setattr(model, "model_pending", compiling)
+    assert notices("b.tide") == is_terminal
