@@ -18,16 +18,18 @@ _WORDS = "keywords, headline, example_id, typical_ids, link, image"
 _CHANGED = "(SELECT slot, chain FROM changed)"
 _TABLES = {
     "gone": "post INTEGER PRIMARY KEY",
-    "joined": f"{_MEMBER}, PRIMARY KEY (post, chain)",
-    "changed": "slot, chain, is_retold, PRIMARY KEY (slot, chain)",
-    "part_rows": f"""slot, chain, event, rank, posts, texts, authors, share, {_WORDS},
+    "part_members": """post INTEGER, slot INTEGER, chain INTEGER, strand INTEGER, score, sentiment,
+        PRIMARY KEY (post, chain)""",
+    "changed": "slot INTEGER, chain INTEGER, is_retold, PRIMARY KEY (slot, chain)",
+    "part_rows": f"""slot INTEGER, chain INTEGER, event, rank, posts, texts, authors, share, {_WORDS},
         {", ".join(SENTIMENTS)}, PRIMARY KEY (slot, chain)""",
-    "part_terms": "slot, chain, term, weight, texts",
+    "part_terms": "slot INTEGER, chain INTEGER, term, weight, texts",
     "part_strands": "slot, strand, chain, posts",
 }
 # For each view: the stored rows, those of them that still hold, and the table with the others.
 _VIEWS = {
-    "members": (f"{_MEMBER} FROM assignments", "post NOT IN gone", "joined"),
+    # These are all copied, since SQLite joins a union of two tables very slowly.
+    "members": (f"{_MEMBER} FROM assignments", None, "part_members"),
     "story_rows": ("* FROM timeline", f"(slot, chain) NOT IN {_CHANGED}", "part_rows"),
     "story_terms": (
         "slot, chain, term, weight, texts FROM timeline JOIN terms USING (slot, chain)",
@@ -73,9 +75,12 @@ class Overlay(Queries):
                 execute(f"CREATE TEMP TABLE IF NOT EXISTS {name} ({columns})")
                 execute(f"DELETE FROM {name}")
             for name, (stored, holds, others) in _VIEWS.items():
-                rest = f"WHERE {holds} UNION ALL SELECT * FROM {others}" if is_edited else ""
+                rows = f"SELECT {stored}"
+                if is_edited:
+                    rows = f"{rows} WHERE {holds} UNION ALL " if holds else ""
+                    rows += f"SELECT * FROM {others}"
                 execute(f"DROP VIEW IF EXISTS temp.{name}")
-                execute(f"CREATE TEMP VIEW {name} AS SELECT {stored} {rest}")
+                execute(f"CREATE TEMP VIEW {name} AS {rows}")
             if is_edited:
                 self._move(excluded, part_of_strand, defined)
                 self._count()
@@ -84,20 +89,25 @@ class Overlay(Queries):
         self, excluded: list[int], part_of_strand: dict[int, int], defined: dict[int, list[int]]
     ) -> None:
         execute, listed = self._connection.execute, "(SELECT value FROM json_each(?))"
-        join = "INSERT INTO joined SELECT post, slot, ?, strand, 0.0, sentiment FROM assignments"
+        join = """INSERT INTO part_members
+            SELECT post, slot, ?, strand, 0.0, sentiment FROM assignments"""
         execute("INSERT OR IGNORE INTO gone SELECT value FROM json_each(?)", (to_json(excluded),))
         for part in set(part_of_strand.values()):
             strands = [strand for strand, own in part_of_strand.items() if own == part]
             execute(
                 f"{join} WHERE strand IN {listed} AND post NOT IN gone", (part, to_json(strands))
             )
-        execute("INSERT OR IGNORE INTO gone SELECT post FROM joined")
+        execute("INSERT OR IGNORE INTO gone SELECT post FROM part_members")
         for part, keys in defined.items():
             execute(f"{join} WHERE post IN {listed}", (part, to_json(keys)))
         execute(
             """INSERT INTO changed
             SELECT slot, chain, 1 FROM gone CROSS JOIN assignments USING (post) WHERE chain > 0
-            UNION SELECT slot, chain, 1 FROM joined"""
+            UNION SELECT slot, chain, 1 FROM part_members"""
+        )
+        execute(
+            f"""INSERT INTO part_members
+            SELECT {_MEMBER} FROM assignments WHERE chain > 0 AND post NOT IN gone"""
         )
 
     def _count(self) -> None:
@@ -144,7 +154,7 @@ class Overlay(Queries):
                 terms,
             )
             made = (score for score in scores if score[-1] > MADE_STORIES)
-            run("UPDATE joined SET score = ? WHERE post = ? AND chain = ?", made)
+            run("UPDATE part_members SET score = ? WHERE post = ? AND chain = ?", made)
 
     @contextmanager
     def _scratch(self) -> Iterator[None]:

@@ -40,8 +40,9 @@ class Summaries(Queries):
         """Return the top terms of these chains in a stretch of time, with weights that sum to 1."""
         query = """
             SELECT term, sum(weight * texts) / sum(sum(weight * texts)) OVER ()
-            FROM story_terms
-            WHERE slot >= ? AND slot < ? AND chain IN (SELECT value FROM json_each(?))
+            FROM (
+                SELECT * FROM story_terms
+                WHERE slot >= ? AND slot < ? AND chain IN (SELECT value FROM json_each(?)) LIMIT -1)
             GROUP BY term ORDER BY term"""
         return Counter(dict(self._rows(query, start, end, to_json(chains))))
 
