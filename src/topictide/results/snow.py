@@ -4,6 +4,7 @@ import polars as pl
 
 from topictide.results import ranking
 from topictide.settings import preset_of
+from topictide.store import zones
 from topictide.store.session import Session
 
 TOP_STORIES = 10
@@ -26,7 +27,7 @@ def submission(session: Session, rank: str = "share") -> str:
         title = pl.when(pl.struct("slot", "title").is_first_distinct()).then("title")
         headline = pl.coalesce(title, headline)
     fields = stories.select(
-        pl.col("slot").dt.to_string(_TIME),
+        zones.wall_clock(stories["slot"]).dt.to_string(_TIME),
         headline,
         pl.col("keywords", "typical_ids").list.join(", "),
         pl.coalesce("image", "page_image", pl.lit("")),

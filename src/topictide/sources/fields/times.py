@@ -13,6 +13,9 @@ from topictide.sources.faults import RowError, quoted
 EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
 MICROSECOND = dt.timedelta(microseconds=1)
 
+# A parliament's or a school's year: 2011-12, 2020/21, 2019-2020.
+SESSION = re.compile(r"(1\d{3}|20\d\d) ?[-/–] ?(\d\d|\d{4})")
+
 _EXCEL_EPOCH = dt.datetime(1899, 12, 30)
 _EXCEL_DAYS = (10_000, 80_000)  # 1927 to 2119
 _ZONE_HOURS = {
@@ -73,6 +76,20 @@ def parse_time(value: Any, zone: dt.tzinfo, order: str | None = None) -> int:
         raise RowError(f"unreadable time {quoted(value)}; see --time-format") from None
 
 
+def is_time(value: Any) -> bool:
+    try:
+        return may_be_session(str(value)) or parse_time(value, dt.UTC) is not None
+    except (Undecided, RowError) as error:
+        return isinstance(error, Undecided)
+
+
+def may_be_session(text: str) -> bool:
+    if not (years := SESSION.fullmatch(text)):
+        return False
+    span = int(years[2]) - int(years[1])
+    return 0 < span < 10 if years[2][2:] else span % 100 == 1
+
+
 def parse_formatted(text: str, time_format: str, zone: dt.tzinfo) -> int:
     """`time_format` is in `strptime` codes, or "%s" for epoch seconds."""
     with suppress(ValueError, ArithmeticError, re.error, RowError):
@@ -86,9 +103,8 @@ def parse_formatted(text: str, time_format: str, zone: dt.tzinfo) -> int:
     # A format for the date alone, or with other seconds, still says which comes first.
     cut = clock.start() if (clock := CLOCK.search(text)) else len(text)
     try:
-        day = dt.datetime.strptime(
-            text[:cut].rstrip(" T,"), re.split("[ T,]*%[HI]", time_format)[0]
-        )
+        date_format = re.sub("(?<!%)T$", "", re.split("%[HI]", time_format)[0]).rstrip(" ,")
+        day = dt.datetime.strptime(text[:cut].rstrip(" T,"), date_format)
     except (ValueError, re.error):
         raise RowError(f"time {quoted(text)} doesn't fit --time-format") from None
     return parse_time(f"{day.date()} {text[cut:]}", zone)
