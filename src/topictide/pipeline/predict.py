@@ -25,6 +25,7 @@ from topictide.text.corpus import SlotTerms
 from topictide.text.standalone import standalone_terms
 
 _TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 20_000, 8_000_000
+_PRECEDENTS = 50_000
 _FILE_NAME = re.compile(r"(?i)[^\s:]+\.(?:[ct]sv|(?:nd)?jsonl?|xlsx|parquet|txt|gz|zst|zip)")
 _Input = tuple[str | None, str]  # an id, if there is one, and a text
 
@@ -34,21 +35,35 @@ class Predictor:
 
     def __init__(self, session: Session) -> None:
         self.extent, self._settings = session.summaries.extent(), session.settings
+        self._parameters = tracking.parameters_for(self._settings.granularity)
         self._boilerplate = session.tables.read("boilerplate")["segment"].to_list()
-        ends = session.tables.read("slots")["slot_end"].cast(pl.Int64)
-        if ends.is_empty():
+        slots = session.tables.read("slots").with_columns(pl.col("slot", "slot_end").cast(pl.Int64))
+        if slots.is_empty():
             raise TopictideError("no slot is modelled yet; give the run's command again to finish")
         # Open slots count too, or nothing could be said of what is newest.
         with threadpool_limits(1):
-            self._state = state_before(session, self._settings, ends[-1])[0]
+            self._state = state_before(session, self._settings, slots["slot_end"][-1])[0]
+        self._precedents = self._latest_texts(session, slots)
+
+    def _latest_texts(self, session: Session, slots: pl.DataFrame) -> tracking.Precedents:
+        """Those of the last closed slot come first, since their groups are settled."""
+        latest = pl.concat([slots.filter(~pl.col("partial")).tail(1), slots.filter("partial")])
+        spans = (session.texts.with_groups(*span) for span in latest["slot", "slot_end"].rows())
+        groups, size = dict[str, list[int]](), 0
+        for words, *own in chain.from_iterable(spans):
+            size += len(words) * (words not in groups)
+            groups.setdefault(words, own)
+            if len(groups) >= _PRECEDENTS or size > _CHARACTERS_AT_ONCE:
+                break
+        terms = standalone_terms(list(groups), self._settings.stopwords, self._boilerplate)
+        return tracking.Precedents(terms, np.array(list(groups.values())), self._parameters)
 
     def predict(self, inputs: Iterable[_Input]) -> Iterator[pl.DataFrame]:
         """Yield at least one piece of the `id`, `text`, `chain`, `strand` and `score` of each."""
-        parameters = tracking.parameters_for(self._settings.granularity)
         for batch in _batches(inputs):
             frame = pl.DataFrame(batch, {"id": pl.String, "text": pl.String}, orient="row")
             terms = self._terms(frame["text"].to_list())
-            found = tracking.predict(self._state, terms, parameters)
+            found = tracking.predict(self._state, terms, self._parameters, self._precedents)
             columns = (np.asarray(column)[terms.document_of_post] for column in found)
             yield frame.with_columns(map(pl.Series, found._fields, columns)).with_columns(
                 pl.when(pl.col("chain") > 0).then(pl.col("chain", "score")),

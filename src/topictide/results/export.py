@@ -27,18 +27,19 @@ _ESCAPES = r"[\x1b\x90\x9b\x9d]"  # what starts a terminal's command
 
 def write_csv(pieces: Pieces, file: BinaryIO) -> None:
     for place, piece in enumerate(pieces):
-        piece = times_as_text(piece).with_columns(
-            cs.list().cast(pl.List(pl.String)).list.join(", ")
-        )
-        if file.isatty() or not file.seekable():  # a pipe may end in a terminal too
-            codes = _TERMINAL_CODES if file.isatty() else _ESCAPES
-            piece = piece.with_columns(cs.string().str.replace_all(codes, "\ufffd"))
-        # An empty list and a missing value are both an empty cell.
-        piece = piece.with_columns(_never_a_formula(cs.string()).replace("", None).name.keep())
-        if not place:
-            names = pl.select(_never_a_formula(pl.lit(pl.Series(piece.columns)))).to_series()
-            piece.columns = names.to_list()
-        file.write(piece.write_csv(include_header=not place).encode())
+        if not place:  # The names are users' text too.
+            _write_rows(pl.DataFrame([piece.columns], orient="row"), file)
+        _write_rows(piece, file)
+
+
+def _write_rows(rows: pl.DataFrame, file: BinaryIO) -> None:
+    rows = times_as_text(rows).with_columns(cs.list().cast(pl.List(pl.String)).list.join(", "))
+    if file.isatty() or not file.seekable():  # a pipe may end in a terminal too
+        codes = _TERMINAL_CODES if file.isatty() else _ESCAPES
+        rows = rows.with_columns(cs.string().str.replace_all(codes, "\ufffd"))
+    # An empty list and a missing value are both an empty cell.
+    rows = rows.with_columns(_never_a_formula(cs.string()).replace("", None).name.keep())
+    file.write(rows.write_csv(include_header=False).encode())
 
 
 def _never_a_formula(text: pl.Expr) -> pl.Expr:

@@ -296,8 +296,12 @@ class Stories(Periods):
         if isinstance(wanted, str):
             number = wanted.strip().removeprefix("#")
             is_id = number.isascii() and number.isdigit() and len(number) < 19
-            if not (is_id and self.story_of(int(number)) in self):
+            if not is_id:
                 return self._labelled(wanted)
+            if self.story_of(int(number)) not in self:
+                if wanted in self.given_names.values():
+                    return self._labelled(wanted)
+                raise self._absent(f"story {number}")
             wanted = int(number)
         if isinstance(wanted, bool) or not hasattr(wanted, "__index__"):
             raise TopictideError(f"a story is given by its id or its label, not {wanted!r}")

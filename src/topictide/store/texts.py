@@ -74,6 +74,14 @@ class Texts(Queries):
             for (found,) in other._rows(same, *identity)
         }
 
+    def with_groups(self, start: int, end: int) -> Iterator[tuple[str, int, int]]:
+        """Yield each modelled text of this time, the latest first, and its chain and strand or -1."""
+        query = f"""
+            SELECT {_TEXT}, coalesce(chain, -1), coalesce(strand, -1)
+            FROM posts JOIN assignments USING (post)
+            WHERE late = 0 AND time >= ? AND time < ? ORDER BY time DESC, id, platform"""
+        return self._connection.execute(query, (start, end))
+
     def groups(self, level: str) -> list[tuple[int, int]]:
         """Return the key of each post that has a chain, or a strand, with that."""
         assert level in ("chain", "strand")

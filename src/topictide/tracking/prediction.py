@@ -1,16 +1,25 @@
 """Where new texts would belong. Each is judged alone, as if it came with the latest slot."""
 
 import dataclasses
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
+from topictide.matrices import unit_rows, with_values
 from topictide.text.corpus import SlotTerms
-from topictide.tracking.evidence import Evidence, observe
+from topictide.tracking.evidence import Evidence, observe, places_of
 from topictide.tracking.field import activity_of, field_of, nearest_remembered
+from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Parameters
+from topictide.tracking.profiles import language_rarity
+from topictide.tracking.rows import from_matrix
 from topictide.tracking.scoring import score_against_remembered
 from topictide.tracking.state import TrackerState
+
+_COPY = 0.8  # the cosine at which a text follows a precedent
+_POSTINGS = 2_000  # precedents looked at for each feature
 
 
 class Prediction(NamedTuple):
@@ -21,7 +30,43 @@ class Prediction(NamedTuple):
     score: np.ndarray  # from 0 to 1; 0 for no chain
 
 
-def predict(state: TrackerState, texts: SlotTerms, p: Parameters) -> Prediction:
+class Precedents:
+    """Texts that the run has decided. Much of a stream repeats them, whole or cut short."""
+
+    def __init__(self, texts: SlotTerms, groups: np.ndarray, p: Parameters) -> None:
+        """`groups` has the chain and the strand of each post. Of equal posts the first counts."""
+        self._keys, self._vectors = texts.features.keys, from_matrix(_unit_vectors(texts, p))
+        self._groups = groups[np.unique(texts.document_of_post, return_index=True)[1]]
+
+    def nearest(self, texts: SlotTerms, p: Parameters) -> Prediction:
+        """Return the groups of each document's likest precedent, and the cosine of the two."""
+        vectors = from_matrix(_unit_vectors(texts, p))
+        places = places_of(self._keys, texts.features.keys)
+        shared = vectors.keeping(places[vectors.columns] >= 0)
+        queries = shared._replace(columns=places[shared.columns].astype(np.uint32))
+        nobody = np.full(len(texts.corpus), -1)
+        found, fits = nearest(queries, self._vectors, len(self._keys), 1, _POSTINGS, nobody)
+        return Prediction(*self._groups[found[:, 0]].T, fits[:, 0].astype(float).round(4))
+
+
+def _unit_vectors(texts: SlotTerms, p: Parameters) -> sparse.csr_array:
+    found = texts.corpus.counts() @ texts.features.of_terms
+    found.sort_indices()  # so that no sum depends on the other texts
+    rarity = language_rarity(np.rec.fromarrays([texts.features.zipf], names="zipf"), p)
+    return unit_rows(with_values(found, rarity[found.indices]))
+
+
+def predict(
+    state: TrackerState, texts: SlotTerms, p: Parameters, precedents: Precedents | None = None
+) -> Prediction:
+    found = _by_the_state(state, texts, p)
+    if precedents is None:
+        return found
+    copied = precedents.nearest(texts, p)
+    return Prediction(*map(partial(np.where, copied.score >= _COPY), copied, found))
+
+
+def _by_the_state(state: TrackerState, texts: SlotTerms, p: Parameters) -> Prediction:
     evidence = observe(state, texts, p, count=False)
     evidence = dataclasses.replace(evidence, length=state.length, size=state.size)
     scores = np.zeros(len(evidence.is_worded))

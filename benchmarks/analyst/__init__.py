@@ -1,0 +1,1 @@
+"""The analyst's tools: validation, prediction, stories from examples, and edits."""
