@@ -75,7 +75,8 @@ class Converter:
         """Take the first records, choose their columns, and refuse what can't be posts."""
         head, first_ids, first = [], [], list(islice(records, _SAMPLE))
         plain = [record for _, record in first if isinstance(record, Mapping)]
-        sample = Sample(plain, self._options) if len(plain) * 2 > len(first) else None
+        known = sum(isinstance(record, Found) for _, record in first)
+        sample = Sample(plain, self._options) if len(plain) > known else None
         if sample:
             layout = layout_of(tuple(plain[0]))
             if choice := self._notes.choices.get(layout) or sample.choice():

@@ -17,7 +17,7 @@ from topictide.sources.record import Fields
 
 _MUCH_MORE = 3
 _PROSE = re.compile(
-    r"[^\W\d_]{2}[,.!?:]? [^\W\d_]++[,.!?:]? [^\W\d_]|[\u0e00-\u0eff\u3040-\u9fff]{5}"
+    r"[^\W\d_]{2}[,.!?:]?\s[^\W\d_]++[,.!?:]?\s[^\W\d_]|[\u0e00-\u0eff\u3040-\u9fff]{5}"
 )
 # Hints in a column's name. They are matched against its words: `data.createTime` has three.
 _ELSEWHERE = r"\b(?:quoted?|retweeted|repl(?:y|ied)|parent|music|mentions?)\b"
@@ -29,7 +29,7 @@ _NO_PROSE = r"affiliat|address|refere|keyword|funding|(?:authors?|names?|tags|bi
 _TITLE = r"title$|headline(?: main)?$|^ti$"
 TIME = r"date|time|creat|publi|open|year|\b(?:py|ts|at|utc|session|jahr|datum)\b"
 _OTHER_TIME = rf"{_ASIDE}|collect|retriev|scrap|crawl|fetch|export|generat|updat|modif|edit|birth"
-_ID = r"^(?:ut|eid|cid|issue key|(?:ticket|speech|data|node|source) id|ut unique wos id)$"
+_ID = r"^(?:ut|eid|cid|issue ?key|(?:ticket|speech|data|node) ?id|ut unique wos id)$"
 _AUTHORS = (
     r"(?:screen name|user ?name|unique id|handle)$",
     r"^(?:au|from|reporter|requester|speaker|influencer)$|author$"
@@ -52,6 +52,10 @@ def is_like_a_post(record: Fields) -> bool:
     times = (cell for name, cell in cells if hints(name, TIME) and not hints(name, _OTHER_TIME))
     texts = (hints(name, f"{_TEXT}|{_TITLE}") or _PROSE.search(str(cell)) for name, cell in cells)
     return any(map(is_time, times)) and any(texts)
+
+
+def _are_times(cells: list[str]) -> bool:
+    return sum(map(is_time, cells)) * 2 >= len(cells)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -106,9 +110,7 @@ class Sample:
 
         usual, rows = self._usual("time"), len(self._records)
         times = map(NamedFields(self.keys, self._options, {}).time, self._records[:20])
-        parses = self._options.time_format or sum(map(is_time, map(as_text, times))) * 2 >= min(
-            rows, 20
-        )
+        parses = self._options.time_format or _are_times(list(map(as_text, times)))
         if usual and parses and not hints(usual[0], _OTHER_TIME):
             return {}
         candidates = [
@@ -116,7 +118,7 @@ class Sample:
             for name, cells in self._cells.items()
             # Any count, id or version may pass for a time.
             if len(cells) * 2 >= rows and (hints(name, TIME) or re.search(r"\d\D.{6}", cells[0]))
-            if sum(map(is_time, cells[:20])) >= 0.8 * len(cells[:20])
+            if _are_times(cells[:20])
         ]
         best = max(candidates, key=rank, default=None)
         return {"time": [best]} if best and (not usual or all(rank(best)[:2])) else {}
@@ -160,9 +162,10 @@ class Sample:
         rows = {tuple(str(first_value(r, paths)) for paths in parts) for r in self._records}
         ids = [row[:2] for row in rows if row[0] != "None"]
         lost, are_lists = len(ids) - len(set(ids)), any("; " in id for id, _ in ids)
-        if not (lost or are_lists or (choice and not self._usual("id"))):
+        if not (lost or are_lists or "time" in choice or (choice and not self._usual("id"))):
             return {}
-        unique = [name for name in self._like(_ID) if len(set(self._cells[name])) >= len(rows)]
+        posts = sum(text != "None" for _, _, text in rows) or len(rows)
+        unique = [name for name in self._like(_ID) if len(set(self._cells[name])) >= posts]
         is_no_id = are_lists or (lost > 2 and lost * 3 > len(rows))
         return {"id": unique[:1]} if unique or is_no_id else {}
 

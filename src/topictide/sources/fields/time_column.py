@@ -27,8 +27,8 @@ _EARLIEST = (dt.datetime(1000, 1, 1, tzinfo=dt.UTC) - EPOCH) // MICROSECOND
 # An order wins early once it alone fits this many more rows, so that no typo decides.
 _DECISIVE_LEAD = 20
 _ONLY_AN_ORDER = re.compile(r"%([dm])[-/. ]%[dm][-/. ]%[yY](?: %[HI]:%M.*)?")
-_YEAR = re.compile(r"[12]\d{3}")
-_NO_DAY = re.compile(r"\D*1970(?:\D+0?1|\D*)")
+_YEAR = re.compile(r"[12]\d{3}(?:\.0)?")
+_NO_DAY = re.compile(r"\D*1970(?:\D+0?1|\.0|\D*)")
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 _MONTH_NUMBERS = {_MONTHS[at : at + 3]: f"{at // 3 + 1:02}" for at in range(0, 36, 3)}
 _from_iso, _combine = dt.datetime.fromisoformat, dt.datetime.combine

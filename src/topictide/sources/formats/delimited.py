@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 
+from topictide.sources.fields.choosing import TIME, hints
 from topictide.sources.fields.columns import require_columns
 from topictide.sources.formats.csv_rows import split_rows
 from topictide.sources.formats.tables import Header, best_header, header_of
@@ -13,6 +14,7 @@ from topictide.sources.record import Record
 HEADER_LINES = 100
 _HEADER_CHARS = 100_000
 _ONLY_NAMES = re.compile(r"(?:[^,;\t|]{0,40}+[,;\t|])++[^,;\t|]{0,40}(?<![.!?])")
+_UNSPACED_NAMES = re.compile(r"(?!.*(?:\d{4}|[.:,;] |:\t))(?=.*\S[,;\t]++[\w\"]).*")
 _SEP_LINE = re.compile(r'"?sep=([^\w" ])"?[,;\t]*', re.IGNORECASE)
 
 
@@ -49,18 +51,10 @@ def is_header(line: str, options: InputOptions) -> bool:
 
 
 def is_table(head: list[str], options: InputOptions) -> bool:
-    """Prose has commas too, but no header, and not as many tabs or bare commas in each line."""
-    lines = [line for line in head if line.strip()]
-    names = (line for at, line in enumerate(lines) if not at or _ONLY_NAMES.fullmatch(line))
-    is_even = any(
-        len(counts := {len(re.findall(rf"(?<=.){gap}(?! )", line)) for line in lines[:3]}) == 1
-        and 0 not in counts
-        for gap in ("\t", ",", ";")
-    )
-    is_dated = any(re.search(r"\d{4}|\d/\d", line) for line in lines[1:2])
-    return (is_even and is_dated and not re.search(r"\d{4}|\w\. ", lines[0])) or any(
-        is_header(line, options) for line in names
-    )
+    """Prose has commas too, but no line of names: known ones, or unspaced and with a time."""
+    lines = [line for at, line in enumerate(head) if not at or _ONLY_NAMES.fullmatch(line)]
+    unspaced = (line for line in head[:10] if _UNSPACED_NAMES.fullmatch(line))
+    return any(hints(line, TIME) for line in unspaced) or any(is_header(s, options) for s in lines)
 
 
 def _headers(head: list[str], options: InputOptions) -> Iterator[Header]:

@@ -27,7 +27,7 @@ _DAYS = (
     rf"(?<![^\W\d])[^\W\d]{{3,10}}[-. ]*\d\d?\w?\w?[-, ]+{_YEAR}",
 )
 _MONTHS = (rf"{_YEAR}[-/]\d\d", rf"(?<![^\W\d])[^\W\d]{{3,10}}[-. ]*{_YEAR}", _YEAR)
-_FRONT_MATTER = re.compile(r"\s*---\n(.*?)\n---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A\s*+--- *\n(.*?)\n--- *\n", re.DOTALL)
 _NO_DATE = "no date in its name, folder or metadata; begin its name with one, such as 2024-03-04"
 _Content = tuple[str, dict[str, Any]]  # the text, and what the file says of itself
 

@@ -32,7 +32,7 @@ def recognises(keys: Keys) -> bool:
 
 
 def read(record: Fields) -> Findings | None:
-    kind = first_of(record, "type")
+    kind = first_of(record, "type").strip()
     if "sender_name" in record or "senderName" in record:
         found = _messenger(record)
     elif kind == "message" and re.fullmatch(r"\d{9,10}\.\d{6}", first_of(record, "ts")):
@@ -70,7 +70,7 @@ def _telegram(record: Fields) -> Found:
     text = "".join(first_of(p, "text") if isinstance(p, dict) else as_text(p) for p in pieces)
     text = text or first_of(record, "poll.question")
     time, author = first_of(record, "date_unixtime", "date"), first_of(record, "from", "from_id")
-    found = written(first_of(record, "id"), time, text, author, record)
+    found = written(as_text(record.get("id")), time, text, author, record)
     found.post.links = distinct(*found.post.links, *from_each(pieces, "href"))
     return found
 
