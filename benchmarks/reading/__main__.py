@@ -1,4 +1,4 @@
-"""python -m benchmarks.reading RAW_TWEETS [--parts cost scaling watch] [--texts FILE...]"""
+"""python -m benchmarks.reading RAW_TWEETS [--parts PART...] [--texts FILE...]"""
 
 import argparse
 import tempfile
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.reading import replay, storing
 
-PARTS = ("cost", "scaling", "watch")
+PARTS = ("cost", "scaling", "folder", "watch")
 
 
 def main() -> None:
@@ -21,6 +21,8 @@ def main() -> None:
             storing.cost(args.tweets, folder)
         if "scaling" in args.parts:
             storing.scaling(args.tweets, folder)
+        if "folder" in args.parts:
+            storing.documents(args.tweets, folder)
         if "watch" in args.parts:
             replay.keeping_up(args.texts or [args.tweets], folder)
 

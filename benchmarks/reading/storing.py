@@ -3,16 +3,20 @@
 import json
 import sys
 import time
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from itertools import islice
 from pathlib import Path
+from random import Random
 from statistics import median
 
 from benchmarks.metered import Metered
+from topictide.records import Post
 from topictide.sources import InputOptions, read_posts
 from topictide.sources.formats.unpacking import read_bytes
 from topictide.store.database import Database
 
 _ROUNDS = 7
+_FILES = 1000
 _TIME = "%a %b %d %H:%M:%S %z %Y"
 
 
@@ -25,7 +29,7 @@ def parse(path: Path) -> None:
 def store(path: Path) -> None:
     """What `topictide run` does before it models."""
     with Database(path.with_suffix(".tide")).creating() as session, session.transaction():
-        session.ingest.store_records(read_posts(path, InputOptions()), None)
+        session.ingest.store_records(session.inputs.noting(read_posts(path, InputOptions())), None)
 
 
 def cost(tweets: str, folder: Path) -> None:
@@ -50,18 +54,38 @@ def scaling(tweets: str, folder: Path) -> None:
         run = ("run", path, "-o", path.with_suffix(".whole.tide"), "--slot", "5m", "--workers", 1)
         usage = Metered("-m", "topictide", *run).finish()[1]
         figures["whole run"].append((usage.cpu, usage.megabytes))
-    for name, ((seconds, memory), (more_seconds, more_memory)) in figures.items():
-        print(
-            f"{name}: {seconds:.2f} s to {more_seconds:.2f} s",
-            f"({more_seconds / seconds:.1f} times),",
-            f"{memory:.0f} MB to {more_memory:.0f} MB ({more_memory / memory:.2f} times)",
-        )
+    for name, pair in figures.items():
+        _compare(name, pair)
+
+
+def documents(tweets: str, folder: Path) -> None:
+    """A folder of text files, each of twenty tweets, and one of ten times as many."""
+    posts = islice(read_posts(tweets, InputOptions()), 2000)
+    texts = [post.text for post in posts if isinstance(post, Post)]
+    figures = []
+    for count in (_FILES, 10 * _FILES):
+        (path := folder / f"files-{count}").mkdir()
+        for number in range(count):
+            text = "\n\n".join(Random(number).sample(texts, 20))
+            day = date(2000, 1, 1) + timedelta(number % 3650)
+            (path / f"{day} no {number}.txt").write_text(text, encoding="utf-8")
+        output, usage = Metered("-m", __name__, path).finish()
+        figures.append((float(output), usage.megabytes))
+    _compare(f"{_FILES:,} to {10 * _FILES:,} files", figures)
+
+
+def _compare(name: str, figures: list[tuple[float, float]]) -> None:
+    (seconds, memory), (more_seconds, more_memory) = figures
+    print(
+        f"{name}: {seconds:.2f} s to {more_seconds:.2f} s ({more_seconds / seconds:.1f} times),",
+        f"{memory:.0f} MB to {more_memory:.0f} MB ({more_memory / memory:.2f} times)",
+    )
 
 
 def _unpacked(tweets: str, folder: Path) -> Path:
     path = folder / "once.jsonl"
     with path.open("wb") as file:
-        file.writelines(read_bytes(tweets))
+        file.writelines(read_bytes(Path(tweets)))
     return path
 
 

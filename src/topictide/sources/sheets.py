@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from itertools import islice
 from typing import Any
 
 from topictide.errors import TopictideError
 from topictide.sources.faults import InputError
 from topictide.sources.fields.cells import as_text
-from topictide.sources.formats import files
+from topictide.sources.formats import files, folders
 from topictide.sources.formats.frames import frame_records
 from topictide.sources.options import InputOptions
 from topictide.sources.reading import naming
@@ -45,8 +46,12 @@ def _records(sheet: Any, path: str | None, options: InputOptions) -> list[Record
     records: Iterable[Record] | None
     if path is not None:
         files.check_file(path)
-        records = files.read_records(path, options)
-    elif (records := frame_records(sheet, options)) is None:
+        with ExitStack() as stack:
+            records = files.contents(folders.as_given([path], options)[0], options, stack)[0]
+            if records is None:
+                raise InputError("is a folder or an archive; give one sheet from `sample`")
+            return list(islice(records, _MOST_ROWS + 1))
+    if (records := frame_records(sheet, options)) is None:
         if not isinstance(sheet, list | tuple):
             raise TopictideError(f"a sheet is a path or a frame, not {type(sheet).__name__}")
         records = enumerate(sheet, 1)

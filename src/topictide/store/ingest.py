@@ -1,19 +1,17 @@
 """Store a call's records, and account for every one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from topictide.records import Account, Post, Skipped
+from msgspec.structs import astuple
+
+from topictide.records import STORED_FIELDS, Account, Post, Skipped
 from topictide.store.meta import Queries, to_json
 
-COLUMNS = (
-    "id, time, text, title, author, hashtags, links, images, repost_of, platform, fields, "
-    "source, row, late"
-)
-# sqlite3 binds None several times as slowly as a number, so 0 stands in for it.
-_ROW = f"(?, ?, ?, {'nullif(?, 0), ' * 6}?, nullif(?, 0), ?, ?, ?)"
-_BATCH_ROWS = 64
+COLUMNS = ", ".join((*STORED_FIELDS, "late"))
+_JSON_COLUMNS = ("hashtags", "links", "images", "fields")
+_BATCH_ROWS = 128
 # Of records with one identity the first in this order is kept, whatever their order in the input.
 _PREFERENCE = "time, text, title, author, hashtags, links, images, repost_of, fields, source, row"
 _SAME_POST = (
@@ -35,7 +33,7 @@ class Ingest(Queries):
         self._connection.execute("CREATE TEMP TABLE refused (source, row, reason)")
         kinds: dict[str, str] = self._meta.get("kept_fields", {})
         execute = self._connection.cursor().execute
-        batch: list[tuple[Any, ...]] = []
+        batch: list[Post] = []
         read = 0
         for record in records:
             read += 1
@@ -47,14 +45,14 @@ class Ingest(Queries):
                 continue
             if record.formerly and first_new > 1:
                 record = self._as_stored(record, first_new)
-            batch.append(_row(record, closed_until))
+            batch.append(record)
             if len(batch) == _BATCH_ROWS:
-                self._insert(batch)
+                self._insert(batch, closed_until)
                 batch.clear()
             if record.fields:
                 _note_kinds(kinds, record.fields)
         if batch:
-            self._insert(batch)
+            self._insert(batch, closed_until)
 
         self._settle_clashes(first_new)
         skipped = execute("SELECT count(*) FROM refused").fetchone()[0]
@@ -87,22 +85,20 @@ class Ingest(Queries):
                     return old
         return post
 
-    def _insert(self, rows: list[tuple[Any, ...]]) -> None:
-        """Store the rows in one statement, and set aside those whose identity is taken."""
-        values = f"({COLUMNS}) VALUES {', '.join([_ROW] * len(rows))}"
-        parameters = list(chain.from_iterable(rows))
-        cursor = self._connection.execute(f"INSERT OR IGNORE INTO posts {values}", parameters)
-        if cursor.rowcount == len(rows):
+    def _insert(self, posts: list[Post], closed_until: int | None) -> None:
+        """Store the posts in one statement, and set aside those whose identity is taken."""
+        count = self._connection.execute(*_insertion("posts", posts, closed_until)).rowcount
+        if count == len(posts):
             return
         # The newest posts are those that went in, each from the first row with its identity.
         newest = "SELECT id, time, platform FROM posts ORDER BY post DESC LIMIT ?"
-        stored = set(self._connection.execute(newest, (cursor.rowcount,)))
-        for row in rows:
-            identity = (row[0], row[1], row[9])
-            if identity in stored:
+        stored, clashes = set(self._connection.execute(newest, (count,))), []
+        for post in posts:
+            if (identity := (post.id, post.time, post.platform)) in stored:
                 stored.remove(identity)
             else:
-                self._connection.execute(f"INSERT INTO clashes ({COLUMNS}) VALUES {_ROW}", row)
+                clashes.append(post)
+        self._connection.execute(*_insertion("clashes", clashes, closed_until))
 
     def _settle_clashes(self, first_new: int) -> None:
         # Posts of this call that met a namesake join the others, and the preferred one goes back.
@@ -123,23 +119,26 @@ class Ingest(Queries):
         )
 
 
-def _row(post: Post, closed_until: int | None) -> tuple[Any, ...]:
-    return (
-        post.id,
-        post.time,
-        post.text,
-        post.title or 0,
-        post.author or 0,
-        to_json(post.hashtags) if post.hashtags else 0,
-        to_json(post.links) if post.links else 0,
-        to_json(post.images) if post.images else 0,
-        post.repost_of or 0,
-        post.platform,
-        to_json(post.fields) if post.fields else 0,
-        post.source,
-        post.row,
-        1 if closed_until is not None and post.time < closed_until else 0,
-    )
+def _insertion(table: str, posts: list[Post], closed_until: int | None) -> tuple[str, list[Any]]:
+    """Return a statement and its values. Binding is its main cost, so empty columns are left out.
+
+    It calls no SQL function: for one that does, SQLite copies every page that it touches.
+    """
+    columns: dict[str, Sequence[Any]] = {}
+    for name, cells in zip(STORED_FIELDS, zip(*map(astuple, posts), strict=True), strict=False):
+        if name in ("id", "time", "text", "platform", "source", "row"):
+            columns[name] = cells
+        elif any(cells) and name in _JSON_COLUMNS:
+            columns[name] = [to_json(cell) if cell else None for cell in cells]
+        elif any(cells):
+            columns[name] = [cell or None for cell in cells]
+    # sqlite3 binds an int faster than a bool.
+    columns["late"] = [
+        1 if closed_until is not None and time < closed_until else 0 for time in columns["time"]
+    ]
+    rows = ", ".join([f"({', '.join('?' * len(columns))})"] * len(posts))
+    values = list(chain.from_iterable(zip(*columns.values(), strict=True)))
+    return f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES {rows}", values
 
 
 def _note_kinds(kinds: dict[str, str], fields: dict[str, Any]) -> None:

@@ -26,14 +26,18 @@ _TEXT = r"\b(?:text|body|content|message|speech|transcript|abstract|ab|desc|desc
 _STAND_IN = rf"{_TEXT}|sentence|snippet$|excerpt"
 _ATTACHED = r"^(?:link|image) (?:text|attachment (?:name|description))$"
 _NO_PROSE = r"affiliat|address|refere|keyword|funding|(?:authors?|names?|tags|bio|\bid|url|type)$"
+_SUBJECT = r"^(?:fields )?(?:subject|summary|short description|betreff)$"
+_DESCRIPTION = r"^(?:fields )?(?:description|beschreibung)$"
 _TITLE = r"title$|headline(?: main)?$|^ti$"
-TIME = r"date|time|creat|publi|open|year|\b(?:py|ts|at|utc|session|jahr|datum)\b"
+TIME = r"date|time|creat|publi|open|year|\b(?:py|ts|at|utc|session|jahr|datum|erstellt)\b"
 _OTHER_TIME = rf"{_ASIDE}|collect|retriev|scrap|crawl|fetch|export|generat|updat|modif|edit|birth"
+_OWN_TIME = rf"^(?!.*(?:{_OTHER_TIME})).*(?:{TIME})|^updated(?: label)?$"  # the last is Atom's
 _ID = r"^(?:ut|eid|cid|issue ?key|(?:ticket|speech|data|node) ?id|ut unique wos id)$"
 _AUTHORS = (
-    r"(?:screen name|user ?name|unique id|handle)$",
+    r"(?:screen name|user ?name|nickname|unique id|handle)$",
     r"^(?:au|from|reporter|requester|speaker|influencer)$|author$"
-    r"|(?:author|owner|user|member|speaker|channel|page)(?: \w+)? (?:name|title)$",
+    r"|(?:author|owner|user|member|channel|page)(?: \w+)? (?:name|title)$"
+    r"|(?:from|reporter|reviewer|speaker) ?(?:display )?name$",
     r"^(?:source|domain|outlet|publisher)(?: name)?$",
 )
 
@@ -47,11 +51,18 @@ def leaves(record: Fields, path: str = "", depth: int = 6) -> Iterator[tuple[str
             yield from leaves(value, f"{path}{key}.", depth - 1)
 
 
-def is_like_a_post(record: Fields) -> bool:
+def is_like_a_post(record: Fields, without: str = "$.") -> bool:
     cells = [(name, cell) for name, cell in leaves(record) if isinstance(cell, str | int | float)]
-    times = (cell for name, cell in cells if hints(name, TIME) and not hints(name, _OTHER_TIME))
+    cells = [(name, cell) for name, cell in cells if not hints(name, without)]
+    times = (cell for name, cell in cells if hints(name, _OWN_TIME))
     texts = (hints(name, f"{_TEXT}|{_TITLE}") or _PROSE.search(str(cell)) for name, cell in cells)
     return any(map(is_time, times)) and any(texts)
+
+
+def _is_prose(cell: str) -> bool:
+    """And neither JSON nor a list, such as a paper's references."""
+    is_list = cell.count("; ") > max(2, len(cell) / 120)
+    return bool(_PROSE.search(cell)) and cell[:2] not in '[{"{\'["' and not is_list
 
 
 def _are_times(cells: list[str]) -> bool:
@@ -74,10 +85,7 @@ class Sample:
             is_flat = not isinstance(value, list | tuple) or all(type(v) is str for v in value)
             text = as_text(value)[:5000].strip() if is_flat else ""
             self._cells[name] += [text] * (text not in MISSING_WORDS)
-        self._prose = {
-            name: [cell for cell in cells if _PROSE.search(cell) and cell[:2] not in '[{"{\'["']
-            for name, cells in self._cells.items()
-        }
+        self._prose = {name: list(filter(_is_prose, cells)) for name, cells in self._cells.items()}
         # A text that many rows repeat counts once.
         self._size = {name: sum(map(len, set(cells))) for name, cells in self._prose.items()}
         self.keys = tuple({key: None for record in records for key in record})
@@ -101,6 +109,11 @@ class Sample:
         best = next(iter(self._rivals([*read, *self._options.keep_field])), None)
         if best and self._weight(best) > _MUCH_MORE * max(sum(self._size[n] for n in read), 10):
             return f"{quoted(best)} has much more text than what is read; see --text-field"
+        # A lone record may hold a list of posts, as a video does its comments.
+        for name, items in leaves(self._records[0]) if len(self._records) == 1 else ():
+            is_many = type(items) is list and len(items) > 1 and type(items[0]) is dict
+            if is_many and is_like_a_post(items[0]):
+                return f"{quoted(name)} is not read; save that list as a file of its own"
         return None
 
     def _time(self) -> Choice:
@@ -110,7 +123,8 @@ class Sample:
 
         usual, rows = self._usual("time"), len(self._records)
         times = map(NamedFields(self.keys, self._options, {}).time, self._records[:20])
-        parses = self._options.time_format or _are_times(list(map(as_text, times)))
+        texts = ["" if isinstance(time, Mapping) else as_text(time) for time in times]
+        parses = self._options.time_format or _are_times(texts)
         if usual and parses and not hints(usual[0], _OTHER_TIME):
             return {}
         candidates = [
@@ -121,12 +135,13 @@ class Sample:
             if _are_times(cells[:20])
         ]
         best = max(candidates, key=rank, default=None)
-        return {"time": [best]} if best and (not usual or all(rank(best)[:2])) else {}
+        is_inner = not parses and best in self._under(usual)
+        return {"time": [best]} if best and (not usual or is_inner or all(rank(best)[:2])) else {}
 
     def _texts(self, is_unusual: bool) -> Choice:
         usual, title = self._usual("text"), self._usual("title")
         is_sure = self._columns.is_text_sure
-        subject, description = self._like("^(?:subject|summary)$")[:1], self._like("^description$")
+        subject, description = self._like(_SUBJECT)[:1], self._like(_DESCRIPTION)
         if subject and description and not title and not is_sure:
             return {"title": subject, "text": description[:1]}  # a ticket
         titles = sorted(self._like(_TITLE, _ASIDE), key=self._weight, reverse=True)[:1]
@@ -135,9 +150,12 @@ class Sample:
             fair = self._mean(rivals[0]) / 4
             hinted = [n for n in self._like(_STAND_IN, _ASIDE) if n in rivals and self._size[n]]
             first = [name for name in hinted if hints(name, _TEXT) and self._mean(name) > fair]
+            first.sort(key=lambda name: -sum("</" not in cell for cell in self._cells[name]))
             choice["text"] = list(dict.fromkeys([*first[:1], rivals[0], *hinted[:2]]))
             if title and not self._varies(title[0]):
                 choice["title"] = []  # an agenda's item, which many rows share
+        elif is_unusual and len(inner := self._under(usual)) > len(usual):  # an object
+            choice["text"] = [max(inner, key=self._weight)]
         elif usual and (attached := self._like(_ATTACHED)):
             choice["text"] = usual + sorted(attached, key=str.lower, reverse=True)
         titles = (titles if choice or is_unusual or not usual else []) + self._like("^subject$")

@@ -22,7 +22,7 @@ def find_links(text: str) -> tuple[str, ...]:
     links = _LINK.findall(text)
     if ")" in text or "…" in text:
         links = [_without_closing_bracket(link) for link in links if "…" not in link]
-    return tuple(dict.fromkeys(links))
+    return tuple(dict.fromkeys(links) if len(links) > 1 else links)
 
 
 def _without_closing_bracket(link: str) -> str:

@@ -35,7 +35,7 @@ class IdColumn:
 
     def read(self, value: Any) -> str:
         """The id in a cell, or "" if the post needs a made one."""
-        if type(value) is str and value.isdecimal() and not self._zeroed:
+        if type(value) is str and value.isalnum() and not self._zeroed and value not in _NO_ID:
             return value
         value = plain(value)
         text = as_text(value).strip()

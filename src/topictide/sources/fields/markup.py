@@ -18,6 +18,7 @@ _STATED = {
     "title": ('meta[property="og:title"]',),
     "date": (
         'meta[property$="published_time"], meta[name="date" i], meta[name$=".date" i]',
+        'meta[name="citation_publication_date"], meta[name="citation_date"]',
         "time[datetime]",
     ),
     "author": ('meta[name="author" i]',),

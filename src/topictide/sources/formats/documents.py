@@ -27,7 +27,7 @@ _DAYS = (
     rf"(?<![^\W\d])[^\W\d]{{3,10}}[-. ]*\d\d?\w?\w?[-, ]+{_YEAR}",
 )
 _MONTHS = (rf"{_YEAR}[-/]\d\d", rf"(?<![^\W\d])[^\W\d]{{3,10}}[-. ]*{_YEAR}", _YEAR)
-_FRONT_MATTER = re.compile(r"\A\s*+--- *\n(.*?)\n--- *\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A\s*+(?:---|\+\+\+) *\n(.*?)\n(?:---|\+\+\+) *\n", re.DOTALL)
 _NO_DATE = "no date in its name, folder or metadata; begin its name with one, such as 2024-03-04"
 _Content = tuple[str, dict[str, Any]]  # the text, and what the file says of itself
 
@@ -62,7 +62,7 @@ def of_text(texts: Iterable[str], kind: str) -> _Content:
         return read_page(text)
     matter = _FRONT_MATTER.match(text)
     head = matter[1] if matter else text[:300].partition("\n\n")[0]
-    said = re.findall(r"""(?im)^(title|date|author): *["']?(.*[^\s"'])""", head)
+    said = re.findall(r"""(?im)^(title|date|author) ?[:=] *["']?(.*[^\s"'])""", head)
     return text[matter.end() if matter else 0 :], {name.lower(): value for name, value in said}
 
 
@@ -99,7 +99,9 @@ def records_of(read: Callable[[], _Content], file: File, options: InputOptions) 
         yield from news.records_of(text)
     elif not text.strip():
         yield 1, about.get("lacks", "no text in the file")
-    elif not (time := _time(file, about, options)) and not (options.undated or options.time_field):
+    elif not (time := _time(file, about, text, options)) and not (
+        options.undated or options.time_field
+    ):
         yield 1, _NO_DATE
     else:
         fields = about | {"text": text, "file": file.name, "folder": file.path.parent.name}
@@ -107,11 +109,13 @@ def records_of(read: Callable[[], _Content], file: File, options: InputOptions) 
         yield 1, written(id, time, text.strip(), author, fields, title)
 
 
-def _time(file: File, about: dict[str, Any], options: InputOptions) -> Any:
+def _time(file: File, about: dict[str, Any], text: str, options: InputOptions) -> Any:
     """A page's own date is better than a year in its name; the day that a file was made is not."""
     date, origin, is_day = _date_in(file.name, file.folder)
     if not is_day and is_time(about.get("date")):
         date, origin = about["date"], "the date that they state"
+    elif not date and (date := _dateline(text)):
+        origin = "a date among their first lines"
     elif not date and about.get("created"):
         options.notes.counts["documents dated by when the file was made, as it records"] += 1
         return about["created"]
@@ -121,6 +125,12 @@ def _time(file: File, about: dict[str, Any], options: InputOptions) -> Any:
         if re.fullmatch(_DAY_OR_MONTH_FIRST, date):
             return (EPOCH + parse_time(date, dt.UTC, file.order) * MICROSECOND).date()
     return date
+
+
+def _dateline(text: str) -> str:
+    lines = map(str.strip, text[:300].split("\n")[:-1])
+    days = (line for line in lines if any(re.fullmatch(day, line) for day in _DAYS))
+    return next(filter(is_time, days), "")
 
 
 def _date_in(name: str, folder: str) -> tuple[str, str, bool]:

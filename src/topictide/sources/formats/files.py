@@ -11,6 +11,7 @@ from pathlib import Path
 
 from topictide.sources.faults import InputError
 from topictide.sources.formats import (
+    citations,
     delimited,
     documents,
     exports,
@@ -127,6 +128,8 @@ def _text_records(texts: Iterator[str], file: File, options: InputOptions) -> It
         raise InputError("is a web page; perhaps a download failed, or its name lacks .html")
     if not format and server_events.recognises(head):
         return server_events.records_of(split_lines(texts))
+    if not format and citations.recognises(head):
+        return citations.records_of(split_lines(texts))
     may_be_json = not format and (not kind or '":' in head[:2000])
     if format == "json" or (may_be_json and json_document.recognises(head)):
         records = json_document.read_records(texts, options)

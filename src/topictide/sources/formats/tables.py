@@ -10,7 +10,7 @@ from topictide.sources.fields.choosing import TIME, hints
 from topictide.sources.fields.columns import Columns
 from topictide.sources.options import InputOptions
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{1,4}/\w{1,3}/\d+|\d\d?[.-]\w{1,3}[.-]\d{4}")
 
 
 class Header(NamedTuple):

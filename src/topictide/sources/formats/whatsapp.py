@@ -17,7 +17,8 @@ _SENDER = re.compile(r'((?:(?! changed | created )[^:"“„«]){1,80}):(?: |$)'
 _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2068\u2069]")
 # iOS sets its own words off with U+200E, in any language. Android has brackets or set phrases.
 _PLACEHOLDER = re.compile(
-    r"(?s:\A\u200e.*)|\u200e(?:<[^<>]*>|\w+ omitted)$|\A<[^<>\n]*>$|<This message was edited>$"
+    r"(?s:\A\u200e.*)|\A<[^<>\n]*>$|<This message was edited>$|\A(?:image|video) omitted$"
+    r"|(?:\A.{1,200}\.\w{3,4} (?:• .{1,20} )?)?\u200e(?:<[^<>]*>|[^\W\d]++(?: [^\W\d]++){1,2})$"
     r"|\A.*\.\w{3,4} \([^()\n]* (?:attached|angehängt|adjunto|anexado|joint|bijgevoegd)\)$"
     r"|\A(?:null|This message was deleted|You deleted this message|Missed \w+ call|POLL:"
     r"|Waiting for this message|(?:live )?location(?:: http\S+| shared)|Diese Nachricht wurde "

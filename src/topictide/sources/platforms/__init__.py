@@ -93,7 +93,9 @@ def _other_lists(record: Fields, options: InputOptions, depth: int = 3) -> list[
     if not any(type(value) in (dict, list) for value in record.values()):
         return []
     lists = [value for _, value in leaves(record) if type(value) is list and objects(value[:1])]
-    if not lists or is_like_a_post(record) or Columns(tuple(record), options).are_enough:
+    if not lists or Columns(tuple(record), options).are_enough:
+        return []
+    if is_like_a_post(record, without=r"\btitle\b"):  # a feed has a title and a date too
         return []
     return [each for each in lists if any(holds_posts(item, options, depth) for item in each[:50])]
 

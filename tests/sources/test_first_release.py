@@ -1,0 +1,20 @@
+import json
+
+import pytest
+
+from tests.sources.first_release import INPUTS, READINGS
+from topictide.records import Post
+from topictide.store.database import Database
+
+STORED = json.loads(READINGS.read_text())
+
+
+@pytest.mark.parametrize("name", INPUTS)
+def test_a_released_run_given_its_input_again_gains_only_what_it_had_lost(read, name):
+    source, options = INPUTS[name]
+    posts = read(source, **options)
+    with Database(None).creating() as session, session.transaction():
+        before = session.ingest.store_records([Post(**post) for post in STORED[name]], None)
+        again = session.ingest.store_records(posts, None)
+    assert before.stored > 0
+    assert (before.stored + again.stored, again.skipped) == (len(posts), 0)
