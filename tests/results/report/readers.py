@@ -51,7 +51,9 @@ class Reader:
 
     def on(self, selector, function, text=""):
         """Call a function on the first visible element that has the text."""
-        return self.evaluate(f"(what) => {{ {_FIND} return ({function})(find(what)); }}", [selector, text])
+        return self.evaluate(
+            f"(what) => {{ {_FIND} return ({function})(find(what)); }}", [selector, text]
+        )
 
     def text(self, selector):
         return self.on(selector, "(one) => one.innerText")

@@ -52,7 +52,14 @@ def test_names_stay_text_in_saved_files(visit, hostile):
     reader = visit(hostile, view, title=MARKUP + "W" * 200)
     drawing = ElementTree.fromstring(reader.saved(".board", "svg"))
     assert drawing[0].text.startswith(MARKUP)
-    assert {one.tag.split("}")[1] for one in drawing.iter()} == {"svg", "title", "rect", "text", "line", "path"}
+    assert {one.tag.split("}")[1] for one in drawing.iter()} == {
+        "svg",
+        "title",
+        "rect",
+        "text",
+        "line",
+        "path",
+    }
     head = reader.saved(".board", "csv").decode().splitlines()[0]
     assert head.count(f",'@SUM(1){MARKUP}") == 3
 
@@ -69,7 +76,10 @@ def test_an_image_loads_only_when_asked(visit, hostile, faults):
     ("posts", "words"),
     [
         ([invented.post("the river is rising", 0, "a")], "only one post"),
-        ([invented.post("the", day, str(day)) for day in (0, 1, 9)], "3 posts: no post has a usable"),
+        (
+            [invented.post("the", day, str(day)) for day in (0, 1, 9)],
+            "3 posts: no post has a usable",
+        ),
         (invented.posts({"flood": [0], "comet": [0]}), "All stories fall in one day"),
     ],
 )
@@ -121,7 +131,9 @@ def test_a_search_has_the_answers_of_the_run(visit):
     run.rename(chain_about(run, "comet"), "After the deluge")
     reader, found = visit(run, "about"), 0
     reasons = {"name": "Its name matches", "subject": "Its subject", "mention": "A mention"}
-    for query in (text.strip() for line in QUERIES.strip().splitlines() for text in line.split("|")):
+    for query in (
+        text.strip() for line in QUERIES.strip().splitlines() for text in line.split("|")
+    ):
         text, hits = reader.go(f"search?q={quote(query)}"), run.search(query).to_dicts()
         assert reader.texts(".result .id") == [f"#{hit['story']}" for hit in hits], query
         assert hits or "No post matches" in text

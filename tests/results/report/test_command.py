@@ -91,7 +91,7 @@ def test_only_the_fields_asked_for_are_in_the_page(cli, run_file):
     fields = dict(data_of(Path("news.html"), "words")["fields"])
     assert fields == {"label": ["election", "flood", "strike", "comet"], "source": ["posts.jsonl"]}
     assert "give one of author, source, label" in cli("report", run_file, "--by", "desk").error()
-    with pytest.raises(topictide.TopictideError, match="a field's name"):
+    with pytest.raises(topictide.TopictideError, match="the names of fields"):
         topictide.open(run_file).report(by=3)
 
 

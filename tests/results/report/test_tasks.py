@@ -44,7 +44,9 @@ def test_a_period_keeps_to_itself(visit, weekly, flood):
     assert reader.texts(".figures dd")[:3] == [str(posts), str(rows["story"].n_unique()), "13"]
     sizes = reader.texts(".lanes .size")
     assert f"{rows.filter(story=flood)['posts'].sum()} postspeak 40, week of 3 Feb 2014" in sizes
-    assert all(re.fullmatch(r"[1-9]\d* postspeak \d+, week of \d+ \w+ 2014.*", size) for size in sizes)
+    assert all(
+        re.fullmatch(r"[1-9]\d* postspeak \d+, week of \d+ \w+ 2014.*", size) for size in sizes
+    )
     reader.click("a.label", "Floods")
     assert reader.text(".reading .over b") == "Week of 3 Feb 2014"
     assert "Week of 2 Dec 2013" in reader.text(".figures")
@@ -91,7 +93,9 @@ def test_back_and_a_change_of_measure_keep_the_place(visit, weekly):
     assert len(labels) > 20
     box = reader.show("a.label", labels[-3])
     reader.click("a.label", labels[-3])
-    assert reader.evaluate("() => scrollY") == 0 and reader.texts(".course [aria-current]") == ["Shares"]
+    assert reader.evaluate("() => scrollY") == 0 and reader.texts(".course [aria-current]") == [
+        "Shares"
+    ]
     reader.back()
     assert (reader.texts("a.label"), reader.focused) == (labels, labels[-3])
     assert reader.box("a.label", labels[-3])["y"] == pytest.approx(box["y"], abs=2)
@@ -104,7 +108,9 @@ def test_turning_a_phone_keeps_the_place(visit, weekly):
     reader = visit(weekly, "overview?order=size&open=none", width=390)
     reader.tap(".more")
     labels = reader.texts("a.label")
-    reader.on(".lanes > li", "(one) => scrollBy(0, one.getBoundingClientRect().top + 2)", labels[17])
+    reader.on(
+        ".lanes > li", "(one) => scrollBy(0, one.getBoundingClientRect().top + 2)", labels[17]
+    )
     reader.evaluate("() => new Promise((done) => setTimeout(done, 200))")
     for size in ((800, 390), (390, 800)):
         reader.resize(*size)
@@ -129,7 +135,16 @@ def test_a_tap_shows_a_value_before_it_leaves(visit, weekly, flood):
 def test_nothing_is_cut_off_on_a_phone(visit, weekly, flood):
     reader = visit(weekly, "about", width=320)
     compared = f"compare?items=story:{flood}"
-    for view in ("overview", "slot", f"story/{flood}", "hierarchy", "search?q=river", "about", f"{compared};term:rain", f"{compared}&by=author"):
+    for view in (
+        "overview",
+        "slot",
+        f"story/{flood}",
+        "hierarchy",
+        "search?q=river",
+        "about",
+        f"{compared};term:rain",
+        f"{compared}&by=author",
+    ):
         reader.go(view)
         assert reader.evaluate(CUT_OFF) == [], view
     boxes = [reader.box("nav a", name) for name in reader.texts("nav a")]
@@ -146,14 +161,19 @@ def test_a_printed_story_is_whole(visit, weekly, flood):
     for slot in weekly.slots()["slot"]:
         assert f"Week of {slot.day} {slot:%b %Y}" in text
     assert not re.search("Show more|SVG|Counts|Compare|Front pages", text)
-    assert all(sheet.count("Posts per week") <= len(re.findall("Jan ?2014 ?Feb", sheet)) for sheet in sheets), sheets
+    for sheet in sheets:
+        assert sheet.count("Posts per week") == len(
+            re.findall("Jan ?2014", re.sub(r"\d Jan", "", sheet))
+        )
 
 
 def test_printed_lanes_have_dates_on_every_sheet(visit, weekly):
     reader = visit(weekly, "overview?order=size&open=none")
     sheets = printed(reader)
     with_lanes = [sheet for sheet in sheets if "peak" in sheet]
-    assert len(with_lanes) > 1 and all(re.search("Jan ?2014 Feb Mar", sheet) for sheet in with_lanes)
+    assert len(with_lanes) > 1 and all(
+        re.search("Jan ?2014 Feb Mar", sheet) for sheet in with_lanes
+    )
     assert f"Not printed: {len(weekly.stories()) - 15} more stories." in " ".join(sheets)
 
 
@@ -210,7 +230,15 @@ def test_a_chart_is_saved_with_its_title_units_dates_and_source(visit, weekly, f
     reader = visit(weekly, f"story/{flood}")
     drawing = ElementTree.fromstring(reader.saved(".course", "svg"))
     text = " ".join(drawing.itertext())
-    for words in ("Floods", "Posts per week", "Weeks of 4 Nov 2013 to 31 Mar 2014", "Peak: 60 posts, week of 2 Dec 2013", "Jan 2014", "Source: Stories", "UTC"):
+    for words in (
+        "Floods",
+        "Posts per week",
+        "Weeks of 4 Nov 2013 to 31 Mar 2014",
+        "Peak: 60 posts, week of 2 Dec 2013",
+        "Jan 2014",
+        "Source: Stories",
+        "UTC",
+    ):
         assert words in text
     png = reader.saved(".course", "png")
     assert struct.unpack(">II", png[16:24]) == (1600, 2 * int(drawing.get("height")))

@@ -105,7 +105,9 @@ def test_comparing_stories_strands_and_words(visit, stranded):
         reader.click(f"[aria-label={group}] a")
     rows = saved_rows(reader, ".figure")
     counts = [[int(row[name]) for row in rows] for name in rows[0] if name.endswith(": posts")]
-    comets = stranded.posts().filter(pl.col("text").str.contains("comet|telescope"))["slot"].dt.day()
+    comets = (
+        stranded.posts().filter(pl.col("text").str.contains("comet|telescope"))["slot"].dt.day()
+    )
     assert counts[:2] == [[0, 0, 0, 6, 6], [0, 20, 0, 20, 20]]
     assert counts[2] == [(comets == day).sum() for day in range(1, 6)]
     with reader.page.expect_download() as download:
@@ -123,7 +125,10 @@ def test_a_split_has_the_numbers_of_the_split_timeline(visit, weekly):
     rows = {row["Start of week (UTC)"]: row for row in saved_rows(reader, ".figure")}
     for row in weekly.timeline(level="story", by="author").filter(story=flood).to_dicts():
         line, name = rows[f"{row['slot']:%F}"], row["author"].replace("=", "'=")
-        assert (int(line[f"{name}: posts"]), int(line[f"{name}: out of"])) == (row["posts"], row["total"])
+        assert (int(line[f"{name}: posts"]), int(line[f"{name}: out of"])) == (
+            row["posts"],
+            row["total"],
+        )
         assert float(line[f"{name}: share"]) == pytest.approx(row["share"], rel=1e-5)
     assert rows["2014-01-06"]["Late: posts"] == "" and len(reader.texts(".lanes .band.gap")) >= 1
 
@@ -139,7 +144,9 @@ def test_sentiment_a_list_field_and_a_stretch_without_data(visit, moody):
     reader.go(f"compare?items=story:{flood}&by=desks")
     posts = moody.posts().filter(story=flood).explode("desks", empty_as_null=True)
     sizes = dict(zip(reader.texts(".lanes .name"), reader.texts(".lanes .size b"), strict=True))
-    assert sizes == {desk or "No desks": f"{n} posts" for desk, n in posts["desks"].value_counts().rows()}
+    assert sizes == {
+        desk or "No desks": f"{n} posts" for desk, n in posts["desks"].value_counts().rows()
+    }
 
 
 def test_summaries_lead_to_their_posts(visit, run_file):
@@ -148,13 +155,50 @@ def test_summaries_lead_to_their_posts(visit, run_file):
     run.summarize(chain=flood)
     course, briefing = run.summarize(chain=flood, focus="levee"), run.summarize(slot="2021-03-04")
     reader = visit(run, f"story/{flood}")
-    assert reader.texts(".summary > li > .text") == course["text"].to_list()
+    assert "".join(reader.texts(".summary summary .text")) == "".join(course["text"])
     assert reader.text("section:has(> .summary) > .note") == "Focused on levee."
-    reader.click(".summary summary")
-    assert reader.texts(".summary .post .id") == [f"id {id}" for id in course["post_ids"][0]]
     reader.go("slot/2021-03-04")
-    assert reader.texts(".summary > li > .text") == briefing["text"].to_list()
+    assert "".join(reader.texts(".summary summary .text")) == "".join(briefing["text"])
+    sentence = reader.text(".summary summary .text")
+    reader.click(".summary summary")
+    (post,) = run.posts().filter(id=reader.text(".summary .post .id bdi")).to_dicts()
+    assert sentence.lower().strip(". ") == post["text"]
+    assert reader.text(".summary summary small") == f"{post['author']}, 4 Mar 2021"
     assert "Briefing" not in reader.go("slot/2021-03-05")
+
+
+def test_edits_checks_and_leaders_are_those_of_the_tables(visit, run_file):
+    run = topictide.open(run_file)
+    flood, comet, strike, election = (
+        chain_about(run, word) for word in ("flood", "comet", "strike", "election")
+    )
+    run.hide(comet)
+    run.merge(election, strike)
+    run.exclude(*run.posts(story=flood)["id"][:7])
+    defined = run.define("Boats", query="boats OR cargo")
+    sheet = run.sample(flood, size=120).drop("fits").join(run.posts()["id", "label"], on="id")
+    (checked,) = run.validate(
+        sheet.select("id", "text", fits=pl.col("label") == "flood")
+    ).to_dicts()
+
+    reader, stories = visit(run, "overview?open=none"), run.stories().filter(~pl.col("hidden"))
+    sizes = dict(zip(reader.texts("a.label .id"), reader.texts(".lanes .size b"), strict=True))
+    assert sizes == {f"#{id}": f"{posts} posts" for id, posts in stories["story", "posts"].rows()}
+    assert reader.text(".board section h2").startswith("Defined stories")
+    assert f"Validated: about {checked['posts_estimate']:.0f} posts" in reader.text("main")
+    assert "hid this story" in reader.go(f"story/{comet}")
+    assert "nucleus" not in reader.go("slot/2021-03-05")
+    text = reader.go(f"story/{flood}")
+    assert "Excluded 7 posts" in text and f"precision {checked['precision']:.2f}" in text
+    leaders = run.leaders(flood)[:8]
+    assert reader.texts(".leaders td:first-child") == leaders["author"].to_list()
+    assert f"1 Mar 2021, {leaders['first_time'][0]:%H:%M} first" in reader.text(".leaders")
+    reader.go(f"story/{defined}?term=cargo")
+    assert all("boats" in post or "cargo" in post for post in reader.texts(".post .text"))
+    assert f"{len(run.posts(search='cargo'))} of the " in reader.text(".terms")
+    reader.go("search?q=cargo+OR+comet")
+    assert reader.texts(".result .id") == [f"#{id}" for id in run.search("cargo OR comet")["story"]]
+    assert run.methods().splitlines()[0] in reader.go("about")
 
 
 def test_the_hierarchy(visit, planted):
@@ -232,9 +276,22 @@ def test_axe_finds_no_serious_violation(visit, stranded, scheme, width):
     reader.page.emulate_media(color_scheme=scheme)
     reader.evaluate(AXE.read_text("utf-8") + ";0")
     compare = "compare?items=story:1;strand:12;term:flood"
-    for view in ("overview", "slot/2021-03-04", "story/1", "story/2", "strand/13", compare, "compare?items=story:1&by=author", "hierarchy?q=flood", "search?q=flood", "about"):
+    for view in (
+        "overview",
+        "slot/2021-03-04",
+        "story/1",
+        "story/2",
+        "strand/13",
+        compare,
+        "compare?items=story:1&by=author",
+        "hierarchy?q=flood",
+        "search?q=flood",
+        "about",
+    ):
         reader.go(view)
-        found = reader.evaluate("async () => (await axe.run({ preload: false, resultTypes: ['violations'] })).violations")
+        found = reader.evaluate(
+            "async () => (await axe.run({ preload: false, resultTypes: ['violations'] })).violations"
+        )
         serious = [one for one in found if one["impact"] in ("serious", "critical")]
         assert [(one["id"], one["nodes"][0]["html"]) for one in serious] == [], view
     reader.page.emulate_media(color_scheme="light")

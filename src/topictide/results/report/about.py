@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from topictide.records import kind_of_reason
+from topictide.results import edits, methods, validation
 from topictide.results.stories import Stories
 
 
@@ -22,9 +23,11 @@ def about(stories: Stories) -> dict[str, Any]:
         "hindsight": stories.settings.hindsight,
         "account": {"statuses": session.excerpts.statuses(), "skipped": skipped.most_common()},
         "bic": session.tables.read("bic").to_dicts(),
-        "methods": "",
-        "settings_in_words": [],
-        "edits": [],
+        "methods": methods.paragraph(stories),
+        "settings_in_words": methods.settings_in_words(stories.settings),
+        "edits": [told._asdict() for told in edits.told(stories)],
+        "hidden": sorted(stories.hidden),
+        "checks": [_check(stories, row) for row in validation.latest(stories).values()],
         "versions": {
             "topictide that made the run": session.meta.get("created_by"),
             "topictide that wrote this page": version("topictide"),
@@ -32,4 +35,15 @@ def about(stories: Stories) -> dict[str, Any]:
             "Run format": str(session.format),
             "Model": ", then ".join(str(model) for model, *_ in session.results.models()),
         },
+    }
+
+
+def _check(stories: Stories, row: dict[str, Any]) -> dict[str, Any]:
+    """A corrected count stands beside a story's own only while the story is as it was sampled."""
+    ends = [row[f"posts_estimate{end}"] for end in ("", "_low", "_high")]
+    estimate = [round(end) for end in ends] if row["is_current"] and ends[0] is not None else None
+    return {
+        "story": row["story"],
+        "sentence": validation.sentence(stories, row),
+        "estimate": estimate,
     }

@@ -30,7 +30,7 @@ def field_column(field: str) -> str:
 
 def take(stories: Stories, by: Sequence[str] | None) -> Census:
     """Without `by`, authors are a field if they are few enough to be outlets."""
-    fields = list(dict.fromkeys(["author"] if by is None else by))
+    fields = ["author"] if by is None else list(by)
     pieces = [_piece(stories, own, kept, fields) for own, kept in tables.posts(stories)]
     posts = stories.placed(pl.concat(pieces)).drop("slot")
     if by is None and not 2 <= posts[field_column("author")].n_unique() <= MOST_VALUES:
@@ -69,7 +69,9 @@ def _values(
     stories: Stories, own: pl.DataFrame, kept: dict[str, pl.Series], field: str
 ) -> pl.Series:
     # A page is sent to others, so it gives an input's name but not its folder or query.
-    names = {s: re.sub(r"[?#].*|^(?!https?:).*[/\\]|(?<=//)[^/]*@", "", s) for s in set(own["source"])}
+    names = {
+        s: re.sub(r"[?#].*|^(?!https?:).*[/\\]|(?<=//)[^/]*@", "", s) for s in set(own["source"])
+    }
     known = {"author": own["author"], "source": own["source"].replace(names)}
     known |= ({"sentiment": own["sentiment"]} if stories.settings.sentiment else {}) | kept
     if field not in known:

@@ -10,6 +10,7 @@ from topictide.results.export import times_as_text
 from topictide.results.report import examples, selection
 from topictide.results.report.about import about
 from topictide.results.report.census import Census
+from topictide.results.report.leading import who_led
 from topictide.results.report.trees import trees
 from topictide.results.stories import Stories
 
@@ -31,6 +32,7 @@ class Contents:
         self._stories, self._census = stories, census
         self._rows = selection.story_rows(stories)
         self._strands, self._strand_rows = selection.strand_tables(stories)
+        self._parts, self._leaders = selection.parts(stories), who_led(stories, census)
         self._summaries = _summaries(stories)
         self._topics = stories.session.excerpts.topics_per_slot()
         self._fixed = about(stories) | {
@@ -45,11 +47,16 @@ class Contents:
         """A page unpacks each part when it first needs it. Tables go as columns."""
         kept = selection.chosen(self._stories.overview, self._rows, room.rows)
         rows = _among(self._rows, kept, "story")
-        strand_rows = _among(self._strand_rows, _among(self._strand_rows, kept, "story"), "strand")
+        homes = _among(self._strand_rows, kept, "story")
+        strand_rows = _among(self._strand_rows, homes, "strand")
+        places = strand_rows.select("place", "strand").with_row_index("row")
+        parts = _among(self._parts, kept, "story").join(
+            places, on=["place", "strand"], maintain_order="left"
+        )
         strands = _among(self._strands, strand_rows, "strand")
         details = self._details(kept, rows, strand_rows, room.posts)
         windows, stretches = trees(self._stories, self._stories.slots, self._topics, room.leaves)
-        counts = strand_rows.group_by("story").agg(strands=pl.n_unique("strand"))
+        counts = parts.group_by("story").agg(strands=pl.n_unique("strand"))
         peaks = rows.select("story", peak_slot="slot", usual="headline")
         kept = (
             kept.join(counts, on="story", how="left", maintain_order="left")
@@ -80,6 +87,7 @@ class Contents:
             "strands": {
                 "strands": _columns(strands, "strand story label posts headline"),
                 "rows": _columns(strand_rows, "place strand story posts headline"),
+                "parts": _columns(parts, "story row posts"),
             },
             "details": details,
             "trees": {"windows": windows, "stretches": stretches},
@@ -97,6 +105,14 @@ class Contents:
         }
         picks, keys = examples.within(all_picks, room)
         posts = examples.read(self._stories, keys)
+        headlines = pl.concat(
+            [
+                examples.headlines(picks["rows"], rows["headline"]),
+                examples.headlines(
+                    picks["strand_rows"], strand_rows["headline"].fill_null(strand_rows["usual"])
+                ),
+            ]
+        )
         return {
             "stories": _columns(kept.with_columns(pl.col("keywords").fill_null([])), "keywords")
             | examples.lists(picks["stories"], len(kept), posts, "random"),
@@ -106,7 +122,8 @@ class Contents:
             | examples.lists(picks["strand_rows"], len(strand_rows), posts, "typical", "random"),
             "summaries": summaries.drop("post_ids").to_dict(as_series=False)
             | examples.lists(picks["summaries"], len(summaries), posts, "quoted"),
-            "posts": posts.drop("post").to_dict(as_series=False),
+            "leaders": _among(self._leaders, kept, "story").to_dict(as_series=False),
+            "posts": examples.without(posts, headlines).drop("post").to_dict(as_series=False),
         }
 
 

@@ -26,20 +26,29 @@ def of_rows(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
     """Every row keeps its first typical post, so that every mark leads to one."""
     posts = _owned(_members(census), rows, ["place", "story"])
     # The headline's own post comes first.
-    ids = rows.select(id=pl.concat_list("example_id", "typical_ids")).with_row_index("at").explode("id").unique(maintain_order=True)
+    ids = (
+        rows.select(id=pl.concat_list("example_id", "typical_ids"))
+        .with_row_index("at")
+        .explode("id")
+        .unique(maintain_order=True)
+    )
     typical = ids.join(_likeliest(posts), on=["at", "id"], maintain_order="left")
-    return pl.concat([_claimed(typical, "typical", first=_ALWAYS), _drawn(posts, _DRAWN_FROM_A_SLOT)])
+    return pl.concat(
+        [_claimed(typical, "typical", first=_ALWAYS), _drawn(posts, _DRAWN_FROM_A_SLOT)]
+    )
 
 
 def of_strand_rows(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
-    posts = _owned(census.posts.drop_nulls("strand"), rows, ["place", "strand"])
+    posts = _owned(census.posts.drop_nulls(["story", "strand"]), rows, ["place", "strand"])
     is_example = pl.col("id") == pl.lit(rows["example_id"]).gather(pl.col("at"))
     typical = (
         posts.sort("at", is_example, "score", "draw", descending=[False, True, True, False])
         .filter(pl.struct("at", "words").is_first_distinct())
         .filter(pl.int_range(pl.len()).over("at") < _TYPICAL_OF_A_STRAND)
     )
-    return pl.concat([_claimed(typical, "typical", first=_ALWAYS), _drawn(posts, _DRAWN_FROM_A_SLOT)])
+    return pl.concat(
+        [_claimed(typical, "typical", first=_ALWAYS), _drawn(posts, _DRAWN_FROM_A_SLOT)]
+    )
 
 
 def of_summaries(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
@@ -90,7 +99,9 @@ def lists(picks: pl.DataFrame, rows: int, posts: pl.DataFrame, *kinds: str) -> d
     """Return a column for each kind of list, of places in `posts`."""
     places = posts.select("post").with_row_index("place")
     placed = picks.join(places, on="post", maintain_order="left")
-    found = {kind: dict(placed.filter(kind=kind).group_by("at").agg("place").rows()) for kind in kinds}
+    found = {
+        kind: dict(placed.filter(kind=kind).group_by("at").agg("place").rows()) for kind in kinds
+    }
     return {kind: [found[kind].get(at, []) for at in range(rows)] for kind in kinds}
 
 
@@ -109,7 +120,23 @@ def read(stories: Stories, keys: pl.Series) -> pl.DataFrame:
     )
 
 
+def headlines(picks: pl.DataFrame, of_rows: pl.Series) -> pl.DataFrame:
+    """Return each row's first typical `post`, with the row's `headline`."""
+    first = picks.filter(pl.col("at").is_first_distinct(), kind="typical")
+    return first.select("post", headline=of_rows.gather(first["at"]))
+
+
+def without(posts: pl.DataFrame, headlines: pl.DataFrame) -> pl.DataFrame:
+    """Leave out a text that the page can take from any row which that post heads."""
+    agreed = headlines.unique().unique("post", keep="none")
+    own = pl.when(pl.col("text").ne_missing(pl.col("headline"))).then("text")
+    joined = posts.join(agreed, on="post", how="left", maintain_order="left")
+    return joined.with_columns(own).drop("headline")
+
+
 def _shortened(texts: pl.Series) -> pl.Series:
     # Twitter's own texts have "&amp;" for "&".
-    cut = (t if len(t) <= LONGEST_TEXT else t[: LONGEST_TEXT - 1] + "…" for t in texts.fill_null(""))
+    cut = (
+        t if len(t) <= LONGEST_TEXT else t[: LONGEST_TEXT - 1] + "…" for t in texts.fill_null("")
+    )
     return pl.Series(texts.name, [unescape(text) for text in cut], pl.String)

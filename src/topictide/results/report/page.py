@@ -15,6 +15,7 @@ import msgspec
 
 from topictide.errors import TopictideError
 from topictide.pipeline import outputs
+from topictide.results.fields import names_of
 from topictide.results.report import census
 from topictide.results.report.contents import Contents, Part, Room
 from topictide.results.report.words import index
@@ -48,9 +49,7 @@ def write(
     """Write the report. A failure leaves an older file as it was."""
     if not isinstance(title, str | None):
         raise TopictideError(f"--title {title!r:.100}: give a text")
-    fields = [by] if isinstance(by, str) else by
-    if not (fields is None or (isinstance(fields, Sequence) and set(map(type, fields)) <= {str})):
-        raise TopictideError(f"--by {by!r:.100}: give a field's name, or a list of them")
+    fields = None if by is None else names_of(by)
     with database.reading() as session:
         if out is None:
             out = (database.path or Path("report")).with_suffix(".html")
@@ -58,7 +57,9 @@ def write(
         if path.suffix.lower() not in (".html", ".htm"):
             raise TopictideError(f"-o {out}: the name must end in .html")
         with outputs.replacing(path) as file:
-            file.write(_page(Stories(session, str(database)), database.path, title, fields).encode())
+            file.write(
+                _page(Stories(session, str(database)), database.path, title, fields).encode()
+            )
     return path
 
 
@@ -77,7 +78,9 @@ def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[s
         if size <= limit or max(room) == 1:
             break
         used = Room(held["rows"], held["posts"], held["topics"])
-        room = Room(*(max(int(0.9 * limit / size * min(n)), 1) for n in zip(room, used, strict=True)))
+        room = Room(
+            *(max(int(0.9 * limit / size * min(n)), 1) for n in zip(room, used, strict=True))
+        )
     script = _joined("scripts/{}.js", _SCRIPTS)
     return _TEMPLATES.get_template("page.html").render(
         core,

@@ -11,6 +11,7 @@ from topictide.results.strands import Strands
 _RUN_RANKS_PER_SLOT_RANK = 10
 # So many lead a front page, in the order and under the labels that `show` gives them.
 _LEADING, _MOST_SLOTS = 10, 400
+_KEYWORDS = 6
 # A headline that the page can take from another row is left out.
 OWN_HEADLINE = pl.when(pl.col("headline").ne_missing(pl.col("usual"))).then("headline")
 
@@ -23,13 +24,15 @@ def story_rows(stories: Stories) -> pl.DataFrame:
     keys = ["place", "story"]
     news = pl.col("mark").replace({"born": "new", "continuing": None})
     return (
-        stories.desk.marks.select(*keys, pl.col("weight").round(3), news=news)
+        stories.shown(stories.desk.marks)
+        .select(*keys, pl.col("weight").round(3), news=news)
         .join(stories.timeline, on=keys, maintain_order="left")
         .join(previews, on="link", how="left", maintain_order="left")
         .join(_leading(stories), on=keys, how="left", maintain_order="left")
         .sort("place", "order", nulls_last=True, maintain_order=True)
         .with_columns(
             pl.col(*SENTIMENTS).round_sig_figs(4),
+            pl.col("keywords").list.head(_KEYWORDS),
             image=pl.coalesce("image", "preview"),
             order=pl.int_range(1, pl.len() + 1).over("place"),
         )
@@ -68,9 +71,21 @@ def strand_tables(stories: Stories) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the strands and their rows."""
     strands = Strands(stories)
     table, rows = strands.table(), stories.placed(strands.timeline())
+    rows = rows.filter(~pl.col("story").is_in(stories.hidden).fill_null(False))
     peaks = rows.select("strand", peak_slot="slot", usual="headline")
     of_story = stories.timeline.select("place", "story", usual="headline")
     return (
-        table.join(peaks, on=["strand", "peak_slot"], maintain_order="left").with_columns(OWN_HEADLINE),
-        rows.join(of_story, on=["place", "story"], how="left", maintain_order="left").with_columns(OWN_HEADLINE),
+        table.join(peaks, on=["strand", "peak_slot"], maintain_order="left").with_columns(
+            OWN_HEADLINE
+        ),
+        rows.join(of_story, on=["place", "story"], how="left", maintain_order="left").with_columns(
+            OWN_HEADLINE
+        ),
     )
+
+
+def parts(stories: Stories) -> pl.DataFrame:
+    """Count the posts that strands have in each slot of the stories that have several."""
+    rows = stories.placed(stories.shown(stories.read("story_strands", None)))
+    counts = rows.group_by("place", "strand", "story").agg(pl.sum("posts"))
+    return counts.filter(pl.n_unique("strand").over("story") > 1).sort("place", "story", "strand")

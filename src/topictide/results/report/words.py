@@ -25,7 +25,11 @@ def index(stories: Stories, census: Census, every: int) -> dict[str, Any]:
     )
     keys = ["place", "stories", "strand", *map(field_column, fields)]
     sample = posts.filter(pl.col("draw") % every == 0)
-    names = {id: name for id, name in stories.given_names.items() if id in stories}
+    names = {
+        id: name
+        for id, name in stories.given_names.items()
+        if id in stories and id not in stories.hidden
+    }
     named = word_lists(list(names.values()))
     vocabulary = _commonest(pl.concat([sample["words"], named]), None)
     texts = (

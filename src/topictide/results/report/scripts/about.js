@@ -19,6 +19,7 @@ const CONTENTS = {
 function aboutView() {
   const setting = ([name, value]) => [h("code", `--${name}`), h("bdi", value)];
   const { slots, totals, account } = run;
+  const [methods, heading, ...references] = run.methods.split(/\n+/);
   return [
     h("p.kicker", h("bdi", run.title)),
     h("h1", "About this run"),
@@ -34,15 +35,37 @@ function aboutView() {
       slots.length > 0 && ["Period", capital(span(slots[0], slots.at(-1)))],
       ["Records read", number(totals.posts + sum(account.skipped, ([, count]) => count))],
     ]),
-    section("Methods", "A paragraph to quote.", h("p.methods", { dir: "auto" }, run.methods)),
-    run.edits.length > 0 && section("Edits", "What the analyst changed.", h("ul.plain", run.edits.map(({ sentence }) => h("li", h("bdi", sentence))))),
+    section(
+      "Methods",
+      "A paragraph to quote, with its references.",
+      h("p.methods", methods),
+      folded(
+        heading,
+        h(
+          "ul.plain",
+          references.map((text) => h("li", text)),
+        ),
+      ),
+    ),
+    run.edits.length > 0 &&
+      section(
+        "Edits",
+        "What the analyst changed.",
+        h(
+          "ul.plain",
+          run.edits.map(({ sentence }) => h("li", h("bdi", sentence))),
+        ),
+      ),
     h(
       "div.halves",
       accountSection(),
       section(
         "Settings",
         null,
-        h("ul.plain", run.settings_in_words.map((text) => h("li", text))),
+        h(
+          "ul.plain",
+          run.settings_in_words.map((text) => h("li", text)),
+        ),
         folded("As options", table(["Option", "Value"], Object.entries(run.settings).map(setting))),
         folded("Versions", table(["Of", "Version"], Object.entries(run.versions))),
       ),
@@ -61,7 +84,10 @@ function contentsSection() {
   return section(
     "What this page holds",
     `To stay small enough to send, it keeps the stories that rank highest, a few typical and random posts of each, cut to ${run.longest_text} characters, and the topics of the busiest windows. For searching, it has the words of ${run.every > 1 ? `one post in ${number(run.every)}` : "every post"}.`,
-    h("div.contents", table(["Of the run's", "Here", "To get them all"], Object.entries(CONTENTS).map(row))),
+    h(
+      "div.contents",
+      table(["Of the run's", "Here", "To get them all"], Object.entries(CONTENTS).map(row)),
+    ),
   );
 }
 
@@ -84,4 +110,3 @@ function accountSection() {
     ),
   );
 }
-

@@ -13,7 +13,8 @@ function routeOf(hash) {
   return {
     view,
     // Unlike decodeURIComponent, this takes a stray "%".
-    subject: written && new URLSearchParams(`s=${written.replace(/[+&]/g, encodeURIComponent)}`).get("s"),
+    subject:
+      written && new URLSearchParams(`s=${written.replace(/[+&]/g, encodeURIComponent)}`).get("s"),
     parameters,
     measure: parameters.measure === "share" ? "share" : "posts",
     with: (changes) => address(view, written, { ...parameters, ...changes }),
@@ -32,4 +33,5 @@ const slotAddress = (slot) => address("slot", slot.key);
 const searchAddress = (q) => address("search", undefined, { q });
 const subjectAddress = ({ type, id }, parameters) => onward(type, id, parameters);
 const rowAddress = (row) => subjectAddress(row.strand ?? row.story, { slot: row.slot.key });
-const compareAddress = (items, parameters) => onward("compare", undefined, { items, ...parameters });
+const compareAddress = (items, parameters) =>
+  onward("compare", undefined, { items, ...parameters });

@@ -36,11 +36,35 @@ const DAY = 86_400_000;
 const monthNumber = (wall) => 12 * new Date(wall).getUTCFullYear() + new Date(wall).getUTCMonth();
 // From fine to coarse. A tick stands where `count` passes a multiple of the step.
 const TICK_STEPS = [
-  { digits: 16, steps: [1, 5, 10, 15, 30, 60, 120, 180, 360, 720], count: (wall) => wall / 60_000, text: clockOf, context: dayOf },
+  {
+    digits: 16,
+    steps: [1, 5, 10, 15, 30, 60, 120, 180, 360, 720],
+    count: (wall) => wall / 60_000,
+    text: clockOf,
+    context: dayOf,
+  },
   // Weeks begin on a Monday.
-  { digits: 10, steps: [1, 2, 7, 14], count: (wall) => wall / DAY + 3, text: shortDayOf, context: yearOf },
-  { digits: 7, steps: [1, 2, 3, 6, 12, 24], count: monthNumber, text: shortMonthOf, context: yearOf },
-  { digits: 4, steps: [1, 2, 5, 10, 20, 50, 100, 500], count: (wall) => monthNumber(wall) / 12, text: yearOf, context: () => "" },
+  {
+    digits: 10,
+    steps: [1, 2, 7, 14],
+    count: (wall) => wall / DAY + 3,
+    text: shortDayOf,
+    context: yearOf,
+  },
+  {
+    digits: 7,
+    steps: [1, 2, 3, 6, 12, 24],
+    count: monthNumber,
+    text: shortMonthOf,
+    context: yearOf,
+  },
+  {
+    digits: 4,
+    steps: [1, 2, 5, 10, 20, 50, 100, 500],
+    count: (wall) => monthNumber(wall) / 12,
+    text: yearOf,
+    context: () => "",
+  },
 ].flatMap((unit) => unit.steps.map((step) => ({ ...unit, step })));
 
 function tickSlots(axis, { count, step }) {
@@ -63,7 +87,8 @@ function ticksOf(axis, room) {
   const ticks = [];
   for (const slot of found.length ? found : [axis.slots[0]]) {
     // A month begins within the week before.
-    const early = unit.digits < digits && run.settings.slot === "1w" ? (slot.start.slice(8, 10) - 1) / 7 : 0;
+    const early =
+      unit.digits < digits && run.settings.slot === "1w" ? (slot.start.slice(8, 10) - 1) / 7 : 0;
     const left = (100 * Math.max(axis.x(slot) + inset - (early < 1 ? early : 0), 0)) / axis.width;
     if (ticks.length && left - ticks.at(-1).left < 62 / room) continue;
     ticks.push({ left, text: unit.text(slot.start), context: unit.context(slot.start) });
@@ -91,7 +116,9 @@ function levels(low, high, { count = 4, least = 0 } = {}) {
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.8);
   const first = Math.floor(low / step);
   const steps = Math.max(Math.ceil(high / step - 1e-9) - first, 1);
-  return Array.from({ length: steps + 1 }, (_, at) => Number(((first + at) * step).toPrecision(12)));
+  return Array.from({ length: steps + 1 }, (_, at) =>
+    Number(((first + at) * step).toPrecision(12)),
+  );
 }
 
 /** The [kind, text] of each key to the marks. Partial slots and gaps are added where they occur. */
@@ -104,6 +131,8 @@ function keysOf(axis, entries = []) {
 }
 
 function legend(axis, entries) {
-  const keys = keysOf(axis, entries).map(([kind, text]) => h("li", kind instanceof Node ? kind : h(`i.${kind}`), h("bdi", text)));
+  const keys = keysOf(axis, entries).map(([kind, text]) =>
+    h("li", kind instanceof Node ? kind : h(`i.${kind}`), h("bdi", text)),
+  );
   return keys.length > 0 && h("ul.legend", keys);
 }

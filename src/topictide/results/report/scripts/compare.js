@@ -19,67 +19,142 @@ async function compareView(route) {
   const items = known.slice(0, MOST_COMPARED);
   const period = periodOf(route);
   const by = items.length === 1 && run.fields.find((name) => name === route.parameters.by);
-  const page = { route, items, by, period, listing: (list) => route.with({ items: list.map(itemKey).join(";"), add: "" }) };
+  const page = {
+    route,
+    items,
+    by,
+    period,
+    listing: (list) => route.with({ items: list.map(itemKey).join(";"), add: "" }),
+  };
   const splits = [["", "Whole"], ...run.fields.map((name) => [name, `By ${name}`])];
   return [
     h("p.kicker", "Compare"),
     h("h1.long", { dir: "auto" }, comparisonTitle(page)),
     keys.some((key) => !itemOf(key)) && notice(absent("story or strand")),
-    known.length > items.length && notice(`A chart has room for ${MOST_COMPARED}, so the rest are left out.`),
-    route.parameters.by && items.length === 1 && !by && notice(`This page can't split by ${quoted(route.parameters.by)}: it takes `, h("code", "topictide report --by"), "."),
+    known.length > items.length &&
+      notice(`A chart has room for ${MOST_COMPARED}, so the rest are left out.`),
+    route.parameters.by &&
+      items.length === 1 &&
+      !by &&
+      notice(
+        `This page can't split by ${quoted(route.parameters.by)}: it takes `,
+        h("code", "topictide report --by"),
+        ".",
+      ),
     notice(period.remark),
-    items.length > 0 && run.slots.length > 0 && [
-      h("div.controls", periodControls(route, period)),
-      h("div.controls", items.length === 1 && splits.length > 1 && choices(route, "by", splits, by || ""), measureChoices(route)),
-      comparison(page),
-    ],
+    items.length > 0 &&
+      run.slots.length > 0 && [
+        h("div.controls", periodControls(route, period)),
+        h(
+          "div.controls",
+          items.length === 1 && splits.length > 1 && choices(route, "by", splits, by || ""),
+          measureChoices(route),
+        ),
+        comparison(page),
+      ],
     addSection(page),
   ];
 }
 
 function comparisonTitle({ items, by }) {
   if (!items.length) return "Stories, strands and words side by side";
-  const names = items.map((item) => (item.type === "term" && items.length > 1 ? quoted(item.id) : item.label));
+  const names = items.map((item) =>
+    item.type === "term" && items.length > 1 ? quoted(item.id) : item.label,
+  );
   return new Intl.ListFormat("en-GB").format(names) + (by ? `, by ${by}` : "");
 }
 
 function itemSeries(item, measure) {
   if (item.type === "term") return termSeries(item.id, measure);
-  return { name: nameWithId(item), marks: marksOf(item.rows, measure) };
+  return { ...named(item), marks: marksOf(item.rows, measure) };
 }
 
 /** A share is of that value's own posts, so that a large outlet doesn't lead by its size. */
 function splitSeries(item, by, measure) {
   const isTerm = item.type === "term";
   const all = new Map(byValue(allGroups(), by).map(({ place, counts }) => [place, counts]));
-  const hrefOf = ({ slot }) => (isTerm ? slotAddress(slot) : subjectAddress(item, { slot: slot.key }));
-  return byValue(isTerm ? matchingGroups(item.id) : within(item, allGroups()), by).map(({ place, value, counts }) => {
-    const totals = new Map(bySlot(all.get(place)).map(({ slot, posts }) => [slot, posts]));
-    const rows = bySlot(counts, (slot) => totals.get(slot)).map((row) => ({ ...row, total: totals.get(row.slot) }));
-    const coverage = [0, -1].map((at) => [...totals.keys()].at(at).place);
-    return { name: value, marks: marksOf(rows, measure, hrefOf), totals, coverage, estimated: isTerm && run.every > 1 };
-  });
+  const hrefOf = ({ slot }) =>
+    isTerm ? slotAddress(slot) : subjectAddress(item, { slot: slot.key });
+  return byValue(isTerm ? matchingGroups(item.id) : within(item, allGroups()), by).map(
+    ({ place, value, counts }) => {
+      const totals = new Map(bySlot(all.get(place)).map(({ slot, posts }) => [slot, posts]));
+      const rows = bySlot(counts, (slot) => totals.get(slot)).map((row) => ({
+        ...row,
+        total: totals.get(row.slot),
+      }));
+      const coverage = [0, -1].map((at) => [...totals.keys()].at(at).place);
+      return {
+        name: value,
+        marks: marksOf(rows, measure, hrefOf),
+        totals,
+        coverage,
+        estimated: isTerm && run.every > 1,
+      };
+    },
+  );
 }
 
 function comparison(page) {
-  const { route: { measure }, items, by, period } = page;
-  const whole = by ? splitSeries(items[0], by, measure) : items.map((item) => itemSeries(item, measure));
-  const ends = whole.flatMap(({ marks }) => marks.filter((_, at) => !at || at === marks.length - 1));
+  const {
+    route: { measure },
+    items,
+    by,
+    period,
+  } = page;
+  const whole = by
+    ? splitSeries(items[0], by, measure)
+    : items.map((item) => itemSeries(item, measure));
+  const ends = whole.flatMap(({ marks }) =>
+    marks.filter((_, at) => !at || at === marks.length - 1),
+  );
   ends.sort((a, b) => a.slot.place - b.slot.place);
   const axis = period.narrowed || !ends.length ? timeAxis(period.slots) : axisAround(ends);
   let all = whole.map((one) => ({ ...one, marks: rowsOn(axis, one.marks) }));
-  if (by) all = all.filter(({ marks }) => marks.length).sort((a, b) => sum(b.marks, postsOf) - sum(a.marks, postsOf));
+  if (by)
+    all = all
+      .filter(({ marks }) => marks.length)
+      .sort((a, b) => sum(b.marks, postsOf) - sum(a.marks, postsOf));
   if (!all.length) return notice("It has no posts in this period.");
   const series = all.slice(0, MOST_COMPARED).map((one, at) => ({ ...one, hue: SERIES_HUES[at] }));
-  const [title, units] = [comparisonTitle(page), unitsOf(measure, by ? `each ${by}'s own posts` : undefined)];
-  const note = joined([all.length > series.length && `The ${series.length} largest of ${all.length}.`, series.some((one) => one.estimated) && sampleNote()], " ");
+  const [title, units] = [
+    comparisonTitle(page),
+    unitsOf(measure, by ? `each ${by}'s own posts` : undefined),
+  ];
+  const note = joined(
+    [
+      all.length > series.length && `The ${series.length} largest of ${all.length}.`,
+      series.some((one) => one.estimated) && sampleNote(),
+    ],
+    " ",
+  );
   const top = Math.max(...all.map(({ marks }) => (marks.length ? topOf(marks).value : 0)));
-  const keys = all.some((one) => !axis.slots.every((slot) => covers(one, slot))) && !axis.gaps.length ? [["gap", "no data"]] : [];
-  const valueLane = (one) => h("li", lane(axis, one, { measure, top, heading: h("b", h("bdi", one.name)) }));
+  const keys =
+    all.some((one) => !axis.slots.every((slot) => covers(one, slot))) && !axis.gaps.length
+      ? [["gap", "no data"]]
+      : [];
+  const valueLane = (one) =>
+    h("li", lane(axis, one, { measure, top, heading: h("b", h("bdi", one.name)) }));
   return [
-    figure({ axis, series, title, units, note, measure, lines: series.length > 1, key: "comparison" }),
+    figure({
+      axis,
+      series,
+      title,
+      units,
+      note,
+      measure,
+      lines: series.length > 1,
+      key: "comparison",
+    }),
     by
-      ? section(`Each ${by}`, null, board(axis, { title, units, keys, note: "All lanes have one scale." }, h("ol.lanes", all.map(valueLane))))
+      ? section(
+          `Each ${by}`,
+          null,
+          board(
+            axis,
+            { title, units, keys, note: "All lanes have one scale." },
+            h("ol.lanes", all.map(valueLane)),
+          ),
+        )
       : comparedTable(page, series),
   ];
 }
@@ -87,8 +162,15 @@ function comparison(page) {
 function comparedTable({ route, items, listing }, series) {
   const line = (item, at) => {
     const { marks, estimated } = series[at];
-    const name = item.type === "term" ? h("a.label", { href: searchAddress(item.id) }, h("bdi", item.label)) : subjectLink(item);
-    const remove = { href: listing(items.toSpliced(at, 1)), "aria-label": `Remove ${item.label}`, "data-key": "remove" };
+    const name =
+      item.type === "term"
+        ? h("a.label", { href: searchAddress(item.id) }, h("bdi", item.label))
+        : subjectLink(item);
+    const remove = {
+      href: listing(items.toSpliced(at, 1)),
+      "aria-label": `Remove ${item.label}`,
+      "data-key": "remove",
+    };
     return [
       [swatch(series[at], items.length > 1), name],
       `${estimated ? "about " : ""}${counted(sum(marks, postsOf), "post")}`,
@@ -96,28 +178,57 @@ function comparedTable({ route, items, listing }, series) {
       h("a.button.on-screen", remove, "×"),
     ];
   };
-  return h("div.compared", table(["In the chart", "In all", "At most", h("span.unseen", "Remove")], items.map(line)));
+  return h(
+    "div.compared",
+    table(["In the chart", "In all", "At most", h("span.unseen", "Remove")], items.map(line)),
+  );
 }
 
 function addSection({ route, items, listing }) {
-  if (items.length >= MOST_COMPARED) return h("p.note.on-screen", `A chart has room for ${MOST_COMPARED}. Remove one to add another.`);
+  if (items.length >= MOST_COMPARED)
+    return h(
+      "p.note.on-screen",
+      `A chart has room for ${MOST_COMPARED}. Remove one to add another.`,
+    );
   const text = route.parameters.add?.trim();
   const words = wordsOf(text ?? "");
-  const isCalled = (one) => words.length > 0 && (one.words ??= wordsOf(one.label)) && words.every((word) => one.words.some((own) => own.startsWith(word)));
+  const isCalled = (one) =>
+    words.length > 0 &&
+    (one.words ??= wordsOf(one.label)) &&
+    words.every((word) => one.words.some((own) => own.startsWith(word)));
   const id = text?.replace(/^(#|strand )/, "");
-  const [stories, strands] = [[...run.stories.values()], [...run.strands.values()].filter((one) => run.stories.get(one.story)?.strands > 1)];
+  const [stories, strands] = [
+    [...run.stories.values()],
+    [...run.strands.values()].filter((one) => run.stories.get(one.story)?.strands > 1),
+  ];
   const found = text
     ? [
         [itemOf(`term:${text}`)],
-        [storyOf(id), ...stories.filter(isCalled), ...findStories(text).hits.map(({ story }) => story)],
+        [
+          storyOf(id),
+          ...stories.filter(isCalled),
+          ...findStories(text).hits.map(({ story }) => story),
+        ],
         [strandOf(id), ...strands.filter(isCalled).sort((a, b) => b.posts - a.posts)],
       ]
-    : [[], stories, items.flatMap((item) => item.parts ?? []).map(({ strand }) => strand).sort((a, b) => b.posts - a.posts)];
+    : [
+        [],
+        stories,
+        items
+          .flatMap((item) => item.parts ?? [])
+          .map(({ strand }) => strand)
+          .sort((a, b) => b.posts - a.posts),
+      ];
   const taken = items.map(itemKey);
-  const offer = (item) => [joined([`+ ${item.label}`, item.posts && counted(item.posts, "post")]), listing([...items, item])];
+  const offer = (item) => [
+    joined([`+ ${item.label}`, item.posts && counted(item.posts, "post")]),
+    listing([...items, item]),
+  ];
   const group = (title, at) => {
     const fresh = [...new Set(found[at])].filter((item) => item && !taken.includes(itemKey(item)));
-    return fresh.length > 0 && [h("h3", title), chips(title, fresh.slice(0, SUGGESTIONS).map(offer))];
+    return (
+      fresh.length > 0 && [h("h3", title), chips(title, fresh.slice(0, SUGGESTIONS).map(offer))]
+    );
   };
   return h(
     "section.adding.on-screen",

@@ -24,7 +24,9 @@ function paged(selector, items, draw, options) {
     lists[key] = Math.min(count, items.length);
     drawUpTo(lists[key]);
     const left = items.length - lists[key];
-    more.textContent = lists[key] ? `Show more (${number(left)} left)` : `Show ${number(left)} ${what}`;
+    more.textContent = lists[key]
+      ? `Show more (${number(left)} left)`
+      : `Show ${number(left)} ${what}`;
     more.hidden = !left;
     rest.textContent = `Not printed: ${number(items.length - onPaper())} more ${what}`.trim() + ".";
     rest.hidden = onPaper() === items.length;
@@ -33,17 +35,20 @@ function paged(selector, items, draw, options) {
     const before = lists[key];
     show(before + step);
     const added = new Set(drawn.slice(before, lists[key]).map(({ element }) => element));
-    [...list.children].find((one) => added.has(one)).querySelector("a")?.focus();
+    [...list.children]
+      .find((one) => added.has(one))
+      .querySelector("a")
+      ?.focus();
   }
   show(Math.max(lists[key] ?? 0, first));
   shown.lists.push(() => drawUpTo(onPaper()));
   return [list, more, rest];
 }
 
-function folded(title, ...children) {
+function folded(title, content, key = title) {
   const { open } = shown.place;
-  const ontoggle = (event) => (open[title] = event.target.open);
-  return h("details", { open: open[title], ontoggle }, h("summary", title), children);
+  const ontoggle = (event) => (open[key] = event.target.open);
+  return h("details", { open: open[key], ontoggle }, h("summary", title), content);
 }
 
 /** Links of which one is current. Each option is [text, href, isCurrent]. */
@@ -60,11 +65,25 @@ function choices(route, name, options, current) {
 }
 
 function measureChoices(route) {
-  return choices(route, "measure", [["posts", "Counts"], ["share", "Shares"]], route.measure);
+  return choices(
+    route,
+    "measure",
+    [
+      ["posts", "Counts"],
+      ["share", "Shares"],
+    ],
+    route.measure,
+  );
 }
 
 function field(name, label, attributes) {
-  const input = h("input", { name, "aria-label": label, autocomplete: "off", enterkeyhint: "go", ...attributes });
+  const input = h("input", {
+    name,
+    "aria-label": label,
+    autocomplete: "off",
+    enterkeyhint: "go",
+    ...attributes,
+  });
   return h("label.field", h("span", label), input);
 }
 
@@ -109,8 +128,16 @@ function enteredDate(input, slots, near) {
 function stepper(slots, current, hrefOf) {
   const step = (by, rel, text) => {
     const slot = slots[slots.indexOf(current) + by];
-    const state = slot ? { href: hrefOf(slot.key) } : { role: "link", "aria-disabled": "true", tabindex: -1 };
-    return h("a.button", { ...state, rel, "aria-label": text }, by < 0 && "← ", h("span", text), by > 0 && " →");
+    const state = slot
+      ? { href: hrefOf(slot.key) }
+      : { role: "link", "aria-disabled": "true", tabindex: -1 };
+    return h(
+      "a.button",
+      { ...state, rel, "aria-label": text },
+      by < 0 && "← ",
+      h("span", text),
+      by > 0 && " →",
+    );
   };
   function entered({ date }) {
     const around = enteredDate(date, slots, current);
@@ -131,7 +158,8 @@ function periodControls(route, period) {
     if (!start || !end) return null;
     const keys = { from: start.first?.key ?? from.value, to: end.last?.key ?? to.value };
     // A date that passes the other keeps its role, and the other gives way.
-    if (start.first?.place > end.last?.place) keys[from.value === from.defaultValue ? "from" : "to"] = "";
+    if (start.first?.place > end.last?.place)
+      keys[from.value === from.defaultValue ? "from" : "to"] = "";
     return route.with(keys);
   }
   const fields = [dateField("from", "From", first), dateField("to", "To", last)];
@@ -140,7 +168,11 @@ function periodControls(route, period) {
 
 /** The run's years, or else its months, days or hours, if they are few enough to offer. */
 function periodChips(route, { slots, narrowed }) {
-  const units = [[4, yearOf], [7, monthOf], [10, shortDayOf]].filter(([digits]) => digits < run.unit.digits);
+  const units = [
+    [4, yearOf],
+    [7, monthOf],
+    [10, shortDayOf],
+  ].filter(([digits]) => digits < run.unit.digits);
   const prefixes = (digits) => [...new Set(run.slots.map((slot) => slot.start.slice(0, digits)))];
   const [digits, text] = units.find(([digits]) => prefixes(digits).length > 1) ?? [];
   const option = (key) => {

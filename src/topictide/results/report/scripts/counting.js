@@ -27,7 +27,10 @@ function stemOf(word) {
     const start = spelled.slice(0, length);
     if (!ENDINGS.test(spelled.slice(length))) continue;
     const undoubled = start.replace(/([^aeiouls])\1$/, "$1");
-    const forms = /^(ed|ing)/.test(spelled.slice(length)) && undoubled === start ? [`${start}e`, start] : [start, undoubled];
+    const forms =
+      /^(ed|ing)/.test(spelled.slice(length)) && undoubled === start
+        ? [`${start}e`, start]
+        : [start, undoubled];
     const stem = forms.find((form) => stems.includes(form));
     if (stem) return stem;
   }
@@ -78,9 +81,10 @@ function matchingGroups(text) {
   for (const group of query.wanted.length || query.unwanted.length ? groups : []) {
     for (let left = group.texts; left > 0; left--) {
       const [copies, start] = [-words[end], end + 1];
-      for (end = start; end < words.length && words[end] >= 0; ) end++;
+      for (end = start; end < words.length && words[end] >= 0;) end++;
       const spellings = test(words, start, end);
-      if (spellings) matches.push({ group, posts: copies * run.every, spellings: [...new Set(spellings)] });
+      if (spellings)
+        matches.push({ group, posts: copies * run.every, spellings: [...new Set(spellings)] });
     }
   }
   if (found.size > 12) found.clear();
@@ -92,7 +96,9 @@ const allGroups = () => run.index.groups.map((group) => ({ group, posts: group.p
 
 /** Those of the counts that are of a story or a strand. */
 function within({ type, id }, counts) {
-  return counts.filter(({ group }) => (type === "story" ? group.stories.includes(id) : group.strand === id));
+  return counts.filter(({ group }) =>
+    type === "story" ? group.stories.includes(id) : group.strand === id,
+  );
 }
 
 /** Rows of {slot, posts}. An estimate is never more than the `most` that it is a part of. */
@@ -111,9 +117,16 @@ function byValue(counts, name) {
     return (places.length ? places : [-1]).map((place) => ({ ...count, place }));
   });
   const nameOf = (place) => values[place] ?? (place < 0 ? `No ${name}` : "All others");
-  return [...groupBy(entries, ({ place }) => place)].map(([place, counts]) => ({ place, value: nameOf(place), counts }));
+  return [...groupBy(entries, ({ place }) => place)].map(([place, counts]) => ({
+    place,
+    value: nameOf(place),
+    counts,
+  }));
 }
 
 function sampleNote() {
-  return run.every > 1 && `Words are counted in one post in ${number(run.every)}, drawn at random, so these are estimates and rare words may be missed.`;
+  return (
+    run.every > 1 &&
+    `Words are counted in one post in ${number(run.every)}, drawn at random, so these are estimates and rare words may be missed.`
+  );
 }

@@ -29,7 +29,10 @@ function calendarParts(text, near) {
 function readDate(typed, near) {
   const text = typed
     .toLowerCase()
-    .replace(/^.*\b(of|from)\b|\b(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?\b|\bat\b/g, "");
+    .replace(
+      /^.*\b(of|from)\b|\b(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?\b|\bat\b/g,
+      "",
+    );
   // A "+" in an address arrives as a space.
   const clock = text.match(/t?(\d\d?):(\d\d)(?::[\d.]+)?\s*?([ap]m)?\s*?(z|[-+ ]\d\d:\d\d)?\s*$/);
   const date = text.slice(0, clock?.index).trim();
@@ -82,7 +85,9 @@ function periodOf({ parameters: { from, to } }) {
   const slots = all.slice(first, last + 1);
   const remark = unread
     ? `${quoted(unread)} is not a date. ${DATE_ADVICE}`
-    : !slots.length && all.length > 0 && "The run has no posts in that period, so this is all of it.";
+    : !slots.length &&
+      all.length > 0 &&
+      "The run has no posts in that period, so this is all of it.";
   const narrowed = slots.length > 0 && slots.length < all.length;
   const parameters = narrowed ? { from: start && from, to: end && to } : {};
   return { slots: narrowed ? slots : all, narrowed, remark, parameters };

@@ -26,7 +26,10 @@ function laidOut(leaves, linkage, kept, groupOf) {
   }
   const tips = order.filter((node) => node.leaf);
   tips.forEach((node, at) => (node.y = at + 0.5));
-  const line = (node) => ({ leaf: node.leaf, starts: node.group === null || node.group !== tips[node.y - 1.5]?.group });
+  const line = (node) => ({
+    leaf: node.leaf,
+    starts: node.group === null || node.group !== tips[node.y - 1.5]?.group,
+  });
   const forks = order.toReversed().filter((node) => node.children);
   for (const node of forks) node.y = (node.children[0].y + node.children[1].y) / 2;
   return { lines: tips.map(line), forks };
@@ -40,7 +43,11 @@ function branchShapes(forks, yOf) {
     const d = `M${1 - a.height} ${yOf(a)}H${1 - node.height}V${yOf(b)}H${1 - b.height}`;
     paths[node.group === null ? "grey" : "blue"] += d;
   }
-  return Object.entries(paths).map(([hue, d]) => ({ hue, d, line: hue === "grey" ? "thin" : true }));
+  return Object.entries(paths).map(([hue, d]) => ({
+    hue,
+    d,
+    line: hue === "grey" ? "thin" : true,
+  }));
 }
 
 /** Each line draws the branches that pass it, so it can be as tall as its text needs. */
@@ -65,12 +72,19 @@ function dendrogram(tree, drawLeaf, { textOf, table, ...file }) {
   const pieces = branchesBy(tree);
   const line = ({ leaf, starts }, at) => {
     const paths = Object.entries(pieces[at]).map(([hue, d]) => d && pathOf({ hue, d, line: true }));
-    return h(starts ? "li.starts" : "li", h("div.branches", canvas(1, 1, paths)), h("div.leaf", drawLeaf(leaf)));
+    return h(
+      starts ? "li.starts" : "li",
+      h("div.branches", canvas(1, 1, paths)),
+      h("div.leaf", drawLeaf(leaf)),
+    );
   };
   function draw(sheet) {
     const box = { x: sheet.left, y: 0, width: 180, height: 1 };
     sheet.y += 16;
-    sheet.add(lettering("unrelated", box.x, sheet.y), lettering("alike", box.x + box.width, sheet.y, { anchor: "end" }));
+    sheet.add(
+      lettering("unrelated", box.x, sheet.y),
+      lettering("alike", box.x + box.width, sheet.y, { anchor: "end" }),
+    );
     const middles = tree.lines.map(({ leaf }) => {
       const top = (sheet.y += 5);
       sheet.write(textOf(leaf), { size: 12, hue: "ink" }, sheet.right - 214, 214);
@@ -82,7 +96,11 @@ function dendrogram(tree, drawLeaf, { textOf, table, ...file }) {
   }
   return h(
     "div.dendrogram",
-    h("div.under", h("div.heights", h("span", "unrelated"), h("span", "alike")), saveButtons({ ...file, draw, table })),
+    h(
+      "div.under",
+      h("div.heights", h("span", "unrelated"), h("span", "alike")),
+      saveButtons({ ...file, draw, table }),
+    ),
     h("ol", tree.lines.map(line)),
   );
 }

@@ -47,7 +47,11 @@ function figures(pairs) {
 }
 
 function table(head, rows) {
-  const line = (cells) => h("tr", cells.map((cell) => h("td", cell)));
+  const line = (cells) =>
+    h(
+      "tr",
+      cells.map((cell) => h("td", cell)),
+    );
   const names = head.map((name) => h("th", { scope: "col" }, name));
   return h("table", h("thead", h("tr", names)), h("tbody", rows.map(line)));
 }

@@ -2,9 +2,18 @@
 
 const SHEET = { width: 800, margin: 24, font: "Helvetica, Arial, sans-serif" };
 const PAINT = {
-  paper: "#ffffff", ink: "#1b1f24", soft: "#5b626b", rule: "#dedad0", grey: "#a3a9b0",
-  blue: "#0068a5", orange: "#b84d00", green: "#007656", pink: "#cc79a7", amber: "#e69f00",
-  open: "#fbf0d9", gap: "#eeeeee",
+  paper: "#ffffff",
+  ink: "#1b1f24",
+  soft: "#5b626b",
+  rule: "#dedad0",
+  grey: "#a3a9b0",
+  blue: "#0068a5",
+  orange: "#b84d00",
+  green: "#007656",
+  pink: "#cc79a7",
+  amber: "#e69f00",
+  open: "#fbf0d9",
+  gap: "#eeeeee",
 };
 const NOT_IN_XML = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 const measurer = document.createElement("canvas").getContext("2d");
@@ -26,7 +35,12 @@ function wrapped(text, width, style) {
 }
 
 function lettering(text, x, y, { size = 13, weight = 400, hue = "soft", anchor } = {}) {
-  const style = { "font-size": size, "font-weight": weight, fill: PAINT[hue], "text-anchor": anchor };
+  const style = {
+    "font-size": size,
+    "font-weight": weight,
+    fill: PAINT[hue],
+    "text-anchor": anchor,
+  };
   return svg("text", { x, y, ...style }, text.replace(NOT_IN_XML, ""));
 }
 
@@ -68,7 +82,8 @@ class Sheet {
 
   /** Gridlines for `levels` across a box. Returns the height at which a value lies. */
   scale(box, levels, textOf) {
-    const yOf = (value) => box.y + (box.height * (levels.at(-1) - value)) / (levels.at(-1) - levels[0]);
+    const yOf = (value) =>
+      box.y + (box.height * (levels.at(-1) - value)) / (levels.at(-1) - levels[0]);
     for (const level of levels) {
       this.add(rule(box.x, yOf(level), box.x + box.width, yOf(level)));
       this.add(lettering(textOf(level), box.x - 8, yOf(level) + 4, { anchor: "end" }));
@@ -89,7 +104,8 @@ class Sheet {
 
   bands(box, plot) {
     const unit = box.width / plot.axis.width;
-    const band = ({ kind, x, width }) => patch(box.x + x * unit, box.y, width * unit, box.height, kind);
+    const band = ({ kind, x, width }) =>
+      patch(box.x + x * unit, box.y, width * unit, box.height, kind);
     this.add(bandsOf(plot).map(band));
   }
 
@@ -97,7 +113,14 @@ class Sheet {
   shapes(box, shapes, across, down = 100) {
     for (const { hue, d, open, line, dashes } of shapes) {
       const paint = line
-        ? { fill: "none", stroke: PAINT[hue], "stroke-width": line === "thin" ? 1 : 2, "stroke-linecap": "round", "stroke-dasharray": dashes, "stroke-linejoin": "round" }
+        ? {
+            fill: "none",
+            stroke: PAINT[hue],
+            "stroke-width": line === "thin" ? 1 : 2,
+            "stroke-linecap": "round",
+            "stroke-dasharray": dashes,
+            "stroke-linejoin": "round",
+          }
         : { fill: PAINT[hue], "fill-opacity": open && 0.35 };
       this.add(svg("path", { d: moved(d, box, box.width / across, box.height / down), ...paint }));
     }
@@ -110,7 +133,9 @@ function moved(d, box, scaleX, scaleY) {
   const [x, y] = [(n) => box.x + dx(n), (n) => box.y + dy(n)];
   const maps = { M: [x, y], L: [x, y], H: [x], V: [y], h: [dx], v: [dy] };
   return d.replace(/([MLHVhv])([^MLHVhvz]+)/g, (_, command, numbers) => {
-    const scaled = numbers.split(" ").map((n, at) => Number(maps[command][at](Number(n)).toFixed(2)));
+    const scaled = numbers
+      .split(" ")
+      .map((n, at) => Number(maps[command][at](Number(n)).toFixed(2)));
     return command + scaled.join(" ");
   });
 }

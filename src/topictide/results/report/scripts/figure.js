@@ -5,7 +5,11 @@ const datesOf = (axis) => span(axis.slots[0], axis.slots.at(-1));
 /** A drawing over gridlines at the `scale`'s values, which have a margin as wide as they need. */
 function plotted(scale, textOf, drawing, ticks) {
   const line = (value) =>
-    h("div", { style: `bottom:${(100 * (value - scale[0])) / (scale.at(-1) - scale[0])}%` }, h("span", textOf(value)));
+    h(
+      "div",
+      { style: `bottom:${(100 * (value - scale[0])) / (scale.at(-1) - scale[0])}%` },
+      h("span", textOf(value)),
+    );
   const margin = Math.max(4, ...scale.map((value) => textOf(value).length));
   const grid = h("div.grid", { "aria-hidden": "true" }, scale.map(line));
   return h("div.plot", { style: `--margin:${margin}` }, h("div.frame", grid, drawing), ticks);
@@ -14,13 +18,20 @@ function plotted(scale, textOf, drawing, ticks) {
 /** `plot` is a strip's, with its `measure`; perhaps `units`, a `note`, `keys` and a fixed `top`. */
 function figure(plot) {
   const { axis, series, measure, units = unitsOf(measure), note, brief } = plot;
-  const highest = plot.top ?? Math.max(0, ...series.map(({ marks }) => (marks.length ? topOf(marks).value : 0)));
+  const highest =
+    plot.top ?? Math.max(0, ...series.map(({ marks }) => (marks.length ? topOf(marks).value : 0)));
   const scale = levels(0, highest, { least: MEASURES[measure].least });
   const textOf = (level) => levelText(measure, level);
-  const named = series.length > 1 ? series : [];
-  const peak = series.length === 1 && series[0].marks.length > 0 && `Peak: ${peakText(series[0], measure)}`;
+  const several = series.length > 1 ? series : [];
+  const peak =
+    series.length === 1 && series[0].marks.length > 0 && `Peak: ${peakText(series[0], measure)}`;
   function draw(sheet) {
-    sheet.legend(keysOf(axis, named.map(({ hue, name }) => [hue, name, plot.lines])));
+    sheet.legend(
+      keysOf(
+        axis,
+        several.map(({ hue, name }) => [hue, name, plot.lines]),
+      ),
+    );
     const left = sheet.left + widthOf(textOf(scale.at(-1))) + 16;
     const box = { x: left, y: sheet.y + (peak ? 30 : 18), width: sheet.right - left, height: 280 };
     sheet.bands(box, plot);
@@ -29,7 +40,10 @@ function figure(plot) {
     if (peak) {
       const { slot, value } = topOf(series[0].marks);
       const half = widthOf(peak, { weight: 700 }) / 2;
-      const x = Math.max(box.x + half, Math.min(box.x + (box.width * axis.middle(slot)) / 100, sheet.right - half));
+      const x = Math.max(
+        box.x + half,
+        Math.min(box.x + (box.width * axis.middle(slot)) / 100, sheet.right - half),
+      );
       sheet.add(lettering(peak, x, yOf(value) - 7, { hue: "ink", weight: 700, anchor: "middle" }));
     }
     sheet.y = box.y + box.height;
@@ -43,7 +57,10 @@ function figure(plot) {
     plotted(shownScale, textOf, strip(plot, shownScale.at(-1)), ruler(axis)),
     h(
       "div.under",
-      legend(axis, [...named.map((one) => [swatch(one, plot.lines), one.name]), ...(plot.keys ?? [])]),
+      legend(axis, [
+        ...several.map((one) => [swatch(one, plot.lines), one.name]),
+        ...(plot.keys ?? []),
+      ]),
       saveButtons({ ...file, table: () => seriesTable(axis, series) }),
     ),
     note && h("p.note", note),

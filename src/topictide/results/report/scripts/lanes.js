@@ -1,8 +1,19 @@
 // Series as lanes, one under another on one time axis.
 
 const NOTABLE = 0.25; // of a lane's peak
-const KINDS = { defined: "Defined", event: "Event", standing: "Standing subject", routine: "Routine" };
-const EVENT_KEYS = { new: "new", back: "back", surge: "surge", merge: "another story merges in", split: "a story splits off" };
+const KINDS = {
+  defined: "Defined",
+  event: "Event",
+  standing: "Standing subject",
+  routine: "Routine",
+};
+const EVENT_KEYS = {
+  new: "new",
+  back: "back",
+  surge: "surge",
+  merge: "another story merges in",
+  split: "a story splits off",
+};
 
 function subjectLink(subject, href = subjectAddress(subject), label = null) {
   return h("a.label", { href }, h("bdi", label ?? subject.label), " ", h("span.id", idOf(subject)));
@@ -12,9 +23,11 @@ function subjectLink(subject, href = subjectAddress(subject), label = null) {
 const partOf = (story, label) => label && h("small", "part of ", h("bdi", story.label));
 const kindBadge = ({ kind }) => h("span.badge", KINDS[kind]);
 
+const mergedChains = (story) => story.chains.filter((id) => run.mergedAt.has(id));
+
 /** What stands on a story's baseline, as {kind, slot}. */
 function eventsOf(story, axis) {
-  const merges = story.chains.map((id) => run.mergedAt.get(id)).filter(Boolean);
+  const merges = mergedChains(story).map((id) => run.mergedAt.get(id));
   const splits = run.splits.filter((split) => split.from === story.id);
   return [
     ...story.rows.filter((row) => row.news).map(({ news, slot }) => ({ kind: news, slot })),
@@ -32,8 +45,14 @@ function mainEvents(rows) {
 
 /** A quoted sentence leads to the post that it is from. */
 function quotation(rows, headline = peakOf(rows).headline) {
-  const row = peakOf(rows.some((one) => one.headline === headline) ? rows.filter((one) => one.headline === headline) : rows);
-  return Object.assign(h("a.quotation", { href: rowAddress(row), dir: "auto" }, headline), { slot: row.slot });
+  const row = peakOf(
+    rows.some((one) => one.headline === headline)
+      ? rows.filter((one) => one.headline === headline)
+      : rows,
+  );
+  return Object.assign(h("a.quotation", { href: rowAddress(row), dir: "auto" }, headline), {
+    slot: row.slot,
+  });
 }
 
 const eventMarks = (events, axis) =>
@@ -45,7 +64,13 @@ const eventKeys = (events) =>
 /** A lane is scaled to its own peak, unless it is given a `top`. */
 function lane(axis, series, { measure, heading, headline, extra, top, events = [] }) {
   const peak = topOf(series.marks);
-  const plot = { axis, series: [series], title: series.name, isLane: true, overlay: eventMarks(events, axis) };
+  const plot = {
+    axis,
+    series: [series],
+    title: series.name,
+    isLane: true,
+    overlay: eventMarks(events, axis),
+  };
   const element = h(
     "div.lane",
     h("div.name", heading, headline && h("small", headline), extra),
@@ -61,9 +86,14 @@ function lane(axis, series, { measure, heading, headline, extra, top, events = [
 }
 
 function strandLane(axis, { strand, rows }, measure, parameters) {
-  const series = { name: nameWithId(strand), marks: marksOf(rows, measure) };
-  const isWhole = rows.length === strand.rows.length;
-  const heading = subjectLink(strand, isWhole || parameters?.from || parameters?.to ? subjectAddress(strand, parameters) : rowAddress(peakOf(rows)));
+  const series = { ...named(strand), marks: marksOf(rows, measure) };
+  const isWhole = sum(rows, postsOf) === strand.posts;
+  const heading = subjectLink(
+    strand,
+    isWhole || parameters?.from || parameters?.to
+      ? subjectAddress(strand, parameters)
+      : rowAddress(peakOf(rows)),
+  );
   const headline = quotation(rows, isWhole ? strand.headline : undefined);
   return h("li", lane(axis, series, { measure, heading, headline }));
 }
@@ -86,7 +116,12 @@ function strandLanes(axis, parts, measure, options) {
 
 function drawLanes(sheet, axis, keys, lanes) {
   const box = { x: 250, width: 370, height: 34 };
-  sheet.legend(keysOf(axis, keys.filter(([kind]) => kind === "gap")));
+  sheet.legend(
+    keysOf(
+      axis,
+      keys.filter(([kind]) => kind === "gap"),
+    ),
+  );
   sheet.y += 8;
   for (const { series, measure, top, indent } of lanes) {
     const [start, x] = [sheet.y, sheet.left + (indent ? 14 : 0)];
@@ -101,7 +136,12 @@ function drawLanes(sheet, axis, keys, lanes) {
     const [style, right] = [{ size: 11, anchor: "end" }, sheet.right];
     const size = `${series.estimated ? "about " : ""}${counted(sum(series.marks, postsOf), "post")}`;
     sheet.y = floor - 32;
-    sheet.write(`${size}, peak ${MEASURES[measure].format(peak.value)}`, { ...style, hue: "ink" }, 150, right);
+    sheet.write(
+      `${size}, peak ${MEASURES[measure].format(peak.value)}`,
+      { ...style, hue: "ink" },
+      150,
+      right,
+    );
     sheet.write(peak.slot.name, style, 150, right);
     sheet.y = Math.max(sheet.y, floor);
   }
@@ -109,9 +149,15 @@ function drawLanes(sheet, axis, keys, lanes) {
 }
 
 /** Lanes under a ruler that stays in view. What is saved is the lanes on show. */
-function board(axis, { title, units, keys = [], note = "Each lane is scaled to its own peak." }, ...content) {
+function board(
+  axis,
+  { title, units, keys = [], note = "Each lane is scaled to its own peak." },
+  ...content
+) {
   function onShow() {
-    const lanes = [...element.querySelectorAll(".lane")].filter((one) => one.drawn && !one.closest(".on-paper"));
+    const lanes = [...element.querySelectorAll(".lane")].filter(
+      (one) => one.drawn && !one.closest(".on-paper"),
+    );
     return lanes.map((one) => ({ ...one.drawn, indent: Boolean(one.closest(".lanes .strands")) }));
   }
   const file = {
@@ -119,12 +165,24 @@ function board(axis, { title, units, keys = [], note = "Each lane is scaled to i
     units: `${units}. ${capital(datesOf(axis))}.`,
     note,
     draw: (sheet) => drawLanes(sheet, axis, keys, onShow()),
-    table: () => seriesTable(axis, onShow().map(({ series }) => series)),
+    table: () =>
+      seriesTable(
+        axis,
+        onShow().map(({ series }) => series),
+      ),
   };
-  const element = h("div.lanes-of-time", h("div.ruler", h("div.lane", ruler(axis))), h("div.body", content));
+  const element = h(
+    "div.lanes-of-time",
+    h("div.ruler", h("div.lane", ruler(axis))),
+    h("div.body", content),
+  );
   return h(
     "div.board",
-    h("div.under", h("div", h("p.caption", `${units}. ${note}`), legend(axis, keys)), saveButtons(file)),
+    h(
+      "div.under",
+      h("div", h("p.caption", `${units}. ${note}`), legend(axis, keys)),
+      saveButtons(file),
+    ),
     element,
   );
 }

@@ -33,7 +33,11 @@ async function start() {
 }
 
 addEventListener("unhandledrejection", () => {
-  main.replaceChildren(notice("This report could not be opened. It needs a browser from 2023 or later, and the whole file."));
+  main.replaceChildren(
+    notice(
+      "This report could not be opened. It needs a browser from 2023 or later, and the whole file.",
+    ),
+  );
   main.ariaBusy = null;
 });
 start();

@@ -49,7 +49,11 @@ function subjects(type, columns) {
 
 function linkCore(data) {
   const unit = unitOf(data.settings.slot);
-  const [slots, rows, stories] = [records(data.slots), records(data.rows), subjects("story", data.stories)];
+  const [slots, rows, stories] = [
+    records(data.slots),
+    records(data.rows),
+    subjects("story", data.stories),
+  ];
   linkSlots(slots, unit);
   for (const row of rows) {
     row.slot = slots[row.place];
@@ -59,11 +63,12 @@ function linkCore(data) {
     row.story.rows.push(row);
   }
   for (const story of stories.values()) story.headline ??= peakOf(story.rows).headline;
+  for (const check of data.checks) Object.assign(stories.get(check.story) ?? {}, { check });
   const mergedAt = new Map(data.merges.map(({ chain, place }) => [chain, slots[place]]));
   run = { ...data, unit, slots, rows, stories, mergedAt };
 }
 
-/** A story's `parts` are its strands, each with the rows that it has in that story. */
+/** A story with several strands has them as `parts`, each with the rows that it has in that story. */
 function linkStrands(data) {
   run.strands = subjects("strand", data.strands);
   run.strandRows = records(data.rows);
@@ -77,9 +82,11 @@ function linkStrands(data) {
   }
   for (const strand of run.strands.values()) {
     strand.headline ??= peakOf(strand.rows).headline;
-    for (const [story, rows] of groupBy(strand.rows, (row) => row.story)) {
-      if (story) (story.parts ??= []).push({ strand, rows });
-    }
+  }
+  for (const [id, parts] of groupBy(records(data.parts), (part) => part.story)) {
+    const rows = parts.map(({ row, posts }) => ({ ...run.strandRows[row], posts }));
+    const byStrand = [...groupBy(rows, (row) => row.strand)];
+    run.stories.get(id).parts = byStrand.map(([strand, rows]) => ({ strand, rows }));
   }
 }
 
@@ -88,7 +95,14 @@ async function linkDetails(data) {
   records(data.rows, run.rows);
   records(data.strand_rows, run.strandRows);
   records(data.stories, [...run.stories.values()]);
-  Object.assign(run, { posts: records(data.posts), summaries: records(data.summaries), leaders: records(data.leaders ?? {}) });
+  Object.assign(run, {
+    posts: records(data.posts),
+    summaries: records(data.summaries),
+    leaders: records(data.leaders),
+  });
+  for (const { typical, headline } of [...run.rows, ...run.strandRows]) {
+    if (typical.length) run.posts[typical[0]].text ??= headline;
+  }
 }
 
 function linkTrees(data) {
@@ -109,14 +123,17 @@ const LINKERS = {
 /** A story goes by the id of any of its chains too. */
 function storyOf(id) {
   const wanted = /^\d+$/.test(id) ? Number(id) : NaN;
-  return run.stories.get(wanted) ?? [...run.stories.values()].find((one) => one.chains.includes(wanted));
+  return (
+    run.stories.get(wanted) ?? [...run.stories.values()].find((one) => one.chains.includes(wanted))
+  );
 }
 
 const strandOf = (id) => (/^\d+$/.test(id) ? run.strands.get(Number(id)) : undefined);
 const peakOf = (rows) => largest(rows, postsOf);
 const idOf = ({ type, id }) => (type === "story" ? `#${id}` : `strand ${id}`);
 
-const nameWithId = (subject, label) => `${label ?? subject.label} (${idOf(subject)})`;
+/** A series' name, and the id that a table adds to it. */
+const named = (subject, label) => ({ name: label ?? subject.label, id: idOf(subject) });
 
 function absent(type) {
   const maybe = run.stories.size < run.totals.stories ? " It may be one that was left out." : "";

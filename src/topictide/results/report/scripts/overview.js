@@ -28,6 +28,7 @@ async function overviewView(route) {
       period.narrowed && !isAllHeld
         ? ["Stories in this page", number(courses.length)]
         : ["Stories", number(period.narrowed ? courses.length : run.totals.stories)],
+      !period.narrowed && run.hidden.length > 0 && ["Hidden", number(run.hidden.length)],
       slotsFigure(slots.length),
       posts > 0 && ["In a story", percent(sum(slots, (slot) => slot.assigned) / posts)],
     ]),
@@ -41,7 +42,11 @@ async function overviewView(route) {
     return [head, notice(why, only.partial && partialText()), frontPage(route, only)];
   }
   const none = !courses.length && !pending && notice(noStories(slots));
-  return [head, none, run.slots.length > 1 && (await overviewBoard({ route, period, axis, courses }))];
+  return [
+    head,
+    none,
+    run.slots.length > 1 && (await overviewBoard({ route, period, axis, courses })),
+  ];
 }
 
 const slotsFigure = (count) => [capital(run.unit.noun) + (count === 1 ? "" : "s"), number(count)];
@@ -54,32 +59,87 @@ function noStories(slots) {
 
 /** Each story with posts in the period, as {story, rows, posts}, the most newsworthy first. */
 function coursesIn({ slots, narrowed }) {
-  if (!narrowed) return [...run.stories.values()].map((story) => ({ story, rows: story.rows, posts: story.posts }));
-  return [...groupBy(slots.flatMap((slot) => slot.rows), (row) => row.story)]
-    .map(([story, rows]) => ({ story, rows, posts: sum(rows, postsOf), worth: sum(rows, (row) => row.weight) }))
+  if (!narrowed)
+    return [...run.stories.values()].map((story) => ({
+      story,
+      rows: story.rows,
+      posts: story.posts,
+    }));
+  return [
+    ...groupBy(
+      slots.flatMap((slot) => slot.rows),
+      (row) => row.story,
+    ),
+  ]
+    .map(([story, rows]) => ({
+      story,
+      rows,
+      posts: sum(rows, postsOf),
+      worth: sum(rows, (row) => row.weight),
+    }))
     .sort((a, b) => b.worth - a.worth || a.story.id - b.story.id);
 }
 
 async function overviewBoard(page) {
   const { route, period, axis, courses } = page;
   const posts = sum(axis.slots, postsOf);
-  const large = courses.filter((course) => course.story.strands > 1 && course.posts >= LARGE_SHARE * posts);
-  const opened = route.parameters.open?.split(",").map(Number).filter(Boolean) ?? large.map(({ story }) => story.id);
+  const large = courses.filter(
+    (course) => course.story.strands > 1 && course.posts >= LARGE_SHARE * posts,
+  );
+  const opened =
+    route.parameters.open?.split(",").map(Number).filter(Boolean) ??
+    large.map(({ story }) => story.id);
   if (opened.length) await need("strands");
   const bySize = route.parameters.order === "size";
   const draw = (course) => storyLane({ ...page, opened }, course);
   const group = ([kind, [title, note, first]]) => {
     const items = courses.filter(({ story }) => story.kind === kind);
-    const options = { key: kind, step: LANES_AT_A_TIME, first, what: kind === "routine" ? "routine stories" : "stories" };
-    return items.length > 0 && section([title, " ", h("span.id", number(items.length))], note, paged("ol.lanes", items, draw, options));
+    const options = {
+      key: kind,
+      step: LANES_AT_A_TIME,
+      first,
+      what: kind === "routine" ? "routine stories" : "stories",
+    };
+    return (
+      items.length > 0 &&
+      section(
+        [title, " ", h("span.id", number(items.length))],
+        note,
+        paged("ol.lanes", items, draw, options),
+      )
+    );
   };
   const largestFirst = () =>
-    section("Largest stories", null, paged("ol.lanes", courses.toSorted((a, b) => b.posts - a.posts), draw, { step: LANES_AT_A_TIME, what: "stories" }));
-  const volume = lane(axis, volumeSeries(axis), { measure: "posts", heading: h("h2", "All posts") });
+    section(
+      "Largest stories",
+      null,
+      paged(
+        "ol.lanes",
+        courses.toSorted((a, b) => b.posts - a.posts),
+        draw,
+        { step: LANES_AT_A_TIME, what: "stories" },
+      ),
+    );
+  const volume = lane(axis, volumeSeries(axis), {
+    measure: "posts",
+    heading: h("h2", "All posts"),
+  });
   const keys = eventKeys(courses.slice(0, 200).flatMap(({ rows }) => mainEvents(rows)));
   return [
     h("div.controls", periodControls(route, period)),
-    h("div.controls", choices(route, "order", [["", "Events first"], ["size", "Largest first"]], bySize ? "size" : ""), measureChoices(route)),
+    h(
+      "div.controls",
+      choices(
+        route,
+        "order",
+        [
+          ["", "Events first"],
+          ["size", "Largest first"],
+        ],
+        bySize ? "size" : "",
+      ),
+      measureChoices(route),
+    ),
     board(
       axis,
       { title: run.title, units: unitsOf(route.measure), keys },
@@ -94,24 +154,42 @@ function storyLane({ route, period, axis, opened }, { story, rows, posts }) {
   // The run's label may be of a time that is not in view. A slot's will do if that slot dominates.
   const label = 2 * posts <= story.posts && 2 * peak.posts >= posts ? peak.label : null;
   const isOpen = opened.includes(story.id);
-  const open = (isOpen ? opened.filter((id) => id !== story.id) : [...opened, story.id]).join(",") || "none";
+  const open =
+    (isOpen ? opened.filter((id) => id !== story.id) : [...opened, story.id]).join(",") || "none";
   const toggle = h(
     "a.toggle",
     { href: route.with({ open }), "aria-expanded": String(isOpen), "data-key": `open ${story.id}` },
     isOpen ? "Hide strands" : "Show strands",
   );
-  const series = { name: nameWithId(story, label), marks: marksOf(rows, route.measure) };
+  const series = { ...named(story, label), marks: marksOf(rows, route.measure) };
   const parts = isOpen ? partsOn(axis, story) : [];
   return h(
     "li",
     lane(axis, series, {
       measure: route.measure,
-      heading: h("p", subjectLink(story, subjectAddress(story, period.parameters), label), " ", partOf(story, label), " ", route.parameters.order === "size" && kindBadge(story)),
+      heading: h(
+        "p",
+        subjectLink(story, subjectAddress(story, period.parameters), label),
+        " ",
+        partOf(story, label),
+        " ",
+        route.parameters.order === "size" && kindBadge(story),
+        " ",
+        editsOf(story).length > 0 && h("span.badge", "Edited"),
+      ),
       headline: quotation(rows, posts === story.posts ? story.headline : undefined),
-      extra: [story.validation && posts === story.posts && h("small", h("b", "Checked: "), story.validation.brief), story.strands > 1 && (isOpen || posts >= POSTS_TO_OPEN) && toggle],
+      extra: [
+        posts === story.posts && checkedCount(story),
+        story.strands > 1 && (isOpen || posts >= POSTS_TO_OPEN) && toggle,
+      ],
       events: mainEvents(rows),
     }),
     isOpen && !parts.length && h("p.note", "It has no strand in this period."),
-    isOpen && strandLanes(axis, parts, route.measure, { key: `strands ${story.id}`, step: STRANDS_OPENED, parameters: period.parameters }),
+    isOpen &&
+      strandLanes(axis, parts, route.measure, {
+        key: `strands ${story.id}`,
+        step: STRANDS_OPENED,
+        parameters: period.parameters,
+      }),
   );
 }

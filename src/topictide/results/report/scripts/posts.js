@@ -36,8 +36,12 @@ function picture(text) {
 const badge = ({ news }) => news && h(`span.badge.${news}`, NEWS[news]);
 
 function keywords(words, { isMarked = () => false, hrefOf = searchAddress } = {}) {
-  const link = (word) => h(isMarked(word) ? "a.marked" : "a", { href: hrefOf(word) }, h("bdi", word));
-  return h("p.keywords", words.map((word) => [link(word), " "]));
+  const link = (word) =>
+    h(isMarked(word) ? "a.marked" : "a", { href: hrefOf(word) }, h("bdi", word));
+  return h(
+    "p.keywords",
+    words.map((word) => [link(word), " "]),
+  );
 }
 
 const hasSentiment = (row) => SENTIMENTS.some((kind) => row[kind] > 0);
@@ -45,7 +49,9 @@ const sentimentText = (row) => SENTIMENTS.map((kind) => `${percent(row[kind])} $
 
 function sentimentBar(row) {
   if (!hasSentiment(row)) return null;
-  const parts = SENTIMENTS.map((kind) => h(`i.${SENTIMENT_HUES[kind]}`, { style: `flex:${row[kind]}` }));
+  const parts = SENTIMENTS.map((kind) =>
+    h(`i.${SENTIMENT_HUES[kind]}`, { style: `flex:${row[kind]}` }),
+  );
   const main = largest(SENTIMENTS, (kind) => row[kind]);
   const text = `${percent(row[main])} ${main}`;
   return h("span.sentiment", { title: sentimentText(row) }, h("span", parts), text);

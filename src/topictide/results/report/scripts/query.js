@@ -6,15 +6,22 @@ const LINK = /https?:\/\S*|www\.\S+|[a-z0-9][a-z0-9.-]*\.[a-z]{2,6}\/[a-z0-9]\S*
 const LETTERS = "[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}\\u200c\\u200d]*";
 // Parts too short to be words stay joined: "u.s.", "e-mail", "wi-fi", "at&t".
 const JOINED = "(?:[b-z]|co|de|re)-[a-z]{3}\\p{L}*|(?:[a-z]{2}-[a-z]{2}|[a-z]{1,2}&[a-z]{1,2})\\b";
-const WORD = new RegExp(`[a-z](?:\\.[a-z])+(?:\\.|\\s|$)|(?:${JOINED}|${LETTERS})(?:'${LETTERS})*`, "gu");
+const WORD = new RegExp(
+  `[a-z](?:\\.[a-z])+(?:\\.|\\s|$)|(?:${JOINED}|${LETTERS})(?:'${LETTERS})*`,
+  "gu",
+);
 const CLITIC = /^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'|'(?:s|re|ve|ll|d|m)$|[.\s]$/g;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
 const [LONGEST_QUERY, MOST_QUERY_WORDS] = [2000, 100];
 
 /** Without accents, hyphens, dots and apostrophes. */
 function plainOf(word) {
   if (/^[a-z0-9]*$/.test(word)) return word;
-  const bare = word.replace(/[-.']/g, "").normalize("NFD").replace(/([a-z])\p{M}+/gu, "$1");
+  const bare = word
+    .replace(/[-.']/g, "")
+    .normalize("NFD")
+    .replace(/([a-z])\p{M}+/gu, "$1");
   return bare.normalize("NFC").replace(/[ßςё]/g, (letter) => ({ ß: "ss", ς: "σ", ё: "е" })[letter]);
 }
 
@@ -46,7 +53,9 @@ function parseQuery(text) {
   let [afterOr, canJoin, room] = [false, false, MOST_QUERY_WORDS];
   for (const [, minus, inQuotes, bare] of pieces) {
     const typed = inQuotes ?? bare;
-    const phrase = wordsOf(typed).slice(0, room).map((plain) => ({ plain }));
+    const phrase = wordsOf(typed)
+      .slice(0, room)
+      .map((plain) => ({ plain }));
     room -= phrase.length;
     if (!minus && ["OR", "AND"].includes(bare) && pieces.length > 1) afterOr = bare === "OR";
     else if (phrase.length) {

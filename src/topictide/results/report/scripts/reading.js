@@ -2,7 +2,11 @@
 
 const TYPICAL_AT_FIRST = 2; // so that those drawn at random are in view too
 
-const postList = (places) => h("ol.posts", places.map((place) => postCard(run.posts[place])));
+const postList = (places) =>
+  h(
+    "ol.posts",
+    places.map((place) => postCard(run.posts[place])),
+  );
 const inTimeOrder = (places) => places.toSorted((a, b) => a - b);
 
 function readingPanel({ route, subject, chosen }) {
@@ -13,15 +17,32 @@ function readingPanel({ route, subject, chosen }) {
     "section.reading",
     { id: "posts", tabindex: -1, "aria-label": "Posts", "data-key": "posts" },
     slots.length > 1 && stepper(slots, slot, (date) => route.with({ slot: date })),
-    h("p.over", h("b", capital(slot.name)), " ", badge(chosen), " ", h("a.on-screen", { href: slotAddress(slot) }, "Front page")),
+    h(
+      "p.over",
+      h("b", capital(slot.name)),
+      " ",
+      badge(chosen),
+      " ",
+      h("a.on-screen", { href: slotAddress(slot) }, "Front page"),
+    ),
     h("h2.headline", { dir: "auto" }, chosen.headline),
     h("p.byline", h("span", sizeText(chosen)), sentimentBar(chosen)),
     sharedLink(chosen),
     picture(chosen.image),
     h("h3", isAll ? "All its posts" : "Typical posts"),
-    paged("ol.posts", typical, (place) => postCard(run.posts[place]), { key: `posts ${slot.key}`, first: isAll ? 5 : TYPICAL_AT_FIRST, step: 5, printed: Infinity }),
-    !isAll && random.length > 0 &&
-      h("div.random", h("h3", `Drawn at random: ${number(random.length)} of ${number(posts)}`), postList(inTimeOrder(random))),
+    paged("ol.posts", typical, (place) => postCard(run.posts[place]), {
+      key: `posts ${slot.key}`,
+      first: isAll ? 5 : TYPICAL_AT_FIRST,
+      step: 5,
+      printed: Infinity,
+    }),
+    !isAll &&
+      random.length > 0 &&
+      h(
+        "div.random",
+        h("h3", `Drawn at random: ${number(random.length)} of ${number(posts)}`),
+        postList(inTimeOrder(random)),
+      ),
   );
 }
 

@@ -80,7 +80,8 @@ async function render() {
   const mine = (shown = { route, place, lists: [] });
   main.ariaBusy = "true";
   hideTip();
-  const view = VIEWS.get(route.view) ?? (() => missing("This link leads to no view of the report."));
+  const view =
+    VIEWS.get(route.view) ?? (() => missing("This link leads to no view of the report."));
   const content = await view(route);
   if (shown !== mine) return;
   main.replaceChildren(h("div.view", content));

@@ -28,7 +28,9 @@ const FILES = {
   png: (chart) => pngOf(standalone(chart)),
   // Without the mark at the start, Excel misreads UTF-8.
   csv: (chart) =>
-    new Blob(["\ufeff", ...chart.table().map((row) => `${row.map(csvCell).join(",")}\r\n`)], { type: "text/csv" }),
+    new Blob(["\ufeff", ...chart.table().map((row) => `${row.map(csvCell).join(",")}\r\n`)], {
+      type: "text/csv",
+    }),
 };
 
 /** A chart is {title, units, note, draw(sheet), table()}. */

@@ -15,12 +15,15 @@ function marksOf(rows, measure, hrefOf = rowAddress) {
 }
 
 /** An outlet's data can begin late or end early. Outside its `coverage` nothing is known. */
-const covers = ({ coverage }, { place }) => !coverage || (coverage[0] <= place && place <= coverage[1]);
+const covers = ({ coverage }, { place }) =>
+  !coverage || (coverage[0] <= place && place <= coverage[1]);
 const rowsOn = (axis, rows) => rows.filter((row) => axis.has(row.slot));
 const topOf = (marks) => largest(marks, (mark) => mark.value);
 
 function unitsOf(measure, whole = "all posts") {
-  return measure === "share" ? `Share of ${whole}, per ${run.unit.per}` : `Posts per ${run.unit.per}`;
+  return measure === "share"
+    ? `Share of ${whole}, per ${run.unit.per}`
+    : `Posts per ${run.unit.per}`;
 }
 
 const levelText = (measure, level) =>
@@ -39,7 +42,11 @@ function peakText({ marks, estimated }, measure) {
 }
 
 function volumeSeries(axis) {
-  const rows = axis.slots.map((slot) => ({ slot, posts: slot.posts, headline: slot.rows[0]?.headline }));
+  const rows = axis.slots.map((slot) => ({
+    slot,
+    posts: slot.posts,
+    headline: slot.rows[0]?.headline,
+  }));
   const marks = marksOf(rows, "posts", ({ slot }) => slotAddress(slot));
   return { name: "All posts", marks, hue: "grey", action: "Open the front page", whole: true };
 }
@@ -47,14 +54,18 @@ function volumeSeries(axis) {
 /** One row for each slot of the axis, and columns for each series. No posts are a zero. */
 function seriesTable(axis, series) {
   const columns = series.flatMap((one) => {
-    const { name, marks, estimated, whole, totals } = one;
+    const { marks, estimated, whole, totals } = one;
+    const name = one.id ? `${one.name} (${one.id})` : one.name;
     if (whole) return [];
     const bySlot = new Map(marks.map((mark) => [mark.slot, mark]));
     const posts = (slot) => bySlot.get(slot)?.posts ?? 0;
     const total = (slot) => (totals ? (totals.get(slot) ?? 0) : slot.posts);
     const share = (slot) => (total(slot) ? Number((posts(slot) / total(slot)).toPrecision(6)) : "");
     return [
-      [`${name}: posts${estimated ? " (estimated)" : ""}`, (slot) => (covers(one, slot) ? posts(slot) : "")],
+      [
+        `${name}: posts${estimated ? " (estimated)" : ""}`,
+        (slot) => (covers(one, slot) ? posts(slot) : ""),
+      ],
       totals && [`${name}: out of`, total],
       [`${name}: share`, share],
     ].filter(Boolean);

@@ -1,7 +1,7 @@
 // A slot's front page.
 
 const STORIES_AT_A_TIME = 19;
-const KEYWORDS_ON_A_CARD = 6;
+const STRANDS_ON_A_CARD = 6;
 
 const partialText = () =>
   `This ${run.unit.noun} is partial: more posts may come, so its figures and new ids may change.`;
@@ -9,10 +9,18 @@ const partialText = () =>
 async function slotView(route) {
   if (!run.slots.length) return missing("This run has no modelled slot yet.");
   await need("details");
-  const { slot, remark } = slotFor(route.subject, run.slots, { otherwise: latestFullSlot(), lacking: "The run has no posts" });
+  const { slot, remark } = slotFor(route.subject, run.slots, {
+    otherwise: latestFullSlot(),
+    lacking: "The run has no posts",
+  });
   const axis = timeAxis(run.slots);
   const weekday = run.settings.slot === "1d" && weekdayOf(slot.start);
-  const facts = ["Front page", weekday, counted(slot.posts, "post"), counted(slot.stories, "story", "stories")];
+  const facts = [
+    "Front page",
+    weekday,
+    counted(slot.posts, "post"),
+    counted(slot.stories, "story", "stories"),
+  ];
   const title = `All posts: ${run.title}`;
   return [
     h(
@@ -21,14 +29,28 @@ async function slotView(route) {
       stepper(run.slots, slot, (date) => address("slot", date, route.parameters)),
     ),
     notice(remark),
-    run.slots.length > 1 && figure({ axis, series: [volumeSeries(axis)], title, measure: "posts", selected: slot, brief: true }),
+    run.slots.length > 1 &&
+      figure({
+        axis,
+        series: [volumeSeries(axis)],
+        title,
+        measure: "posts",
+        selected: slot,
+        brief: true,
+      }),
     slot.partial && notice(partialText()),
     slotSummary(slot),
     slot.stories ? frontPage(route, slot) : notice(`No story was found here: ${slot.why}.`),
     slot.rows.length < slot.stories &&
-      h("p.note", `This page holds ${number(slot.rows.length)} of the ${counted(slot.stories, "story", "stories")}.`),
+      h(
+        "p.note",
+        `This page holds ${number(slot.rows.length)} of the ${counted(slot.stories, "story", "stories")}.`,
+      ),
     run.tree_slots.includes(slot.place) &&
-      h("p.on-screen", h("a", { href: address("hierarchy", slot.key) }, "The topics behind this page →")),
+      h(
+        "p.on-screen",
+        h("a", { href: address("hierarchy", slot.key) }, "The topics behind this page →"),
+      ),
   ];
 }
 
@@ -52,11 +74,21 @@ function frontPage(route, slot) {
   const most = rows.length && peakOf(rows).posts;
   const card = (row) => storyCard(row, most);
   return [
-    offered.length > 0 && h("div.controls", choices(route, "only", [["", "All"], ...offered].map(option), filter)),
+    offered.length > 0 &&
+      h("div.controls", choices(route, "only", [["", "All"], ...offered].map(option), filter)),
     !rows.length && notice(`No story here is marked ${quoted(NEWS[filter])}.`),
     paged("ol.stories.leading", news, card, { key, step, what: "stories" }),
     routine.length > 0 &&
-      section("Routine", ROUTINE_NOTE, paged("ol.stories", routine, card, { key: `${key} routine`, step, first: 0, what: "routine stories" })),
+      section(
+        "Routine",
+        ROUTINE_NOTE,
+        paged("ol.stories", routine, card, {
+          key: `${key} routine`,
+          step,
+          first: 0,
+          what: "routine stories",
+        }),
+      ),
   ];
 }
 
@@ -66,13 +98,36 @@ function storyCard(row, most) {
     .map(({ rows }) => rows.find((one) => one.slot === row.slot))
     .filter(Boolean)
     .sort((a, b) => b.posts - a.posts);
-  const part = (one) => h("li", h("a", { href: rowAddress(one) }, h("bdi", one.strand.label)), " ", h("span.id", number(one.posts)));
+  const part = (one) =>
+    h(
+      "li",
+      h("a", { href: rowAddress(one) }, h("bdi", one.strand.label)),
+      " ",
+      h("span.id", number(one.posts)),
+    );
   return h(
     "li.story",
-    h("p.over", badge(row), " ", subjectLink(story, rowAddress(row), row.label), " ", partOf(story, row.label)),
-    h("h2.headline", { dir: "auto" }, h("a", { href: rowAddress(row), tabindex: -1 }, row.headline)),
-    keywords(row.keywords.slice(0, KEYWORDS_ON_A_CARD)),
-    parts.length > 1 && row.posts >= LARGE_SHARE * row.slot.posts && h("ul.parts", { "aria-label": "Largest strands" }, parts.slice(0, 6).map(part)),
+    h(
+      "p.over",
+      badge(row),
+      " ",
+      subjectLink(story, rowAddress(row), row.label),
+      " ",
+      partOf(story, row.label),
+    ),
+    h(
+      "h2.headline",
+      { dir: "auto" },
+      h("a", { href: rowAddress(row), tabindex: -1 }, row.headline),
+    ),
+    keywords(row.keywords),
+    parts.length > 1 &&
+      row.posts >= LARGE_SHARE * row.slot.posts &&
+      h(
+        "ul.parts",
+        { "aria-label": "Largest strands" },
+        parts.slice(0, STRANDS_ON_A_CARD).map(part),
+      ),
     h("div.meter", h("i", { style: `width:${(100 * row.posts) / most}%` })),
     h("p.byline", h("span", sizeText(row)), sentimentBar(row), outLink(row.link)),
     picture(row.image),

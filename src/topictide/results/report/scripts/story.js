@@ -6,6 +6,7 @@ const STRANDS_PRINTED = 60; // a large story has hundreds of a few posts each
 
 async function storyView(route) {
   const story = storyOf(route.subject);
+  if (run.hidden.includes(Number(route.subject))) return missing("The analyst hid this story.");
   if (!story) return missing(absent("story"));
   await need("details", "words");
   const page = pageAbout(route, story);
@@ -29,11 +30,24 @@ async function strandView(route) {
   const strand = strandOf(route.subject);
   if (!strand) return missing(absent("strand"));
   const page = pageAbout(route, strand);
-  const owners = [...groupBy(strand.rows.filter((row) => row.story), (row) => row.story)];
-  const owner = ([story, rows], at) => [at > 0 && "; ", subjectLink(story), owners.length > 1 && ` (${counted(sum(rows, postsOf), "post")})`];
+  const owners = [
+    ...groupBy(
+      strand.rows.filter((row) => row.story),
+      (row) => row.story,
+    ),
+  ];
+  const owner = ([story, rows], at) => [
+    at > 0 && "; ",
+    subjectLink(story),
+    owners.length > 1 && ` (${counted(sum(rows, postsOf), "post")})`,
+  ];
   return [
     subjectHead(page, [idOf(strand)]),
-    notice("A strand is a tight group of posts on one specific thing. This one is part of ", owners.map(owner), "."),
+    notice(
+      "A strand is a tight group of posts on one specific thing. This one is part of ",
+      owners.map(owner),
+      ".",
+    ),
     columns(page, [route.parameters.term && termSection(page), appearancesSection(page)]),
   ];
 }
@@ -45,7 +59,11 @@ function pageAbout(route, subject) {
   const inPeriod = period.narrowed ? rowsOn(timeAxis(period.slots), rows) : rows;
   const otherwise = peakOf(inPeriod.length ? inPeriod : rows).slot;
   const lacking = `This ${subject.type} has no posts`;
-  const { slot, remark } = slotFor(route.parameters.slot, rows.map((row) => row.slot), { otherwise, lacking });
+  const { slot, remark } = slotFor(
+    route.parameters.slot,
+    rows.map((row) => row.slot),
+    { otherwise, lacking },
+  );
   const isPart = period.narrowed && inPeriod.length < rows.length;
   return {
     route,
@@ -74,7 +92,10 @@ function subjectHead({ route, subject, period, remark, hrefOf }, facts) {
       ["Posts", number(subject.posts)],
       slotsFigure(rows.length),
       subject.parts?.length > 1 && ["Strands", number(subject.parts.length)],
-      [`Peak, with ${counted(peak.posts, "post")}`, h("a", { href: hrefOf(peak) }, capital(peak.slot.name))],
+      [
+        `Peak, with ${counted(peak.posts, "post")}`,
+        h("a", { href: hrefOf(peak) }, capital(peak.slot.name)),
+      ],
     ]),
     notice(inPeriod),
     notice(remark),
@@ -88,12 +109,23 @@ function columns(page, rest) {
 function courseSection({ route, subject, axis, chosen, hrefOf }) {
   const { measure } = route;
   const events = subject.type === "story" ? eventsOf(subject, axis) : [];
-  const series = [{ name: subject.label, marks: marksOf(rowsOn(axis, subject.rows), measure, hrefOf) }];
+  const series = [
+    { name: subject.label, marks: marksOf(rowsOn(axis, subject.rows), measure, hrefOf) },
+  ];
   const compare = h("a.button", { href: compareAddress(itemKey(subject)) }, "Compare");
   return h(
     "section.course",
     h("div.heading", h("h2", "Course"), h("div.controls", compare, measureChoices(route))),
-    figure({ axis, series, measure, title: subject.label, key: "course", selected: chosen.slot, overlay: eventMarks(events, axis), keys: eventKeys(events) }),
+    figure({
+      axis,
+      series,
+      measure,
+      title: subject.label,
+      key: "course",
+      selected: chosen.slot,
+      overlay: eventMarks(events, axis),
+      keys: eventKeys(events),
+    }),
   );
 }
 
@@ -107,7 +139,10 @@ function strandSection({ route, subject: story, axis }) {
     board(
       axis,
       { title: `${story.label}: its strands`, units: unitsOf(route.measure) },
-      strandLanes(axis, parts, route.measure, { step: STRANDS_AT_A_TIME, printed: STRANDS_PRINTED }),
+      strandLanes(axis, parts, route.measure, {
+        step: STRANDS_AT_A_TIME,
+        printed: STRANDS_PRINTED,
+      }),
     ),
   );
 }
@@ -117,12 +152,30 @@ function sentimentSection({ subject, axis, chosen, hrefOf }) {
   if (!rows.length) return null;
   const totals = new Map(rows.map((row) => [row.slot, row.posts]));
   const series = Object.entries(SENTIMENT_HUES).map(([name, hue]) => {
-    const parts = rows.map((row) => ({ slot: row.slot, posts: Math.round(row[name] * row.posts), total: row.posts }));
+    const parts = rows.map((row) => ({
+      slot: row.slot,
+      posts: Math.round(row[name] * row.posts),
+      total: row.posts,
+    }));
     return { name, hue, totals, marks: marksOf(parts, "share", hrefOf) };
   });
   const [title, units] = [`${subject.label}: sentiment`, unitsOf("share", "the story's posts")];
   const note = "As a classifier labelled them. Negative is at the bottom.";
-  return section("Sentiment", null, figure({ axis, series, title, units, note, key: "sentiment", measure: "share", top: 1, selected: chosen.slot }));
+  return section(
+    "Sentiment",
+    null,
+    figure({
+      axis,
+      series,
+      title,
+      units,
+      note,
+      key: "sentiment",
+      measure: "share",
+      top: 1,
+      selected: chosen.slot,
+    }),
+  );
 }
 
 function appearancesSection({ route, subject, axis, chosen, hrefOf }) {
@@ -131,12 +184,16 @@ function appearancesSection({ route, subject, axis, chosen, hrefOf }) {
   const draw = (row) =>
     h(
       row === chosen ? "li.chosen" : "li",
-      h("div", h("a", { href: hrefOf(row), "data-key": `row ${row.place}` }, capital(row.slot.name)), h("p.byline", h("span", counted(row.posts, "post")), badge(row))),
+      h(
+        "div",
+        h("a", { href: hrefOf(row), "data-key": `row ${row.place}` }, capital(row.slot.name)),
+        h("p.byline", h("span", counted(row.posts, "post")), badge(row)),
+      ),
       h(
         "div",
         h("p.text", { dir: "auto" }, row.headline),
         row.keywords &&
-          keywords(row.keywords.slice(0, KEYWORDS_ON_A_CARD), {
+          keywords(row.keywords, {
             isMarked: (word) => row.before && !row.before.keywords.includes(word),
             hrefOf: (term) => route.with({ term, slot: row.slot.key }),
           }),

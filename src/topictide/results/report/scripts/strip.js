@@ -3,7 +3,14 @@
 // Percent of the height, so that no slot with posts looks empty.
 const THINNEST_BAR = { figure: 0.8, lane: 4 };
 // The hues of lines, each with dashes that tell it apart without colour.
-const LINES = { blue: null, orange: "9 4", green: "3 4", pink: "12 4 2 4", amber: "18 5", ink: "2 4 2 9" };
+const LINES = {
+  blue: null,
+  orange: "9 4",
+  green: "3 4",
+  pink: "12 4 2 4",
+  amber: "18 5",
+  ink: "2 4 2 9",
+};
 const SERIES_HUES = Object.keys(LINES);
 const TO_PARTIAL = "0.5 4";
 
@@ -30,11 +37,13 @@ function lineShapes({ axis, series }, top) {
     const values = new Map(one.marks.map((mark) => [mark.slot, mark.value]));
     const at = (slot) => `${axis.x(slot) + 0.5} ${100 - (100 * (values.get(slot) ?? 0)) / top}`;
     let [closed, open] = ["", ""];
-    axis.slots.filter((slot) => covers(one, slot)).forEach((slot, place, all) => {
-      const follows = place > 0 && axis.x(all[place - 1]) + 1 === axis.x(slot);
-      if (slot.partial) open += `M${at(follows ? all[place - 1] : slot)}L${at(slot)}`;
-      else closed += `${follows ? "" : `M${at(slot)}`}L${at(slot)}`;
-    });
+    axis.slots
+      .filter((slot) => covers(one, slot))
+      .forEach((slot, place, all) => {
+        const follows = place > 0 && axis.x(all[place - 1]) + 1 === axis.x(slot);
+        if (slot.partial) open += `M${at(follows ? all[place - 1] : slot)}L${at(slot)}`;
+        else closed += `${follows ? "" : `M${at(slot)}`}L${at(slot)}`;
+      });
     const shape = (d, dashes) => ({ hue: one.hue, d, dashes, line: true });
     return [shape(closed, LINES[one.hue]), shape(open, TO_PARTIAL)].filter(({ d }) => d);
   });
@@ -56,13 +65,26 @@ function swatch({ hue }, isLine) {
 /** The stretches without data and the partial slots, as {kind, x, width} on the axis. */
 function bandsOf({ axis, series }) {
   const over = (kind, slots) =>
-    slots.length > 0 && { kind, x: axis.x(slots[0]), width: axis.x(slots.at(-1)) + 1 - axis.x(slots[0]) };
+    slots.length > 0 && {
+      kind,
+      x: axis.x(slots[0]),
+      width: axis.x(slots.at(-1)) + 1 - axis.x(slots[0]),
+    };
   const [first, last] = (series.length === 1 && series[0].coverage) || [0, Infinity];
   return [
     ...axis.gaps.map((gap) => ({ ...gap, kind: "gap" })),
-    over("gap", axis.slots.filter(({ place }) => place < first)),
-    over("gap", axis.slots.filter(({ place }) => place > last)),
-    over("open", axis.slots.filter((slot) => slot.partial)),
+    over(
+      "gap",
+      axis.slots.filter(({ place }) => place < first),
+    ),
+    over(
+      "gap",
+      axis.slots.filter(({ place }) => place > last),
+    ),
+    over(
+      "open",
+      axis.slots.filter((slot) => slot.partial),
+    ),
   ].filter(Boolean);
 }
 
@@ -70,13 +92,18 @@ function stopsOf({ axis, series }) {
   const entries = series.flatMap((one) => one.marks.map((mark) => ({ one, mark })));
   const bySlot = groupBy(entries, ({ mark }) => mark.slot);
   const line = ({ one, mark }) =>
-    h("div", series.length > 1 && [h(`i.dot.${one.hue}`), h("bdi", one.name), ": "], amountOf(mark, one));
+    h(
+      "div",
+      series.length > 1 && [h(`i.dot.${one.hue}`), h("bdi", one.name), ": "],
+      amountOf(mark, one),
+    );
   return axis.slots
     .filter((slot) => bySlot.has(slot))
     .map((slot) => {
       const here = bySlot.get(slot);
       const { headline, href } = largest(here, ({ mark }) => mark.value).mark;
-      const quote = () => here.length === 1 && headline && h("div.quote", { dir: "auto" }, headline);
+      const quote = () =>
+        here.length === 1 && headline && h("div.quote", { dir: "auto" }, headline);
       return { slot, href, lines: () => [...here.map(line), quote()] };
     });
 }
@@ -85,7 +112,9 @@ function stopsOf({ axis, series }) {
 function strip(plot, top) {
   const { axis, series, title, selected, overlay } = plot;
   const band = ({ kind, x, width }) =>
-    h(`i.band.${kind}`, { style: `left:${(100 * x) / axis.width}%;width:${(100 * width) / axis.width}%` });
+    h(`i.band.${kind}`, {
+      style: `left:${(100 * x) / axis.width}%;width:${(100 * width) / axis.width}%`,
+    });
   const stops = stopsOf(plot);
   const element = h(
     "div.strip",

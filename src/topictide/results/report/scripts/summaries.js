@@ -38,10 +38,44 @@ function summarySection(title, rows, bylineOf) {
 
 function paragraph(row) {
   const { text, method, model, quoted: places } = row;
-  const posts = places.map((place) => run.posts[place]);
-  const size = counted(posts.length, "post");
-  const failed = method === "fallback" ? "The model failed: quoted" : "Quoted";
-  const source = method === "abstractive" ? `Written by ${model} from ${size}` : `${failed} from ${size}`;
   const key = `summary ${run.summaries.indexOf(row)}`;
-  return [h("p.text", { dir: "auto" }, text), folded(source, postList(places))];
+  if (method === "abstractive" || !places.length) {
+    const source = `Written by ${model} from ${counted(places.length, "post")}`;
+    return [
+      h("p.text", { dir: "auto" }, text),
+      places.length > 0 && folded(source, postList(places), key),
+    ];
+  }
+  const quote = ({ words, place }, at) => {
+    const { author, time } = run.posts[place];
+    const source = h("small", author && [h("bdi", author), ", "], dayOf(time));
+    return folded([h("bdi.text", words), source], postList([place]), `${key} ${at}`);
+  };
+  return [
+    method === "fallback" && h("p.note", "The model failed, so this is quoted."),
+    quotesIn(text, places).map(quote),
+  ];
+}
+
+/** Cut a paragraph into the `words` of one post after another: the one that has most of them. */
+function quotesIn(text, places) {
+  const known = new Map(
+    places.map((place) => [
+      place,
+      new Set(wordsOf(`${run.posts[place].title} ${run.posts[place].text}`)),
+    ]),
+  );
+  const quotes = [];
+  for (const sentence of text.split(/(?<=[.!?…]["'”’)]*\s|[。！？])/)) {
+    const words = wordsOf(sentence);
+    const last = quotes.at(-1);
+    const inOrder = last ? [last.place, ...places] : places;
+    const place = largest(
+      inOrder,
+      (one) => words.filter((word) => known.get(one).has(word)).length,
+    );
+    if (place === last?.place) last.words += sentence;
+    else quotes.push({ words: sentence, place });
+  }
+  return quotes;
 }

@@ -6,14 +6,19 @@ function termSection(page) {
   // A word of the label would only draw the course again.
   const usual = keywords.find((word) => !wordsOf(label).includes(plainOf(word))) ?? keywords[0];
   const term = route.parameters.term?.trim() || usual;
-  if (!term || subject.rows.length === 1 && !route.parameters.term) return null;
+  if (!term || (subject.rows.length === 1 && !route.parameters.term)) return null;
   const own = new Map(subject.rows.map((row) => [row.slot, row]));
   const totals = new Map(subject.rows.map((row) => [row.slot, row.posts]));
   const rows = bySlot(within(subject, matchingGroups(term)), (slot) => totals.get(slot)).map(
     (row) => ({ ...own.get(row.slot), ...row, total: totals.get(row.slot) }),
   );
   const estimated = run.every > 1;
-  const series = { name: `With ${quoted(term)}`, marks: marksOf(rowsOn(axis, rows), "posts", hrefOf), estimated, totals };
+  const series = {
+    name: `With ${quoted(term)}`,
+    marks: marksOf(rowsOn(axis, rows), "posts", hrefOf),
+    estimated,
+    totals,
+  };
   const found = `${estimated ? "About " : ""}${number(sum(rows, postsOf))} of the ${counted(subject.posts, "post")}`;
   const isCurrent = (word) => plainOf(word) === plainOf(term.toLowerCase());
   const offered = keywords.map((word) => [word, route.with({ term: word }), isCurrent(word)]);
@@ -21,11 +26,23 @@ function termSection(page) {
   return h(
     "section.terms",
     h("h2", "A word over time"),
-    h("div.controls", chips("Keywords", offered), filterForm(route, "term", "Any word", { size: 14 })),
+    h(
+      "div.controls",
+      chips("Keywords", offered),
+      filterForm(route, "term", "Any word", { size: 14 }),
+    ),
     rows.length
       ? [
           h("p", { role: "status" }, `${found} have `, h("bdi", quoted(term)), "."),
-          figure({ axis, series: [series], title, key: "term", measure: "posts", selected: chosen.slot, note: sampleNote() }),
+          figure({
+            axis,
+            series: [series],
+            title,
+            key: "term",
+            measure: "posts",
+            selected: chosen.slot,
+            note: sampleNote(),
+          }),
         ]
       : notice(`No post of this ${subject.type} has `, h("bdi", quoted(term)), ". ", sampleNote()),
   );

@@ -25,7 +25,10 @@ function showTip(plot, left, content) {
 
 /** A mouse shows a value in passing and opens it with a click. A tap shows it; a second opens it. */
 function steer(plot, axis, stops, { selected, action = "Read the posts" }) {
-  let current = Math.max(stops.findIndex((stop) => stop.slot === selected), 0);
+  let current = Math.max(
+    stops.findIndex((stop) => stop.slot === selected),
+    0,
+  );
   let touching = false;
   let again = false;
   function point(at) {
@@ -69,5 +72,17 @@ function steer(plot, axis, stops, { selected, action = "Read the posts" }) {
   }
   const leave = () => touching || hideTip();
   const onfocus = () => plot.matches(":focus-visible") && point(current);
-  filled(plot, { onkeydown, onpointerdown, onpointermove, onclick, onfocus, onpointerleave: leave, onblur: leave }, []);
+  filled(
+    plot,
+    {
+      onkeydown,
+      onpointerdown,
+      onpointermove,
+      onclick,
+      onfocus,
+      onpointerleave: leave,
+      onblur: leave,
+    },
+    [],
+  );
 }

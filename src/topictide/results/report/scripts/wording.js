@@ -22,7 +22,8 @@ const shortMonthOf = (time) => MONTHS[time.slice(5, 7) - 1];
 const monthOf = (time) => `${shortMonthOf(time)} ${yearOf(time)}`;
 const shortDayOf = (time) => `${Number(time.slice(8, 10))} ${shortMonthOf(time)}`;
 const dayOf = (time) => `${shortDayOf(time)} ${yearOf(time)}`;
-const weekdayOf = (time) => new Date(time.slice(0, 10)).toLocaleDateString("en", { weekday: "long", timeZone: "UTC" });
+const weekdayOf = (time) =>
+  new Date(time.slice(0, 10)).toLocaleDateString("en", { weekday: "long", timeZone: "UTC" });
 const clockOf = (time) => time.slice(11, 16);
 const momentOf = (time) => `${dayOf(time)}, ${clockOf(time)}`;
 
