@@ -14,13 +14,13 @@ import msgspec
 
 from topictide import slots
 from topictide.errors import TopictideError
-from topictide.records import Post
+from topictide.records import STORED_FIELDS, Post
 from topictide.settings import Settings
 from topictide.store.connecting import connect, has_log
 from topictide.store.integrity import check_settings
 from topictide.store.meta import Queries
 
-_COLUMNS = Post.__struct_fields__
+_COLUMNS = STORED_FIELDS
 _JSON = ("hashtags", "links", "images", "fields")
 _YEAR_1 = slots.parse("0001-01-01", "UTC")
 _LONGEST_GAP = 100_000  # of unreadable posts, where nothing tells how many there were
@@ -80,6 +80,12 @@ class Remains(Queries):
             with suppress(sqlite3.Error, UnicodeError):
                 return self._value(f"SELECT count(1) FROM posts {way}")
         return None
+
+    def count_edits(self) -> int:
+        """Those in force, or else all that were ever made."""
+        with suppress(sqlite3.Error, UnicodeError):
+            return self._value("SELECT count(*) FROM edits")
+        return self.get("edits_made", int) or 0
 
     def posts(self) -> Iterator[Post]:
         """Yield the posts that are whole, going round the pages that are not."""
