@@ -52,6 +52,7 @@ PRESETS = {
             "min_count": 1,
             "similarity": "latent",
             "partitions": 20,
+            "iterations": 100,
         },
         english_with_stopwords=True,
         keeps_boilerplate=True,
@@ -59,7 +60,7 @@ PRESETS = {
         headlines_from_pages=True,
     ),
     "ddtm": Preset(
-        {"window": 1, "topics": 30, "min_count": 5, "hindsight": True},
+        {"window": 1, "topics": 30, "min_count": 5, "hindsight": True, "iterations": 100},
         terms_start_with_a_letter=True,
         keeps_boilerplate=True,
         merges_topics=False,
@@ -92,7 +93,7 @@ class Settings:
     slot: str = AUTO
     window: int = 3
     topics: int | str = AUTO
-    iterations: int = 100
+    iterations: int = 30
     min_count: int = 2
     seed: int = 0
     timezone: str = "UTC"

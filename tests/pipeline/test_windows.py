@@ -6,6 +6,8 @@ import topictide
 from tests import invented
 from tests.compare import assert_same_results
 from topictide import text
+from topictide.pipeline import windows
+from topictide.pipeline.crew import crew_for
 from topictide.pipeline.windows import counted_slots, fitted_slots
 from topictide.store.posts import BEGINNING, END
 
@@ -29,15 +31,17 @@ def found(slots):
 
 
 @pytest.mark.parametrize("workers", [1, 3])
-def test_a_slot_is_counted_alike_wherever_the_work_begins(run, workers):
+@pytest.mark.parametrize("together", [1, 4])
+def test_a_slot_is_counted_alike_wherever_the_work_begins(run, workers, together, monkeypatch):
+    monkeypatch.setattr(windows, "_BATCH_SLOTS", together)
     settings = dataclasses.replace(run.settings, iterations=1)
-    with run._database.reading() as session:
-        whole = found(counted_slots(session, settings, BEGINNING, END, workers))
+    with run._database.reading() as session, crew_for(settings, workers) as crew:
+        whole = found(counted_slots(session, settings, BEGINNING, END, crew))
         assert [FOOTER in left_out for _, left_out, _ in whole] == [d not in (0, 9) for d in DAYS]
         last = whole[-1][0]
         for place, (start, *_) in enumerate(whole):
-            assert found(counted_slots(session, settings, start, last, workers)) == whole[place:-1]
-            fitted = fitted_slots(session, settings, start, workers)
+            assert found(counted_slots(session, settings, start, last, crew)) == whole[place:-1]
+            fitted = fitted_slots(session, settings, start, crew)
             assert found((slot.posts, slot.terms) for slot in fitted) == whole[place:]
 
 
@@ -49,8 +53,8 @@ def test_pieces_borrow_the_same_evidence_as_the_whole(run, cut):
 
 
 def test_evaluation_counts_slots_as_the_run_did(run, monkeypatch):
-    with run._database.reading() as session:
-        whole = found(counted_slots(session, run.settings, BEGINNING, END, 1))
+    with run._database.reading() as session, crew_for(run.settings, 1) as crew:
+        whole = found(counted_slots(session, run.settings, BEGINNING, END, crew))
     seen, slot_terms = [], text.slot_terms
 
     def recording(posts, *rest):

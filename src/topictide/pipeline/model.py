@@ -1,15 +1,18 @@
 """Stored posts to stored results: windows side by side, then the tracker, slot by slot."""
 
+import dataclasses
 import os
 import pickle
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from concurrent.futures import Future
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
 from topictide import tracking
 from topictide.pipeline import describe
+from topictide.pipeline.crew import Crew, crew_for, lagging
 from topictide.pipeline.replay import state_before
 from topictide.pipeline.windows import FittedSlot, fitted_slots
 from topictide.records import SlotResult
@@ -24,6 +27,13 @@ Progress = Callable[[int, int], None]
 
 # The tracker's state is large, so it is saved after the last closed slot, and every so many posts.
 _BETWEEN_SAVES = 250_000
+
+
+class _Step(NamedTuple):
+    slot: FittedSlot
+    tracked: tracking.SlotChains
+    state: tracking.TrackerState | None  # before the slot, if it is to be saved
+    of_the_run: SlotResult  # rows that are stored with the first slot
 
 
 def available_cores() -> int:
@@ -44,7 +54,7 @@ def model_pending(
 ) -> None:
     """Model every slot after the last closed one, if any post is waiting.
 
-    `cluster` is the address of a Dask scheduler, whose workers then fit the windows.
+    `cluster` is the address of a Dask scheduler, whose workers then do all but track and store.
     """
     if not session.meta.get("pending"):
         return
@@ -54,46 +64,61 @@ def model_pending(
     start = posts.BEGINNING if settings.hindsight else session.results.end_of_closed_slots()
     done, total = 0, session.posts.count_since(start)
     progress(done, total)
-    slots = fitted_slots(session, settings, start, workers, cluster)
+    recent = describe.RecentSlots(session, settings)
 
-    def store(slot: FittedSlot, tracked: tracking.SlotChains, more: SlotResult) -> None:
-        nonlocal done
+    def described(step: _Step, crew: Crew) -> tuple[_Step, Future[SlotResult]]:
+        slot, tracked = step.slot, step.tracked
+        chains = tracked.chain_of_document[slot.terms.document_of_post]
+        earlier = recent.add(slot.posts.start, chains, tracked.merges)
+        terms = dataclasses.replace(slot.terms, embeddings=None)
         is_open = slot.posts.start >= first_open
-        earlier = describe.earlier_chains(session, settings, slot.posts)
-        rows = describe.slot_rows(slot.posts, slot.terms, slot.fit, tracked, is_open, earlier)
-        if not done:
-            session.results.forget_from(start)
-        session.results.write_slot(rows if done else rows | more)
-        done += len(slot.posts)
-        session.meta.put("pending", done < total)
+        rows = crew.submit(
+            describe.slot_rows, slot.posts, terms, slot.fit, tracked, is_open, earlier
+        )
+        return step, rows
 
     # BLAS splits its sums by thread, so its results would depend on the machine's cores.
-    with threadpool_limits(1), closing(slots):
+    with threadpool_limits(1), crew_for(settings, workers, cluster, total) as crew:
+        slots = fitted_slots(session, settings, start, crew)
         if settings.hindsight:
-            for slot, tracked, curve in _in_hindsight(
-                slots, settings, lambda n: progress(n, total)
-            ):
-                with session.transaction():
-                    store(slot, tracked, curve)
-            return
-        parameters = tracking.parameters_for(settings.granularity)
-        state, until = state_before(session, settings, start, workers)
-        unsaved = _BETWEEN_SAVES if until < start else 0
-        for slot in slots:
-            tracked, after = tracking.track_slot(state, slot.terms, parameters)
+            steps = _in_hindsight(slots, settings, lambda seen: progress(seen, total))
+        else:
+            state, until = state_before(session, settings, start, workers)
+            steps = _live(slots, settings, state, until < start, first_open)
+        for step, future in lagging((described(step, crew) for step in steps), crew.ahead):
+            rows = future.result()
             with session.transaction():
-                store(slot, tracked, {})
-                if unsaved >= (1 if slot.posts.start >= first_open else _BETWEEN_SAVES):
-                    session.tracker.save(state, slot.posts.start)
-                    unsaved = 0
-            state = after
-            unsaved += len(slot.posts) * (slot.posts.start < first_open)
-            progress(done, total)
+                if not done:
+                    session.results.forget_from(start)
+                session.results.write_slot(rows if done else rows | step.of_the_run)
+                if step.state is not None:
+                    session.tracker.save(step.state, step.slot.posts.start)
+                done += len(step.slot.posts)
+                session.meta.put("pending", done < total)
+            if not settings.hindsight:
+                progress(done, total)
+
+
+def _live(
+    slots: Iterator[FittedSlot],
+    settings: Settings,
+    state: tracking.TrackerState,
+    is_unsaved: bool,
+    first_open: int,
+) -> Iterator[_Step]:
+    parameters = tracking.parameters_for(settings.granularity)
+    unsaved = _BETWEEN_SAVES * is_unsaved
+    for slot in slots:
+        is_closed = slot.posts.start < first_open
+        is_due = unsaved >= (_BETWEEN_SAVES if is_closed else 1)
+        tracked, after = tracking.track_slot(state, slot.terms, parameters)
+        yield _Step(slot, tracked, state if is_due else None, {})
+        state, unsaved = after, (0 if is_due else unsaved) + len(slot.posts) * is_closed
 
 
 def _in_hindsight(
     slots: Iterator[FittedSlot], settings: Settings, progress: Callable[[int], None]
-) -> Iterator[tuple[FittedSlot, tracking.SlotChains, SlotResult]]:
+) -> Iterator[_Step]:
     """Yield each slot with its chains, and the BIC curve. The slots wait on disk for the fit."""
     links_topics = preset_of(settings).chains_of_topics
     model = hindsight.TopicLinker() if links_topics else hindsight.Reviser(settings.granularity)
@@ -107,4 +132,4 @@ def _in_hindsight(
         waiting.seek(0)
         for index in range(n_slots):
             slot, seen = pickle.load(waiting)
-            yield slot, model.chains_of(index, slot.terms, slot.fit, seen), curve
+            yield _Step(slot, model.chains_of(index, slot.terms, slot.fit, seen), None, curve)

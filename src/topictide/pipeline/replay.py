@@ -1,10 +1,9 @@
 """Bring the tracker's saved state up to date, from the stored posts and their stored groups."""
 
-from contextlib import closing
-
 import numpy as np
 
 from topictide import tracking
+from topictide.pipeline.crew import crew_for
 from topictide.pipeline.windows import counted_slots
 from topictide.settings import Settings
 from topictide.store.session import Session
@@ -21,8 +20,8 @@ def state_before(
     if until >= start:
         return state, until
     parameters = tracking.parameters_for(settings.granularity)
-    with closing(counted_slots(session, settings, until, start, workers)) as slots:
-        for posts, terms in slots:
+    with crew_for(settings, workers) as crew:
+        for posts, terms in counted_slots(session, settings, until, start, crew):
             stored = np.array(session.results.groups_of_posts(posts.start, posts.end))
             merges = session.results.merges(posts.start, posts.end)
             state = tracking.replay_slot(

@@ -11,7 +11,7 @@ from topictide.text.words import terms_of
 
 if TYPE_CHECKING:
     from topictide.text.counts import count_terms, distinct, join, sample
-    from topictide.text.documents import by_sentiment, document_texts, slot_terms
+    from topictide.text.documents import by_sentiment, document_texts, slot_terms, terms_of_slots
     from topictide.text.embeddings import embed, with_embeddings
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "slot_terms",
     "stems",
     "terms_of",
+    "terms_of_slots",
     "with_embeddings",
 ]
 

@@ -43,61 +43,85 @@ class Trimmed:
 
 def trim(posts: Sequence[str], earlier: Sequence[str] = ()) -> Trimmed:
     """Find the boilerplate in a slot's texts. The `earlier` ones are only evidence."""
-    copies = Counter(posts)
-    own = len(copies)
-    for text in reversed(earlier):
-        if len(copies) >= ENOUGH_TEXTS:
-            break
-        copies.setdefault(text, 1)
-    texts = list(copies)
-    if len(texts) < _FEWEST_TEXTS:
-        return Trimmed({}, {})
-    evidence = _Evidence([text[:MAX_CHARACTERS_PER_POST] for text in texts], list(copies.values()))
-    found = evidence.boilerplate()
-    holders = {segment: [t for t in evidence.holders[segment] if t < own] for segment in found}
-    counts = {segment: sum(copies[texts[t]] for t in held) for segment, held in holders.items()}
-    return Trimmed(
-        {texts[t]: evidence.without(t, found) for t in set().union(*holders.values())},
-        {s: counts[s] for s in sorted(counts, key=lambda s: (-counts[s], s)) if counts[s]},
-    )
+    return trim_slots([(posts, earlier)])[0]
+
+
+def trim_slots(slots: Sequence[tuple[Sequence[str], Sequence[str]]]) -> list[Trimmed]:
+    """Trim each as if alone. Their excerpts are split into terms together, which is quicker."""
+    cases = [_Evidence(posts, earlier) for posts, earlier in slots]
+    excerpts = [excerpt for case in cases for excerpt in case.excerpts]
+    terms = term_matrix(excerpts) if excerpts else None
+    ends = np.cumsum([len(case.excerpts) for case in cases]).tolist()
+    return [
+        case.trimmed(terms[end - len(case.excerpts) : end])
+        if terms is not None and case.excerpts
+        else Trimmed({}, {})
+        for case, end in zip(cases, ends, strict=True)
+    ]
 
 
 class _Evidence:
-    """A slot's distinct texts, and the `holders` of each segment that might be boilerplate."""
+    """A slot's distinct texts, and the `holders` of each segment that might be boilerplate.
 
-    def __init__(self, texts: list[str], copies: list[int]) -> None:
-        self._texts, self._copies = texts, copies
-        table = segments(texts)
-        self.holders = _candidates(table)
-        self._segments = table["segment"].to_list() if self.holders else []
-        self._starts = np.searchsorted(table["text"], np.arange(len(texts) + 1)).tolist()
+    The last tests need the terms of its `excerpts`: the suspects, a sample of the slot, and the
+    remainders of each suspect's texts.
+    """
 
-    def without(self, text: int, unwanted: set[str]) -> str:
-        return without(self._texts[text], self._segments_of(text), unwanted)
+    def __init__(self, posts: Sequence[str], earlier: Sequence[str]) -> None:
+        copies = Counter(posts)
+        self._own = len(copies)
+        for text in reversed(earlier):
+            if len(copies) >= ENOUGH_TEXTS:
+                break
+            copies.setdefault(text, 1)
+        self._whole, self._copies = list(copies), list(copies.values())
+        self._texts = [text[:MAX_CHARACTERS_PER_POST] for text in copies]
+        self.excerpts: list[str] = []
+        if len(copies) >= _FEWEST_TEXTS:
+            table = segments(self._texts)
+            self.holders = _candidates(table)
+            self._segments = table["segment"].to_list() if self.holders else []
+            self._starts = np.searchsorted(table["text"], np.arange(len(copies) + 1)).tolist()
+            self._find_suspects()
 
-    def boilerplate(self) -> set[str]:
+    def trimmed(self, terms: sparse.csr_array) -> Trimmed:
+        found = self._boilerplate(terms)
+        holders = {s: [t for t in self.holders[s] if t < self._own] for s in found}
+        counts = {s: sum(self._copies[t] for t in held) for s, held in holders.items()}
+        return Trimmed(
+            {
+                self._whole[t]: without(self._texts[t], self._segments_of(t), found)
+                for t in set().union(*holders.values())
+            },
+            {s: counts[s] for s in sorted(counts, key=lambda s: (-counts[s], s)) if counts[s]},
+        )
+
+    def _find_suspects(self) -> None:
+        """The cheap tests come first: most candidates are copied posts or everyday phrases."""
         samples = {s: _spread(held, _SAMPLE) for s, held in self.holders.items()}
         remainders = {s: [self._remainder(t, s) for t in held] for s, held in samples.items()}
-        # The cheap tests come first: most candidates are copied posts or everyday phrases.
         words = {s: np.array([len(rest.split()) for rest in its]) for s, its in remainders.items()}
         names = self._seldom_in_sentences(
             [s for s in samples if self._stands_beside(samples[s], words[s])]
         )
-        if not names:
-            return set()
-        others = _spread(list(range(len(self._texts))), _BACKGROUND)
-        excerpts = [*names, *(self._remainder(text) for text in others)]
-        ends = np.cumsum([len(excerpts), *(len(samples[s]) for s in names)])
-        terms = term_matrix(excerpts + [rest for s in names for rest in remainders[s]])
-        vectors = _Vectors(terms, np.arange(len(names), len(excerpts)))
-        found = []
-        for row, s in enumerate(names):
+        self._suspects = {name: samples[name] for name in names}
+        self._others = _spread(list(range(len(self._texts))), _BACKGROUND)
+        if names:
+            self.excerpts = [*names, *(self._remainder(text) for text in self._others)]
+            self.excerpts += [rest for name in names for rest in remainders[name]]
+
+    def _boilerplate(self, terms: sparse.csr_array) -> set[str]:
+        first = len(self._suspects)
+        ends = np.cumsum([first + len(self._others), *map(len, self._suspects.values())])
+        vectors = _Vectors(terms, np.arange(first, ends[0]))
+        found = set()
+        for row, (segment, sample) in enumerate(self._suspects.items()):
             rests = np.arange(ends[row], ends[row + 1])
-            if vectors.sizes[row] and self._stands_beside(samples[s], vectors.sizes[rests]):
-                outside = len(names) + np.flatnonzero(~np.isin(others, self.holders[s]))
-                if vectors.are_unrelated(row, rests, outside, self._is_slight(s, samples[s])):
-                    found.append(s)
-        return set(found)
+            if vectors.sizes[row] and self._stands_beside(sample, vectors.sizes[rests]):
+                outside = first + np.flatnonzero(~np.isin(self._others, self.holders[segment]))
+                if vectors.are_unrelated(row, rests, outside, self._is_slight(segment, sample)):
+                    found.add(segment)
+        return found
 
     def _is_slight(self, segment: str, sample: list[int]) -> bool:
         texts = [self._texts[text] for text in sample]
@@ -190,8 +214,8 @@ class _Vectors:
     """Texts as unit vectors of their terms' idf among the `background` rows."""
 
     def __init__(self, terms: sparse.csr_array, background: np.ndarray) -> None:
-        self.sizes, self._width = np.diff(terms.indptr), terms.shape[1]
-        self._starts, self._terms = terms.indptr, terms.indices
+        used, self._terms = np.unique(terms.indices, return_inverse=True)
+        self.sizes, self._starts, self._width = np.diff(terms.indptr), terms.indptr, len(used)
         seen_in = np.bincount(self._terms[self._entries(background)], minlength=self._width)
         idf = np.log((len(background) + 2) / (seen_in + 1))[self._terms]
         self._rows = np.repeat(np.arange(len(self.sizes)), self.sizes)

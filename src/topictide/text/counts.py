@@ -9,7 +9,7 @@ import polars as pl
 from scipy import sparse
 
 from topictide.text.corpus import Corpus, SlotTerms
-from topictide.text.features import find_features
+from topictide.text.features import Glossary
 from topictide.text.stopwords import is_stopword
 from topictide.text.words import split_words, terms_of, to_terms
 
@@ -22,12 +22,27 @@ def count_terms(
     texts: Sequence[str], stopwords: Sequence[str] = (), *, keep_function_words: bool = False
 ) -> SlotTerms:
     """Turn one slot's texts into documents: one for each distinct sequence of terms."""
-    places, text_of_post = numbered(texts)
+    return count_slots([texts], stopwords, keep_function_words=keep_function_words)[0]
+
+
+def count_slots(
+    slots: Sequence[Sequence[str]], stopwords: Sequence[str], *, keep_function_words: bool = False
+) -> list[SlotTerms]:
+    """Count each slot as if alone. Together is quicker: a pattern takes 20 ms to warm up."""
+    numberings = [numbered(texts) for texts in slots]
     unwanted = ["", *(terms_of(" ".join(stopwords)) if stopwords else [])]
-    batches = [_tokenize(batch, unwanted, keep_function_words) for batch in _batches(list(places))]
-    corpus, document_of_text = distinct(join([corpus for corpus, _ in batches]))
-    features = find_features(corpus.vocabulary, pl.concat(words for _, words in batches), unwanted)
-    return SlotTerms(corpus, features, document_of_text[text_of_post], text_of_post)
+    texts = [text for places, _ in numberings for text in places]
+    spelled = join([_tokenize(batch, unwanted, keep_function_words) for batch in _batches(texts)])
+    spellings, terms, term_of_spelling = _spellings_and_terms(spelled)
+    glossary, vocabulary = Glossary(spellings, terms, term_of_spelling, unwanted), terms.to_list()
+    counted, first = [], 0
+    for places, text_of_post in numberings:
+        own = spelled.select(np.arange(first, first := first + len(places)))
+        corpus = Corpus(vocabulary, term_of_spelling[own.tokens], own.offsets)
+        corpus, document_of_text = distinct(corpus.keeping(np.ones(len(own.tokens), bool)))
+        features = glossary.features(own.tokens)
+        counted.append(SlotTerms(corpus, features, document_of_text[text_of_post], text_of_post))
+    return counted
 
 
 def numbered(texts: Sequence[str]) -> tuple[dict[str, int], np.ndarray]:
@@ -38,7 +53,9 @@ def numbered(texts: Sequence[str]) -> tuple[dict[str, int], np.ndarray]:
 
 def term_matrix(texts: list[str]) -> sparse.csr_array:
     """Return the texts x terms counts, a row for every text."""
-    return join([_tokenize(batch, [""], False)[0] for batch in _batches(texts)]).counts()
+    spelled = join([_tokenize(batch, [""], False) for batch in _batches(texts)])
+    _, terms, term_of_spelling = _spellings_and_terms(spelled)
+    return Corpus(terms.to_list(), term_of_spelling[spelled.tokens], spelled.offsets).counts()
 
 
 def _batches(texts: list[str]) -> list[list[str]]:
@@ -53,27 +70,25 @@ def _batches(texts: list[str]) -> list[list[str]]:
     return batches
 
 
-def _tokenize(
-    texts: list[str], unwanted: list[str], keep_function_words: bool
-) -> tuple[Corpus, pl.DataFrame]:
-    """Return the texts' terms, and how often each was spelled in each way."""
+def _tokenize(texts: list[str], unwanted: list[str], keep_function_words: bool) -> Corpus:
+    """Return the words that are terms, as they are spelled."""
     words = split_words(texts)
     text_of_token = np.repeat(np.arange(len(texts)), words.list.len().to_numpy())
     spellings, spelled = _encode(words.explode().drop_nulls())
     terms = to_terms(spellings)
-    vocabulary, term_of_spelling = _encode(terms)
-    tokens = term_of_spelling[spelled]
-    keep = ~vocabulary.is_in(unwanted).to_numpy()[tokens]
+    keep = ~terms.is_in(unwanted).to_numpy()[spelled]
     if not keep_function_words:
-        keep &= ~is_stopword(vocabulary, tokens, text_of_token)
-    tokens, text_of_token = tokens[keep], text_of_token[keep]
+        keep &= ~is_stopword(terms, spelled, text_of_token)
+    spelled, text_of_token = spelled[keep], text_of_token[keep]
     starts = np.searchsorted(text_of_token, np.arange(len(texts) + 1))
-    within_cap = np.arange(len(tokens)) - starts[text_of_token] < MAX_TERMS_PER_POST
-    uses = np.bincount(spelled[keep], minlength=len(spellings))
-    return (
-        Corpus(vocabulary.to_list(), tokens, starts).keeping(within_cap),
-        pl.DataFrame({"spelling": spellings, "term": terms, "uses": uses}),
-    )
+    within_cap = np.arange(len(spelled)) - starts[text_of_token] < MAX_TERMS_PER_POST
+    return Corpus(spellings.to_list(), spelled, starts).keeping(within_cap)
+
+
+def _spellings_and_terms(spelled: Corpus) -> tuple[pl.Series, pl.Series, np.ndarray]:
+    """Return its spellings, their distinct terms, and each spelling's place among those."""
+    spellings = pl.Series(spelled.vocabulary, dtype=pl.String)
+    return spellings, *_encode(to_terms(spellings))
 
 
 def _encode(words: pl.Series) -> tuple[pl.Series, np.ndarray]:

@@ -9,9 +9,9 @@ import polars as pl
 
 from topictide.records import SENTIMENTS, SlotPosts, flattened
 from topictide.settings import Settings, preset_of
-from topictide.text.boilerplate import ENOUGH_TEXTS, trim
+from topictide.text.boilerplate import ENOUGH_TEXTS, trim_slots
 from topictide.text.corpus import Corpus, SlotTerms
-from topictide.text.counts import count_terms, numbered
+from topictide.text.counts import count_slots, count_terms, numbered
 from topictide.text.sentiment.classifier import classifier
 from topictide.text.stopwords import is_always_stopword
 from topictide.text.words import terms_of, to_terms, unescape
@@ -24,13 +24,27 @@ def slot_terms(
     posts: SlotPosts, settings: Settings, earlier: Sequence[SlotPosts] = ()
 ) -> SlotTerms:
     """`earlier` has the window's other slots, oldest first, which help to find boilerplate."""
-    texts = posts.full_texts
+    return terms_of_slots([[*earlier, posts]], settings)[0]
+
+
+def terms_of_slots(windows: Sequence[Sequence[SlotPosts]], settings: Settings) -> list[SlotTerms]:
+    """Return `slot_terms` of each window's last slot. Small slots are far quicker together."""
+    texts = [window[-1].full_texts for window in windows]
     if preset_of(settings).english_with_stopwords:
-        slot = _as_in_the_paper(texts, settings)
+        slots = [_as_in_the_paper(own, settings) for own in texts]
     elif preset_of(settings).keeps_boilerplate:
-        slot = count_terms(texts, settings.stopwords)
+        slots = count_slots(texts, settings.stopwords)
     else:
-        slot = _without_boilerplate(texts, earlier, settings)
+        slots = _without_boilerplate(texts, windows, settings)
+    return [
+        _with_options(window[-1], own, slot, settings)
+        for window, own, slot in zip(windows, texts, slots, strict=True)
+    ]
+
+
+def _with_options(
+    posts: SlotPosts, texts: list[str], slot: SlotTerms, settings: Settings
+) -> SlotTerms:
     if settings.sentiment:
         firsts = np.unique(slot.text_of_post, return_index=True)[1]
         labels = classifier(settings.sentiment_model).classify(
@@ -50,19 +64,27 @@ def document_texts(posts: SlotPosts, slot: SlotTerms) -> list[str]:
 
 
 def _without_boilerplate(
-    texts: list[str], earlier: Sequence[SlotPosts], settings: Settings
-) -> SlotTerms:
-    places, text_of_post = numbered(texts)
-    borrowed = earlier if len(places) < ENOUGH_TEXTS else ()
-    found = trim(texts, [text for posts in borrowed for text in posts.full_texts])
-    slot = count_terms([found.texts.get(text, text) for text in places], settings.stopwords)
-    return dataclasses.replace(
-        slot,
-        document_of_post=slot.document_of_post[text_of_post],
-        text_of_post=text_of_post,
-        boilerplate=found.boilerplate,
-        trimmed={places[text]: rest for text, rest in found.texts.items()},
-    )
+    texts: list[list[str]], windows: Sequence[Sequence[SlotPosts]], settings: Settings
+) -> list[SlotTerms]:
+    numberings = [numbered(own) for own in texts]
+    borrowed = [
+        [text for posts in window[:-1] if len(places) < ENOUGH_TEXTS for text in posts.full_texts]
+        for window, (places, _) in zip(windows, numberings, strict=True)
+    ]
+    trims = list(zip(numberings, trim_slots(list(zip(texts, borrowed, strict=True))), strict=True))
+    rests = [[found.texts.get(text, text) for text in places] for (places, _), found in trims]
+    return [
+        dataclasses.replace(
+            slot,
+            document_of_post=slot.document_of_post[text_of_post],
+            text_of_post=text_of_post,
+            boilerplate=found.boilerplate,
+            trimmed={places[text]: rest for text, rest in found.texts.items()},
+        )
+        for slot, ((places, text_of_post), found) in zip(
+            count_slots(rests, settings.stopwords), trims, strict=True
+        )
+    ]
 
 
 def _as_in_the_paper(texts: list[str], settings: Settings) -> SlotTerms:

@@ -10,55 +10,69 @@ from topictide.text.corpus import Features
 from topictide.text.lexicon import stems, zipf_of
 from topictide.text.stopwords import is_always_stopword
 
+_MIXED_CASE_HASHTAG = r"^#.*(?:\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll})"
 _PART_OF_HASHTAG = r"\p{Lu}?\p{Ll}+|\p{Lu}+"
 # Headlines and the start of a sentence capitalise any word, so a name needs three uses in four.
 _VOTES_OF_LOWER_CASE = -3
 
 
-def find_features(vocabulary: list[str], words: pl.DataFrame, unwanted: list[str]) -> Features:
-    """Find the features of each term. `words` has the `uses` of each `spelling` of a `term`."""
-    terms = pl.Series("term", vocabulary, pl.String)
-    words = words.filter(pl.col("term").is_in(vocabulary))
-    term_of_word = terms.search_sorted(words["term"]).to_numpy()
-    hashtags, parts = _hashtag_parts(words, unwanted)
+class Glossary:
+    """What each of some sorted spellings says by itself. It can serve many slots."""
 
-    names = stems(pl.concat([terms, parts]))
-    hashes = b"".join([blake2b(name.encode(), digest_size=8).digest() for name in names])
-    keys, firsts, columns = np.unique(
-        np.frombuffer(hashes, "<i8"), return_index=True, return_inverse=True
-    )
-    rows = np.concatenate([np.arange(len(terms)), terms.search_sorted(hashtags).to_numpy()])
-    of_terms = sparse.csr_array(
-        (np.ones(len(rows), np.int32), (rows, columns)), (len(terms), len(keys))
-    )
-
-    named = words["spelling"].str.contains(r"^#|\p{Lu}").to_numpy()
-    votes = words["uses"].to_numpy() * np.where(named, 1, _VOTES_OF_LOWER_CASE)
-    name_votes = np.bincount(columns[term_of_word], votes, len(keys)).astype(np.int64)
-    names = names.gather(firsts)
-    return Features(
-        keys, of_terms, columns[: len(terms)], name_votes, names.to_list(), zipf_of(names)
-    )
-
-
-def _hashtag_parts(words: pl.DataFrame, unwanted: list[str]) -> tuple[pl.Series, pl.Series]:
-    """Split each hashtag where its commonest mixed-case spelling shows the words."""
-    spelling = pl.col("spelling")
-    parts = (
-        words.lazy()
-        .filter(spelling.str.contains(r"^#.*(?:\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll})"))
-        .sort("uses", "spelling", descending=True)
-        .unique("term", keep="first", maintain_order=True)
-        .select(
-            "term",
-            part=spelling.str.replace_all(r"(\p{Lu}\p{Ll})", " $1").str.extract_all(
-                _PART_OF_HASHTAG
-            ),
+    def __init__(
+        self,
+        spellings: pl.Series,
+        terms: pl.Series,
+        term_of_spelling: np.ndarray,
+        unwanted: list[str],
+    ) -> None:
+        self._term_of_spelling = term_of_spelling
+        self._is_named = spellings.str.contains(r"^#|\p{Lu}").to_numpy()
+        self._shows_parts = spellings.str.contains(_MIXED_CASE_HASHTAG).to_numpy()
+        self._spelling_of_part, parts = _hashtag_parts(spellings, self._shows_parts, unwanted)
+        names = stems(pl.concat([terms, parts]))
+        hashes = b"".join([blake2b(n.encode(), digest_size=8).digest() for n in names.to_list()])
+        self._keys, firsts, columns = np.unique(
+            np.frombuffer(hashes, "<i8"), return_index=True, return_inverse=True
         )
-        .explode("part")
-        .with_columns(pl.col("part").str.to_lowercase())
-        .filter(pl.col("part").str.len_chars() > 2, ~pl.col("part").is_in(unwanted))
-        .collect()
-    )
-    parts = parts.filter(~is_always_stopword(parts["part"]))
-    return parts["term"], parts["part"]
+        self._stem_of_term, self._stem_of_part = np.split(columns, [len(terms)])
+        names = names.gather(firsts)
+        self._names, self._zipf = names.to_numpy(), zipf_of(names)
+
+    def features(self, tokens: np.ndarray) -> Features:
+        """Return the features of a slot with these tokens, which are places among the spellings."""
+        uses = np.bincount(tokens)
+        spelled = np.flatnonzero(uses)
+        terms, own_term = np.unique(self._term_of_spelling[spelled], return_inverse=True)
+        # A hashtag is split where its commonest mixed-case spelling shows the words.
+        mixed = np.flatnonzero(self._shows_parts[spelled])
+        mixed = mixed[np.argsort(uses[spelled[mixed]], kind="stable")]
+        commonest = np.full(len(terms), -1)
+        commonest[own_term[mixed]] = spelled[mixed]
+        parts = np.flatnonzero(np.isin(self._spelling_of_part, commonest))
+        hashtags = np.searchsorted(terms, self._term_of_spelling[self._spelling_of_part[parts]])
+
+        rows = np.append(np.arange(len(terms)), hashtags)
+        used, columns = np.unique(
+            np.append(self._stem_of_term[terms], self._stem_of_part[parts]), return_inverse=True
+        )
+        of_terms = sparse.csr_array(
+            (np.ones(len(rows), np.int32), (rows, columns)), (len(terms), len(used))
+        )
+        votes = uses[spelled] * np.where(self._is_named[spelled], 1, _VOTES_OF_LOWER_CASE)
+        name_votes = np.bincount(columns[own_term], votes, len(used)).astype(np.int64)
+        names, zipf = self._names[used].tolist(), self._zipf[used]
+        return Features(self._keys[used], of_terms, columns[: len(terms)], name_votes, names, zipf)
+
+
+def _hashtag_parts(
+    spellings: pl.Series, shows_parts: np.ndarray, unwanted: list[str]
+) -> tuple[np.ndarray, pl.Series]:
+    """Return the words inside the marked spellings, and the place of each one's spelling."""
+    spaced = spellings.filter(shows_parts).str.replace_all(r"(\p{Lu}\p{Ll})", " $1")
+    lists = spaced.str.extract_all(_PART_OF_HASHTAG)
+    owners = np.repeat(np.flatnonzero(shows_parts), lists.list.len().to_numpy())
+    parts = lists.explode().drop_nulls().str.to_lowercase()
+    keep = ((parts.str.len_chars() > 2) & ~parts.is_in(unwanted)).to_numpy()
+    keep = keep & ~is_always_stopword(parts)
+    return owners[keep], parts.filter(keep)

@@ -21,8 +21,8 @@ _ADDRESS = rf"(?i-u:(?:[\w.-]+|@\w+)@{_DOMAIN})|(?-u:@{_DOMAIN}\b|@\w+)"
 _CUT_OFF = r"[\w'’#-]{0,30}(?:…\s*(?:https?:\S*)?|\.\.\.\s*https?:\S*)\s*$"
 _CUT_OFF_REPOST = r"(?s)^(RT @.*\s)\S+ ?(?:\.\.\.|…)$"
 _REPOST_MARK = r"^(?: ?RT\b ?:?)+"  # once the handle is gone
-# What Reddit leaves of a post, whatever file it comes in.
-_GONE = r"(?i-u:\[ ?(?:deleted|removed)(?: by \w+)? ?\])"
+# What Reddit, Scopus and NewsAPI put in the place of text, whatever file it comes in.
+_GONE = r"(?i-u:\[ ?(?:(?:deleted|removed)(?: by \w+)?|no abstract available|\+\d+ chars) ?\])"
 _TRADEMARK = r"[™℠]|\((?:TM|SM)\)"  # NFKC would make "Brand™" "BrandTM"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_\x{200C}\x{200D}]*"
 # Parts too short to be words stay joined: "e-cigarette", "de-ice", "F-16", "Wi-Fi", "AT&T".

@@ -1,6 +1,6 @@
 """Keywords, headlines and typical posts."""
 
 from topictide.pipeline.describe.rows import bic_rows, slot_rows
-from topictide.pipeline.describe.window import earlier_chains
+from topictide.pipeline.describe.window import RecentSlots
 
-__all__ = ["bic_rows", "earlier_chains", "slot_rows"]
+__all__ = ["RecentSlots", "bic_rows", "slot_rows"]

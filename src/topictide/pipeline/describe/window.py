@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from topictide.records import SlotPosts
 from topictide.settings import Settings, preset_of
 from topictide.slots import Calendar
 from topictide.store.session import Session
@@ -11,13 +10,34 @@ from topictide.store.session import Session
 Earlier = tuple[np.ndarray, dict[int, int]]
 
 
-def earlier_chains(session: Session, settings: Settings, posts: SlotPosts) -> Earlier:
-    """Read what is stored of the window, so that it is the same however the posts arrived."""
-    # Where chains are made of topics, the slot's own posts say which chain a topic is in.
-    slots = 0 if preset_of(settings).chains_of_topics else settings.window - 1
-    start = Calendar(settings.slot, settings.timezone).before(posts.start, slots)
-    chains = [chain for chain, _ in session.results.groups_of_posts(start, posts.start)]
-    return np.array(chains, int), session.results.merges(start, posts.start)
+class RecentSlots:
+    """The chains of a window's slots. It begins with those that are stored, so that it is the same
+    however the posts arrived."""
+
+    def __init__(self, session: Session, settings: Settings) -> None:
+        self._session, self._calendar = session, Calendar(settings.slot, settings.timezone)
+        # Where chains are made of topics, the slot's own posts say which chain a topic is in.
+        self._reach = 0 if preset_of(settings).chains_of_topics else settings.window - 1
+        self._slots: dict[int, Earlier] | None = None
+
+    def add(self, start: int, chain_of_post: np.ndarray, merges: dict[int, int]) -> Earlier:
+        """Take the next slot, and return what its window has before it."""
+        oldest = self._calendar.before(start, self._reach)
+        known = self._stored(oldest, start) if self._slots is None else self._slots
+        earlier = {begins: slot for begins, slot in known.items() if begins >= oldest}
+        self._slots = earlier | {start: (chain_of_post, merges)}
+        return (
+            np.concatenate([np.empty(0, int), *(chains for chains, _ in earlier.values())]),
+            {chain: host for _, made in earlier.values() for chain, host in made.items()},
+        )
+
+    def _stored(self, cursor: int, end: int) -> dict[int, Earlier]:
+        slots, results = {}, self._session.results
+        while (time := self._session.posts.next_time(cursor)) is not None and time < end:
+            start, cursor = self._calendar.bounds(time)
+            chains = [chain for chain, _ in results.groups_of_posts(start, cursor)]
+            slots[start] = np.array(chains, int), results.merges(start, cursor)
+        return slots
 
 
 def window_chains(earlier: Earlier, latest: np.ndarray, merges: dict[int, int]) -> np.ndarray:

@@ -5,7 +5,6 @@ import logging
 import numpy as np
 from scipy import sparse
 from scipy.cluster import hierarchy
-from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import squareform
 
 from topictide.matrices import unit_rows, with_values
@@ -105,6 +104,8 @@ def _one_topic_each(fit: Fit, topics: sparse.csr_array, slots: np.ndarray) -> np
 
     A topic is left without a chain if the background explains it better than any that is free.
     """
+    from scipy.optimize import linear_sum_assignment  # Slow to import, and few runs need it.
+
     path = fit.path.copy()
     for rows in np.split(np.arange(len(slots)), np.flatnonzero(np.diff(slots)) + 1):
         ratios = emissions.log_ratios(topics[rows], fit.profiles, fit.background)
