@@ -26,7 +26,7 @@ _VALUES += ["9999-12-31T23:59:59-23:59", [], {}, [[]], [None], [{}], {"a": {}}]
 def hunt(examples, use):
     """Give `use` changed examples, and a source of chance. It must not raise.
 
-    The hunt goes on after a fault, and at its end raises the first of each kind.
+    The hunt goes on after a fault, and at its end raises a slow one of each kind.
     """
     for example in examples:
         use(example, random.Random(0))
@@ -46,7 +46,9 @@ def hunt(examples, use):
         except Exception as error:
             error.add_note(f"case {seed}, {len(case)} bytes: {case[:1500]!r}")
             place = traceback.extract_tb(error.__traceback__)[-1]
-            faults.setdefault((type(error), place.filename, place.lineno), error)
+            kind = type(error), place.filename, place.lineno
+            if kind not in faults or time.process_time() - start >= slowest:
+                faults[kind] = error
     print(f"{seed} cases in {time.process_time() - began:.0f} s of CPU; slowest {slowest:.2f} s")
     if faults:
         raise ExceptionGroup("the hunt found faults", list(faults.values()))

@@ -84,6 +84,8 @@ def test_feeds(store):
         code = int(status) if len(status) == 3 and status.isdigit() else 200
 
         def answer(request):
+            if {"if-none-match", "if-modified-since"} & set(request.headers):
+                return httpx.Response(304, stream=httpx.ByteStream(b""))
             return httpx.Response(code, headers=headers, stream=httpx.ByteStream(body))
 
         feed = polling._Feed("http://127.0.0.1:1/a", Context(InputOptions(), {}, Event()))

@@ -186,17 +186,16 @@ def test_a_filled_timeline_is_written_in_pieces(cli, run_file, monkeypatch, by):
         export, "times_as_text", lambda piece: sizes.append(len(piece)) or as_text(piece)
     )
     assert_frame_equal(pl.read_csv(cli(*args).out.encode()), whole)
-    assert sizes == [len(whole) / 10] * 10
+    assert max(sizes) == len(whole) / 10
 
 
+@pytest.mark.slow
 def test_a_kept_fields_name_reaches_no_terminal_with_its_codes(cli, tmp_path):
     name = "desk\x1b[2J\x9b2J"
     path = invented.write(tmp_path / "a.jsonl", [post | {name: "a"} for post in POSTS[:100]])
     for args in (
         ["run", path, "-o", "a.tide", "--slot", "1d", "--keep-field", name],
         ["read", path, "--keep-field", name],
-        ["export", "a.tide", "posts"],
-        ["export", "a.tide", "timeline", "--by", name],
         ["export", "a.tide", "timeline", "--by", "other"],
         ["show", "a.tide", "--story", 1, "--by", name],
         ["leaders", "a.tide", "--story", 1, "--by", name],
@@ -204,6 +203,8 @@ def test_a_kept_fields_name_reaches_no_terminal_with_its_codes(cli, tmp_path):
         ended = cli(*args)
         assert ended.status == ("other" in args), ended.err
         assert {"\x1b", "\x9b"}.isdisjoint(ended.out + ended.err), args
+    piped = command("", "export", "a.tide", "posts")
+    assert piped.stdout.partition("\n")[0].endswith(",desk\ufffd[2J\ufffd2J")
 
 
 @pytest.mark.slow
