@@ -3,7 +3,7 @@ import pytest
 YEAR_2021 = 1609459200_000000
 RIS = (
     "TY  - JOUR\nAU  - Doe, J\nAU  - Roe, R\nT1  - Ferry timetables\nPY  - 2021/03/04/\n"
-    "AB  - We compare\nisland ferries.\nER  - \n\n"
+    "AB\xa0 -\xa0We compare\nisland ferries.\nER  - \n\n"
 )
 PUBMED = (
     "PMID- 7\nOWN - NLM\nDP  - 2021 Mar-Apr\nTI  - Ferry timetables\nAB  - We compare\n"

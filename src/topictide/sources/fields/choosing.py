@@ -30,7 +30,10 @@ _SUBJECT = r"^(?:fields )?(?:subject|summary|short description|betreff)$"
 _DESCRIPTION = r"^(?:fields )?(?:description|beschreibung)$"
 _TITLE = r"title$|headline(?: main)?$|^ti$"
 TIME = r"date|time|creat|publi|open|year|\b(?:py|ts|at|utc|session|jahr|datum|erstellt)\b"
-_OTHER_TIME = rf"{_ASIDE}|collect|retriev|scrap|crawl|fetch|export|generat|updat|modif|edit|birth"
+_OTHER_TIME = (
+    rf"{_ASIDE}|collect|retriev|scrap|crawl|fetch|export|generat|updat|modif|edit|birth"
+    r"|closed|solved|expir|\bdue\b"
+)
 _OWN_TIME = rf"^(?!.*(?:{_OTHER_TIME})).*(?:{TIME})|^updated(?: label)?$"  # the last is Atom's
 _ID = r"^(?:ut|eid|cid|issue ?key|(?:ticket|speech|data|node) ?id|ut unique wos id)$"
 _AUTHORS = (
@@ -119,7 +122,8 @@ class Sample:
     def _time(self) -> Choice:
         def rank(name: str) -> tuple[Any, ...]:
             cells, is_own = self._cells[name], not hints(name, _OTHER_TIME)
-            return is_own, hints(name, TIME), len(set(cells)), len(cells[0])
+            begins = hints(name, "creat|publi|post|open|receiv|submit|start")
+            return is_own, hints(name, TIME), begins, len(set(cells)), len(cells[0]), name
 
         usual, rows = self._usual("time"), len(self._records)
         times = map(NamedFields(self.keys, self._options, {}).time, self._records[:20])
@@ -182,7 +186,7 @@ class Sample:
         lost, are_lists = len(ids) - len(set(ids)), any("; " in id for id, _ in ids)
         if not (lost or are_lists or "time" in choice or (choice and not self._usual("id"))):
             return {}
-        posts = sum(text != "None" for _, _, text in rows) or len(rows)
+        posts = sum("None" not in row[1:] for row in rows) or len(rows)
         unique = [name for name in self._like(_ID) if len(set(self._cells[name])) >= posts]
         is_no_id = are_lists or (lost > 2 and lost * 3 > len(rows))
         return {"id": unique[:1]} if unique or is_no_id else {}

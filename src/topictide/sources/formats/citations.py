@@ -9,7 +9,7 @@ from topictide.sources.platforms.parts import first_of, written
 from topictide.sources.record import Found, Record
 
 _OPENING = re.compile(r"(?:.*\n){0,9}?(?:TY  - [A-Z]+|PMID- \d+|VR 1\.0\s+PT [A-Z]) *\n")
-_TAGGED = re.compile(r"\ufeff?([A-Z][A-Z\d]{1,3}+)(?: {0,2}-)?(?: (.*))?")
+_TAGGED = re.compile(r"\ufeff?([A-Z][A-Z\d]{1,3}+)(?:\s{0,2}[-–])?(?:\s(.*))?")
 _FIRST_TAGS = ("TY", "PMID", "VR")
 
 

@@ -13,7 +13,7 @@ _MESSAGE = re.compile(
     r"(\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[aApP]\.?\s?[mM]\.?)?)(?:\]|\s[-–])\s(.*)"
 )
 # A notice has no sender, but may quote a colon: `A changed the subject to "Ferry: news"`.
-_SENDER = re.compile(r'((?:(?! changed | created )[^:"“„«]){1,80}):(?: |$)')
+_SENDER = re.compile(r'((?:(?! changed | created )[^:"“„«]){1,80}):(?:\s|$)')
 _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2068\u2069]")
 # iOS sets its own words off with U+200E, in any language. Android has brackets or set phrases.
 _PLACEHOLDER = re.compile(
