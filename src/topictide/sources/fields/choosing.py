@@ -32,7 +32,7 @@ _TITLE = r"title$|headline(?: main)?$|^ti$"
 TIME = r"date|time|creat|publi|open|year|\b(?:py|ts|at|utc|session|jahr|datum|erstellt)\b"
 _OTHER_TIME = (
     rf"{_ASIDE}|collect|retriev|scrap|crawl|fetch|export|generat|updat|modif|edit|birth"
-    r"|closed|solved|expir|\bdue\b"
+    r"|version|closed|solved|expir|\bdue\b"
 )
 _OWN_TIME = rf"^(?!.*(?:{_OTHER_TIME})).*(?:{TIME})|^updated(?: label)?$"  # the last is Atom's
 _ID = r"^(?:ut|eid|cid|issue ?key|(?:ticket|speech|data|node) ?id|ut unique wos id)$"
