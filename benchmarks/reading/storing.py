@@ -16,7 +16,7 @@ from topictide.sources.formats.unpacking import read_bytes
 from topictide.store.database import Database
 
 _ROUNDS = 7
-_FILES = 1000
+_FILES = 500
 _TIME = "%a %b %d %H:%M:%S %z %Y"
 
 

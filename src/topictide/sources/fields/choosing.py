@@ -45,6 +45,9 @@ _AUTHORS = (
 )
 
 
+_compiled = lru_cache(re.compile)
+
+
 def leaves(record: Fields, path: str = "", depth: int = 6) -> Iterator[tuple[str, Any]]:
     """Each value by its dotted path. Lists are not entered."""
     for key, value in record.items():
@@ -72,10 +75,13 @@ def _are_times(cells: list[str]) -> bool:
     return sum(map(is_time, cells)) * 2 >= len(cells)
 
 
-@lru_cache(maxsize=1 << 14)
 def hints(name: str, hint: str) -> bool:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return re.search(hint, " ".join(words)) is not None
+    return _compiled(hint).search(_words(name)) is not None
+
+
+@lru_cache(maxsize=1 << 15)
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 class Sample:

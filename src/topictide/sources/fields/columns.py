@@ -158,7 +158,7 @@ def require_columns(columns: Columns, options: InputOptions) -> None:
 _ABSENT = object()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def _squashed(name: object) -> str:
     """One spelling for `Created At`, `createdAt` and `created_at (UTC)`."""
     return re.sub(r"\([^()]*\)|[\W_]", "", str(name).casefold())
@@ -166,11 +166,14 @@ def _squashed(name: object) -> str:
 
 def _usual_paths(by_name: dict[str, Any], tiers: tuple[str, ...]) -> list[FieldPath]:
     for tier in tiers:
-        names = tier.replace("_", "").split()
-        paths: list[FieldPath] = [(by_name[name],) for name in names if name in by_name]
-        if paths:
-            return paths
+        if not by_name.keys().isdisjoint(names := _names_in(tier)):
+            return [(by_name[name],) for name in names if name in by_name]
     return []
+
+
+@lru_cache
+def _names_in(tier: str) -> list[str]:
+    return tier.replace("_", "").split()
 
 
 def _date_and_clock(found: Paths, by_name: dict[str, Any]) -> tuple[list[FieldPath], ...]:

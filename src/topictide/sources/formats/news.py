@@ -8,7 +8,7 @@ from topictide.sources.fields.times import CLOCK, is_time
 from topictide.sources.platforms.parts import written
 from topictide.sources.record import Found, Record
 
-_START = r"(?:\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|van|of) \d+)"
+_START = r"(?:(?<!\d)\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|van|of) \d+)"
 _END = r"End of Document|(?:AN\W+)?Do[ck]ument[oe]? ([A-Za-z0-9]{25})"
 _EDGE = re.compile(rf"^[^\w\n]*+(?:{_START}|{_END})[^\w\n]*+$", re.MULTILINE)
 _LABEL = re.compile(
