@@ -28,10 +28,10 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
     from topictide.pipeline.ingest import Listener
-    from topictide.pipeline.predict import Predictor
     from topictide.pipeline.previews import Tally
     from topictide.pipeline.watch import Audience
     from topictide.results.dendrogram import Hierarchy
+    from topictide.results.predictions import Predictions
 
 _Path = str | os.PathLike[str]
 _Story = int | str  # its id or its exact label
@@ -47,7 +47,7 @@ class Run:
 
     def __init__(self, database: Database) -> None:
         self._open_database: Database | None = database
-        self._predictor: Predictor | None = None
+        self._predictions: Predictions | None = None
         with database.reading() as session:
             self._settings = session.settings
 
@@ -312,7 +312,7 @@ class Run:
         """Let go of the run. One that is in memory is lost."""
         if self._open_database is not None:
             self._open_database.close()
-        self._open_database = self._predictor = None
+        self._open_database = self._predictions = None
 
     def __enter__(self) -> Self:
         return self
@@ -340,11 +340,11 @@ class Run:
             return pl.concat(tables.batches(stories, name, filters))
 
     def _predicted(self, source: Any, options: Mapping[str, Any]) -> Iterator[pl.DataFrame]:
-        from topictide.results import predictions
+        from topictide.results.predictions import Predictions
 
+        self._predictions = predictions = self._predictions or Predictions()
         with self._view() as stories:
-            self._predictor = predictions.predictor(stories, self._predictor)
-            yield from predictions.predicted(stories, self._predictor, source, options)
+            yield from predictions.of(stories, source, options)
 
     # The rest is for the command line, and is not public.
 

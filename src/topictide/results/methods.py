@@ -107,6 +107,8 @@ def settings_in_words(settings: Settings) -> list[str]:
         "in the language (wordfreq; Speer, 2022), and identical texts in a slot were modelled once."
     )
     told = [f"{slots}.", words, _tracking(settings), _topics(settings)]
+    if settings.passages:
+        told.insert(0, "Long documents were cut at paragraphs, and each passage counts as a post.")
     if settings.stopwords:
         told.append(f"We added {counted(len(settings.stopwords), 'stop word')} of our own.")
     if settings.embeddings != NO_EMBEDDINGS:

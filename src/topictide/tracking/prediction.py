@@ -12,7 +12,7 @@ from topictide.text.corpus import SlotTerms
 from topictide.tracking.evidence import Evidence, observe, places_of
 from topictide.tracking.field import activity_of, field_of, nearest_remembered
 from topictide.tracking.neighbours import nearest
-from topictide.tracking.parameters import Parameters
+from topictide.tracking.parameters import WORDS_PER_POST, Parameters
 from topictide.tracking.profiles import language_rarity
 from topictide.tracking.rows import from_matrix
 from topictide.tracking.scoring import score_against_remembered
@@ -20,6 +20,9 @@ from topictide.tracking.state import TrackerState
 
 _COPY = 0.8  # the cosine at which a text follows a precedent
 _POSTINGS = 2_000  # precedents looked at for each feature
+# In log odds of the stream against the language: the most that a feature counts, what each is
+# forgiven, and what a document must have in all.
+_SURPRISE, _LEEWAY, _LEAST_CREDIT = 3.0, 1.0, 2.0
 
 
 class Prediction(NamedTuple):
@@ -81,9 +84,24 @@ def _by_the_state(state: TrackerState, texts: SlotTerms, p: Parameters) -> Predi
     # The odds of a long document are overconfident, since its words are far from independent.
     by_chain = -np.expm1(-choices.score / (p.sure_score * state.length))
     is_claimed = (strands > 0) & (homes != chains)
-    scores[evidence.is_worded] = np.where(is_claimed, np.minimum(fits, 1), by_chain)
-    chains = np.where(is_claimed, homes, chains)
-    return Prediction(evidence.spread(chains), evidence.spread(strands), scores.round(4))
+    is_native = _is_native(evidence, p)
+    scores[evidence.is_worded] = np.where(is_claimed, np.minimum(fits, 1), by_chain) * is_native
+    found = np.where(is_native, [np.where(is_claimed, homes, chains), strands], -1)
+    return Prediction(*map(evidence.spread, found), scores.round(4))
+
+
+def _is_native(evidence: Evidence, p: Parameters) -> np.ndarray:
+    """Say if each document's words are not far likelier in the language than in this stream.
+
+    The tracker takes for granted that a post is from its stream, so one telling word will do there.
+    """
+    documents, features = evidence.documents, evidence.features
+    zipf = np.maximum(features["zipf"].astype(float), p.rarest_zipf)
+    in_language = WORDS_PER_POST * evidence.length * 10.0 ** (zipf - 9)
+    as_if = features["found"] / in_language + p.prior_documents
+    log_ratios = np.log(as_if / (evidence.total + p.prior_documents)).clip(-_SURPRISE, _SURPRISE)
+    credit = documents.to_matrix(len(features)) @ (log_ratios + _LEEWAY)
+    return credit.round(6) > _LEAST_CREDIT
 
 
 def _strands(

@@ -41,6 +41,9 @@ def test_answers_are_the_same_singly_and_after_reopening_and_nothing_is_written(
 def test_predictions_follow_edits_and_appends(run_file):
     run = topictide.open(run_file)
     texts = ["comet telescope orbit tail", "volcano lava ash crater"]
+    assert run.predict(texts)["story"].to_list() == [chain_about(run, "comet"), None]
+    run.rename(chain_about(run, "comet"), "Sky")
+    assert run.predict(texts)["label"].to_list() == ["Sky", None]
     flood = run.merge(chain_about(run, "flood"), chain_about(run, "comet"))
     assert run.predict(texts)["story"].to_list() == [flood, None]
     words = "erupts smokes glows rumbles spits roars cools shakes".split()

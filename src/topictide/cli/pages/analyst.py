@@ -16,6 +16,7 @@ from topictide.results.periods import Period
 from topictide.results.stories import Stories, Story
 
 _WIDEST_VALUE = 36
+_LONG_SPAN = timedelta(days=730)
 
 
 def notes(out: Terminal, stories: Stories, story: int) -> None:
@@ -54,6 +55,8 @@ def estimates(out: Terminal, row: Row) -> None:
 def leaders(out: Terminal, title: str, rows: pl.DataFrame, top: int) -> None:
     name, shown = rows.columns[0], rows.head(top)
     out.say(f"{title}: who took it up, by {name} ({len(shown):,} of {len(rows):,})", "bold")
+    span = shown.select(pl.max("covered_to") - pl.min("covered_from")).item()
+    form = "%Y-%m" if span > _LONG_SPAN else "%Y-%m-%d"  # to leave the names room
     cells = [
         (
             row[name],
@@ -61,7 +64,7 @@ def leaders(out: Terminal, title: str, rows: pl.DataFrame, top: int) -> None:
             "unknown*" if row["starts_later"] else _lag(row["lag"]),
             f"{row['posts']:,}",
             _share(row["share"]),
-            f"{row['covered_from']:%Y-%m-%d} to {row['covered_to']:%Y-%m-%d}",
+            f"{row['covered_from']:{form}} to {row['covered_to']:{form}}",
         )
         for row in shown.to_dicts()
     ]
