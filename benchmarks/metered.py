@@ -13,7 +13,7 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-MAXRSS_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+_MAXRSS_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 
 
 class Cost(NamedTuple):
@@ -25,8 +25,13 @@ class Cost(NamedTuple):
 class Metered:
     """Starts at once. Its output can be read from `stdout` while it runs."""
 
-    def __init__(self, *arguments: object, environment: Mapping[str, str] | None = None) -> None:
-        self._command = [sys.executable, *map(str, arguments)]
+    def __init__(
+        self,
+        *arguments: object,
+        environment: Mapping[str, str] | None = None,
+        python: str = sys.executable,
+    ) -> None:
+        self._command = [python, *map(str, arguments)]
         # A pipe that nobody reads meanwhile could fill, and stop the process.
         self._messages = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
@@ -53,6 +58,11 @@ class Metered:
         return output, Cost(*json.loads(messages.splitlines()[-1]))
 
 
+def peak_megabytes(*processes: int) -> float:
+    """Return the largest resident size of any one process, of those `resource.RUSAGE_*` names."""
+    return max(resource.getrusage(who).ru_maxrss for who in processes) / _MAXRSS_PER_MEGABYTE
+
+
 def _measure(command: list[str]) -> int:
     began = time.perf_counter()
     signal.signal(signal.SIGINT, lambda number, _: process.send_signal(number))
@@ -60,7 +70,7 @@ def _measure(command: list[str]) -> int:
     if status := process.wait():
         return status
     wall, usage = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
-    cost = Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / MAXRSS_PER_MEGABYTE)
+    cost = Cost(wall, usage.ru_utime + usage.ru_stime, peak_megabytes(resource.RUSAGE_CHILDREN))
     print(f"\n{json.dumps(cost)}", file=sys.stderr)
     return 0
 

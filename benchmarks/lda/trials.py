@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 
 from benchmarks.lda.cases import BETA, Case, Documents
 from benchmarks.lda.libraries import OURS, SAMPLERS, VARIATIONAL, Fit
+from benchmarks.metered import peak_megabytes
 
 SWEEPS = 150
 EQUAL_QUALITY = 1.02
@@ -115,9 +116,7 @@ def _fit(
         fits.append(fit)
         if fit.seconds > _VARIATIONAL_SECONDS:
             break
-    processes = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
-    peak = max(resource.getrusage(who).ru_maxrss for who in processes)
-    return fits, peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return fits, peak_megabytes(resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
 
 
 def _log_likelihood(fit: Fit, case: Case, train: Documents) -> float:

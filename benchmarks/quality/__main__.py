@@ -4,7 +4,7 @@ import argparse
 import json
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -13,9 +13,11 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from benchmarks.quality import audits, scoring, systems, tables
+from benchmarks.quality.peers import PEERS
 from benchmarks.quality.streams import AUDITED, STREAMS, read
 from benchmarks.quality.systems import LEVELS, OUR_MODES, Outcome
 
+_Judge = Callable[[pl.DataFrame], dict[str, dict[str, float]]]
 _SUMMARISED = list(dict.fromkeys(stream for row in tables.SUMMARY for stream in row.streams))
 
 
@@ -33,7 +35,7 @@ def main(arguments: list[str] | None = None) -> None:
             results[name] = {
                 system: [tables.Scored(judge(o.posts), o.seconds, o.megabytes) for o in outcomes]
                 for system, outcomes in _outcomes(file, STREAMS[name].slot, options, Path(folder))
-            }
+            } | dict(_peers(name, file, judge, options, Path(folder)))
         if results[name]:
             tables.print_stream(name, results[name], subjects if options.by_subject else ())
     tables.print_summary(results)
@@ -44,12 +46,12 @@ def _options(arguments: list[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("corpora", type=Path, help="the folder of NAME.jsonl.gz files and audits.json")
     add("--streams", nargs="+", choices=STREAMS, default=_SUMMARISED)
-    add("--systems", nargs="+", choices=[*OUR_MODES, "bertopic"], default=["live"])
-    add("--seeds", type=int, default=3, help="topictide's runs; BERTopic has one")
+    add("--systems", nargs="+", choices=[*OUR_MODES, *PEERS], default=["live"])
+    add("--seeds", type=int, default=3, help="topictide's runs; a peer has one")
     add("--jobs", type=int, default=1, help="seeds to run side by side")
     add("--options", type=shlex.split, default=[], help="for topictide: --options='--window 5'")
     add("--by-subject", action="store_true", help="also print each audited subject")
-    add("--bertopic-python", default=sys.executable, help="a Python that has BERTopic")
+    add("--peer-python", default=sys.executable, help="a Python that has the peers")
     options = parser.parse_args(arguments)
     if min(options.seeds, options.jobs) < 1:
         parser.error("--seeds and --jobs take 1 or more")
@@ -63,8 +65,9 @@ def _options(arguments: list[str] | None) -> argparse.Namespace:
     for name in audited:
         if not options.subjects.get(name):
             parser.error(f"{patterns} has no subjects for {name}")
-    if "bertopic" in options.systems and not systems.has_bertopic(options.bertopic_python):
-        parser.error(f"{options.bertopic_python} cannot import bertopic: give --bertopic-python")
+    for peer in PEERS.keys() & options.systems:
+        if not systems.can_run(peer, options.peer_python):
+            parser.error(f"{options.peer_python} lacks {PEERS[peer][0]}: give --peer-python")
     return options
 
 
@@ -78,12 +81,22 @@ def _outcomes(
                 run = partial(systems.run_topictide, file, settings, scratch)
                 outcomes = list(pool.map(run, range(options.seeds)))
             yield f"topictide, {mode}", outcomes
-    if "bertopic" in options.systems:
-        if slot != "1d":
-            print(f"Skipping BERTopic on {file.name}: its slots are days.", file=sys.stderr)
-            return
-        for mode, outcome in systems.run_bertopic(file, options.bertopic_python, scratch):
-            yield f"BERTopic, {mode}", [outcome]
+
+
+def _peers(
+    name: str, file: Path, judge: _Judge, options: argparse.Namespace, scratch: Path
+) -> Iterator[tuple[str, list[tables.Scored]]]:
+    """Yield each peer at the setting that is best by the stream's own figure."""
+    peers = [peer for peer in PEERS if peer in options.systems]
+    if peers:
+        posts = systems.run_topictide(file, ["--slot", STREAMS[name].slot], scratch, 0).posts
+    figure = tables.FIRST_FIGURE.get(name, ("", "f1"))[1]
+    for peer in peers:
+        outcomes = systems.run_peer(peer, posts, options.peer_python, scratch)
+        scored = {s: tables.Scored(judge(o.posts), *o[1:]) for s, o in outcomes.items()}
+        best = max((result.figures["chain"][figure], s) for s, result in scored.items())[1]
+        print(f"On {name}, {peer} is best with {best}.\n")
+        yield peer, [scored[best]]
 
 
 def _scored(truth: pl.DataFrame, posts: pl.DataFrame) -> dict[str, dict[str, float]]:

@@ -38,19 +38,22 @@ class Audit:
             sure, related = re.compile(patterns[0]), re.compile("|".join(patterns))
             rows = [row for row, text in enumerate(texts) if related.search(text)]
             surely = pl.Series([bool(sure.search(texts[row])) for row in rows], dtype=pl.Boolean)
-            self._found[subject] = posts[rows].with_columns(sure=surely)
+            self._found[subject] = rows, surely
 
-    def matches(self, levels: Sequence[str]) -> dict[str, Match]:
-        """Give each subject its best group, at whichever of the levels that is."""
-        best = {}
-        for subject, found in self._found.items():
-            candidates = (match for level in levels for match in self._candidates(found, level))
+    def matches(
+        self, levels: Sequence[str], groups: pl.DataFrame | None = None
+    ) -> dict[str, Match]:
+        """Give each subject its best group, at any of the levels. `groups` adds their columns."""
+        posts, best = self._posts if groups is None else self._posts.hstack(groups), {}
+        for subject, (rows, surely) in self._found.items():
+            found = posts[rows].with_columns(sure=surely)
+            candidates = (m for level in levels for m in self._candidates(posts, found, level))
             match = max(candidates, default=Match(0.0, 0.0, 0.0, levels[0], None))
             best[subject] = match._replace(blind=_blind(found.filter("sure"), match))
         return best
 
-    def _candidates(self, found: pl.DataFrame, level: str) -> list[Match]:
-        sizes = dict(self._posts.group_by(level).len().rows())
+    def _candidates(self, posts: pl.DataFrame, found: pl.DataFrame, level: str) -> list[Match]:
+        sizes = dict(posts.group_by(level).len().rows())
         groups = found.drop_nulls(level).group_by(level).agg(pl.len(), pl.col("sure").sum())
         all_sure, candidates = found["sure"].sum(), []
         for group, related, sure in groups.filter(pl.col("sure") > 0).rows():

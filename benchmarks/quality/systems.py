@@ -3,15 +3,15 @@
 import json
 import os
 import subprocess
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
 import topictide
-from benchmarks.metered import MAXRSS_PER_MEGABYTE, Cost, Metered
+from benchmarks.metered import Cost, Metered
+from benchmarks.quality.peers import PEERS
 
 LEVELS = ("chain", "story", "strand")
 OUR_MODES = {"live": [], "hindsight": ["--hindsight"]}
@@ -25,9 +25,11 @@ class Outcome(NamedTuple):
     megabytes: float
 
 
-def time_topictide(stream: Path, run: Path, options: Sequence[str]) -> Cost:
+def time_topictide(
+    stream: Path, run: Path, options: Sequence[str], environment: Mapping[str, str] | None = None
+) -> Cost:
     command = ["-m", "topictide", "run", stream, "-o", run, *options]
-    return Metered(*command, environment=_environment()).finish()[1]
+    return Metered(*command, environment=_environment() | dict(environment or {})).finish()[1]
 
 
 def run_topictide(stream: Path, settings: Sequence[str], scratch: Path, seed: int) -> Outcome:
@@ -40,27 +42,27 @@ def run_topictide(stream: Path, settings: Sequence[str], scratch: Path, seed: in
     return Outcome(posts.select("id", "slot", "title", "text", *levels), cost.cpu, cost.megabytes)
 
 
-def has_bertopic(python: str) -> bool:
-    check = "import importlib.util as u, sys; sys.exit(u.find_spec('bertopic') is None)"
+def can_run(peer: str, python: str) -> bool:
+    check = f"import importlib.util as u, sys; sys.exit(u.find_spec('{PEERS[peer][0]}') is None)"
     try:
         return subprocess.run([python, "-c", check], check=False).returncode == 0
     except OSError:
         return False
 
 
-def run_bertopic(stream: Path, python: str, scratch: Path) -> Iterator[tuple[str, Outcome]]:
-    command: Sequence[str | Path]
-    command = [python, Path(__file__).with_name("bertopic_peer.py"), stream, scratch]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=_environment()) as process:
-        for cost in map(json.loads, process.stdout or ()):
-            posts = pl.read_csv(scratch / f"{cost['mode']}.csv", infer_schema=False)
-            megabytes = cost["maxrss"] / MAXRSS_PER_MEGABYTE
-            yield cost["mode"], Outcome(posts, cost["seconds"], megabytes)
-    if process.returncode:
-        sys.exit("BERTopic failed: its own message is above.")
+def run_peer(peer: str, posts: pl.DataFrame, python: str, scratch: Path) -> dict[str, Outcome]:
+    """Return the outcome of each setting of its sweep, on the posts that we read."""
+    posts = posts.select("id", "slot", "title", "text").sort("slot", maintain_order=True)
+    texts = [" ".join(filter(None, parts)) for parts in posts["title", "text"].rows()]
+    file = scratch / "posts.json"
+    file.write_text(json.dumps({"texts": texts, "slots": [str(slot) for slot in posts["slot"]]}))
+    script = Path(__file__).with_name("peers.py")
+    lines, cost = Metered(script, peer, file, environment=_environment(), python=python).finish()
+    return {
+        setting: Outcome(posts.with_columns(chain=pl.Series(groups)), seconds, cost.megabytes)
+        for setting, groups, seconds in map(json.loads, lines.splitlines())
+    }
 
 
 def _environment() -> dict[str, str]:
-    # BERTopic's script forks, which Numba's OpenMP layer and the tokenizers' threads don't allow.
-    forkable = {"NUMBA_THREADING_LAYER": "workqueue", "TOKENIZERS_PARALLELISM": "false"}
-    return os.environ | _ONE_THREAD | forkable
+    return os.environ | _ONE_THREAD | {"TOKENIZERS_PARALLELISM": "false"}

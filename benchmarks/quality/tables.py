@@ -37,6 +37,8 @@ SUMMARY = [
     Row(("crisis_mix",), "chain", ("f1", "onsets")),
     Row(("reuters",), "chain", ("ami",)),
 ]
+# The level and figure by which each stream is mainly judged.
+FIRST_FIGURE = {row.streams[0]: (row.level, row.figures[0]) for row in reversed(SUMMARY)}
 _TITLES = {
     "f1": "F1",
     "precision": "Precision",
@@ -76,9 +78,9 @@ def print_stream(stream: str, systems: Systems, subjects: Iterable[str]) -> None
             by_subject.append([system, subject, *(_mean(runs, level, part) for part in parts)])
     titles = [_TITLES[name] for name in names]
     print(f"### {stream}\n")
-    _print(["System", "Level", *titles, f"{titles[0]} range", "CPU s", "Peak MB"], rows)
+    print_table(["System", "Level", *titles, f"{titles[0]} range", "CPU s", "Peak MB"], rows)
     if by_subject:
-        _print(["System", "Subject", "F1", "Precision", "Recall", "Blind"], by_subject)
+        print_table(["System", "Subject", "F1", "Precision", "Recall", "Blind"], by_subject)
 
 
 def print_summary(results: dict[str, Systems]) -> None:
@@ -93,7 +95,7 @@ def print_summary(results: dict[str, Systems]) -> None:
             rows.append([streams, figures, row.level, *cells])
     if rows:
         print("### Summary\n")
-        _print(["Stream", "Figure", "Level", *names], rows)
+        print_table(["Stream", "Figure", "Level", *names], rows)
 
 
 def _cell(row: Row, by_stream: list[list[Scored] | None]) -> str:
@@ -115,7 +117,7 @@ def _mean(runs: list[Scored], level: str, name: str) -> str:
     return f"{fmean(run.figures[level][name] for run in runs):.{0 if name == 'groups' else 3}f}"
 
 
-def _print(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for cells in (header, ["---"] * len(header), *rows):
         print(f"| {' | '.join(cells)} |")
     print(flush=True)

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.metered import Metered
-from benchmarks.stream import day
+from benchmarks.speed import day
 
 
 def main() -> None:

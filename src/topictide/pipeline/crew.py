@@ -38,7 +38,7 @@ class Crew:
     calls: Executor  # for all else
     ahead: int  # tasks of a kind that are submitted before the first one's result is needed
     embed: Callable[[SlotPosts, SlotTerms, Settings], SlotTerms]
-    fit: Callable[[Sequence[SlotTerms], int, Settings], WindowFit] = fit_window
+    fit: Callable[[Sequence[SlotTerms], int, Settings], WindowFit]
     compute: Callable[..., Any] = _here  # makes any pure call
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
@@ -63,7 +63,8 @@ def crew_for(
         stop = Event()
         stack.callback(stop.set)
         pool = _pool(workers, pools)
-        crew = Crew(pool, pool, min(6 * (workers - 1), 2 * workers + 2), partial(_embed, stop))
+        ahead = min(6 * (workers - 1), 2 * workers + 2)
+        crew = Crew(pool, pool, ahead, partial(_embed, stop), fit_window)
         if workers > 1 and posts >= POSTS_FOR_PROCESSES:
             count = min(workers // 2, _MOST_PROCESSES)
             calls = _pool(max(count, 2), pools)

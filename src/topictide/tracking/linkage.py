@@ -17,12 +17,12 @@ def gather(field: Field, p: Parameters, chains: np.ndarray | None = None) -> np.
     if level.first < p.highest:
         # The slot's own groups form first, or a new event would trickle into an old chain.
         members[:n_old] = -1
-        members = n_old + link(field, members, _thresholds(level.first, p), p, chains)
+        members = n_old + link(field, members, falling_to(level.first, p), p, chains)
         members[:n_old] = np.arange(n_old)
-    return link(field, members, _thresholds(level.join, p), p, chains)
+    return link(field, members, falling_to(level.join, p), p, chains)
 
 
-def _thresholds(lowest: float, p: Parameters) -> list[float]:
+def falling_to(lowest: float, p: Parameters) -> list[float]:
     steps = int(np.log(lowest / p.highest) / np.log(p.step))
     return [lowest / p.step**step for step in range(steps, 0, -1)] + [lowest] * p.repeats
 

@@ -15,7 +15,7 @@ from topictide import text
 CORPORA = ("crisis_mix", "crisislex_t6", "health_tweets", "snow2014_head", "airline_sentiment")
 SLOT = timedelta(minutes=15)
 POSTS_PER_SLOT = 10_417  # a million in 96 slots
-TOPICS = 1000
+TOPICS, SWEEPS = 1000, 100
 REPEATED = 0.45  # of a real stream's posts repeat another's text
 _START = datetime(2014, 2, 25, tzinfo=UTC)
 
@@ -60,5 +60,5 @@ def write(path: Path, stream: Iterator[list[str]]) -> Path:
 def run(stream: Path, workers: int) -> Cost:
     out = stream.with_suffix(".tide")
     out.unlink(missing_ok=True)
-    options = ["--slot", "15m", "--topics", str(TOPICS), "--workers", str(workers)]
-    return time_topictide(stream, out, options)
+    options = ["--slot", "15m", "--topics", str(TOPICS), "--iterations", str(SWEEPS)]
+    return time_topictide(stream, out, [*options, "--workers", str(workers)])

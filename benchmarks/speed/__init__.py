@@ -1,0 +1,1 @@
+"""How long whole runs take, and how that grows."""

@@ -1,0 +1,84 @@
+"""Ordinary runs: against the first release, on two workers, small, appended to, and grown."""
+
+import gzip
+import itertools
+import random
+import shutil
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+
+from benchmarks.metered import Cost
+from benchmarks.quality.systems import time_topictide
+from benchmarks.speed import day
+from benchmarks.speed.bench import Bench, Row
+
+_ALONE = "--workers", "1"
+
+
+def whole_runs(bench: Bench) -> Iterator[Row]:
+    for name in ("health_tweets", "wire_2011"):
+        run = partial(bench.run, bench.corpus(name))
+        trials = [partial(run, *_ALONE), partial(run, "--workers", "2")]
+        if bench.release:
+            trials.append(partial(run, *_ALONE, PYTHONPATH=str(bench.release / "src")))
+        one, two, *released = bench.in_turn(*trials)
+        for old in released:
+            yield Row(f"`{name}`, CPU s with one worker: now, the first release", one.cpu, old.cpu)
+        yield Row(f"`{name}`, wall s: one worker, two", one.wall, two.wall)
+        yield Row(f"`{name}`, CPU s: two workers, one", two.cpu, one.cpu)
+
+
+def small_runs(bench: Bench) -> Iterator[Row]:
+    stream = _lines(bench, "crisis_mix", 0, 300)
+    versions = [{}, {"PYTHONPATH": str(bench.release / "src")} if bench.release else {}]
+
+    def first(version: dict[str, str]) -> Cost:
+        return bench.run(stream, NUMBA_CACHE_DIR=mkdtemp(dir=bench.scratch), **version)
+
+    later = bench.in_turn(*(partial(bench.run, stream, **version) for version in versions))
+    firsts = bench.in_turn(*(partial(first, version) for version in versions))
+    other = "the first release" if bench.release else "again"
+    yield Row(f"300 posts, wall s: now, {other}", *(cost.wall for cost in later))
+    yield Row(f"300 posts and compiling, wall s: now, {other}", *(cost.wall for cost in firsts))
+
+
+def appends(bench: Bench) -> Iterator[Row]:
+    """Both runs end at the same post, so that the same open slot is fitted again."""
+    more = _lines(bench, "wire_2011", 150_000, 150_100)
+
+    def append(run: Path) -> Cost:
+        return time_topictide(more, Path(shutil.copy(run, bench.scratch / "copy.tide")), _ALONE)
+
+    runs = []
+    for size in (150_000, 15_000):
+        bench.run(_lines(bench, "wire_2011", 150_000 - size, 150_000), "--slot", "1d", *_ALONE)
+        runs.append((bench.scratch / "run.tide").rename(bench.scratch / f"{size}.tide"))
+    long, short = bench.in_turn(*(partial(append, run) for run in runs))
+    yield Row("Appending 100 posts, CPU s: to 150,000, to 15,000", long.cpu, short.cpu)
+
+
+def large_slot(bench: Bench) -> Iterator[Row]:
+    texts = random.Random(0).sample(day.distinct_texts(bench.corpora), 100_000)
+    streams = (day.write(bench.scratch / f"{n}.jsonl", iter([texts[:n]])) for n in (10**5, 10**4))
+    large, small = bench.in_turn(
+        *(partial(bench.run, s, "--slot", "15m", *_ALONE) for s in streams)
+    )
+    yield Row("One slot, CPU s: 100,000 distinct posts, 10,000", large.cpu, small.cpu)
+    yield Row("One slot, peak MB: 100,000 distinct posts, 10,000", large.megabytes, small.megabytes)
+
+
+def hindsight(bench: Bench) -> Iterator[Row]:
+    """On ten times the posts of `crisis_mix`, in as many posts a slot."""
+    slots = day.slots(day.distinct_texts(bench.corpora), 550, 500)
+    run = partial(bench.run, day.write(bench.scratch / "long.jsonl", slots), "--slot", "15m")
+    knowing, live = bench.in_turn(partial(run, "--hindsight", *_ALONE), partial(run, *_ALONE))
+    yield Row("275,000 posts, peak MB: `--hindsight`, live", knowing.megabytes, live.megabytes)
+
+
+def _lines(bench: Bench, corpus: str, first: int, end: int) -> Path:
+    path = bench.scratch / f"{corpus}-{first}-{end}.jsonl"
+    with gzip.open(bench.corpus(corpus)) as lines:
+        path.write_bytes(b"".join(itertools.islice(lines, first, end)))
+    return path

@@ -1,1 +1,0 @@
-"""The whole run, from file to chains, on a day of a million tweets."""
