@@ -213,6 +213,18 @@ def test_vectors_share_more_directions_the_nearer_they_are():
     assert (shared[0], round(shared[3]), shared[4]) == (12, 0, 0)
 
 
+@pytest.mark.parametrize(("of_the_chain", "chain", "splits"), [(50, 2, {2: 1}), (6, 1, {})])
+def test_a_strand_that_has_grown_apart_is_split_unless_it_was_its_chain(of_the_chain, chain, splits):
+    def memory(documents):
+        groups = np.zeros(1, GROUP)
+        groups["id"], groups["chain"], groups["documents"] = 1, 1, documents
+        return Memory(groups, next_id=2)
+
+    state = TrackerState(strands=memory(5), chains=memory(of_the_chain))
+    found = _with_origins(state, np.full(4, 2), np.full(4, 1), {}, DEFAULTS)
+    assert (found[0].tolist(), found[1]) == ([chain] * 4, splits)
+
+
 def test_the_parameters_are_frozen():
     with pytest.raises(dataclasses.FrozenInstanceError):
         DEFAULTS.chains.join = 0

@@ -96,6 +96,48 @@ def test_granularity_parts_or_joins_the_sides_of_a_story():
         assert len(chains_of(run, "flights") | chains_of(run, "farms")) == expected
 
 
+def test_the_episodes_of_a_story_are_strands_of_its_chain():
+    shared = "volcano eruption ash crater lava island"
+    sides = {
+        "flights": "airport flights grounded airline passengers runway",
+        "farms": "farmers cattle harvest fields sheep barns",
+    }
+    posts = invented.posts({"election": range(4), "comet": range(4)}, per_day=200)
+    for day in range(4):
+        posts += drawn("volcano", day, 30, shared)
+    for day, (side, words) in enumerate(sides.items(), 2):
+        posts += drawn(side, day, 12, shared, words, words)
+    found = follow(posts).posts().filter(pl.col("label").is_in(["volcano", *sides]))
+    assert found["story"].n_unique() == 1
+    flights, farms = (set(found.filter(label=side)["strand"]) for side in sides)
+    assert len(flights) == len(farms) == 1
+    assert flights != farms
+
+
+def test_a_large_story_takes_no_posts_that_only_share_everyday_words():
+    everyday = "today people city morning report local week update photo video"
+    posts = invented.posts({"flood": range(6)}, per_day=200)
+    for day in range(6):
+        posts += drawn("stray", day, 30, everyday)
+    run = follow(posts)
+    flood = run.posts().filter(label="flood")["chain"].mode()[0]
+    assert flood not in chains_of(run, "stray")
+
+
+def test_a_name_in_every_post_decides_nothing():
+    posts = [post | {"text": f"{post['text']} Acmecorp"} for post in invented.posts()]
+    run = follow(posts)
+    chains = [chains_of(run, story) for story in invented.DAYS]
+    assert sorted(map(len, chains)) == [1] * 4
+    assert len(set().union(*chains)) == 4
+
+
+def test_no_story_depends_on_the_seed_or_the_topics():
+    posts, columns = invented.posts(), ["id", "chain", "strand"]
+    one, other = follow(posts), follow(posts, seed=5, topics=3, iterations=2)
+    assert one.posts()[columns].equals(other.posts()[columns])
+
+
 def test_a_much_shared_text_is_a_story_and_a_lone_post_is_none():
     posts = invented.posts({"election": [0], "comet": [0]})
     posts += [
