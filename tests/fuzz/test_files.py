@@ -7,6 +7,7 @@ from tests.fuzz.mutating import MARKS, hunt
 from tests.fuzz.test_live import ATOM, LINES, PAGE, RSS
 from tests.sources import records
 from tests.sources.test_cases import CASES
+from tests.sources.test_citations import PUBMED, RIS, SCIENCE
 from topictide.errors import TopictideError
 from topictide.results.validation import codes
 from topictide.sources import InputOptions, read_posts
@@ -33,7 +34,7 @@ def test_files(store, tmp_path):
             store(list(read_posts(path, InputOptions())))
 
     files = [path.read_bytes() for path in sorted(CASES.rglob("*")) if path.is_file()]
-    texts = [*LINES, RSS, ATOM, PAGE, json.dumps(list(records.ALL), indent=1)]
+    texts = [*LINES, RSS, ATOM, PAGE, RIS, PUBMED, SCIENCE, json.dumps(list(records.ALL), indent=1)]
     hunt([*files, *(text.encode() for text in texts)], use)
 
 

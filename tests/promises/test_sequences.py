@@ -265,7 +265,7 @@ def test_a_sequence(seed, tmp_path, monkeypatch):
     sequence.append()
     sequence.watch()
     steps = [sequence.change_the_file] * 5 + [sequence.watch_for_a_while] * 2
-    for step in sequence.chance.choices([*steps, sequence.add, sequence.edit], k=STEPS):
+    for step in sequence.chance.choices([*steps, sequence.add, *[sequence.edit] * 2], k=STEPS):
         step()
     sequence.append()
     sequence.watch()

@@ -1,7 +1,7 @@
 """What `run` and `rebuild` print as they work, and when they end."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -64,9 +64,9 @@ def progress_bar() -> Iterator[Listener]:
         console=messages,
         transient=True,
         redirect_stdout=False,
-        disable=not messages.is_interactive,
     )
-    with progress, telling_of_compiling(messages):
+    # Even a disabled bar prints an empty line, in some releases of rich.
+    with progress if messages.is_interactive else nullcontext(), telling_of_compiling(messages):
         yield _Bar(progress, messages)
 
 
