@@ -153,3 +153,14 @@ def test_rows_without_any_header_are_not_passed_over_in_silence(watcher, path, c
     append(path, *ROWS[:3])
     with watcher.following(path):
         wait_until(lambda: "no whole record" in caplog.text)
+
+
+@pytest.mark.parametrize("is_rewritten", [True, False], ids=["rewritten", "truncated"])
+def test_a_half_read_row_of_an_overwritten_table_is_no_post(path, is_rewritten):
+    path.write_text(HEADER + ROWS[0] + ROWS[1][:-100])
+    arrivals = lines.source(str(path))(Context(InputOptions(), {}, Event()))
+    assert next(arrivals).items[0].id == "000"
+    path.write_text(HEADER + ROWS[1] * is_rewritten + ROWS[2])
+    (cut,), (after,) = next(arrivals).items, next(arrivals).items
+    assert (cut.row, cut.reason) == (3, "the file was overwritten before the row's end was read")
+    assert (after.id, after.text) == ("001" if is_rewritten else "002", POSTS[1]["text"])

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from topictide.records import Skipped
 from topictide.sources.faults import warn
 from topictide.sources.fields.cells import as_text
 from topictide.sources.live.arrivals import Arrival, Context, Stopped, cursor_key
@@ -16,6 +17,7 @@ from topictide.sources.live.rotation import Rotated, Rotations, state_of
 from topictide.sources.live.tail import BLOCK_BYTES, POLL_SECONDS, Tail, has_start
 
 _LOOKS_BEFORE_ASKING = 10
+_CUT = "the file was overwritten before the row's end was read"
 
 
 class _Place(NamedTuple):
@@ -162,6 +164,8 @@ class GrowingFile:
             items = reader.read(record)
             if (row, nth) <= stored:
                 continue
+            if tail.is_cut and layout.header:  # Unlike JSON, half a row of a table looks whole.
+                items = [Skipped(name, row, _CUT)]
             if not tail.ended:  # A last line without its end may yet turn up whole.
                 self._place = _Place(
                     row, tail.size, tail.checksum, nth, tail.modified, layout.header

@@ -31,6 +31,7 @@ class Tail:
         self.size = self.checksum = 0  # of all that has been read
         self.modified = 0  # the file's time before the latest read, in nanoseconds
         self.ended = False
+        self.is_cut = False  # It was overwritten when only a part of some line had been read.
         self._first = self._last = b""
         self._checked, self._next_check = 0, 0.0
 
@@ -43,7 +44,10 @@ class Tail:
             modified = os.fstat(self._file.fileno()).st_mtime_ns
             block = self._read(self.size, BLOCK_BYTES)
             # Checked after the read, so that no block of new content is joined to the old.
-            if not self._is_intact(modified) or (is_last_look and not block):
+            if not self._is_intact(modified):
+                self.ended = True
+                self.is_cut = not self._last.rstrip(b"\0").endswith((b"\n", b"\r"))
+            elif is_last_look and not block:
                 self.ended = True
             elif block:
                 self._note(block, modified)
