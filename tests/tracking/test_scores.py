@@ -13,7 +13,7 @@ from scipy import sparse
 from tests import invented
 from topictide import text, tracking
 from topictide.tracking import meaning, rows
-from topictide.tracking.decide import decide
+from topictide.tracking.decide import _with_origins, decide
 from topictide.tracking.evidence import observe, places_of
 from topictide.tracking.field import recall
 from topictide.tracking.identity import plurality
@@ -21,6 +21,7 @@ from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import DEFAULTS, SHORT_POST, WORDS_PER_POST
 from topictide.tracking.profiles import Space, closeness, language_rarity, profiles
 from topictide.tracking.scoring import score
+from topictide.tracking.state import GROUP, Memory, TrackerState
 
 seeded = settings(max_examples=25, deadline=None, derandomize=True)
 seeds = st.integers(0, 10**6)

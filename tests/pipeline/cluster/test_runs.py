@@ -21,6 +21,8 @@ from topictide.pipeline.cluster import remote
 from topictide.pipeline.cluster.connection import Connection
 from topictide.pipeline.cluster.partitions import OnWorkers
 from topictide.pipeline.cluster.windows import Cluster
+from topictide.pipeline.describe import rows
+from topictide.text import counts
 from topictide.topics.lda import fit_topics
 from topictide.topics.lda.partition import Partition
 
@@ -40,7 +42,9 @@ def assert_equals_the_local_run(run, posts, **options):
 @pytest.mark.parametrize("partitions", [1, 3])
 def test_results_equal_the_local_run(dask, posts, partitions, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.delattr(Partition, "_sampler")  # So this process can't have done the sampling.
+        patch.delattr(Partition, "_sampler")  # So this process can't have done the sampling,
+        patch.delattr(counts, "split_words")  # the counting
+        patch.delattr(rows, "describe_chains")  # or the describing.
         run = topictide.track(posts, **OPTIONS, partitions=partitions, cluster=dask.address)
     assert_equals_the_local_run(run, posts, partitions=partitions)
 
@@ -58,12 +62,13 @@ def test_few_windows_are_in_flight(dask, posts, monkeypatch):
         read_when_tracking.append(len(read))
         return track_slot(*args, **options)
 
+    monkeypatch.setattr(windows, "_BATCH_SLOTS", 1)
     monkeypatch.setattr(windows, "_windows", counted_windows)
     monkeypatch.setattr(tracking, "track_slot", counted_track_slot)
     topictide.track(posts, **OPTIONS, cluster=dask.address)
     assert len(read) == 12
     in_flight = [n_read - done for done, n_read in enumerate(read_when_tracking)]
-    assert max(in_flight) == 2 * sum(dask.client.nthreads().values()) + 1
+    assert max(in_flight) == 2 * sum(dask.client.nthreads().values()) + 2
 
 
 def test_only_count_differences_travel_each_sweep(dask, monkeypatch):
