@@ -105,8 +105,10 @@ class Desk:
             fewest |= {
                 term: min(fewest.get(term, posts), posts) for term in to_terms(words) if term
             }
+        if not fewest:
+            return []
         sizes = stories.counts.group_by("story").agg(pl.sum("posts", "texts"))
-        large = sizes.filter(pl.col("posts") >= min(fewest.values(), default=0))["story"]
+        large = sizes.filter(pl.col("posts") >= min(fewest.values()))["story"]
         chains = [chain for story in large for chain in stories.chains_of(story)]
         uses = stories.session.tables.read("term_chains", chain=chains, term=list(fewest))
         least = pl.col("term").replace_strict(fewest, return_dtype=pl.Int64)
