@@ -1,5 +1,6 @@
 """Make a label of a group's best phrases: what happened and, if they say so, where or to whom."""
 
+from collections.abc import Callable
 from itertools import islice, permutations
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ _COMPLEMENT = 0.48  # times as much is asked of a name beside a matter, or a mat
 _NEARLY = 0.6  # of the best phrase's merit
 _ATTESTED = 0.06  # of a phrase's uses are those of a longer one that may take its place
 _WIDESPREAD = 0.28  # uses for each text
-_ROOT = 4  # letters
+_OFTEN = 0.14  # of a lone word's uses
+_ROOT, _INITIALS = 4, 2  # letters
 _EXTRAS = 2
 
 
@@ -74,13 +76,33 @@ def name_of(sample: Sample | None, keywords: Keywords) -> Name:
             first = part(longer)
             others = additions(first)
     said = [first, *second_to(first)]
+    if len(said) == 1 and _says_little(first):
+        said = _with_its_matter(first, others, phrases, part)
     label = _composed(said, is_english=not SIGNS_OF_ENGLISH.isdisjoint(spelling.places))
-    stems = first.phrase.telling | said[-1].phrase.telling
+    stems = said[0].phrase.telling | said[-1].phrase.telling
     for other in others:
         if len(said) < _EXTRAS + 2 and not any(_repeats(other.phrase, one) for one in said):
             said.append(other)
     extras = [joined(one.words) for one in said[1:] if joined(one.words) not in label]
     return Name(_capitalised(label), extras[:_EXTRAS], stems)
+
+
+def _says_little(part: _Part) -> bool:
+    """Say if it is one plain word, or an abbreviation that could be anything."""
+    return part.phrase.length == 1 and (part.is_matter or len(part.words[0]) <= _INITIALS)
+
+
+def _with_its_matter(
+    word: _Part, others: list[_Part], phrases: list[Phrase], part: Callable[[Phrase], _Part]
+) -> list[_Part]:
+    """Add what is most said of a word, in one phrase if the posts have one: "lost luggage"."""
+    fewest = _OFTEN * len(word.phrase.starts)
+    other = next((one for one in others if len(one.phrase.starts) >= fewest), None)
+    if other is None:
+        return [word]
+    both = word.phrase.telling | other.phrase.telling
+    joint = min((p for p in phrases if p.telling == both), key=lambda p: p.length, default=None)
+    return [part(joint)] if joint else [word, other]
 
 
 def _extends(longer: Phrase, best: Phrase) -> bool:

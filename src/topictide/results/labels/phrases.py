@@ -1,7 +1,6 @@
 """The phrases of a group's posts, by how much they say of what its keywords say."""
 
 from collections import Counter, defaultdict
-from itertools import groupby
 from typing import NamedTuple
 
 from topictide.results.labels.spelling import Spelling
@@ -9,6 +8,7 @@ from topictide.results.labels.spelling import Spelling
 SIGNS_OF_ENGLISH = frozenset(["the", "to", "of", "and", "for", "with"])
 
 _SEEDS = 6  # keywords that a phrase may grow from
+_SUBJECT = 3  # keywords, of which the sample must have one
 _LONGEST = 5  # words of a phrase
 _RAREST = 0.04  # a phrase holds this share of its keyword's uses at least
 _FEW_TEXTS, _MANY_TEXTS = 6, 25  # from so many on, a phrase must be in two, and in three
@@ -52,11 +52,15 @@ class Phrases:
             for _, stem, weight in keywords
             if stem in self._places
         }
-        self._seeds = sorted(self._weights, key=self._weights.__getitem__, reverse=True)[:_SEEDS]
         self._n_texts = n_texts
         self._fewest = 1 + (n_texts >= _FEW_TEXTS) + (n_texts >= _MANY_TEXTS)
         self._bound: dict[tuple[str, str], bool] = {}
         self._add_acronyms(n_texts)
+        common = [key for key in self._weights if len(self._places[key]) >= self._fewest]
+        self._seeds = sorted(common, key=self._weights.__getitem__, reverse=True)[:_SEEDS]
+        # Only the start of a long text is read, and its subject may come later.
+        if not any(stem in common for _, stem, _ in keywords[:_SUBJECT]):
+            self._seeds = []
 
     def _share_of_tags(self, key: str) -> float:
         places = self._places[key]
@@ -73,11 +77,10 @@ class Phrases:
             and word.key.isalpha()
             and self._spelling.in_a_sentence(place)
         )
-        heaviest = max(self._weights.values(), default=0)
+        heaviest = max(self._weights, key=self._weights.__getitem__, default=None)
         for key, count in uses.items():
-            if count >= _BOUND * max(len(self._places[key]), n_texts):
-                self._weights[key] = heaviest * min(count / n_texts, 1)
-                self._seeds.append(key)
+            if heaviest and count >= _BOUND * max(len(self._places[key]), n_texts):
+                self._weights[key] = self._weights[heaviest] * count / len(self._places[heaviest])
 
     def ranked(self) -> list[Phrase]:
         """Return the phrases, the best first. That one should have a leading keyword."""
@@ -123,7 +126,8 @@ class Phrases:
             if word.is_telling or key in weights
         ]
         telling = dict.fromkeys(keys)
-        if len(telling) < len([*groupby(keys)]):
+        is_doubled_name = length == 2 and self._is_name(*phrase)  # "Bora Bora"
+        if len(telling) < len(keys) and not is_doubled_name:
             return None
         merit = sum(
             weights.get(key, 0) * min(len(starts) / len(self._places[key]), 1) ** _COVERAGE
