@@ -80,12 +80,12 @@ class Desk:
         if period is not None and period != (0, len(self._stories.slots) - 1):
             return self._told_apart(self._named_in(stories, period))
         if new := [story for story in stories if story not in self._labels]:
-            names = self._named(new)
+            names = self.names(new)
             smallest: dict[str, int] = {}
             for id, name in names.items():
                 posts = self._stories.posts_in(id)
                 smallest[name.label] = min(smallest.get(name.label, posts), posts)
-            labels = self._told_apart(names | self._named(self._namesakes(smallest)))
+            labels = self._told_apart(names | self.names(self._namesakes(smallest)))
             self._labels |= {story: labels[story] for story in new}
         return {story: self._labels[story] for story in stories}
 
@@ -95,7 +95,7 @@ class Desk:
         if named := sorted(story for story, name in given.items() if name == label):
             return named
         readable = label.encode(errors="replace").decode().partition(" (")[0]
-        found = self._told_apart(self._named(self._namesakes({readable: 0})))
+        found = self._told_apart(self.names(self._namesakes({readable: 0})))
         return [story for story, own in found.items() if own == label]
 
     def _namesakes(self, fewest_posts: dict[str, int]) -> list[int]:
@@ -121,7 +121,8 @@ class Desk:
         )
         return found["story"].unique().to_list()
 
-    def _named(self, stories: list[int]) -> dict[int, Name]:
+    def names(self, stories: list[int]) -> dict[int, Name]:
+        """Return what their posts call them, before namesakes are told apart."""
         if new := [story for story in stories if story not in self._names]:
             samples, terms = self._sampled(new), weighed(self._stories.keywords(new), "story")
             self._names |= {id: name_of(samples.get(id), terms.get(id, [])) for id in new}
@@ -129,7 +130,7 @@ class Desk:
 
     def _named_in(self, stories: list[int], period: tuple[int, int]) -> dict[int, Name]:
         """A story keeps its name in a period whose keywords bear it out, or that it misses."""
-        names = self._named(stories)
+        names = self.names(stories)
         terms = weighed(self._stories.keywords(stories, period), "story")
         rows = self._stories.counts.filter(pl.col("place").is_between(*period))
         texts = dict(

@@ -126,7 +126,15 @@ class Strands:
             return {}
         keywords, times = weighed(terms, "strand"), stories.bounds(0, len(stories.slots) - 1)
         for some in summed.iter_slices(_AT_ONCE):
-            texts = dict(some["strand", "texts"].rows())
+            # A strand that is the whole of its story goes by the same name.
+            entire = {
+                id: story
+                for id, story, posts in some["strand", "story", "posts"].rows()
+                if story in stories and posts == stories.posts_in(story)
+            }
+            of_stories = stories.desk.names([*entire.values()]) if entire else {}
+            names |= {id: of_stories[story] for id, story in entire.items()}
+            texts = {id: n for id, n in some["strand", "texts"].rows() if id not in entire}
             parts = {id: [id] for id in texts}
             samples = read_samples(stories.session, "strand", parts, texts, times)
             names |= {id: name_of(samples[id], keywords.get(id, [])) for id in texts}

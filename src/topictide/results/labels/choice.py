@@ -1,6 +1,7 @@
 """Make a label of a group's best phrases: what happened and, if they say so, where or to whom."""
 
 from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import islice, permutations
 from typing import NamedTuple
 
@@ -27,14 +28,24 @@ class Name(NamedTuple):
     stems: frozenset[str] = frozenset()  # of the label's telling words
 
 
-class _Part(NamedTuple):
-    phrase: Phrase
-    words: list[str]
-    has_sure_case: bool  # it was seen within a sentence, where a capital means a name
+class _Part:
+    """A phrase as it is written. Most are turned down before they need to be spelled."""
 
-    @property
+    def __init__(self, spelling: Spelling, phrase: Phrase) -> None:
+        self._spelling, self.phrase = spelling, phrase
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self._spelling.written(self.phrase.starts, self.phrase.length)
+
+    @cached_property
+    def initials(self) -> str:
+        return "".join(word[0].lower() for word in self.words)
+
+    @cached_property
     def is_name(self) -> bool:
-        if not self.has_sure_case:
+        # Only within a sentence does a capital mean a name.
+        if not self._spelling.is_sure(self.phrase.starts, self.phrase.length):
             return False
         telling = (word for word in self.words if len(word) > 3 or word in self.words[:1])
         return not any(word.islower() for word in telling) and not self.words[-1].islower()
@@ -52,12 +63,7 @@ def name_of(sample: Sample | None, keywords: Keywords) -> Name:
     if not phrases:
         return Name(_capitalised(", ".join(term for term, *_ in keywords[:2])), [])
 
-    def part(phrase: Phrase) -> _Part:
-        return _Part(
-            phrase,
-            spelling.written(phrase.starts, phrase.length),
-            spelling.is_sure(phrase.starts, phrase.length),
-        )
+    part = partial(_Part, spelling)
 
     def additions(first: _Part) -> list[_Part]:
         new = (phrase for phrase in phrases if not _repeats(phrase, first))
@@ -114,13 +120,14 @@ def _extends(longer: Phrase, best: Phrase) -> bool:
 
 def _repeats(phrase: Phrase, said: _Part) -> bool:
     """As "VoteSNP" repeats "SNP", "Scottish" "Scotland", and "NZ" "New Zealand"."""
-    initials = "".join(word[0].lower() for word in said.words)
+    if not phrase.telling.isdisjoint(said.phrase.telling):
+        return True
     for word in phrase.telling:
         for other in said.phrase.telling:
             short, long = sorted((word, other), key=len)
             if short[:_ROOT] == long[:_ROOT] or (len(short) > 2 and short in long):
                 return True
-    is_initials = any(len(word) > 1 and word in initials for word in phrase.telling)
+    is_initials = any(len(word) > 1 and word in said.initials for word in phrase.telling)
     # Without "flu", "bird" would be a riddle.
     return is_initials or phrase.companion in said.phrase.telling
 
@@ -137,7 +144,7 @@ def _claim(first: _Part, second: _Part) -> float:
 
 def _is_kicker(name: _Part, matter: _Part) -> bool:
     """A name heads a matter only if it is that of the whole story: "Uganda: anti-gay law"."""
-    return name.is_name and matter.is_matter and name.phrase.reach >= _WIDESPREAD
+    return name.phrase.reach >= _WIDESPREAD and name.is_name and matter.is_matter
 
 
 def _composed(parts: list[_Part], is_english: bool) -> str:

@@ -25,6 +25,7 @@ _ONLY_A_TAG = 0.7  # of its weight is lost by a word that is always a hashtag, a
 _BROKEN_NAME, _FRAGMENT = 0.2, 0.7
 _BOUND = 0.6  # of a word's uses stand beside the other part of its name
 _ALWAYS = 0.8
+_FEWEST_OF_A_FRAGMENT = 3  # uses
 _FAR_BETTER = 1.25  # a phrase without either of the heaviest keywords has to be
 _VAGUE = 4.8  # Zipf value of a word that says little by itself: "hours", "bag"
 
@@ -55,6 +56,7 @@ class Phrases:
         self._n_texts = n_texts
         self._fewest = 1 + (n_texts >= _FEW_TEXTS) + (n_texts >= _MANY_TEXTS)
         self._bound: dict[tuple[str, str], bool] = {}
+        self._capitalised = {word.key for word in spelling.words if word.spelling[:1].isupper()}
         self._add_acronyms(n_texts)
         common = [key for key in self._weights if len(self._places[key]) >= self._fewest]
         self._seeds = sorted(common, key=self._weights.__getitem__, reverse=True)[:_SEEDS]
@@ -116,10 +118,11 @@ class Phrases:
 
     def _judged(self, phrase: Keys, starts: list[int]) -> Phrase | None:
         length, weights = len(phrase), self._weights
+        if phrase[0] not in weights and not self._is_name(*phrase[:2]):
+            return None
+        if phrase[-1] not in weights and not self._is_name(*phrase[-2:]):
+            return None
         words = self._spelling.words[starts[0] : starts[0] + length]
-        for edge, pair in (0, phrase[:2]), (-1, phrase[-2:]):
-            if phrase[edge] not in weights and not (length > 1 and self._is_name(*pair)):
-                return None
         keys = [
             key
             for key, word in zip(phrase, words, strict=True)
@@ -184,27 +187,24 @@ class Phrases:
         """Say from 0 to 1 how well a phrase stands alone, and what mostly stands beside it."""
         wholeness, companion = 1.0, ""
         for step, offset, edge in (-1, -1, phrase[0]), (1, len(phrase), phrase[-1]):
-            beside = [self._keys[start + offset] for start in starts]
-            other = max(dict.fromkeys(beside), key=beside.count)
-            if not other or beside.count(other) < _BOUND * len(beside):
+            other, uses = _commonest([self._keys[start + offset] for start in starts])
+            if not other or uses < _BOUND * len(starts):
                 continue
             if other == "-" or self._is_name(*(edge, other)[::step]):
                 return _BROKEN_NAME, other
             if other in self._weights:
                 companion = other
-            else:  # as in "Secretary of State"
-                beside = [
-                    self._keys[at + offset + step]
-                    for at in starts
-                    if self._keys[at + offset] == other
-                ]
-                other = max(dict.fromkeys(beside), key=beside.count)
-            if other in self._weights and beside.count(other) >= max(_ALWAYS * len(starts), 3):
+            elif uses >= _FEWEST_OF_A_FRAGMENT:  # as in "Secretary of State"
+                places = [at + offset for at in starts if self._keys[at + offset] == other]
+                other, uses = _commonest([self._keys[at + step] for at in places])
+            if other in self._weights and uses >= max(_ALWAYS * len(starts), _FEWEST_OF_A_FRAGMENT):
                 wholeness = _FRAGMENT
         return wholeness, companion
 
     def _is_name(self, left: str, right: str) -> bool:
         """Say if two words are written as parts of one name: "New York", "Article 50"."""
+        if left not in self._capitalised:
+            return False
         if (left, right) not in self._bound:
             spelling, words = self._spelling, self._spelling.words
             places = [at for at in self._places[left] if self._keys[at + 1] == right]
@@ -222,3 +222,8 @@ class Phrases:
                 and 2 * sum(votes) > len(votes)
             )
         return self._bound[left, right]
+
+
+def _commonest(keys: list[str]) -> tuple[str, int]:
+    key = keys[0] if len(keys) == 1 else max(dict.fromkeys(keys), key=keys.count)
+    return key, keys.count(key)
