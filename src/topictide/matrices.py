@@ -5,7 +5,7 @@ from scipy import sparse
 
 
 def row_of_entries(matrix: sparse.csr_array) -> np.ndarray:
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    return np.arange(matrix.shape[0]).repeat(matrix.indptr[1:] - matrix.indptr[:-1])
 
 
 def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
@@ -17,7 +17,8 @@ def top_columns(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     """Keep each row's `count` largest values, stored largest first; ties go to the first column."""
     sizes = np.diff(matrix.indptr)
     rows = row_of_entries(matrix)
-    order = np.lexsort((matrix.indices, -matrix.data, rows))
+    ties = () if matrix.has_sorted_indices else (matrix.indices,)
+    order = np.lexsort((*ties, -matrix.data, rows))
     order = order[np.arange(len(rows)) - matrix.indptr[rows] < count]
     indptr = np.concatenate([[0], np.cumsum(np.minimum(sizes, count))])
     return sparse.csr_array((matrix.data[order], matrix.indices[order], indptr), matrix.shape)
@@ -33,8 +34,9 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
 def group_sums(matrix: sparse.csr_array, groups: np.ndarray, n_groups: int) -> sparse.csr_array:
     """Add up the rows of each group. A row in group -1 belongs to none."""
     members = np.flatnonzero(groups >= 0)
+    members = members[np.argsort(groups[members], kind="stable")]
+    edges = groups[members].searchsorted(np.arange(n_groups + 1))
     indicator = sparse.csr_array(
-        (np.ones(len(members), matrix.dtype), (groups[members], members)),
-        shape=(n_groups, matrix.shape[0]),
+        (np.ones(len(members), matrix.dtype), members, edges), shape=(n_groups, matrix.shape[0])
     )
     return indicator @ matrix

@@ -138,10 +138,12 @@ class Shortlists:
         listed = self._vectors.units[self._documents]
         chosen, repeated = [leads], np.zeros(len(self._documents))
         for _ in range(TYPICAL_POSTS - 1):
-            repeated = np.maximum(repeated, products(listed, listed[chosen[-1]], self._groups))
+            repeated = np.maximum(repeated, products(listed, listed, chosen[-1][self._groups]))
             repeated[chosen[-1]] = 1.0
             worth = np.where(repeated < _SAME_POST, self._merits * (1 - repeated), -1.0)
             best = first_largest(worth, self._starts)
+            if (worth[best] < 0).all():
+                break
             chosen.append(np.where(worth[best] >= 0, best, leads))
         entries = np.column_stack(chosen)
         is_new = entries != leads[:, None]

@@ -16,6 +16,8 @@ def most_shared(
 ) -> list[str | None]:
     """Return each story's commonest web address. A tie goes to the post of highest `preference`."""
     owners, addresses = flattened(column)
+    if not len(owners):
+        return [None] * n_stories
     numbers: dict[str, int] = {}
     numbered = np.array([numbers.setdefault(address, len(numbers)) for address in addresses], int)
     is_web = np.array([bool(_PAGE.match(address)) for address in numbers], bool)

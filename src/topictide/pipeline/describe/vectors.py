@@ -28,11 +28,15 @@ class Vectors:
         self._n_stems = int(self.stem_of_term.max(initial=0)) + 1
         popularity = self.popularity[row_of_entries(self.units)]
         self._counted = with_values(self.units, self.units.data * popularity)
-        stems = self.by_stem(self.units)
-        self._holds_stem = with_values(stems, np.ones(stems.nnz))
+        self._holds_stem = self.by_stem(self.units)
+        self._holds_stem.data[:] = 1
+        self._sums: dict[bytes, sparse.csr_array] = {}
 
     def sums(self, groups: np.ndarray) -> sparse.csr_array:
-        return group_sums(self._counted, groups, int(groups.max(initial=-1)) + 1)
+        """Those of the chains are asked for again, to set their strands apart."""
+        if (key := groups.tobytes()) not in self._sums:
+            self._sums[key] = group_sums(self._counted, groups, int(groups.max(initial=-1)) + 1)
+        return self._sums[key]
 
     def by_stem(self, terms: sparse.csr_array) -> sparse.csr_array:
         stems = sparse.csr_array(
@@ -52,7 +56,10 @@ class Vectors:
         starts = np.flatnonzero(np.diff(words[order], prepend=-1))
         entries = order[first_largest(sums.data[order], starts)]
         shares = np.add.reduceat(sums.data[order], starts) / sums.sum(axis=1)[rows[entries]]
-        return sparse.csr_array((shares, (rows[entries], sums.indices[entries])), sums.shape)
+        back = np.argsort(entries)
+        kept = entries[back]
+        edges = kept.searchsorted(sums.indptr)
+        return sparse.csr_array((shares[back], sums.indices[kept], edges), sums.shape)
 
     def typicality(self, sums: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
         """Say from 0 to 1 how like its group each document is."""
@@ -76,14 +83,18 @@ def products(vectors: sparse.csr_array, centres: sparse.csr_array, own: np.ndarr
 
 
 def values_at(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    if not len(rows):
-        return np.zeros(0)
+    """SciPy's own indexing spends longer on its checks than a slot's look-ups take."""
+    if not matrix.nnz:
+        return np.zeros(len(rows))
     matrix.sort_indices()
-    return matrix[rows, columns]
+    width = np.int64(matrix.shape[1])
+    cells, wanted = row_of_entries(matrix) * width + matrix.indices, rows * width + columns
+    places = np.minimum(cells.searchsorted(wanted), len(cells) - 1)
+    return np.where(cells[places] == wanted, matrix.data[places], 0.0)
 
 
 def first_largest(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """Return where the largest value of each stretch first stands. No stretch is empty."""
-    largest = np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(values)))
-    places = np.flatnonzero(values == largest)
-    return places[np.searchsorted(places, starts)]
+    sizes = np.concatenate([starts[1:], [len(values)]]) - starts
+    (places,) = (values == np.maximum.reduceat(values, starts).repeat(sizes)).nonzero()
+    return places[places.searchsorted(starts)]
