@@ -37,6 +37,7 @@ def _chromium(faults):
     def reader(phone):
         context = browser.new_context(has_touch=phone, is_mobile=phone)
         context.route(lambda url: url.startswith("http"), intercept)
+        context.set_default_timeout(1000 * readers.PATIENCE)
         page = context.new_page()
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", faults.append)

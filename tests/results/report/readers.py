@@ -5,10 +5,12 @@ import itertools
 import json
 import re
 import subprocess
+import time
 from contextlib import contextmanager
 
 from websockets.sync.client import connect
 
+PATIENCE = 180  # seconds, for a loaded machine
 _SETTLED = """async () => {
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     do await frame(); while (document.querySelector("main").ariaBusy);
@@ -37,6 +39,10 @@ class Reader:
     def resize(self, width, height):
         self._resize(width, height)
         self._settled()
+
+    def rest(self):
+        """Let the page note a scroll. Its timer is set by then, and is the shorter one."""
+        self._settled().evaluate("() => new Promise((done) => setTimeout(done, 100))")
 
     def go(self, fragment):
         """Follow a link within the page, and return the view's text."""
@@ -134,7 +140,7 @@ class Firefox(Reader):
 
     def _send(self, method, **params):
         self._socket.send(json.dumps({"id": next(self._ids), "method": method, "params": params}))
-        while (reply := json.loads(self._socket.recv(60)))["type"] == "event":
+        while (reply := json.loads(self._socket.recv(PATIENCE)))["type"] == "event":
             self._faults.append(reply["params"]["text"])
         assert reply["type"] == "success", reply
         return reply["result"]
@@ -174,11 +180,22 @@ class Firefox(Reader):
 @contextmanager
 def firefox(program, profile, faults):
     command = [program, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
-    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*command, "about:blank"], **pipes) as process:
+    # A pipe that nobody reads would fill, and stop the browser.
+    log = profile / "log.txt"
+    with (
+        log.open("w") as output,
+        subprocess.Popen([*command, "about:blank"], stdout=output, stderr=output) as process,
+    ):
         try:
-            listening = next(line for line in process.stderr if "ws://127.0.0.1" in line)
-            with connect(f"{listening.split()[-1]}/session", max_size=None, proxy=None) as socket:
+            deadline = time.monotonic() + PATIENCE
+            while not (found := re.search(r"(ws://127\.0\.0\.1:\d+)\s", log.read_text())):
+                assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.1)
+            address, waits = (
+                f"{found[1]}/session",
+                {"open_timeout": PATIENCE, "ping_interval": None},
+            )
+            with connect(address, max_size=None, proxy=None, **waits) as socket:
                 yield Firefox(socket, faults)
         finally:
             process.terminate()

@@ -65,7 +65,7 @@ def test_posts_that_share_an_id_are_told_apart(tmp_path):
     for row, lists in zip(data["rows"], details["rows"], strict=True):
         assert len(lists["typical"]) > 1 and len(lists["random"]) == 3
         for post in (details["posts"][place] for place in lists["typical"] + lists["random"]):
-            assert story_of[post["text"]] == row["story"]
+            assert story_of[post["text"] or row["headline"]] == row["story"]
             assert post["time"][:10] == data["slots"][row["place"]]["start"][:10]
 
 

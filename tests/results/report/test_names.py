@@ -40,7 +40,7 @@ def test_refusals(cli, run_file, tmp_path):
     assert "no chain 99" in cli("rename", run_file, 99, "A").error()
     assert "200 characters" in cli("rename", run_file, 1, "A" * 201).error()
     assert "no such run" in cli("rename", "absent.tide", 1, "A").error()
-    assert "CHAIN" in cli("rename", run_file, "flood", "A").error(status=2)
+    assert "no story 'flood'" in cli("rename", run_file, "flood", "A").error()
     with pytest.raises(TopictideError, match="no chain"):
         topictide.open(run_file).rename([1], "A")
     assert list(tmp_path.iterdir()) == [run_file]

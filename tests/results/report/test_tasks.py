@@ -13,7 +13,7 @@ import pytest
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("browser", ["chromium", "firefox"])]
 
-CUT_OFF = """() => [...document.querySelectorAll("main *:not(svg, svg *, input, .unseen, i)")]
+CUT_OFF = """() => [...document.querySelectorAll("main *:not(svg, svg *, .unseen, i)")]
     .filter((one) => one.checkVisibility())
     .filter((one) => {
         const isCut = getComputedStyle(one).overflowX !== "visible" && one.scrollWidth > one.clientWidth + 1;
@@ -47,6 +47,7 @@ def test_a_period_keeps_to_itself(visit, weekly, flood):
     assert all(
         re.fullmatch(r"[1-9]\d* postspeak \d+, week of \d+ \w+ 2014.*", size) for size in sizes
     )
+    assert reader.on(".quotation", "(link) => link.hash").count("from=2014-01-08&to=2014-12-31")
     reader.click("a.label", "Floods")
     assert reader.text(".reading .over b") == "Week of 3 Feb 2014"
     assert "Week of 2 Dec 2013" in reader.text(".figures")
@@ -93,9 +94,8 @@ def test_back_and_a_change_of_measure_keep_the_place(visit, weekly):
     assert len(labels) > 20
     box = reader.show("a.label", labels[-3])
     reader.click("a.label", labels[-3])
-    assert reader.evaluate("() => scrollY") == 0 and reader.texts(".course [aria-current]") == [
-        "Shares"
-    ]
+    assert reader.evaluate("() => scrollY") == 0
+    assert reader.texts(".course [aria-current]") == ["Shares"]
     reader.back()
     assert (reader.texts("a.label"), reader.focused) == (labels, labels[-3])
     assert reader.box("a.label", labels[-3])["y"] == pytest.approx(box["y"], abs=2)
@@ -111,7 +111,7 @@ def test_turning_a_phone_keeps_the_place(visit, weekly):
     reader.on(
         ".lanes > li", "(one) => scrollBy(0, one.getBoundingClientRect().top + 2)", labels[17]
     )
-    reader.evaluate("() => new Promise((done) => setTimeout(done, 200))")
+    reader.rest()
     for size in ((800, 390), (390, 800)):
         reader.resize(*size)
         assert reader.texts("a.label") == labels
@@ -162,9 +162,9 @@ def test_a_printed_story_is_whole(visit, weekly, flood):
         assert f"Week of {slot.day} {slot:%b %Y}" in text
     assert not re.search("Show more|SVG|Counts|Compare|Front pages", text)
     for sheet in sheets:
-        assert sheet.count("Posts per week") == len(
-            re.findall("Jan ?2014", re.sub(r"\d Jan", "", sheet))
-        )
+        axes = re.findall("Nov ?2013 ?(?:18 Nov|Dec)", sheet)
+        assert sheet.count("Posts per week") == len(axes)
+    assert "Posts per week" in sheets[0]
 
 
 def test_printed_lanes_have_dates_on_every_sheet(visit, weekly):

@@ -36,7 +36,7 @@ def test_a_story_has_one_name_size_and_peak(visit, weekly):
         assert size.startswith(f"{story['posts']} postspeak {story['peak_posts']}, {peak}")
     reader.go("overview?open=none")
     events = stories.filter(kind="event").sort("rank")["story"][:15]
-    assert reader.texts("a.label .id")[:15] == [f"#{id}" for id in events]
+    assert reader.texts("a.label .id")[: len(events)] == [f"#{id}" for id in events]
 
 
 def test_a_bar_leads_to_typical_and_random_posts(visit, planted):
@@ -54,8 +54,9 @@ def test_a_bar_leads_to_typical_and_random_posts(visit, planted):
     assert typical == list(dict.fromkeys([row["example_id"], *row["typical_ids"]]))
     assert len({cards[card] for card in reader.texts(".reading .random .post")}) == 3
     assert len(reader.texts(".rest .random .post")) == 8
-    headline = reader.text(".lead a")
+    headline, day = reader.text(".lead a"), reader.text(".lead small")
     reader.click(".lead a")
+    assert reader.text(".reading .over b") == day
     assert reader.text(".reading .post .text") == headline
 
 
@@ -257,6 +258,16 @@ def test_the_hour_that_the_clocks_repeat_is_two_slots(visit):
     assert reader.text("h1") == "Hour from 31 Oct 2021, 02:00 +01:00 (partial)"
     reader.click("a.button", "Earlier")
     assert reader.text("h1") == "Hour from 31 Oct 2021, 02:00 +02:00"
+
+
+def test_short_slots_have_both_ends_and_fit_a_phone(visit):
+    posts = [{"time": f"2021-03-30T21:{minute}", "text": "night owls"} for minute in (31, 36, 41)]
+    reader = visit(topictide.track(posts, slot="5m", workers=1), "slot/21:37", width=320)
+    assert reader.text("h1") == "30 Mar 2021, 21:35–21:40"
+    assert "is not a date" not in reader.go("slot/30 Mar 2021, 21:30–21:35")
+    assert reader.text("h1") == "30 Mar 2021, 21:30–21:35"
+    reader.go("compare?items=term:owls")
+    assert reader.on("input[name=to]", "(box) => box.scrollWidth <= box.clientWidth")
 
 
 def test_dates_as_people_write_them(visit, planted):

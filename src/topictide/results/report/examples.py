@@ -52,7 +52,9 @@ def of_strand_rows(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def of_summaries(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
-    wanted = rows.select("story", "first", "last", id="post_ids").with_row_index("at").explode("id")
+    # A fading story is told by the posts of the slot before too.
+    first = pl.col("first").cast(pl.Int64) - pl.col("event").eq_missing("fading")
+    wanted = rows.select("story", first, "last", id="post_ids").with_row_index("at").explode("id")
     posts = _members(census).join(wanted, on=["story", "id"])
     found = _likeliest(posts.filter(pl.col("place").is_between("first", "last")))
     in_order = wanted.join(found, on=["at", "id"], maintain_order="left")

@@ -32,6 +32,7 @@ function onward(view, subject, parameters) {
 const slotAddress = (slot) => address("slot", slot.key);
 const searchAddress = (q) => address("search", undefined, { q });
 const subjectAddress = ({ type, id }, parameters) => onward(type, id, parameters);
-const rowAddress = (row) => subjectAddress(row.strand ?? row.story, { slot: row.slot.key });
+const rowAddress = (row, parameters) =>
+  subjectAddress(row.strand ?? row.story, { ...parameters, slot: row.slot.key });
 const compareAddress = (items, parameters) =>
   onward("compare", undefined, { items, ...parameters });

@@ -92,6 +92,7 @@ function dateField(name, label, slot) {
   let wasFocused;
   return field(name, label, {
     value: slot.date,
+    class: run.unit.digits === 16 && "timed",
     size: slot.date.length + 1,
     onpointerdown: ({ target }) => (wasFocused = document.activeElement === target),
     onclick: ({ target }) => wasFocused || target.select(),

@@ -29,6 +29,7 @@ function calendarParts(text, near) {
 function readDate(typed, near) {
   const text = typed
     .toLowerCase()
+    .replace(/–\d\d:\d\d|\(partial\)/g, "")
     .replace(
       /^.*\b(of|from)\b|\b(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?\b|\bat\b/g,
       "",

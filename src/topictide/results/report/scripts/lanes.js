@@ -43,16 +43,16 @@ function mainEvents(rows) {
   return notable.map(({ news, slot }) => ({ kind: news, slot }));
 }
 
+/** The row that a headline is from; without one, the peak. */
+function rowSaying(rows, headline) {
+  const saying = rows.filter((row) => row.headline === headline);
+  return peakOf(saying.length ? saying : rows);
+}
+
 /** A quoted sentence leads to the post that it is from. */
-function quotation(rows, headline = peakOf(rows).headline) {
-  const row = peakOf(
-    rows.some((one) => one.headline === headline)
-      ? rows.filter((one) => one.headline === headline)
-      : rows,
-  );
-  return Object.assign(h("a.quotation", { href: rowAddress(row), dir: "auto" }, headline), {
-    slot: row.slot,
-  });
+function quotation(rows, headline, hrefOf = rowAddress) {
+  const row = rowSaying(rows, headline);
+  return h("a.quotation", { href: hrefOf(row), dir: "auto" }, headline ?? row.headline);
 }
 
 const eventMarks = (events, axis) =>
@@ -86,7 +86,8 @@ function lane(axis, series, { measure, heading, headline, extra, top, events = [
 }
 
 function strandLane(axis, { strand, rows }, measure, parameters) {
-  const series = { ...named(strand), marks: marksOf(rows, measure) };
+  const hrefOf = (row) => rowAddress(row, parameters);
+  const series = { ...named(strand), marks: marksOf(rows, measure, hrefOf) };
   const isWhole = sum(rows, postsOf) === strand.posts;
   const heading = subjectLink(
     strand,
@@ -94,7 +95,7 @@ function strandLane(axis, { strand, rows }, measure, parameters) {
       ? subjectAddress(strand, parameters)
       : rowAddress(peakOf(rows)),
   );
-  const headline = quotation(rows, isWhole ? strand.headline : undefined);
+  const headline = quotation(rows, isWhole ? strand.headline : undefined, hrefOf);
   return h("li", lane(axis, series, { measure, heading, headline }));
 }
 

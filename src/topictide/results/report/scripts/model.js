@@ -36,7 +36,8 @@ function linkSlots(slots, { digits, date, lead }) {
     // An hour that the clocks repeat needs its offset.
     const offset = namesakes.get(key).length > 1 ? slot.start.slice(19) : "";
     const when = joined([date(slot.start), offset], " ");
-    const name = `${lead}${when}${slot.partial ? " (partial)" : ""}`;
+    const stretch = digits === 16 && !offset ? `${when}–${clockOf(slot.end)}` : lead + when;
+    const name = `${stretch}${slot.partial ? " (partial)" : ""}`;
     Object.assign(slot, { place, key: key + offset, date: when, name, rows: [] });
   });
 }

@@ -3,8 +3,9 @@
 const LANES_AT_A_TIME = 15;
 const [STRANDS_OPENED, POSTS_TO_OPEN] = [8, 30];
 const LARGE_SHARE = 0.2; // of the posts make a story open into its strands unasked
+const [SLIGHT_SHARE, FEWEST_LANES] = [0.001, 4];
 const ROUTINE_NOTE = "Templates, spam and one account's regular features.";
-// Each group of lanes: its heading, its note and how many show at first.
+// Each group of lanes: its heading, its note and how many show at first, at most.
 const GROUPS = {
   defined: ["Defined stories", "Made by the analyst. They may share posts with the others.", 6],
   event: ["Events", "Stories that rose above their usual level, the most newsworthy first.", 15],
@@ -92,12 +93,14 @@ async function overviewBoard(page) {
   if (opened.length) await need("strands");
   const bySize = route.parameters.order === "size";
   const draw = (course) => storyLane({ ...page, opened }, course);
-  const group = ([kind, [title, note, first]]) => {
+  const group = ([kind, [title, note, most]]) => {
     const items = courses.filter(({ story }) => story.kind === kind);
+    // Events of a few posts each may not push what fills the run out of sight.
+    const last = items.slice(0, most).findLastIndex((one) => one.posts >= SLIGHT_SHARE * posts);
     const options = {
       key: kind,
       step: LANES_AT_A_TIME,
-      first,
+      first: Math.min(Math.max(last + 1, FEWEST_LANES), most),
       what: kind === "routine" ? "routine stories" : "stories",
     };
     return (
@@ -161,7 +164,8 @@ function storyLane({ route, period, axis, opened }, { story, rows, posts }) {
     { href: route.with({ open }), "aria-expanded": String(isOpen), "data-key": `open ${story.id}` },
     isOpen ? "Hide strands" : "Show strands",
   );
-  const series = { ...named(story, label), marks: marksOf(rows, route.measure) };
+  const hrefOf = (row) => rowAddress(row, period.parameters);
+  const series = { ...named(story, label), marks: marksOf(rows, route.measure, hrefOf) };
   const parts = isOpen ? partsOn(axis, story) : [];
   return h(
     "li",
@@ -177,7 +181,7 @@ function storyLane({ route, period, axis, opened }, { story, rows, posts }) {
         " ",
         editsOf(story).length > 0 && h("span.badge", "Edited"),
       ),
-      headline: quotation(rows, posts === story.posts ? story.headline : undefined),
+      headline: quotation(rows, posts === story.posts ? story.headline : undefined, hrefOf),
       extra: [
         posts === story.posts && checkedCount(story),
         story.strands > 1 && (isOpen || posts >= POSTS_TO_OPEN) && toggle,

@@ -23,7 +23,7 @@ function readingPanel({ route, subject, chosen }) {
       " ",
       badge(chosen),
       " ",
-      h("a.on-screen", { href: slotAddress(slot) }, "Front page"),
+      h("a.on-screen", { href: slotAddress(slot) }, "Front\u00a0page"),
     ),
     h("h2.headline", { dir: "auto" }, chosen.headline),
     h("p.byline", h("span", sizeText(chosen)), sentimentBar(chosen)),

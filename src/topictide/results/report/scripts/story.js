@@ -79,7 +79,8 @@ function pageAbout(route, subject) {
 function subjectHead({ route, subject, period, remark, hrefOf }, facts) {
   const { rows } = subject;
   const peak = peakOf(rows);
-  const headline = quotation(rows, subject.headline);
+  const { headline } = subject;
+  const said = h("small", rowSaying(rows, headline).slot.name);
   const inPeriod = period && [
     `Showing ${span(period.slots[0], period.slots.at(-1))}, with ${number(sum(period.rows, postsOf))} of its ${counted(subject.posts, "post")}. `,
     h("a.on-screen", { href: route.with({ from: "", to: "" }) }, "Show all dates"),
@@ -87,7 +88,7 @@ function subjectHead({ route, subject, period, remark, hrefOf }, facts) {
   return [
     h("p.kicker", joined([...facts, spanOf(rows)])),
     h("h1", { dir: "auto" }, subject.label),
-    h("p.lead", headline, " ", h("small", headline.slot.name)),
+    h("p.lead", quotation(rows, headline), " ", said),
     figures([
       ["Posts", number(subject.posts)],
       slotsFigure(rows.length),
@@ -129,7 +130,7 @@ function courseSection({ route, subject, axis, chosen, hrefOf }) {
   );
 }
 
-function strandSection({ route, subject: story, axis }) {
+function strandSection({ route, subject: story, axis, period }) {
   const parts = partsOn(axis, story);
   if (!(story.parts?.length > 1 && parts.length)) return null;
   const loose = sum(rowsOn(axis, story.rows), postsOf) - sum(parts, postsOf);
@@ -142,6 +143,7 @@ function strandSection({ route, subject: story, axis }) {
       strandLanes(axis, parts, route.measure, {
         step: STRANDS_AT_A_TIME,
         printed: STRANDS_PRINTED,
+        parameters: period.parameters,
       }),
     ),
   );
@@ -200,8 +202,9 @@ function appearancesSection({ route, subject, axis, chosen, hrefOf }) {
       ),
     );
   const options = { step: APPEARANCES_AT_A_TIME, what: `${run.unit.noun}s`, printed: Infinity };
+  const word = run.unit.noun.split(" ").at(-1);
   return section(
-    `${capital(run.unit.noun)} by ${run.unit.noun}`,
+    `${capital(word)} by ${word}`,
     subject.type === "story" && "Bold words were not keywords the time before.",
     paged("ol.appearances", rows, draw, options),
   );
