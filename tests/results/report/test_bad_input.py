@@ -116,10 +116,11 @@ TEXTS = [
     "東京で地震がありました Землетрясение в городе",
 ]
 QUERIES = """
-    flu | "bird flu" | “Bird FLU | flu -bird | -flu | flu? | bird-flu | birds OR cars | flu AND study
-    US | u.s. | email | at&t | wifi | zoe | @Zoë | example | ete | "sao paulo" | strasse | 50 | can't
-    cant | #carnival | car | car* | "bird f*" | nursing | stopping | stops | studied | cared | carpet
-    地震 | 東京で地震 | городе | OR | * | " | - | (flu | flu OR | OR flu -bird OR car | floods | deluge
+    flu | "bird flu" | “Bird FLU | flu -bird | -flu | flu? | bird-flu | birds OR cars
+    flu AND study | US | u.s. | email | at&t | wifi | zoe | @Zoë | example | ete | "sao paulo"
+    strasse | 50 | can't | cant | #carnival | car | car* | "bird f*" | nursing | stopping | stops
+    studied | cared | carpet | 地震 | 東京で地震 | городе | OR | * | " | - | (flu | flu OR
+    OR flu -bird OR car | floods | deluge
 """
 
 

@@ -16,7 +16,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.parametrize("browser", ["chromium", 
 CUT_OFF = """() => [...document.querySelectorAll("main *:not(svg, svg *, .unseen, i)")]
     .filter((one) => one.checkVisibility())
     .filter((one) => {
-        const isCut = getComputedStyle(one).overflowX !== "visible" && one.scrollWidth > one.clientWidth + 1;
+        const clips = getComputedStyle(one).overflowX !== "visible";
+        const isCut = clips && one.scrollWidth > one.clientWidth + 1;
         return isCut || one.getBoundingClientRect().right > innerWidth + 1;
     })
     .map((one) => one.outerHTML.slice(0, 100))"""

@@ -300,9 +300,8 @@ def test_axe_finds_no_serious_violation(visit, stranded, scheme, width):
         "about",
     ):
         reader.go(view)
-        found = reader.evaluate(
-            "async () => (await axe.run({ preload: false, resultTypes: ['violations'] })).violations"
-        )
+        options = {"preload": False, "resultTypes": ["violations"]}
+        found = reader.evaluate("async (options) => (await axe.run(options)).violations", options)
         serious = [one for one in found if one["impact"] in ("serious", "critical")]
         assert [(one["id"], one["nodes"][0]["html"]) for one in serious] == [], view
     reader.page.emulate_media(color_scheme="light")
