@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import polars as pl
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
@@ -81,6 +81,7 @@ def assert_one_number(cli, path, run):
     deadline=None,
     derandomize=True,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # Shrinking would take minutes.
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 @given(STEPS)

@@ -47,7 +47,7 @@ class Texts(Queries):
     def spaced(self, most: int) -> list[int]:
         """Return the keys of so many modelled posts, spaced evenly through time."""
         step = self._value("SELECT count(*) FROM posts WHERE late = 0") // most + 1
-        keys = self._connection.execute("SELECT post FROM posts WHERE late = 0 ORDER BY time, id")
+        keys = self._connection.execute("SELECT post FROM posts WHERE late = 0 ORDER BY time")
         return [key for place, (key,) in enumerate(keys) if place % step == 0]
 
     def keys_of(self, id: str) -> list[int]:
@@ -75,7 +75,7 @@ class Texts(Queries):
         }
 
     def with_groups(self, start: int, end: int) -> Iterator[tuple[str, int, int]]:
-        """Yield each modelled text of this time, the latest first, and its chain and strand or -1."""
+        """Yield this time's modelled texts, the latest first, with their chain and strand or -1."""
         query = f"""
             SELECT {_TEXT}, coalesce(chain, -1), coalesce(strand, -1)
             FROM posts JOIN assignments USING (post)

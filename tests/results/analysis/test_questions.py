@@ -1,4 +1,4 @@
-"""Who led, the methods paragraph, and the filters and splits of posts."""
+"""Who led, the methods paragraph, figures of stories, and the filters and splits of posts."""
 
 import re
 from datetime import timedelta
@@ -105,3 +105,14 @@ def test_plots_take_stories_and_fields(run):
     assert [bars.name for bars in lanes.data if bars.name.startswith("#")] == [f"#{DOCKS}"]
     bars = [trace for trace in run.plot_chain(DOCKS, by="author").data if trace.type == "bar"]
     assert len(bars) > 1 and sum(sum(trace.y) for trace in bars) == 12
+
+
+def test_evaluate_measures_the_largest_stories(planted):
+    rows = planted.evaluate(windows=1, stories=2).drop_nulls("story")
+    largest = planted.stories().sort("posts", descending=True)["story"].head(2)
+    assert set(rows["story"]) == set(largest)
+    for story in largest:
+        figures = dict(rows.filter(story=story)["figure", "value"].rows())
+        authors = planted.posts(story=story)["author"].value_counts(normalize=True)
+        assert figures["story_source_share"] == round(authors["proportion"].max(), 4)
+        assert figures["story_stability"] > 0.9 and figures["story_coherence"] > 0.3
