@@ -30,8 +30,9 @@ def test_a_merge_keeps_the_first_id_and_leaves_the_chains(run):
     assert_frame_equal(run.chains(), chains)
 
 
-def test_a_split_story_has_its_own_words(run):
+def test_a_split_story_has_its_own_words(cli, path, run):
     made = run.split(FLOOD)
+    assert f"Split off strand {FLOOD} as #{made}" in cli("show", path, "--story", VALLEY).out
     assert sizes(run) == {VALLEY: 52, DOCKS: 12, made: 60}
     words = dict(run.stories()["story", "keywords"].rows())
     assert "flood" in words[made] and "flood" not in words[VALLEY]

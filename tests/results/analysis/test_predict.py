@@ -64,3 +64,10 @@ def test_no_texts_give_no_rows_and_numbers_are_refused(planted):
     assert planted.predict([]).shape == (0, 5)
     with pytest.raises(TopictideError, match="give texts"):
         planted.predict([1, 2])
+
+
+def test_telling_words_among_many_foreign_ones_are_not_enough():
+    posts = invented.posts({"comet": range(3), "flood": range(3)}, per_day=500)
+    run = topictide.track(posts, slot="1d", iterations=1, workers=1)
+    foreign = "so happy with my birthday party, love my friends: music, dance, comet, telescope"
+    assert run.predict([foreign, "comet telescope"])["story"].is_null().to_list() == [True, False]

@@ -60,7 +60,7 @@ def sentence(edit: Edit) -> str:
 def _touched(stories: Stories, edit: Edit) -> list[int]:
     tables, chains = stories.session.tables, [*edit.stories, edit.made]
     if edit.strands:
-        chains += tables.read("strand_counts", strand=edit.strands)["chain"]
+        chains += tables.read("strand_counts", strand=edit.strands)["chain"].to_list()
     homes = {stories.story_of(chain) for chain in chains if chain}
     if edit.action == "exclude":
         rows = tables.read("assigned", post=edit.posts).drop("post")
