@@ -22,6 +22,7 @@ def main() -> None:
     add("runs", type=Path, help="a folder for NAME.tide; a run that is there is used as it is")
     add("--parts", nargs="+", choices=_PARTS, default=_PARTS)
     add("--streams", nargs="+", choices=STREAMS, default=AUDITED, help="for the part `predict`")
+    add("--events", type=int, help="for the part `examples`: so many at random; all by default")
     options = parser.parse_args()
     posts = read(STREAMS[_LABELLED].source(options.corpora))
     labels = {post["id"]: post["label"] for post in posts if post.get("label")}
@@ -40,7 +41,8 @@ def main() -> None:
         if "intervals" in options.parts:
             _table(f"Intervals on {_LABELLED}", labelled.intervals(copy(_LABELLED), labels))
         if "examples" in options.parts:
-            _table(f"Five examples on {_LABELLED}", labelled.examples(copy(_LABELLED), labels))
+            rows = labelled.examples(copy(_LABELLED), labels, options.events)
+            _table(f"Five examples on {_LABELLED}", rows)
         if "predict" in options.parts:
             _table("Prediction", (prediction.figures(copy(n), chatter) for n in options.streams))
         if "edits" in options.parts:

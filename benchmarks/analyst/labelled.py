@@ -80,14 +80,15 @@ def _judged(row: dict[str, float], truth: dict[str, float]) -> dict[str, float]:
     }
 
 
-def examples(path: Path, labels: dict[str, str]) -> Iterator[Row]:
+def examples(path: Path, labels: dict[str, str], most: int | None) -> Iterator[Row]:
     """Each event is defined by five of its posts, drawn at random, which count among its finds."""
     events: dict[str, list[str]] = {}
     for id, label in labels.items():
         events.setdefault(label, []).append(id)
     chance, run, scores = np.random.default_rng(0), topictide.open(path), []
+    large = [ids for ids in events.values() if len(ids) >= _SMALLEST_EVENT]
     with _counting_words_once():
-        for event in (ids for ids in events.values() if len(ids) >= _SMALLEST_EVENT):
+        for event in map(large.__getitem__, chance.permutation(len(large))[:most]):
             run.define("Trial", like=chance.choice(event, _EXAMPLES, replace=False).tolist())
             with run._database.reading() as session:
                 (edit,) = session.edits.in_force()

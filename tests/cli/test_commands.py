@@ -14,7 +14,7 @@ from tests.compare import assert_same_results
 from tests.invented import post
 from topictide.cli import COMMANDS, options
 from topictide.pipeline.ingest import INPUT_OPTIONS
-from topictide.run import _Options
+from topictide.pipeline.options import Options
 from topictide.settings import Settings
 
 
@@ -37,7 +37,7 @@ def test_help_imports_nothing_heavy():
 def test_the_command_line_and_python_take_the_same_options():
     assert set(options.SETTINGS) == {field.name for field in dataclasses.fields(Settings)}
     assert set(options.INPUT) == set(INPUT_OPTIONS)
-    assert {*options.SETTINGS, *options.INPUT, *options.COMPUTE} == set(_Options.__annotations__)
+    assert {*options.SETTINGS, *options.INPUT, *options.COMPUTE} == set(Options.__annotations__)
 
 
 def test_unknown_commands_and_none(cli):

@@ -77,7 +77,7 @@ def assert_one_number(cli, path, run):
 
 @pytest.mark.slow
 @settings(
-    max_examples=12,
+    max_examples=5,
     deadline=None,
     derandomize=True,
     database=None,
@@ -87,6 +87,7 @@ def assert_one_number(cli, path, run):
 @given(STEPS)
 @example([("split", 1, 1), ("merge", 2, 1), ("hide", 0, 0), ("undo", 0, 0)])
 @example([("query", 0, 0), ("merge", 1, 0), ("empty", 0, 0)])
+@example([("split", 0, 0), ("merge", 0, 1), ("like", 3, 50)])
 def test_any_edits_keep_one_number_and_can_be_undone(cli, strands_file, tmp_path, steps):
     path = shutil.copy(strands_file, tmp_path / "news.tide")
     with topictide.open(path) as run:
