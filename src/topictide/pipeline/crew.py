@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 # A process takes seconds to start, which a smaller job would not win back.
 POSTS_FOR_PROCESSES = 30_000
+_FULL_SLOT = 3_000  # posts
 _MOST_PROCESSES = 4  # More would wait for the tracker.
 
 
@@ -36,7 +37,7 @@ class Crew:
 
     pool: Executor  # for fits and embeddings, which hold the GIL little
     calls: Executor  # for all else
-    ahead: int  # tasks of a kind that are submitted before the first one's result is needed
+    ahead: int  # slots whose work is begun before the first one's result is needed
     embed: Callable[[SlotPosts, SlotTerms, Settings], SlotTerms]
     fit: Callable[[Sequence[SlotTerms], int, Settings], WindowFit]
     compute: Callable[..., Any] = _here  # makes any pure call
@@ -63,8 +64,7 @@ def crew_for(
         stop = Event()
         stack.callback(stop.set)
         pool = _pool(workers, pools)
-        ahead = min(6 * (workers - 1), 2 * workers + 2)
-        crew = Crew(pool, pool, ahead, partial(_embed, stop), fit_window)
+        crew = Crew(pool, pool, 2 * workers - 2, partial(_embed, stop), fit_window)
         if workers > 1 and posts >= POSTS_FOR_PROCESSES:
             count = min(workers // 2, _MOST_PROCESSES)
             calls = _pool(max(count, 2), pools)
@@ -77,12 +77,18 @@ def crew_for(
         yield crew
 
 
-def lagging(items: Iterable[T], lag: int) -> Iterator[T]:
-    """Yield each item once so many later ones have been made, and so have had their work begun."""
-    waiting: deque[T] = deque()
+def lagging(items: Iterable[tuple[SlotPosts, T]], lag: int) -> Iterator[tuple[SlotPosts, T]]:
+    """Yield each slot once so many later ones have been made, and so have had their work begun.
+
+    A small slot counts as part of one, since its work is soon done.
+    """
+    waiting: deque[tuple[SlotPosts, T]] = deque()
+    sizes: deque[int] = deque()
     for item in items:
         waiting.append(item)
-        if len(waiting) > lag:
+        sizes.append(min(len(item[0]) + _FULL_SLOT // 20, _FULL_SLOT))
+        while sum(sizes) > lag * _FULL_SLOT:
+            sizes.popleft()
             yield waiting.popleft()
     while waiting:
         yield waiting.popleft()

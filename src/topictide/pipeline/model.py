@@ -15,7 +15,7 @@ from topictide.pipeline import describe
 from topictide.pipeline.crew import Crew, crew_for, lagging
 from topictide.pipeline.replay import state_before
 from topictide.pipeline.windows import FittedSlot, fitted_slots
-from topictide.records import SlotResult
+from topictide.records import SlotPosts, SlotResult
 from topictide.settings import Settings, preset_of
 from topictide.slots import Calendar, duration
 from topictide.store import posts
@@ -66,7 +66,7 @@ def model_pending(
     progress(done, total)
     recent = describe.RecentSlots(session, settings)
 
-    def described(step: _Step, crew: Crew) -> tuple[_Step, Future[SlotResult]]:
+    def described(step: _Step, crew: Crew) -> tuple[SlotPosts, tuple[_Step, Future[SlotResult]]]:
         slot, tracked = step.slot, step.tracked
         chains = tracked.chain_of_document[slot.terms.document_of_post]
         earlier = recent.add(slot.posts.start, chains, tracked.merges)
@@ -75,7 +75,7 @@ def model_pending(
         rows = crew.submit(
             describe.slot_rows, slot.posts, terms, slot.fit, tracked, is_open, earlier
         )
-        return step, rows
+        return slot.posts, (step, rows)
 
     # BLAS splits its sums by thread, so its results would depend on the machine's cores.
     with threadpool_limits(1), crew_for(settings, workers, cluster, total) as crew:
@@ -85,7 +85,7 @@ def model_pending(
         else:
             state, until = state_before(session, settings, start, workers)
             steps = _live(slots, settings, state, until < start, first_open)
-        for step, future in lagging((described(step, crew) for step in steps), crew.ahead):
+        for _, (step, future) in lagging((described(step, crew) for step in steps), crew.ahead):
             rows = future.result()
             with session.transaction():
                 if not done:

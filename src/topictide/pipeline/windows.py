@@ -34,7 +34,7 @@ def fitted_slots(
     session: Session, settings: Settings, start: int, crew: Crew
 ) -> Iterator[FittedSlot]:
     """Yield the slots from `start` on, in order, with only a few windows in memory at a time."""
-    for fitted in lagging(_fitting(session, settings, start, crew), crew.ahead):
+    for _, fitted in lagging(_fitting(session, settings, start, crew), crew.ahead):
         yield fitted.result()
 
 
@@ -50,7 +50,7 @@ def counted_slots(
 
 def _fitting(
     session: Session, settings: Settings, start: int, crew: Crew
-) -> Iterator[Future[FittedSlot]]:
+) -> Iterator[tuple[SlotPosts, Future[FittedSlot]]]:
     """Submit the window of each slot. A slot is counted once for all its windows."""
     calendar = Calendar(settings.slot, settings.timezone)
     first = session.posts.next_time(start)
@@ -72,7 +72,7 @@ def _fitting(
         window[slot.start] = counted
         if slot.start >= start:
             own = _embedding(slot, counted, settings, crew)
-            yield crew.pool.submit(fit, slot, own, list(window.values()))
+            yield slot, crew.pool.submit(fit, slot, own, list(window.values()))
 
 
 def _embedding(slot: SlotPosts, terms: _Terms, settings: Settings, crew: Crew) -> _Terms:
@@ -85,11 +85,14 @@ def _counting(
     session: Session, settings: Settings, start: int, end: int, crew: Crew
 ) -> Iterator[tuple[SlotPosts, _Terms]]:
     """Yield the slots that begin from `start` to before `end`, and submit them to be counted."""
-    batches = _batches(_windows(session, settings, start, end))
-    submitted = ((batch, crew.submit(text.terms_of_slots, batch, settings)) for batch in batches)
-    for batch, counted in lagging(submitted, min(crew.ahead, 1)):
-        for place, window in enumerate(batch):
-            yield window[-1], partial(_one_of, counted, place)
+    waiting: list[tuple[SlotPosts, _Terms]] = []
+    for batch in _batches(_windows(session, settings, start, end)):
+        counted = crew.submit(text.terms_of_slots, batch, settings)
+        slots = [(window[-1], partial(_one_of, counted, at)) for at, window in enumerate(batch)]
+        # With help, a batch is counted while the one before it is used.
+        yield from waiting if crew.ahead else slots
+        waiting = [*slots] if crew.ahead else []
+    yield from waiting
 
 
 def _one_of(counted: Future[list[SlotTerms]], place: int) -> SlotTerms:

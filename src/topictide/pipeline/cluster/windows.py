@@ -19,6 +19,7 @@ class Cluster:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._runner = OnWorkers(connection)
+        self.compute = connection.compute
 
     def windows_at_once(self, settings: Settings) -> int:
         """Enough to fill the workers' threads, and one to cover the time spent in transit."""
