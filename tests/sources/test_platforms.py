@@ -151,10 +151,11 @@ def test_a_tweet_without_its_user_or_entities(read):
     assert (post.id, post.text) == (r.ID, r.TEXT)
 
 
-@pytest.mark.parametrize("before", ["", lines(r.V1)], ids=["first line", "later line"])
-def test_records_without_a_line_end_between_them(read, before):
-    posts = read(before + json.dumps(r.COMMENT) + lines(r.SUBMISSION))
-    assert [post.id for post in posts[-2:]] == ["t1_a1", "t3_a1"]
+def test_records_without_a_line_end_between_them(read):
+    joined = json.dumps(r.COMMENT) + lines(r.SUBMISSION)
+    assert [post.id for post in read(joined)] == ["t1_a1", "t3_a1"]
+    post, skipped = read(lines(r.V1) + joined)
+    assert (post.id, skipped.row, skipped.reason[:14]) == (r.ID, 2, "not valid JSON")
 
 
 def test_mastodons_http_stream(read):
@@ -226,6 +227,8 @@ def test_notices_are_skipped(read, record, kind):
         {"id": 1, "created_at": r.ISO, "user": {"name": "ferry"}, "text": "a &amp; b"},
         {"id": "1", "created_at": r.ISO, "author_id": "5", "text": "a &amp; b"},
         {"time": r.ISO, "account": "ferry", "uri": "/1", "content": "a &amp; b"},
+        {"created_at": r.ISO, "user": "ferry", "warning": "", "text": "a &amp; b"},
+        {"id": 1, "type": "note", "date": r.ISO, "sender_name": "ferry", "text": "a &amp; b"},
         {"time": r.ISO, "feed": "rivers", "post": "a &amp; b"},
         {"data": [{"id": "1", "time": r.ISO, "text": "a &amp; b"}], "meta": {"page": 1}},
     ],

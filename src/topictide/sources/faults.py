@@ -1,7 +1,8 @@
 """The faults of an input, the limits that raise them, and their wording."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 MAX_RECORD_CHARS = 16_000_000
 MAX_NESTING = 100
@@ -22,6 +23,17 @@ class RowError(Exception):
 
 def warn(source: str, message: str) -> None:
     logging.getLogger("topictide").warning("%s: %s", printable(source), message)
+
+
+@contextmanager
+def damage_as(fault: str) -> Iterator[None]:
+    """Libraries meet a damaged file with errors of every kind."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(str(error) if isinstance(error, RowError) else fault) from error
 
 
 def record_too_long(row: int) -> InputError:

@@ -25,12 +25,8 @@ def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
     read, some only at its end, so commit nothing before the iterator is spent.
     """
     check_options(options)
-    return chain(_items(source, options), _concluded(options))
-
-
-def _concluded(options: InputOptions) -> Iterator[Post]:
-    options.notes.conclude()
-    yield from ()
+    # `conclude` returns None, so it runs once, after the last item.
+    return chain(_items(source, options), iter(options.notes.conclude, None))
 
 
 def _items(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
@@ -88,31 +84,27 @@ def _read(file: File, options: InputOptions) -> Iterator[Post | Skipped]:
 
 def _read_folder(members: Iterator[File], options: InputOptions, name: str) -> Iterator[Any]:
     """A file that can't be read costs no other."""
-    count = failed = passed_over = 0
-    first: dict[bool, str] = {}
+    count, lost, passed = 0, [], []
     for file in members:
         count += 1
         try:
             yield from _read(file, options)
         except TopictideError as error:
-            if isinstance(error.__context__, Ambiguous):
+            if isinstance(cause := error.__context__, Ambiguous):
                 raise
-            cause = str(error).removeprefix(f"{printable(file.source)}: ")
             # A collector leaves an empty file for an hour without posts.
-            if is_lost := folders.must_be_read(file) and cause not in (
-                "is empty",
-                "has no records",
-            ):
-                yield Skipped(as_text(file.source), 0, f"unreadable file: {cause}")
-            failed, passed_over = failed + is_lost, passed_over + (not is_lost)
-            first.setdefault(is_lost, str(error))
-    if failed + passed_over == count:
-        raise InputError(f"no file in it holds posts ({first[bool(failed)]})")
-    if failed:
-        warn(name, f"skipped {failed} of its {count} files, which can't be read ({first[True]})")
-    if passed_over:
-        share = f"{passed_over} of its {count} files"
-        warn(name, f"passed over {share}, which hold no posts ({first[False]})")
+            if folders.must_be_read(file) and str(cause) not in ("is empty", "has no records"):
+                yield Skipped(as_text(file.source), 0, printable(f"unreadable file: {cause}"))
+                lost.append(str(error))
+            else:
+                passed.append(str(error))
+    if len(faults := lost + passed) == count:
+        raise InputError(f"no file in it holds posts ({faults[0]})")
+    if lost:
+        warn(name, f"skipped {len(lost)} of its {count} files, which can't be read ({lost[0]})")
+    if passed:
+        share = f"{len(passed)} of its {count} files"
+        warn(name, f"passed over {share}, which hold no posts ({passed[0]})")
 
 
 def _posts(records: Iterator[Record], options: InputOptions, name: str) -> Iterator[Post | Skipped]:

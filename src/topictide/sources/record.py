@@ -10,7 +10,6 @@ from topictide.records import Post
 NOT_A_POST = "not a post"
 
 Fields = Mapping[Any, Any]
-Keys = frozenset[Any]
 
 
 class File(NamedTuple):

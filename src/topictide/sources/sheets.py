@@ -22,16 +22,12 @@ _MOST_ROWS = 200_000
 def read_sheet(sheet: Any) -> tuple[str, Rows]:
     """Return the name and the rows of a file, a frame or dicts. Headings are in lower case."""
     name = os.fsdecode(sheet) if isinstance(sheet, str | os.PathLike) else None
-    with naming(name or "the sheet"):
+    with naming(name or "the sheet"), ExitStack() as stack:
         try:
-            records = _records(sheet, name, InputOptions(undated=True))
+            records = list(islice(_records(sheet, name, stack), _MOST_ROWS + 1))
         except InputError as fault:
-            try:  # The texts may have been taken out before the sheet was passed on.
-                records = _records(sheet, name, InputOptions(undated=True, text_field="id"))
-            except InputError:
-                if "--text-field" not in str(fault):
-                    raise fault from None
-                raise InputError("has no column id or text; give a sheet from `sample`") from None
+            advice = InputError("has no column id or text; give a sheet from `sample`")
+            raise advice if "--text-field" in str(fault) else fault from None
         if len(records) > _MOST_ROWS:
             raise InputError(f"has over {_MOST_ROWS:,} rows; give a sheet from `sample`")
     rows = {
@@ -42,17 +38,13 @@ def read_sheet(sheet: Any) -> tuple[str, Rows]:
     return name or "the sheet", {row: cells for row, cells in rows.items() if any(cells.values())}
 
 
-def _records(sheet: Any, path: str | None, options: InputOptions) -> list[Record]:
-    records: Iterable[Record] | None
+def _records(sheet: Any, path: str | None, stack: ExitStack) -> Iterable[Record]:
+    options = InputOptions(undated=True)
     if path is not None:
         files.check_file(path)
-        with ExitStack() as stack:
-            records = files.contents(folders.as_given([path], options)[0], options, stack)[0]
-            if records is None:
-                raise InputError("is a folder or an archive; give one sheet from `sample`")
-            return list(islice(records, _MOST_ROWS + 1))
-    if (records := frame_records(sheet, options)) is None:
-        if not isinstance(sheet, list | tuple):
-            raise TopictideError(f"a sheet is a path or a frame, not {type(sheet).__name__}")
-        records = enumerate(sheet, 1)
-    return list(islice(records, _MOST_ROWS + 1))
+        if records := files.contents(folders.as_given([path], options)[0], options, stack)[0]:
+            return records
+        raise InputError("is a folder or an archive; give one sheet from `sample`")
+    if not (records := frame_records(sheet, options)) and not isinstance(sheet, list | tuple):
+        raise TopictideError(f"a sheet is a path or a frame, not {type(sheet).__name__}")
+    return records or enumerate(sheet, 1)

@@ -100,6 +100,7 @@ class Sample:
         self.keys = tuple({key: None for record in records for key in record})
         self._records = [dict.fromkeys(self.keys) | dict(record) for record in records]
         self._columns = Columns(self.keys, options)
+        self._usual = self._columns.names
 
     def choice(self) -> Choice:
         """Empty if the usual names serve, so that such a file is always read by them alone."""
@@ -196,9 +197,6 @@ class Sample:
         unique = [name for name in self._like(_ID) if len(set(self._cells[name])) >= posts]
         is_no_id = are_lists or (lost > 2 and lost * 3 > len(rows))
         return {"id": unique[:1]} if unique or is_no_id else {}
-
-    def _usual(self, role: str) -> list[str]:
-        return self._columns.names(role)
 
     def _like(self, hint: str, unless: str = "$.") -> list[str]:
         return [name for name in self._cells if hints(name, hint) and not hints(name, unless)]

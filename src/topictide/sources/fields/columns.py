@@ -15,6 +15,7 @@ from topictide.sources.record import Fields
 # A key of the record, then the names that lead into its nested objects.
 FieldPath = tuple[Any, ...]
 Paths = dict[str, list[FieldPath]]  # by role
+_ABSENT = object()
 
 # The best name comes first. Names in one string stand in for each other where a cell is blank;
 # a later string counts only if the record has none of the earlier ones.
@@ -58,6 +59,7 @@ _USUAL_NAMES = {
     "month": ("month",),
     "day": ("day",),
 }
+_TIERS = {role: [t.replace("_", "").split() for t in tiers] for role, tiers in _USUAL_NAMES.items()}
 
 
 class Columns:
@@ -68,8 +70,8 @@ class Columns:
     ) -> None:
         self.keys = keys
         by_name = {_squashed(key): key for key in reversed(keys)}
-        found = {role: _usual_paths(by_name, tiers) for role, tiers in _USUAL_NAMES.items()}
-        self.is_text_sure = bool(_usual_paths(by_name, _USUAL_NAMES["text"][:1]))
+        found = {role: _usual_paths(by_name, tiers) for role, tiers in _TIERS.items()}
+        self.is_text_sure = bool(_usual_paths(by_name, _TIERS["text"][:1]))
         for role, chosen in (choice or {}).items():
             found[role] = _named_paths(keys, *chosen) or (found[role] if chosen else [])
         self.named: Paths = {}  # an earlier call's option counts only where it is unusual
@@ -149,31 +151,17 @@ class RequiredFields:
                 raise InputError(f"no {lack} --{role}-field; {found}")
 
 
-def require_columns(columns: Columns, options: InputOptions) -> None:
-    required = RequiredFields(options)
-    required.tick_off(dict.fromkeys(columns.keys), columns)
-    required.check()
-
-
-_ABSENT = object()
-
-
 @lru_cache(maxsize=1 << 15)
 def _squashed(name: object) -> str:
     """One spelling for `Created At`, `createdAt` and `created_at (UTC)`."""
     return re.sub(r"\([^()]*\)|[\W_]", "", str(name).casefold())
 
 
-def _usual_paths(by_name: dict[str, Any], tiers: tuple[str, ...]) -> list[FieldPath]:
-    for tier in tiers:
-        if not by_name.keys().isdisjoint(names := _names_in(tier)):
+def _usual_paths(by_name: dict[str, Any], tiers: list[list[str]]) -> list[FieldPath]:
+    for names in tiers:
+        if not by_name.keys().isdisjoint(names):
             return [(by_name[name],) for name in names if name in by_name]
     return []
-
-
-@lru_cache
-def _names_in(tier: str) -> list[str]:
-    return tier.replace("_", "").split()
 
 
 def _date_and_clock(found: Paths, by_name: dict[str, Any]) -> tuple[list[FieldPath], ...]:
@@ -181,10 +169,10 @@ def _date_and_clock(found: Paths, by_name: dict[str, Any]) -> tuple[list[FieldPa
     chosen = found["time"][:1]
     name = _squashed(chosen[0][0]) if chosen and len(chosen[0]) == 1 else ""
     if "date" in name or chosen == found["date"][:1]:
-        clock = _usual_paths(by_name, (name.replace("date", "time"),)) if "date" in name else []
+        clock = _usual_paths(by_name, [[name.replace("date", "time")]]) if "date" in name else []
         return chosen, clock or found["clock"]
     if name.endswith("time") or chosen == found["clock"][:1]:
-        date = _usual_paths(by_name, (name.replace("time", "date"),)) if "time" in name else []
+        date = _usual_paths(by_name, [[name.replace("time", "date")]]) if "time" in name else []
         return date or found["date"], chosen
     return (chosen if chosen != found["year"] else []), found["clock"]
 

@@ -10,8 +10,9 @@ from topictide.records import Post
 from topictide.sources.faults import quoted, warn
 from topictide.sources.fields.cells import MISSING_WORDS, as_text, plain
 
-_EXACT_DIGITS = 15  # all that a spreadsheet or a float is sure to keep
 _ROUNDED = re.compile(r"\d[.,]\d+[eE]\+?\d\d|\d[eE]\+\d\d")
+# A spreadsheet or a float is sure to keep only 15 digits.
+_LONG, _ZEROED = re.compile(r"\d{17,}"), re.compile(r"\d{15}00+")
 _WHOLE_NUMBER = re.compile(r"""(?:="|')?(\d+)(?:\.0|")?""")
 _NO_ID = MISSING_WORDS | {"N/A", "None", "null", "-"}
 
@@ -30,8 +31,8 @@ class IdColumn:
     def inspect(self, first_ids: Iterable[Any]) -> None:
         # One long id may end in zeros by chance. If they all do, a spreadsheet has cut them.
         texts = (as_text(id) for id in first_ids if isinstance(id, str | int))
-        long_ids = list(filter(_is_long_number, texts))
-        self._zeroed = len(long_ids) > 1 and all(map(_ends_in_zeros, long_ids))
+        long_ids = list(filter(_LONG.fullmatch, texts))
+        self._zeroed = len(long_ids) > 1 and all(map(_ZEROED.fullmatch, long_ids))
 
     def read(self, value: Any) -> str:
         """The id in a cell, or "" if the post needs a made one."""
@@ -39,11 +40,8 @@ class IdColumn:
             return value
         value = plain(value)
         text = as_text(value).strip()
-        if (
-            _ROUNDED.fullmatch(text)
-            or _was_large_float(value)
-            or (self._zeroed and _is_long_number(text) and _ends_in_zeros(text))
-        ):
+        is_zeroed = self._zeroed and _ZEROED.fullmatch(text)
+        if is_zeroed or _ROUNDED.fullmatch(text) or _was_large_float(value):
             self._warn_of_rounding(value)
             return ""
         if number := _WHOLE_NUMBER.fullmatch(text):
@@ -64,23 +62,13 @@ class IdColumn:
 
     def _warn_of_rounding(self, value: Any) -> None:
         if not self._warned:
-            self._warned = True
-            warn(
-                self._source,
-                f"ids such as {quoted(value)} were rounded by a spreadsheet or a float column, so "
-                "these posts get ids made from their content; store ids as text to keep them",
-            )
+            cause = f"ids such as {quoted(value)} were rounded by a spreadsheet or a float column"
+            effect = "these posts get ids made from their content; store ids as text to keep them"
+            warn(self._source, f"{cause}, so {effect}")
+        self._warned = True
 
 
 def _was_large_float(value: Any) -> bool:
     if isinstance(value, str) and re.fullmatch(r"\d{17,20}\.0", value):
         return int(value[:-2]) == float(value)
     return isinstance(value, float) and abs(value) >= 2**53
-
-
-def _is_long_number(text: str) -> bool:
-    return len(text) > _EXACT_DIGITS + 1 and text.isdecimal()
-
-
-def _ends_in_zeros(text: str) -> bool:
-    return not text[_EXACT_DIGITS:].strip("0")

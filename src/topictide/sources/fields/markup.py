@@ -76,3 +76,10 @@ def read_html(html: str) -> Content:
 
     text = " ".join(page.text().split())
     return Content(text, addresses(_LINKS, "href"), addresses("img", "src"))
+
+
+def unescaped(text: str) -> str:
+    """Only the three that platforms escape: a full decoding would spoil `&copy=1` in a link."""
+    if "&" not in text:
+        return text
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

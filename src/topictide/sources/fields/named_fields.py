@@ -21,7 +21,8 @@ _ToText = Callable[[Any], str]
 _AUTHOR_KEYS = ("screen_name", "username", "handle", "acct", "name", "display_name", "id")
 _URL_KEYS = ("expanded_url", "media_url_https", "url", "href")
 _MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?(?=$|Z|[+-])")
-_NUMBER_WITH_CLOCK = re.compile(r"\d{9}|\d{5}[.,]\d+$")  # an epoch time, or Excel's
+# An epoch time, one of Excel's, or any with a clock.
+_WHOLE_TIME = re.compile(rf"^\d{{9}}|^\d{{5}}[.,]\d+$|{CLOCK.pattern}", CLOCK.flags)
 
 
 class NamedFields:
@@ -45,10 +46,8 @@ class NamedFields:
         if text.isspace() or (len(text) < 5 and text in MISSING_WORDS):
             text = ""
         post = Post(read_id(get["id"](fields)) if "id" in get else "", 0, text)
-        if (
-            "title" in get
-            and (title := read_text(get["title"](fields)).strip()) not in MISSING_WORDS
-        ):
+        title = read_text(get["title"](fields)).strip() if "title" in get else ""
+        if title not in MISSING_WORDS:
             post.title, text = title, f"{title} {text}"
         if "author" in get:
             if isinstance(author := get["author"](fields), dict):
@@ -120,15 +119,15 @@ def _join_date_and_clock(paths: Paths, fields: Fields) -> Any:
     date, clock = first_value(fields, paths["date"]), first_value(fields, paths["clock"])
     clock_text = as_text(clock).strip()
     day, *offset = _MIDNIGHT.split(as_text(date).strip())
-    if _is_whole_time(day):
+    if _WHOLE_TIME.search(day):
         return date
     if day and CLOCK.fullmatch(clock_text):
         return " ".join((day, clock_text, *offset))
     # Beside a date, a column named "time" may hold the whole time.
-    if paths["clock"][0] in paths["time"] and len(clock_text) >= 10 and _is_whole_time(clock_text):
+    if (
+        paths["clock"][0] in paths["time"]
+        and len(clock_text) >= 10
+        and _WHOLE_TIME.search(clock_text)
+    ):
         return clock
     return first_value(fields, paths["time"])
-
-
-def _is_whole_time(text: str) -> bool:
-    return bool(_NUMBER_WITH_CLOCK.match(text) or CLOCK.search(text))

@@ -8,13 +8,9 @@ from topictide.sources.faults import check_length
 from topictide.sources.platforms.parts import first_of, written
 from topictide.sources.record import Found, Record
 
-_OPENING = re.compile(r"(?:.*\n){0,9}?(?:TY  - [A-Z]+|PMID- \d+|VR 1\.0\s+PT [A-Z]) *\n")
+recognises = re.compile(r"(?:.*\n){0,9}?(?:TY  - [A-Z]+|PMID- \d+|VR 1\.0\s+PT [A-Z]) *\n").match
 _TAGGED = re.compile(r"\ufeff?([A-Z][A-Z\d]{1,3}+)(?:\s{0,2}[-–])?(?:\s(.*))?")
 _FIRST_TAGS = ("TY", "PMID", "VR")
-
-
-def recognises(head: str) -> bool:
-    return _OPENING.match(head) is not None
 
 
 def records_of(lines: Iterable[str]) -> Iterator[Record]:

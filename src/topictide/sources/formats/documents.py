@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from topictide.sources.faults import MAX_RECORD_CHARS, InputError, RowError, record_too_long
+from topictide.sources.faults import MAX_RECORD_CHARS, RowError, damage_as, record_too_long
 from topictide.sources.fields.cells import as_text
 from topictide.sources.fields.markup import read_page
 from topictide.sources.fields.time_column import TimeColumn
@@ -88,20 +88,14 @@ def of_pdf(path: Path) -> _Content:
 
 
 def records_of(read: Callable[[], _Content], file: File, options: InputOptions) -> Iterator[Record]:
-    try:
+    with damage_as("is damaged, or has a password; save it again, or as text"):
         text, about = read()
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # These parsers meet damage with errors of every kind.
-        cause = error if isinstance(error, RowError) else "is damaged, or has a password"
-        raise InputError(f"{cause}; save it again, or as text") from error
+    needs_date = not (options.undated or options.time_field)
     if news.recognises(text := text.replace("\xa0", " ")):
         yield from news.records_of(text)
     elif not text.strip():
         yield 1, about.get("lacks", "no text in the file")
-    elif not (time := _time(file, about, text, options)) and not (
-        options.undated or options.time_field
-    ):
+    elif not (time := _time(file, about, text, options)) and needs_date:
         yield 1, _NO_DATE
     else:
         fields = about | {"text": text, "file": file.name, "folder": file.path.parent.name}

@@ -31,20 +31,14 @@ ASSIGNMENT = re.compile(r"\A\s*window\.YTD\.(\w+)\.part\d+ *=")
 
 def without_side_files(names: list[str]) -> list[str]:
     for mark, unopened in _UNOPENED.items():
-        if roots := set(filter(None, (_root(mark, name) for name in names))):
-            pattern = re.compile(unopened, re.IGNORECASE)
-            names = [name for name in names if not _is_within(f"/{name}", roots, pattern)]
+        if roots := {found[1] for name in names if (found := re.fullmatch(mark, name, re.I))}:
+            names = [name for name in names if not _is_within(name, roots, unopened)]
     return names
 
 
-def _root(mark: str, name: str) -> str | None:
-    found = re.fullmatch(mark, name, re.IGNORECASE)
-    return found and f"/{found[1]}"
-
-
-def _is_within(name: str, roots: set[str], pattern: re.Pattern[str]) -> bool:
-    cuts = (slash.end() for slash in re.finditer("/", name))
-    return any(name[:cut] in roots and pattern.fullmatch(name[cut:]) for cut in cuts)
+def _is_within(name: str, roots: set[str], pattern: str) -> bool:
+    cuts = (start.end() for start in re.finditer("^|/", name))
+    return any(name[:cut] in roots and re.fullmatch(pattern, name[cut:], re.I) for cut in cuts)
 
 
 def tweets_in(records: Iterator[Record], name: str, file: File) -> Iterator[Record]:

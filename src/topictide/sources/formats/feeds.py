@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from topictide.records import Post
-from topictide.sources.faults import InputError, RowError, warn
+from topictide.sources.faults import InputError, RowError, damage_as, warn
 from topictide.sources.fields.cells import as_text, distinct
 from topictide.sources.fields.markup import MAX_TAGS, Content, read_html
 from topictide.sources.options import InputOptions
@@ -45,13 +45,12 @@ def read_entries(
     # It tries UTF-8 before it heeds a byte-order mark, and much UTF-16 passes for that.
     encoding = options.encoding or _UTF_16.get(document.getvalue()[:2])
     given = {"content-type": f"text/xml; charset={encoding}"} if encoding else {}
-    try:
+    with damage_as("is not a well-formed feed"):
         parsed = feedparser.parse(document, sanitize_html=False, response_headers=given)
-    except (ValueError, ArithmeticError, RecursionError):
-        raise InputError("is not a well-formed feed") from None
     if not parsed.get("version"):
         raise InputError("is not an RSS or Atom feed")
-    if not _is_whole(document.getvalue().replace(b"\0", b"")):
+    root = _ROOT.search(markup := document.getvalue().replace(b"\0", b""))
+    if root and b"</" + root[0][1:].split()[0].rstrip(b">") not in markup:
         warn(source, "the feed never ends; is it whole?")
     # The feeds of one site share their ids; another site may use the same numbers.
     host = _HOST.search(parsed.feed.get("link") or (address and source))
@@ -75,11 +74,6 @@ def read_file(blocks: Iterable[bytes], options: InputOptions, source: str) -> It
         warn(source, f"entries without a date ({undated}) get the feed's")
 
 
-def _is_whole(document: bytes) -> bool:
-    root = _ROOT.search(document)
-    return root is None or b"</" + root[0][1:].split()[0].rstrip(b">") in document
-
-
 def _whole(blocks: Iterable[bytes]) -> bytes:
     document = bytearray()
     for block in blocks:
@@ -96,25 +90,18 @@ def _whole(blocks: Iterable[bytes]) -> bytes:
 
 def _entry(entry: Any, feed: Any, home: str, platform: str) -> Found:
     side = {"value": first_of(entry, *_SIDE_FIELDS), "type": "html"}
-    bodies = map(_content, [*entry.get("content", ()), entry.get("summary_detail"), side])
+    bodies = map(_content, [*entry.get("content", ()), entry.get("summary_detail", {}), side])
     body = next((body for body in bodies if body.text or body.images), Content(""))
     media = [*entry.get("media_content", ()), *entry.get("enclosures", ())]
     pictures = [item for item in media if "image" in item.get("medium", item.get("type", "image"))]
-    images = [
-        item.get("url") or item.get("href") for item in pictures + entry.get("media_thumbnail", [])
-    ]
+    pictures += entry.get("media_thumbnail", [])
+    images = [item.get("url") or item.get("href") for item in pictures] or body.images[:1]
     link = _absolute(entry.get("link"), home)
-    title = _content(entry.get("title_detail")).text
-    post = Post(
-        as_text(entry.get("id") or link).strip(),
-        0,
-        body.text,
-        title=title or None,
-        author=as_text(entry.get("author") or feed.get("author")) or None,
-        links=distinct(link),
-        images=distinct(*(_absolute(image, home) for image in images or body.images[:1])),
-        platform=platform,
-    )
+    post = Post(as_text(entry.get("id") or link).strip(), 0, body.text, platform=platform)
+    post.title = _content(entry.get("title_detail", {})).text or None
+    post.author = as_text(entry.get("author") or feed.get("author")) or None
+    post.links = distinct(link)
+    post.images = distinct(*(_absolute(image, home) for image in images))
     categories = [tag.get("term") for tag in entry.get("tags", ())]
     fields = {**entry, "categories": categories, "feed": dict(feed)}
     return Found(post, _date_of(entry, "published", "updated", "created"), fields)
@@ -126,8 +113,6 @@ def _date_of(element: Any, *names: str) -> str:
 
 
 def _content(detail: Any) -> Content:
-    if not detail:
-        return Content("")
     text = as_text(detail.get("value"))
     return read_html(text) if "html" in detail.get("type", "") else Content(text.strip())
 

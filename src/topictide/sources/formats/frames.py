@@ -18,12 +18,10 @@ def frame_records(source: object, options: InputOptions) -> Iterator[Record] | N
     """None if `source` is no frame. Whoever holds a frame has imported its library."""
     pandas, polars = sys.modules.get("pandas"), sys.modules.get("polars")
     if pandas and isinstance(source, pandas.DataFrame):
-        rows = _pandas_rows(source, options)
-    elif polars and isinstance(source, polars.DataFrame | polars.LazyFrame):
-        rows = _polars_rows(source, polars, "the frame can't be collected")
-    else:
-        return None
-    return _numbered(rows)
+        return _numbered(_pandas_rows(source, options))
+    if polars and isinstance(source, polars.DataFrame | polars.LazyFrame):
+        return _numbered(_polars_rows(source, polars, "the frame can't be collected"))
+    return None
 
 
 def parquet_records(path: Path) -> Iterator[Record]:
@@ -47,12 +45,9 @@ def dict_records(items: Iterable[object]) -> Iterator[Record]:
 
 def _pandas_rows(frame: Any, options: InputOptions) -> Iterator[dict[str, Any]]:
     columns: dict[str, Any] = {}
-    for position, name in enumerate(frame.columns):
-        columns.setdefault(str(name), frame.iloc[:, position])
     levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
-    for level in levels:
-        if level.name is not None:
-            columns.setdefault(str(level.name), level)
+    for name, cells in (*frame.items(), *((x.name, x) for x in levels if x.name is not None)):
+        columns.setdefault(str(name), cells)
     for level in levels:
         is_time = level.dtype.kind == "M" or level.inferred_type in ("period", "date")
         found = Columns(list(columns), options).paths
@@ -64,11 +59,8 @@ def _pandas_rows(frame: Any, options: InputOptions) -> Iterator[dict[str, Any]]:
 
 def _polars_rows(frame: Any, polars: Any, fault: str) -> Iterator[dict[str, Any]]:
     try:
-        if isinstance(frame, polars.LazyFrame):
-            batches = frame.collect_batches(chunk_size=_BATCH_ROWS)
-        else:
-            batches = frame.iter_slices(_BATCH_ROWS)
-        for batch in batches:
+        is_lazy = isinstance(frame, polars.LazyFrame)
+        for batch in frame.collect_batches(chunk_size=_BATCH_ROWS) if is_lazy else [frame]:
             yield from batch.iter_rows(named=True)
     except (polars.exceptions.PolarsError, polars.exceptions.PanicException, OSError) as error:
         cause = str(error).strip().partition("\n")[0]

@@ -15,12 +15,8 @@ _DEPTH = 4  # of envelopes that are too long to hold
 _REMARK = r"(?://|#|```).*"  # comments, and the fences around text copied from a web page
 _ARRAY = r"\[\s*(?:[{\[\]]|null|$)"
 _OBJECT = r'\{(?:[ \t]*|.*[,{\[])\n\s*"|\{ *".*+\s*+\Z'  # indented, or all on one line
-_OPENING = re.compile(rf"(?:\s|{_REMARK})*+(?:{_ARRAY}|{_OBJECT})")
+recognises = re.compile(rf"(?:\s|{_REMARK})*+(?:{_ARRAY}|{_OBJECT})").match
 _NEXT_VALUE = re.compile(rf"(?:[\s,;:]|{_REMARK})*+(.)")
-
-
-def recognises(head: str) -> bool:
-    return _OPENING.match(head) is not None
 
 
 def read_records(blocks: Iterator[str], options: InputOptions) -> Iterator[Record]:
@@ -29,7 +25,7 @@ def read_records(blocks: Iterator[str], options: InputOptions) -> Iterator[Recor
         if char == "[":
             yield from _items(cursor, options)
         elif char == "{" and ((whole := cursor.parse()) is None or is_envelope(whole[0], options)):
-            yield from _contents(cursor, options, is_too_long=whole is None)
+            yield from _contents(cursor, options, is_long=whole is None)
         else:
             row, value = cursor.take()
             yield from ((row, record) for record in _rows_of(value))
@@ -44,22 +40,18 @@ def _items(cursor: "_Cursor", options: InputOptions, depth: int = 0) -> Iterator
 
 
 def _contents(
-    cursor: "_Cursor",
-    options: InputOptions,
-    is_too_long: bool,
-    depth: int = 0,
-    is_part: bool = False,
+    cursor: "_Cursor", options: InputOptions, is_long: bool, depth: int = 0, is_part: bool = False
 ) -> Iterator[Record]:
     """The records in an envelope, one by one. In a long one, any list of posts counts."""
-    row, is_empty = cursor.row, is_too_long and not is_part
+    row, is_empty = cursor.row, is_long and not is_part
     for _ in cursor.members("}"):
         is_named, opening = ENVELOPES.fullmatch(str(cursor.take()[1])), cursor.peek()
         records: Iterator[Record] = iter(())
-        if opening == "[" and (is_named or is_too_long):
+        if opening == "[" and (is_named or is_long):
             records = _items(cursor, options, depth)
-        elif opening == "{" and is_too_long and depth < _DEPTH and cursor.parse() is None:
+        elif opening == "{" and is_long and depth < _DEPTH and cursor.parse() is None:
             records = _contents(cursor, options, True, depth + 1, is_part=True)
-        elif (taken := cursor.take()) and is_too_long:
+        elif (taken := cursor.take()) and is_long:
             records = iter([taken])
         for record in records:
             if (is_named and opening == "[") or holds_posts(record[1], options):

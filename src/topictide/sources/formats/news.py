@@ -11,6 +11,7 @@ from topictide.sources.record import Found, Record
 _START = r"(?:(?<!\d)\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|van|of) \d+)"
 _END = r"End of Document|(?:AN\W+)?Do[ck]ument[oe]? ([A-Za-z0-9]{25})"
 _EDGE = re.compile(rf"^[^\w\n]*+(?:{_START}|{_END})[^\w\n]*+$", re.MULTILINE)
+recognises = _EDGE.search
 _LABEL = re.compile(
     r"(?i)(byline|section|length|dateline|highlight|autor|rubrik|länge|auteur|rubrique|longueur):"
 )
@@ -28,19 +29,14 @@ _CODE = re.compile(r"^(?:HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|LA|CY|LP|TD|SE)(?:\t+|$)"
 _DATE = re.compile(r"(?:\w+(?:tag|woch|di|che|dag),? )?((?:\w+\.?,? ){1,4}?(?:1[89]|20)\d\d)\b")
 
 
-def recognises(text: str) -> bool:
-    return _EDGE.search(text) is not None
-
-
 def records_of(text: str) -> Iterator[Record]:
     """Each article with its position. What stands before the first or after the last is left."""
     pieces, is_old = _EDGE.split(text), re.search(_START, next(_EDGE.finditer(text))[0])
     articles = pieces[2::2] if is_old else pieces[:-1:2]
     for row, (article, id) in enumerate(zip(articles, pieces[1::2], strict=True), 1):
         # The old layout wraps its lines, so that only a blank line ends a paragraph.
-        parts = (
-            part.strip().strip("|") for part in re.split(r"\n\s*\n" if is_old else "\n", article)
-        )
+        parts = re.split(r"\n\s*\n" if is_old else "\n", article)
+        parts = [part.strip().strip("|") for part in parts]
         lines = [" ".join(_CODE.sub("", part).split()) for part in parts if not _FOOT.match(part)]
         yield row, _article(list(filter(None, lines)), id or "", bool(is_old))
 
@@ -53,7 +49,8 @@ def _article(lines: list[str], id: str, is_old: bool) -> Found | str:
     if (date := next(iter(likely + dates), None)) is None:
         return "no date in the article"
     before = ["", "", *(line for line in lines[:date] if not _WORDS.fullmatch(line))]
-    time, after = _date_of(lines[date]), [*takewhile(_is_no_tail, lines[date + 1 :]), ""]
+    after = [*takewhile(lambda line: not _TAIL.match(line), lines[date + 1 :]), ""]
+    time = _date_of(lines[date])
     labels = [at for at, line in enumerate(after[:10]) if _LABEL.match(line)]
     fields = {name.lower(): value for name, _, value in (after[at].partition(":") for at in labels)}
     start = body - date if body else max(labels, default=0) + 1
@@ -69,10 +66,6 @@ def _article(lines: list[str], id: str, is_old: bool) -> Found | str:
         title, source = before[-2:]
     author, text = _BY.sub("", fields.get("byline", "").strip()), "\n\n".join(after[start:]).strip()
     return written(id, time, text, author or source, fields | {"source": source}, title)
-
-
-def _is_no_tail(line: str) -> bool:
-    return not _TAIL.match(line)
 
 
 def _date_of(line: str) -> str:

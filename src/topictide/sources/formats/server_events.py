@@ -6,11 +6,7 @@ from collections.abc import Iterable, Iterator
 from topictide.sources.faults import quoted
 from topictide.sources.record import Record
 
-_OPENING = re.compile(r"(?:\s*:.*\n)*+\s*event: ?[\w.]+ *$", re.MULTILINE)
-
-
-def recognises(head: str) -> bool:
-    return _OPENING.match(head) is not None
+recognises = re.compile(r"(?:\s*:.*\n)*+\s*event: ?[\w.]+ *$", re.MULTILINE).match
 
 
 def records_of(lines: Iterable[str]) -> Iterator[Record]:

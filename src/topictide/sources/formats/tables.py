@@ -39,7 +39,7 @@ def best_header(candidates: Iterable[Header]) -> Header:
     if not others:
         raise InputError("is empty")
     row, columns, _ = header = max(others, key=lambda other: _likeness(other.columns))
-    if not columns.paths["time"] and any(map(_DATE.match, columns.keys)):
+    if not (columns.paths["time"] or columns.paths["id"]) and any(map(_DATE.match, columns.keys)):
         raise InputError(
             f"has no header row (line {row} holds {listed(columns.keys, 5)}); "
             "add one that names the time and text columns, or see --text-field and --time-field"

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from topictide.sources.faults import InputError
+from topictide.sources.faults import InputError, damage_as
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -24,11 +24,10 @@ STDIN = "-"
 BLOCK_BYTES = 1 << 18
 MAX_RATIO = 500
 FREE_BYTES = 64_000_000  # this much may expand at any ratio
-_TOO_PACKED = (
-    f"expands to more than the limit of {MAX_RATIO} times its size; unpack it if it is sound"
-)
-DAMAGE = (EOFError, OSError, ValueError, zlib.error, zipfile.BadZipFile)
+_TOO_PACKED = f"expands to more than the limit of {MAX_RATIO} times its size; unpack it first"
+DAMAGED_ZIP = "the workbook or zip archive is damaged; save or copy it again"
 _CORRUPT = "is cut short or corrupt; copy it again"
+_UNPACKING_ERRORS = (zlib.error, zipfile.BadZipFile, lzma.LZMAError, zstd.ZstdError)
 _READ_AHEAD = 1 << 17  # what a decompressor may have taken and not yet expanded
 _LONG_WINDOW: Any = {zstd.DecompressionParameter.window_log_max: 31}  # Reddit's dumps need it
 _COMPRESSIONS: dict[str, tuple[bytes, Any]] = {
@@ -55,7 +54,7 @@ def read_bytes(path: Path | zipfile.Path | None) -> Iterator[bytes]:
                 yield from _blocks(raw)
     except RuntimeError:
         raise InputError("has a password, or is packed in a rare way; unpack it") from None
-    except (*DAMAGE, lzma.LZMAError, zstd.ZstdError) as error:
+    except (EOFError, OSError, ValueError, *_UNPACKING_ERRORS) as error:
         if isinstance(error, OSError) and error.errno:
             raise InputError(f"can't be read: {error.strerror}") from None
         if "memory" in str(error):
@@ -65,10 +64,8 @@ def read_bytes(path: Path | zipfile.Path | None) -> Iterator[bytes]:
 
 def open_zip(path: Path, origin: Path | zipfile.Path) -> zipfile.ZipFile:
     """A workbook or document inside a zip counts by the room that it takes there."""
-    try:
+    with damage_as(DAMAGED_ZIP):
         archive = zipfile.ZipFile(path)
-    except (*DAMAGE, RuntimeError):
-        raise InputError("the workbook or zip archive is damaged; save or copy it again") from None
     limit = max(FREE_BYTES, MAX_RATIO * path.stat().st_size)
     if isinstance(origin, zipfile.Path):
         limit = MAX_RATIO * origin.root.getinfo(origin.at).compress_size

@@ -8,18 +8,16 @@ from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 
-from topictide.sources.faults import InputError, check_length, listed, quoted, warn
+from topictide.sources.faults import InputError, check_length, damage_as, listed, quoted, warn
 from topictide.sources.fields.cells import is_blank
 from topictide.sources.formats.delimited import HEADER_LINES
 from topictide.sources.formats.tables import best_header, header_of
-from topictide.sources.formats.unpacking import DAMAGE
+from topictide.sources.formats.unpacking import DAMAGED_ZIP
 from topictide.sources.options import InputOptions
 from topictide.sources.record import Record
 
 _EXCEL_ROWS = 1 << 20
 _MAX_STRING_BYTES = 2_000_000_000  # the table of a workbook's texts is held in memory
-# What a damaged file raises in the XML parser, and in openpyxl itself.
-_ODD_CONTENT = (RuntimeError, SyntaxError, LookupError, TypeError)
 
 
 def read_records(path: Path, options: InputOptions, source: str) -> Iterator[Record]:
@@ -27,15 +25,12 @@ def read_records(path: Path, options: InputOptions, source: str) -> Iterator[Rec
 
     # It warns of styles and extensions that it would lose in saving.
     warnings.filterwarnings("ignore", module="openpyxl")
-    try:
-        with path.open("rb") as file:
-            sizes = {part.filename: part.file_size for part in zipfile.ZipFile(file).infolist()}
-            if sizes.get("xl/sharedStrings.xml", 0) > _MAX_STRING_BYTES:
-                raise InputError(f"its texts pass the limit of {_MAX_STRING_BYTES:,} bytes")
-            with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-                yield from _records(book.worksheets, options, source)
-    except (*DAMAGE, *_ODD_CONTENT):
-        raise InputError("the workbook or zip archive is damaged; save or copy it again") from None
+    with damage_as(DAMAGED_ZIP), path.open("rb") as file:
+        sizes = {part.filename: part.file_size for part in zipfile.ZipFile(file).infolist()}
+        if sizes.get("xl/sharedStrings.xml", 0) > _MAX_STRING_BYTES:
+            raise InputError(f"its texts pass the limit of {_MAX_STRING_BYTES:,} bytes")
+        with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
+            yield from _records(book.worksheets, options, source)
 
 
 def _records(sheets: list[Any], options: InputOptions, source: str) -> Iterator[Record]:

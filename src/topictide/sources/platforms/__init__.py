@@ -1,12 +1,7 @@
-"""The records of known platforms, as posts.
-
-Each module has `recognises(keys)`, a quick look at the names of a record's fields, and
-`read(record)`, which gives what the record holds, or None if its values show that it isn't that
-platform's after all.
-"""
+"""The records of known platforms as posts, and envelopes as the records in them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -14,23 +9,40 @@ from topictide.sources.faults import RowError
 from topictide.sources.fields.choosing import is_like_a_post, leaves
 from topictide.sources.fields.columns import Columns
 from topictide.sources.options import InputOptions
-from topictide.sources.platforms import (
-    bluesky,
-    chats,
-    jetstream,
-    mastodon,
-    reddit,
-    signal_media,
-    twarc_csv,
-    twitter_v1,
-    twitter_v2,
-)
+from topictide.sources.platforms import bluesky, chats, dumps, jetstream, mastodon, twitter
 from topictide.sources.platforms.parts import not_a_post, objects
 from topictide.sources.record import Fields, Findings, Found, Record
 
-_PLATFORMS = (
-    twitter_v1, twarc_csv, twitter_v2, jetstream, bluesky, mastodon, reddit, signal_media, chats,
-)  # fmt: skip
+# What a record holds, or None if its values show that it isn't that platform's after all.
+_Reader = Callable[[Fields], Findings | None]
+_NOTICE = (
+    "delete|scrub_geo|limit|disconnect|warning|status_withheld|user_withheld|friends|friends_str"
+    "|control|direct_message"
+)
+# The names of the fields that mark a kind of record. "a|b" is either, and "..." allows others.
+_READERS: dict[str, _Reader] = {
+    "created_at text|full_text user|entities|retweeted_status ...": twitter.v1,
+    "tweet": twitter.v1,
+    "event source target created_at": twitter.v1,
+    "event source target created_at target_object": twitter.v1,
+    f"{_NOTICE} {_NOTICE}|timestamp_ms": twitter.notice,
+    f"id text author_id|{'|'.join(twitter.V2_KEYS)} ...": twitter.v2,
+    "data includes|meta|__twarc ...": twitter.v2,
+    "__twarc username ...": twitter.v2,
+    f"title|detail|type|status|{'|'.join(twitter.PAGE_KEYS)}": twitter.v2,  # or a refusal
+    "time_us kind ...": jetstream.v1,
+    "$type payload|error ...": jetstream.v2,
+    "uri record ...": bluesky.views,
+    "thread|post ...": bluesky.views,
+    "account content uri ...": mastodon.status,
+    "event payload|stream": mastodon.frame,
+    "id created_utc body|title|selftext subreddit|subreddit_id|link_id|selftext ...": dumps.reddit,
+    "media-type published content ...": dumps.signal_media,
+    "sender_name timestamp_ms ...": chats.messenger,
+    "senderName timestamp ...": chats.messenger,
+    "type ts ...": chats.slack,
+    "id type date text from_id|actor|text_entities ...": chats.telegram,
+}
 # Where an API's answer lists its records: {"status": "ok", "articles": [{...
 ENVELOPES = re.compile(
     "(?i)ancestors|articles|data|descendants|documents|entries|feed|items|messages|posts|records"
@@ -43,8 +55,8 @@ _READ = (Found, str)
 def opened(records: Iterable[tuple[int, Any]], options: InputOptions) -> Iterator[Record]:
     """What each known platform's record or envelope holds. Any other record is left as it is."""
     for row, record in records:
-        platforms, may_hold = ((), False) if isinstance(record, _READ) else _look_at(tuple(record))
-        if platforms and (findings := _findings(record, platforms)):
+        readers, may_hold = ((), False) if isinstance(record, _READ) else _look_at(tuple(record))
+        if readers and (findings := _findings(record, readers)):
             for finding in findings:
                 yield row, finding
         elif may_hold and (lists := _named_lists(record, options) or _other_lists(record, options)):
@@ -58,10 +70,10 @@ def find_posts(record: Any, options: InputOptions = _NO_OPTIONS) -> list[Fields 
     return [each for _, each in opened([(0, record)], options)]
 
 
-def _findings(record: Any, platforms: Iterable[Any]) -> Findings | None:
+def _findings(record: Any, readers: list[_Reader]) -> Findings | None:
     try:
-        for platform in platforms:
-            if findings := platform.read(record):
+        for read in readers:
+            if findings := read(record):
                 return findings
     except RowError as error:
         return [str(error)]
@@ -101,8 +113,16 @@ def _other_lists(record: Fields, options: InputOptions, depth: int = 3) -> list[
 
 
 @lru_cache(maxsize=1024)
-def _look_at(keys: tuple[Any, ...]) -> tuple[list[Any], bool]:
-    """The platforms that may have such a record, and whether it may hold other records."""
-    platforms = [platform for platform in _PLATFORMS if platform.recognises(frozenset(keys))]
-    paths = Columns(keys, _NO_OPTIONS).paths
-    return platforms, not (paths["text"] and paths["time"])
+def _look_at(keys: tuple[Any, ...]) -> tuple[list[_Reader], bool]:
+    """The readers that may know such a record, and whether it may hold other records."""
+    names, paths = set(keys), Columns(keys, _NO_OPTIONS).paths
+    readers = list(dict.fromkeys(read for mark, read in _READERS.items() if _fits(names, mark)))
+    if _fits(set(map(twitter.column_name, keys)), twitter.TWARC_COLUMNS):
+        readers = [twitter.twarc_row]
+    return readers, not (paths["text"] and paths["time"])
+
+
+def _fits(names: set[Any], mark: str) -> bool:
+    groups = [group.split("|") for group in mark.removesuffix("...").split()]
+    has_others = not mark.endswith("...") and names.difference(*groups)
+    return not has_others and not any(map(names.isdisjoint, groups))

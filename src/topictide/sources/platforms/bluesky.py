@@ -9,18 +9,13 @@ from topictide.sources.faults import RowError
 from topictide.sources.fields.cells import as_list, distinct
 from topictide.sources.fields.times import Undecided, parse_time
 from topictide.sources.platforms.parts import first_of, from_each, not_a_post, objects, part
-from topictide.sources.record import Fields, Findings, Found, Keys
+from topictide.sources.record import Fields, Findings, Found
 
-PLATFORM = "bluesky"
 _DAY = 86_400_000_000  # an earlier time is a placeholder
 _IMAGE = "https://cdn.bsky.app/img/feed_fullsize/plain/{}/{}@jpeg"
 
 
-def recognises(keys: Keys) -> bool:
-    return {"uri", "record"} <= keys or not keys.isdisjoint(("thread", "post"))
-
-
-def read(record: Fields) -> Findings | None:
+def views(record: Fields) -> Findings | None:
     entries = [{"post": record}] if _is_view(record) else _thread(part(record, "thread") or record)
     is_blueskys = any(_is_view(part(entry, "post")) for entry in entries)
     return list(map(_entry, entries)) if is_blueskys else None
@@ -31,7 +26,7 @@ def post_of(record: Fields, uri: str, did: str) -> Post:
     facets, embed = objects(record.get("facets")), part(record, "embed.media", "embed")
     features = [feature for facet in facets for feature in objects(facet.get("features"))]
     blobs = from_each(embed.get("images") or embed.get("items"), "image.ref.$link")
-    post = Post(uri, 0, first_of(record, "text"), author=did or None, platform=PLATFORM)
+    post = Post(uri, 0, first_of(record, "text"), author=did or None, platform="bluesky")
     post.hashtags = (*from_each(features, "tag"), *as_list(record.get("tags"), ("tag",)))
     post.links = distinct(*from_each(features, "uri"), first_of(embed, "external.uri"))
     post.images = tuple(_IMAGE.format(did, blob) for blob in blobs)

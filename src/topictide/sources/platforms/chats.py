@@ -4,15 +4,9 @@ import re
 from typing import Any
 
 from topictide.sources.fields.cells import as_text, distinct
-from topictide.sources.platforms.parts import (
-    first_of,
-    from_each,
-    not_a_post,
-    part,
-    unescaped,
-    written,
-)
-from topictide.sources.record import Fields, Findings, Found, Keys
+from topictide.sources.fields.markup import unescaped
+from topictide.sources.platforms.parts import first_of, from_each, not_a_post, part, written
+from topictide.sources.record import Fields, Findings, Found
 
 _SLACK_POSTS = ("", "bot_message", "thread_broadcast", "me_message", "file_share")
 _SLACK_MARKUP = re.compile(r"<([^<>|\s]+)(?:\|([^<>]*))?>")
@@ -26,28 +20,7 @@ _META_NOTICE = re.compile(
 )
 
 
-def recognises(keys: Keys) -> bool:
-    marks = {"type", "ts"}, {"type", "date", "text", "id"}, {"sender_name", "timestamp_ms"}
-    return any(keys >= mark for mark in (*marks, {"senderName", "timestamp"}))
-
-
-def read(record: Fields) -> Findings | None:
-    kind = first_of(record, "type").strip()
-    if "sender_name" in record or "senderName" in record:
-        found = _messenger(record)
-    elif kind == "message" and re.fullmatch(r"\d{9,10}\.\d{6}", first_of(record, "ts")):
-        found = _slack(record)
-    elif kind in ("message", "service") and record.keys() & {"from_id", "actor", "text_entities"}:
-        found = _telegram(record) if kind == "message" else None
-    else:
-        return None
-    if found is None or not found.post.text.strip():
-        return [not_a_post("media without text" if found else "a notice")]
-    found.was_plain = True
-    return [found]
-
-
-def _slack(record: Fields) -> Found | None:
+def slack(record: Fields) -> Findings | None:
     def spelled(markup: re.Match[str]) -> str:
         target, label = markup[1], markup[2]
         if target[0] in "@#!":
@@ -55,30 +28,42 @@ def _slack(record: Fields) -> Found | None:
         return f"{label} {target}" if label and label not in target else target
 
     names, id = part(record, "names"), first_of(record, "ts")
+    if first_of(record, "type").strip() != "message" or not re.fullmatch(r"\d{9,10}\.\d{6}", id):
+        return None
     shared = from_each(record.get("attachments"), "text", "title", "fallback")
     text = unescaped(_SLACK_MARKUP.sub(spelled, first_of(record, "text") or "\n".join(shared)))
     author = first_of(names, first_of(record, "user")) or first_of(
         record, "user_profile.name", "username", "bot_profile.name", "user", "bot_id"
     )
-    is_post = first_of(record, "subtype") in _SLACK_POSTS
-    return written(id, id, text, author, record) if is_post else None
+    is_notice = first_of(record, "subtype") not in _SLACK_POSTS
+    return _message(written(id, id, text, author, record), is_notice)
 
 
-def _telegram(record: Fields) -> Found:
+def telegram(record: Fields) -> Findings | None:
     """Formatted text is a list of pieces. `date` is in the zone of whoever exported the chat."""
+    if (kind := first_of(record, "type").strip()) not in ("message", "service"):
+        return None
     pieces: Any = record["text"] if isinstance(record.get("text"), list) else [record.get("text")]
     text = "".join(first_of(p, "text") if isinstance(p, dict) else as_text(p) for p in pieces)
     text = text or first_of(record, "poll.question")
     time, author = first_of(record, "date_unixtime", "date"), first_of(record, "from", "from_id")
     found = written(as_text(record.get("id")), time, text, author, record)
     found.post.links = distinct(*found.post.links, *from_each(pieces, "href"))
-    return found
+    return _message(found, kind == "service")
 
 
-def _messenger(record: Fields) -> Found | None:
+def messenger(record: Fields) -> Findings:
     text = first_of(record, "content", "text", "message", "body")
-    is_notice = first_of(record, "type") in ("Call", "Subscribe", "Unsubscribe", "placeholder")
-    if is_notice or first_of(record, "call_duration", "is_unsent") or _META_NOTICE.fullmatch(text):
-        return None
+    mark = first_of(record, "call_duration", "is_unsent") or _META_NOTICE.fullmatch(text)
+    kinds = ("Call", "Subscribe", "Unsubscribe", "placeholder")
+    is_notice = bool(mark) or first_of(record, "type") in kinds
     time = record.get("timestamp_ms") or record.get("timestamp")
-    return written("", time, text, first_of(record, "sender_name", "senderName"), record)
+    author = first_of(record, "sender_name", "senderName")
+    return _message(written("", time, text, author, record), is_notice)
+
+
+def _message(found: Found, is_notice: bool) -> Findings:
+    if is_notice or not found.post.text.strip():
+        return [not_a_post("a notice" if is_notice else "media without text")]
+    found.was_plain = True
+    return [found]

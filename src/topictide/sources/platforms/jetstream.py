@@ -4,22 +4,17 @@ from typing import Any
 
 from topictide.sources.platforms.bluesky import post_of, time_of
 from topictide.sources.platforms.parts import first_of, not_a_post, part
-from topictide.sources.record import Fields, Findings, Found, Keys
+from topictide.sources.record import Fields, Findings, Found
 
 POSTS = "app.bsky.feed.post"
 
 
-def recognises(keys: Keys) -> bool:
-    is_v2 = "$type" in keys and not keys.isdisjoint(("payload", "error"))
-    return {"time_us", "kind"} <= keys or is_v2
+def v1(record: Fields) -> Findings | None:
+    did, kind = first_of(record, "did"), first_of(record, "kind")
+    return [_event(record, part(record, "commit"), did, record["time_us"], kind)] if did else None
 
 
-def read(record: Fields) -> Findings | None:
-    if "time_us" in record:
-        commit, did = part(record, "commit"), first_of(record, "did")
-        if not did:
-            return None
-        return [_event(record, commit, did, record["time_us"], first_of(record, "kind"))]
+def v2(record: Fields) -> Findings | None:
     if record["$type"] == "error":
         return [not_a_post(f"error {first_of(record, 'error')}")]
     payload = part(record, "payload")

@@ -49,13 +49,6 @@ def from_each(items: Any, *names: str) -> tuple[str, ...]:
     return tuple(filter(None, [first_of(item, *names) for item in objects(items)]))
 
 
-def unescaped(text: str) -> str:
-    """Only the three that platforms escape: a full decoding would spoil `&copy=1` in a link."""
-    if "&" not in text:
-        return text
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-
-
 def _at(value: Any, path: str) -> Any:
     for name in path.split("."):
         value = value.get(name) if isinstance(value, dict) else None
