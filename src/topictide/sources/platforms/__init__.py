@@ -123,6 +123,11 @@ def _look_at(keys: tuple[Any, ...]) -> tuple[list[_Reader], bool]:
 
 
 def _fits(names: set[Any], mark: str) -> bool:
-    groups = [group.split("|") for group in mark.removesuffix("...").split()]
-    has_others = not mark.endswith("...") and names.difference(*groups)
-    return not has_others and not any(map(names.isdisjoint, groups))
+    if any(map(names.isdisjoint, groups := _groups_in(mark))):
+        return False
+    return mark.endswith("...") or not names.difference(*groups)
+
+
+@lru_cache
+def _groups_in(mark: str) -> list[list[str]]:
+    return [group.split("|") for group in mark.removesuffix("...").split()]
