@@ -42,6 +42,7 @@ SPELLINGS = {
     "ids as formulas": CLEAN.replace("\n1", '\n="1').replace(",2024", '",2024'),
     "backslash escapes": CLEAN.replace('""run""', r"\"run\""),
     "unescaped quotes": CLEAN.replace('""run""', '"run"'),
+    "unquoted comma": CLEAN.replace('"Café shut, 5 € lost"', "Café shut, 5 € lost"),
 }
 
 
@@ -74,12 +75,6 @@ def test_ragged_rows(read):
     short, full, long = read("date,text,author\n2024,short\n2024,a,ann,,\n2024,wet, cold,bo\n")
     assert [(post.text, post.author) for post in (short, full)] == [("short", None), ("a", "ann")]
     assert long.reason.startswith("more cells than the header; put quotes")
-
-
-def test_a_last_column_with_an_unquoted_comma_is_skipped_and_not_cut(read):
-    skipped, post = read("date,text\n2024,wet, cold\n2024,dry\n")
-    assert (skipped.row, post.text) == (2, "dry")
-    assert skipped.reason.endswith("put quotes around text that holds ','")
 
 
 def test_a_long_cell_is_whole(read):

@@ -151,11 +151,10 @@ def test_a_tweet_without_its_user_or_entities(read):
     assert (post.id, post.text) == (r.ID, r.TEXT)
 
 
-def test_records_without_a_line_end_between_them(read):
-    joined = json.dumps(r.COMMENT) + lines(r.SUBMISSION)
-    assert [post.id for post in read(joined)] == ["t1_a1", "t3_a1"]
-    post, skipped = read(lines(r.V1) + joined)
-    assert (post.id, skipped.row, skipped.reason[:14]) == (r.ID, 2, "not valid JSON")
+@pytest.mark.parametrize("before", ["", lines(r.V1)], ids=["first line", "later line"])
+def test_records_without_a_line_end_between_them(read, before):
+    posts = read(before + json.dumps(r.COMMENT) + lines(r.SUBMISSION))
+    assert [post.id for post in posts[-2:]] == ["t1_a1", "t3_a1"]
 
 
 def test_mastodons_http_stream(read):

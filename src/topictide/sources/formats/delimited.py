@@ -31,10 +31,14 @@ def records_of(
         required.check()
     names, width = columns.keys, len(columns.keys)
     time_at = next((names.index(path[0]) for path in columns.paths["time"]), 0)
+    ends_in_text = columns.paths["text"][:1] == [(names[-1],)]
     lines = chain(head[first_row - 1 :], lines)
     rows = _split_rows(lines, first_row, delimiter, padded, width, time_at)
     _, header_cells = next(rows)
     for row, cells in rows:
+        # As in a text that was typed with commas and no quotes: "wet, cold".
+        if len(cells) > width and ends_in_text and all(cell[:1] == " " for cell in cells[width:]):
+            cells[width - 1 :] = [delimiter.join(cells[width - 1 :])]
         if cells == header_cells:
             yield row, "repeats the header"
         elif len(cells) > width and "".join(cells[width:]).strip():

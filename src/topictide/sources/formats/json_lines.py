@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
 
 import msgspec
 
-from topictide.sources.fields.json_text import ENCODED_TWICE, parse_object
+from topictide.sources.fields.json_text import ENCODED_TWICE, LENIENT_JSON, parse_object
 from topictide.sources.record import Record
 
 _OBJECT_LINE = re.compile(r'^\{[ \t]*".*\}[ \t,]*$', re.MULTILINE)
@@ -14,8 +16,10 @@ _decode = msgspec.json.Decoder(dict).decode
 
 def recognises(head: str) -> bool:
     """The first line may be a comment, or the end of a line that was cut."""
-    opening = "\n".join(head.lstrip().split("\n", 5)[:5])
-    return opening.startswith(("{", ENCODED_TWICE)) or bool(_OBJECT_LINE.search(opening))
+    first_lines = "\n".join(head.lstrip().split("\n", 5)[:5])
+    return (
+        first_lines.startswith(("{", ENCODED_TWICE)) or _OBJECT_LINE.search(first_lines) is not None
+    )
 
 
 def records_of(lines: Iterable[str]) -> Iterator[Record]:
@@ -25,4 +29,15 @@ def records_of(lines: Iterable[str]) -> Iterator[Record]:
         except (msgspec.DecodeError, ValueError, RecursionError):
             # Files joined by `cat` have byte-order marks inside.
             if line := line.lstrip("\ufeff\x1e").strip():
-                yield row, parse_object(line.removesuffix(","))
+                yield from ((row, value) for value in _objects_in(line.removesuffix(",")))
+
+
+def _objects_in(line: str) -> Iterator[dict[str, Any] | str]:
+    """Two share a line where `cat` joined a file that lacked its last line end."""
+    start = 0
+    with suppress(ValueError, RecursionError):
+        while line.startswith("{", start):
+            value, start = LENIENT_JSON.raw_decode(line, start)
+            yield value
+    if start < len(line) or not start:
+        yield parse_object(line[start:])
