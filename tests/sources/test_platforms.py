@@ -226,6 +226,8 @@ def test_notices_are_skipped(read, record, kind):
         {"id": 1, "created_at": r.ISO, "user": {"name": "ferry"}, "text": "a &amp; b"},
         {"id": "1", "created_at": r.ISO, "author_id": "5", "text": "a &amp; b"},
         {"time": r.ISO, "account": "ferry", "uri": "/1", "content": "a &amp; b"},
+        {"created_at": r.ISO, "user": "ferry", "warning": "", "text": "a &amp; b"},
+        {"id": 1, "type": "note", "date": r.ISO, "sender_name": "ferry", "text": "a &amp; b"},
         {"time": r.ISO, "feed": "rivers", "post": "a &amp; b"},
         {"data": [{"id": "1", "time": r.ISO, "text": "a &amp; b"}], "meta": {"page": 1}},
     ],
