@@ -37,12 +37,12 @@ def varied(*patterns):
     [
         (["{}: it is the Affordable Care Act, they say"], "Affordable Care Act"),
         (["{}, and so in New York", "for New York, {}"], "New York"),
-        (["they will vote on Article 50, {}", "{}: all about Article 50"], "Article 50"),
+        (["they will have Article 50, {}", "{}: all about Article 50"], "Article 50"),
         (["{}, my lost luggage!", "where is the lost luggage? {}"], "Lost luggage"),
         (["{}, says AT&T, and so does T-Mobile", "for T-Mobile, {}, or AT&T"], "AT&T and T-Mobile"),
         (["{}, it is the iPad", "THE IPAD, {}", "an iPad, {}"], "iPad"),
         (["a helicopter crash, {}, and it is in Glasgow"], "Glasgow: helicopter crash"),
-        (["{}: la erupción del volcán", "por la erupción del volcán, {}"], "Erupción del volcán"),
+        (["{}: erupción del volcán", "por la erupción del volcán, {}"], "Erupción del volcán"),
         (["{}: это лесной пожар", "а лесные пожары, {}", "и лесной пожар, {}"], "Лесной пожар"),
         (["{}。台風情報。", "台風情報、{}"], "台風情報"),
     ],
@@ -53,6 +53,28 @@ def test_a_label_is_a_phrase_as_it_is_written(patterns, expected):
 
 def test_an_acronym_that_is_a_function_word_stays():
     assert "WHO" in label(*varied("{}, warns the WHO of cholera", "on cholera the WHO is {}"))
+
+
+def test_an_acronym_in_every_text_outweighs_the_keywords():
+    texts = varied("WHO cholera cases, {}", "WHO vaccine cases, {}", "WHO cholera vaccine, {}")
+    assert label(*texts).startswith("WHO")
+
+
+def test_a_lone_word_gains_what_is_most_said_of_it():
+    others = [f"{word}, the luggage" for word in varied("{}a") + varied("{}o")]
+    lost = varied("{}i, lost luggage", "{}u, it is lost, that luggage")[:6]
+    assert label(*others, *lost) == "Lost luggage"
+
+
+def test_a_word_is_doubled_only_in_a_name():
+    assert label(*varied("{}, the harbour harbour harbour")) == "Harbour"
+    assert label(*varied("{}, and so in Bora Bora")) == "Bora Bora"
+
+
+def test_keywords_name_texts_whose_openings_lack_them():
+    found = samples((0, Opening(0, 0, None, one)) for one in varied("{}, a general method"))
+    keywords = [(word, word, 3.0) for word in ("crane", "berth", "quay")]
+    assert name_of(found[0], [*keywords, ("method", "method", 1.0)]).label == "Crane, berth"
 
 
 def test_a_word_is_said_once_whatever_its_forms():
@@ -87,6 +109,12 @@ def test_one_label_whether_a_story_is_asked_for_alone_or_with_all(planted):
     for story, name in table["story", "label"].rows():
         with planted._view() as stories:
             assert (stories.label(story), stories.find(name)) == (name, story)
+
+
+@pytest.mark.parametrize("unknown", ["the", "?", "12 34", "no such story"])
+def test_an_unknown_label_is_refused(planted, unknown):
+    with pytest.raises(topictide.TopictideError, match="has no story"):
+        planted.posts(story=unknown)
 
 
 def test_a_period_names_a_story_by_its_own_posts():

@@ -118,6 +118,9 @@ class Shortlists:
                 if merits[entry] <= best or (chosen[group] and entry - entries[0] >= _MOST_READ):
                     break
                 line, quality = lines[posts[entry]]
+                if line.endswith("…"):
+                    posts[entry] = self.posts[entry] = self._uncut(lines, entry)
+                    line, quality = lines[posts[entry]]
                 worth = merits[entry] * quality
                 if keywords and worth > best:
                     worth *= lines.on_subject(posts[entry], keywords[group])
@@ -132,6 +135,12 @@ class Shortlists:
             if page is not None:
                 page.add(chosen[group])
         return chosen, np.array(leads, int)
+
+    def _uncut(self, lines: Lines, entry: int) -> int:
+        """Return the post that has the end of this entry's text, if its document has one."""
+        posts = self._vectors.wordings(self._documents[entry])
+        whole = (post for post in posts[:_SHORTLIST] if not lines[post][0].endswith("…"))
+        return next(whole, int(self.posts[entry]))
 
     def varied(self, leads: np.ndarray) -> list[list[int]]:
         """Return each group's lead post, then the best that repeat least of those chosen."""

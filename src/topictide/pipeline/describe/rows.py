@@ -1,8 +1,10 @@
 """One slot's models, laid out as rows of the run's tables."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
@@ -15,9 +17,11 @@ from topictide.pipeline.describe.vectors import Vectors
 from topictide.pipeline.describe.window import Earlier, holders, window_chains
 from topictide.records import KEYWORDS, MODEL_VERSION, SENTIMENTS, SlotPosts, SlotResult
 from topictide.text.corpus import SlotTerms
-from topictide.topics.window import WindowFit
-from topictide.tracking import SlotChains
-from topictide.tracking.hindsight import Score
+
+if TYPE_CHECKING:  # They load Numba, which reading an edited run does without.
+    from topictide.topics.window import WindowFit
+    from topictide.tracking import SlotChains
+    from topictide.tracking.hindsight import Score
 
 Columns = dict[str, Sequence[Any]]
 
@@ -162,6 +166,8 @@ def _topics(fit: WindowFit, chain_of_post: np.ndarray) -> SlotResult:
 
 
 def bic_rows(curve: list[Score]) -> SlotResult:
+    from topictide.tracking.hindsight import Score
+
     best = min(curve, key=lambda score: score.bic, default=None)
     columns: Columns = {name: [getattr(score, name) for score in curve] for name in Score._fields}
     return {"bic": columns | {"chosen": [score is best for score in curve]}}

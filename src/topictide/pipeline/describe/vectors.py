@@ -1,5 +1,7 @@
 """A slot's documents as weighted terms, and what a group of them has in common."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
@@ -23,6 +25,7 @@ class Vectors:
         # Repeats count, but far less than their number: one viral text is not the whole story.
         self.popularity = 1 + np.log(self.copies)
         self.first_posts = np.unique(slot.document_of_post, return_index=True)[1]
+        self._slot = slot
         self.vocabulary = np.array(slot.corpus.vocabulary, object)
         self.stem_of_term = slot.features.stem_of_term
         self._n_stems = int(self.stem_of_term.max(initial=0)) + 1
@@ -31,6 +34,18 @@ class Vectors:
         self._holds_stem = self.by_stem(self.units)
         self._holds_stem.data[:] = 1
         self._sums: dict[bytes, sparse.csr_array] = {}
+
+    def wordings(self, document: int) -> list[int]:
+        """Return a post for each of a document's texts, such as a whole one and its cut copies."""
+        documents, posts = self._wordings
+        start, end = documents.searchsorted([document, document + 1])
+        return posts[start:end].tolist()
+
+    @cached_property
+    def _wordings(self) -> tuple[np.ndarray, np.ndarray]:
+        texts, documents = self._slot.text_of_post, self._slot.document_of_post
+        posts = np.unique(documents * np.int64(len(texts)) + texts, return_index=True)[1]
+        return documents[posts], posts
 
     def sums(self, groups: np.ndarray) -> sparse.csr_array:
         """Those of the chains are asked for again, to set their strands apart."""

@@ -213,7 +213,7 @@ class Phrases:
                 for at in places
                 if spelling.in_a_sentence(at)
             ]
-            rarer = min(len(self._places[left]), len(self._places[right]))
+            rarer = min(len(self._places[left]), len(self._places[right])) / (1 + (left == right))
             self._bound[left, right] = (
                 left[0].isalnum()
                 and left not in SIGNS_OF_ENGLISH
