@@ -8,7 +8,7 @@ from unittest import mock
 import numpy as np
 
 from tests import invented
-from topictide.pipeline import describe
+from topictide.pipeline import model
 
 VALLEY, DOCKS = 1, 2  # chains
 ELECTION, FLOOD, STRIKE = 11, 12, 13  # strands
@@ -37,14 +37,15 @@ def posts():
 @contextmanager
 def as_planned():
     """Overrule the tracker."""
-    slot_rows = describe.slot_rows
+    live = model._live
 
-    def overruled(posts, terms, fit, tracked, *rest):
+    def overruled(step):
+        posts, terms = step.slot.posts, step.slot.terms
         groups = np.zeros((len(terms.corpus), 2), int)
         groups[terms.document_of_post] = [id.split()[:2] for id in posts.ids]
         day = (posts.start / 1e6 - invented.START.timestamp()) // 86_400
         planned = dataclasses.replace(
-            tracked,
+            step.tracked,
             chain_of_document=groups[:, 0],
             strand_of_document=groups[:, 1],
             events=_events(day, 3),
@@ -52,9 +53,9 @@ def as_planned():
             merges={},
             splits={DOCKS: VALLEY} if day == SPLIT_DAY else {},
         )
-        return slot_rows(posts, terms, fit, planned, *rest)
+        return step._replace(tracked=planned)
 
-    with mock.patch.object(describe, "slot_rows", overruled):
+    with mock.patch.object(model, "_live", lambda *args: map(overruled, live(*args))):
         yield
 
 

@@ -9,7 +9,8 @@ from topictide.store.members import Opening
 
 DAY = 86_400_000_000
 FIRMS = [a + b for a in ("Alder", "Birch", "Cedar", "Elm", "Fir") for b in "abcdefgh"]
-WORDS = "troops rebels fled border town talks envoy shelling aid convoy port leader vote".split()
+WORDS = ["troops", "rebels", "fled", "border", "town", "talks", "envoy", "shelling", "aid"]
+WORDS += ["convoy", "port", "leader", "vote"]
 
 
 def routine(write, *, days=10, author=lambda n: None, bursts=False, has_sentences=True):
