@@ -11,6 +11,7 @@ from benchmarks.quality.audits import Audit, Match, Subjects
 from topictide.results.stories import Stories
 from topictide.results.strands import Strands
 
+_LEVELS = ("story", "strand")
 _FOUND = 0.5  # F1
 _EXCHANGES = {"insurance exchanges": [r"exchange|marketplace|healthcare\.gov", "obamacare|insur"]}
 # A story is a template if half of its posts are filings or company notices by these signs.
@@ -70,11 +71,18 @@ def _place(stories: Stories, top: list[int], match: Match, target: str, last: in
 
 def subject_labels(run: topictide.Run, subjects: Subjects) -> Iterator[Figure]:
     """Say of each subject that was found whether its story's or strand's label names it."""
-    matches = Audit(subjects, run.posts()).matches(["story", "strand"])
+    matches = Audit(subjects, run.posts()).matches(_LEVELS)
     with run._view() as stories:
-        for subject, match in matches.items():
-            if match.f1 > _FOUND:
-                id, is_story = int(match.group or -1), match.level == "story"
-                label = stories.label(id) if is_story else Strands(stories).strand(id).label
-                words = [*subjects[subject], *re.findall(r"\w{4,}", subject.lower())]
-                yield Figure(subject, label, bool(re.search("|".join(words), label.lower())))
+        found = {
+            name: (m.level, int(m.group or -1)) for name, m in matches.items() if m.f1 > _FOUND
+        }
+        ids = {level: [id for own, id in found.values() if own == level] for level in _LEVELS}
+        strands = Strands(stories).several(ids["strand"]) if ids["strand"] else []
+        labels = {
+            "story": stories.labels(ids["story"]),
+            "strand": {strand.id: strand.label for strand in strands},
+        }
+    for subject, (level, id) in found.items():
+        label = labels[level][id]
+        words = [*subjects[subject], *re.findall(r"\w{4,}", subject.lower())]
+        yield Figure(subject, label, bool(re.search("|".join(words), label.lower())))
