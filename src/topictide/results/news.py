@@ -17,6 +17,7 @@ _FEWEST_SLOTS = 3  # of a run, for anything in it to be called steady
 _SILENT_SLOTS, _SILENT_VOLUME, _SURPRISING = 3, 1.5, 0.1
 _BREAKING = 8  # times its highest slot so far, and a story is new: the earlier posts were strays
 _SURGE, _RISE_OF_A_SURGE = 2.5, 6.0
+_STILL_RISING = 1.25  # times the slot before, or a new story's second day would be a surge
 
 
 def measured(counts: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
@@ -97,6 +98,7 @@ def by_slot(rows: pl.DataFrame) -> pl.DataFrame:
     chance = (1 - seen / (age + 1)) ** silence
     is_back = (place.diff() > _SILENT_SLOTS) & (silence >= _SILENT_VOLUME) & (chance < _SURPRISING)
     is_surge = (pl.col("voices") >= _SURGE * expected) & (_rise(expected) >= _RISE_OF_A_SURGE)
+    is_surge &= (place.diff() != 1) | (pl.col("voices") >= _STILL_RISING * pl.col("voices").shift())
     # Lifted apart, each story's running maximum is its own.
     lift = pl.col("story").rle_id() * pl.max("voices")
     highest = ((pl.col("voices") + lift).cum_max().shift() - lift).round(4)

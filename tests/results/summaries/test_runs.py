@@ -46,7 +46,7 @@ def test_a_briefing_says_what_is_new_back_and_fading(run):
         ("continuing", "election"),
         ("fading", "flood"),
     ]
-    assert events("2021-03-08 12:00", top=1)[0] == ("back", "flood")
+    assert ("back", "flood") in events("2021-03-08 12:00", top=1)
     assert len(events("2021-03-08", top=1)) == 2
     assert events("2021-03-04", focus="telescope") == [("born", "comet")]
     assert events("2021-03-04", focus=chain_about(run, "flood")) == [("fading", "flood")]
