@@ -102,11 +102,11 @@ def briefing(stories: Stories, place: int) -> Iterator[Outline]:
         if now["share"] <= _FADED * share and now["posts"] < before["posts"]:
             losses[chain] = share - now["share"]
     # What leads the slot's front page leads the briefing.
-    first = {
+    leading = {
         marks[id].replace("surge", "continuing")
         for id in stories.desk.top_of_slot(1, place).stories
     }
-    for event in sorted(EVENTS, key=lambda event: event not in first):
+    for event in sorted(EVENTS, key=lambda event: event not in leading):
         if event == "fading":
             chains = sorted(losses, key=losses.__getitem__, reverse=True)
         else:
