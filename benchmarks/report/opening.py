@@ -13,6 +13,10 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 _TRIES = 3
+_AWAIT = """async (selector) => {
+    while (!document.querySelector(selector)) await new Promise((done) => setTimeout(done, 20));
+    document.body.offsetHeight;
+}"""
 
 
 def _costs(browser: Browser, path: Path) -> list[float]:
@@ -29,12 +33,12 @@ def _costs(browser: Browser, path: Path) -> list[float]:
         def timed(action: Callable[[], object], drawn: str) -> list[float]:
             spent, began = cpu(), time.perf_counter()
             action()
-            page.wait_for_function(f"() => document.querySelector('{drawn}')")
+            page.evaluate(_AWAIT, drawn)
             return [time.perf_counter() - began, cpu() - spent]
 
         return [
             *timed(lambda: page.goto(path.resolve().as_uri()), ".view"),
-            *timed(lambda: page.dispatch_event("a.label", "click"), ".reading"),
+            *timed(lambda: page.evaluate("document.querySelector('a.label').click()"), ".reading"),
         ]
 
 

@@ -3,7 +3,7 @@
 const LANES_AT_A_TIME = 15;
 const [STRANDS_OPENED, POSTS_TO_OPEN] = [8, 30];
 const LARGE_SHARE = 0.2; // of the posts make a story open into its strands unasked
-const [SLIGHT_SHARE, FEWEST_LANES] = [0.001, 4];
+const [SLIGHT_SHARE, SLIGHT_POSTS, FEWEST_LANES] = [0.001, 20, 4];
 const ROUTINE_NOTE = "Templates, spam and one account's regular features.";
 // Each group of lanes: its heading, its note and how many show at first, at most.
 const GROUPS = {
@@ -96,7 +96,8 @@ async function overviewBoard(page) {
   const group = ([kind, [title, note, most]]) => {
     const items = courses.filter(({ story }) => story.kind === kind);
     // Events of a few posts each may not push what fills the run out of sight.
-    const last = items.slice(0, most).findLastIndex((one) => one.posts >= SLIGHT_SHARE * posts);
+    const least = Math.min(SLIGHT_SHARE * posts, SLIGHT_POSTS);
+    const last = items.slice(0, most).findLastIndex((one) => one.posts >= least);
     const options = {
       key: kind,
       step: LANES_AT_A_TIME,
