@@ -45,7 +45,9 @@ def _chromium(faults):
         return readers.Chromium(page)
 
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=_CHROMIUM)
+        # Without a graphics card, imitating one costs more than all the rest.
+        flags = ["--disable-gpu", "--disable-software-rasterizer"]
+        browser = driver.chromium.launch(executable_path=_CHROMIUM, args=flags)
         yield reader
 
 

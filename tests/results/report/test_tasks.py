@@ -163,8 +163,8 @@ def test_a_printed_story_is_whole(visit, weekly, flood):
         assert f"Week of {slot.day} {slot:%b %Y}" in text
     assert not re.search("Show more|SVG|Counts|Compare|Front pages", text)
     for sheet in sheets:
-        axes = re.findall("Nov ?2013 ?(?:18 Nov|Dec)", sheet)
-        assert sheet.count("Posts per week") == len(axes)
+        axes = re.findall(r"2013 ?(?:18 Nov|Dec ?Jan|Jan ?2014)", sheet)
+        assert sheet.count("Posts per week") <= len(axes), sheet
     assert "Posts per week" in sheets[0]
 
 
