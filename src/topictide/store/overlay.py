@@ -21,8 +21,8 @@ _TABLES = {
     "part_members": """post INTEGER, slot INTEGER, chain INTEGER, strand INTEGER, score, sentiment,
         PRIMARY KEY (post, chain)""",
     "changed": "slot INTEGER, chain INTEGER, is_retold, PRIMARY KEY (slot, chain)",
-    "part_rows": f"""slot INTEGER, chain INTEGER, event, rank, posts, texts, authors, share, {_WORDS},
-        {", ".join(SENTIMENTS)}, PRIMARY KEY (slot, chain)""",
+    "part_rows": f"""slot INTEGER, chain INTEGER, event, rank, posts, texts, authors, share,
+        {_WORDS}, {", ".join(SENTIMENTS)}, PRIMARY KEY (slot, chain)""",
     "part_terms": "slot INTEGER, chain INTEGER, term, weight, texts",
     "part_strands": "slot, strand, chain, posts",
 }

@@ -46,7 +46,7 @@ def test_predictions_follow_edits_and_appends(run_file):
     assert run.predict(texts)["label"].to_list() == ["Sky", None]
     flood = run.merge(chain_about(run, "flood"), chain_about(run, "comet"))
     assert run.predict(texts)["story"].to_list() == [flood, None]
-    words = "erupts smokes glows rumbles spits roars cools shakes".split()
+    words = ["erupts", "smokes", "glows", "rumbles", "spits", "roars", "cools", "shakes"]
     run.add([invented.post(f"{texts[1]} {word}", 10.5, word) for word in words], workers=1)
     assert run.predict(texts)["story"].to_list() == [flood, chain_about(run, "volcano")]
 
