@@ -1,7 +1,6 @@
 """Where new texts would belong. Each is judged alone, as if it came with the latest slot."""
 
 import dataclasses
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -49,13 +48,14 @@ class Precedents:
         queries = shared._replace(columns=places[shared.columns].astype(np.uint32))
         nobody = np.full(len(texts.corpus), -1)
         found, fits = nearest(queries, self._vectors, len(self._keys), 1, _POSTINGS, nobody)
-        return Prediction(*self._groups[found[:, 0]].T, fits[:, 0].astype(float).round(4))
+        chains, strands = self._groups[found[:, 0]].T
+        return Prediction(chains, strands, fits[:, 0].astype(float).round(4))
 
 
 def _unit_vectors(texts: SlotTerms, p: Parameters) -> sparse.csr_array:
     found = texts.corpus.counts() @ texts.features.of_terms
     found.sort_indices()  # so that no sum depends on the other texts
-    rarity = language_rarity(np.rec.fromarrays([texts.features.zipf], names="zipf"), p)
+    rarity = language_rarity(texts.features.zipf.astype([("zipf", "f4")]), p)
     return unit_rows(with_values(found, rarity[found.indices]))
 
 
@@ -66,7 +66,8 @@ def predict(
     if precedents is None:
         return found
     copied = precedents.nearest(texts, p)
-    return Prediction(*map(partial(np.where, copied.score >= _COPY), copied, found))
+    is_copy = copied.score >= _COPY
+    return Prediction(*(np.where(is_copy, a, b) for a, b in zip(copied, found, strict=True)))
 
 
 def _by_the_state(state: TrackerState, texts: SlotTerms, p: Parameters) -> Prediction:
@@ -86,8 +87,8 @@ def _by_the_state(state: TrackerState, texts: SlotTerms, p: Parameters) -> Predi
     is_claimed = (strands > 0) & (homes != chains)
     is_native = _is_native(evidence, p)
     scores[evidence.is_worded] = np.where(is_claimed, np.minimum(fits, 1), by_chain) * is_native
-    found = np.where(is_native, [np.where(is_claimed, homes, chains), strands], -1)
-    return Prediction(*map(evidence.spread, found), scores.round(4))
+    chains, strands = np.where(is_native, [np.where(is_claimed, homes, chains), strands], -1)
+    return Prediction(evidence.spread(chains), evidence.spread(strands), scores.round(4))
 
 
 def _is_native(evidence: Evidence, p: Parameters) -> np.ndarray:
