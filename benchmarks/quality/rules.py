@@ -36,6 +36,7 @@ RULES: dict[str, dict[str, Any]] = {
     "No doubt of unseen words": {"chains": {"unseen": 0}},
     "No centring": {"chains": {"centring": 0, "common": 0}, "strands": {"centring": 0}},
     "No preference for names": {"chains": {"common": 0}},
+    "No limit on centring": {"chains": {"most_usual": math.inf}},
     "No padding": {"chains": {"padding": 0}, "strands": {"padding": 0}},
     "No correction for size": {"chains": {"noise": 0}},
     "No tightness": {"chains": {"tightness": 0}, "strands": {"tightness": 0}},

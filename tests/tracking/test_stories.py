@@ -102,11 +102,12 @@ def test_the_episodes_of_a_story_are_strands_of_its_chain():
         "flights": "airport flights grounded airline passengers runway",
         "farms": "farmers cattle harvest fields sheep barns",
     }
+    more = {"flights": "pilots tickets luggage queue", "farms": "tractor wool hay fence"}
     posts = invented.posts({"election": range(4), "comet": range(4)}, per_day=200)
     for day in range(4):
         posts += drawn("volcano", day, 30, shared)
     for day, (side, words) in enumerate(sides.items(), 2):
-        posts += drawn(side, day, 12, shared, words, words)
+        posts += drawn(side, day, 12, shared, words, more[side])
     found = follow(posts).posts().filter(pl.col("label").is_in(["volcano", *sides]))
     assert found["story"].n_unique() == 1
     flights, farms = (set(found.filter(label=side)["strand"]) for side in sides)
@@ -117,6 +118,7 @@ def test_the_episodes_of_a_story_are_strands_of_its_chain():
 def test_a_large_story_takes_no_posts_that_only_share_everyday_words():
     everyday = "today people city morning report local week update photo video"
     posts = invented.posts({"flood": range(6)}, per_day=200)
+    posts += invented.posts(dict.fromkeys(["election", "comet", "strike"], range(6)), per_day=40)
     for day in range(6):
         posts += drawn("stray", day, 30, everyday)
     run = follow(posts)

@@ -1,6 +1,7 @@
 """A slot's documents as sets of features, beside what the stream so far says of those."""
 
 import dataclasses
+from functools import cached_property
 
 import numpy as np
 from numba import njit
@@ -12,6 +13,8 @@ from topictide.tracking import meaning
 from topictide.tracking.parameters import SHORT_POST, Parameters
 from topictide.tracking.rows import Rows
 from topictide.tracking.state import FEATURE, TrackerState
+
+_WIDESPREAD = 0.01  # of the documents. Rarer features add little to their sameness
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,6 +30,13 @@ class Evidence:
 
     def __len__(self) -> int:
         return len(self.copies)
+
+    @cached_property
+    def sameness(self) -> float:
+        """The features that two of the stream's posts share by chance, but for those in all."""
+        shares = self.features["chosen"] / max(self.total, 1)
+        shares = shares[shares > _WIDESPREAD]
+        return max(float((shares**2 * (1 - shares)).sum()) / self.length, 1e-6)
 
     def spread(self, groups: np.ndarray) -> np.ndarray:
         """Return the groups of all the slot's documents, with -1 for those without features."""

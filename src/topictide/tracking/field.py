@@ -72,7 +72,7 @@ def nearest_remembered(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each document's nearest groups, and its likeness to them."""
     is_here = evidence.documents.used(len(evidence.features))
-    space = space_of(evidence.features[is_here], evidence.total, level, p)
+    space = space_of(evidence.features[is_here], evidence, level, p)
     queries = profiles(evidence.documents.narrowed(is_here), np.ones(len(evidence)), space)[0]
     sizes, scales = (np.ascontiguousarray(memory.groups[name]) for name in ("documents", "scale"))
     places = np.where(is_here, np.cumsum(is_here, dtype=np.int32) - 1, np.int32(-1))
@@ -102,5 +102,5 @@ def field_of(
         expected=np.append(activity * evidence.size, np.zeros(n_documents)),
     )
     bursts = np.maximum(1 - before * n_documents / np.maximum(here, 1e-9), 0)
-    space = space_of(features, evidence.total, level, p)
+    space = space_of(features, evidence, level, p)
     return Field(groups, rows, features, space, bursts, evidence, level)

@@ -19,7 +19,8 @@ class Level:
     meaning: float  # a direction of the embeddings, against a word
     # A group is like another only by what it has beyond the stream's share of a feature.
     centring: float  # times that share is taken off,
-    common: float  # and this much more for a word that is no name
+    common: float  # and this much more for a word that is no name,
+    most_usual: float  # but at most this over the cube of the stream's sameness
 
     padding: float  # added to a document's squared norm, so that a short one is like nothing
     noise: float  # the share of what documents have alone that is left out of a group's norm
@@ -50,6 +51,7 @@ class Parameters:
         meaning=0.7,
         centring=1.2,
         common=0.0,
+        most_usual=math.inf,
         padding=0.46,
         noise=0.0,
         tightness=0.62,
@@ -74,6 +76,7 @@ class Parameters:
         meaning=0.7,
         centring=0.9,
         common=1.6,
+        most_usual=0.12,
         padding=0.03,
         noise=0.5,
         tightness=0.02,
@@ -136,7 +139,7 @@ class Parameters:
     fewest: int = 2  # documents in a new chain
     viral_copies: int = 3  # posts that make one document a strand
     takeover: float = 4.0  # an event over this many times a chain's past is new
-    absorb: float = 0.6  # a chain that falls silent merges with one whose documents are so like it
+    absorb: float = 0.5  # a chain that falls silent merges with one whose documents are so like it
     lead_share: float = 0.25  # of the largest chain in a merge, an older one must have to lead
 
     # Strands in chains

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from topictide.tracking.evidence import Evidence
 from topictide.tracking.parameters import Level, Parameters
 from topictide.tracking.rows import Rows
 
@@ -25,8 +26,8 @@ def language_rarity(features: np.ndarray, p: Parameters) -> np.ndarray:
     return np.maximum(gap, 0.1) / (p.commonest_zipf - p.rarest_zipf)
 
 
-def space_of(features: np.ndarray, total: int, level: Level, p: Parameters) -> Space:
-    found, total_ = np.maximum(features["found"], 1), total + level.prior
+def space_of(features: np.ndarray, evidence: Evidence, level: Level, p: Parameters) -> Space:
+    found, total_ = np.maximum(features["found"], 1), evidence.total + level.prior
     is_name = features["name_votes"] >= 0
     weights = (
         (np.log(total_ / found) / np.log(total_)) ** level.stream_power
@@ -34,7 +35,11 @@ def space_of(features: np.ndarray, total: int, level: Level, p: Parameters) -> S
         * (found / (found + level.unseen))
         * np.where(features["is_meaning"], level.meaning, 1)
     )
-    usual = (level.centring + level.common * ~is_name) * features["chosen"] / total_
+    shares = features["chosen"] / total_
+    usual = (level.centring + level.common * ~is_name) * shares
+    # A story that fills the stream must keep its words. What nearly every post has is no story's.
+    most = level.most_usual / evidence.sameness**3
+    usual = np.minimum(usual, np.maximum(most, (shares**2) ** 2))
     shape = level.padding, level.noise, level.tightness
     return Space(weights.astype(np.float32), usual.astype(np.float32), *shape)
 

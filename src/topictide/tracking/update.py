@@ -79,7 +79,7 @@ def _scales(
     groups: np.ndarray, counts: Rows, evidence: Evidence, level: Level, p: Parameters
 ) -> np.ndarray:
     is_used = counts.used(len(evidence.features))
-    space = space_of(evidence.features[is_used], evidence.total, level, p)
+    space = space_of(evidence.features[is_used], evidence, level, p)
     return profiles(counts.narrowed(is_used), np.ascontiguousarray(groups["documents"]), space)[1]
 
 
