@@ -215,7 +215,9 @@ def test_vectors_share_more_directions_the_nearer_they_are():
 
 
 @pytest.mark.parametrize(("of_the_chain", "chain", "splits"), [(50, 2, {2: 1}), (6, 1, {})])
-def test_a_strand_that_has_grown_apart_is_split_unless_it_was_its_chain(of_the_chain, chain, splits):
+def test_a_strand_that_has_grown_apart_is_split_unless_it_was_its_chain(
+    of_the_chain, chain, splits
+):
     def memory(documents):
         groups = np.zeros(1, GROUP)
         groups["id"], groups["chain"], groups["documents"] = 1, 1, documents
