@@ -45,7 +45,9 @@ def _costs(browser: Browser, path: Path) -> list[float]:
 def main(paths: list[Path]) -> None:
     print("| Page | MB | Opens in s | CPU s | First story in s | CPU s |\n" + "|---" * 6 + "|")
     with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = driver.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        )
         for path in paths:
             tries = [_costs(browser, path) for _ in range(_TRIES)]
             figures = [path.stat().st_size / 1e6, *map(min, zip(*tries, strict=True))]

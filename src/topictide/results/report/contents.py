@@ -35,7 +35,7 @@ class Contents:
         self._parts, self._leaders = selection.parts(stories), who_led(stories, census)
         self._summaries = _summaries(stories)
         self._topics = stories.session.excerpts.topics_per_slot()
-        self._fixed = about(stories) | {
+        self._fixed: Part = about(stories) | {
             "slots": _slots(stories, self._rows, census),
             "merges": stories.merges.select("chain", "place").to_dicts(),
             "splits": _splits(stories),
