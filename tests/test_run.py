@@ -49,11 +49,12 @@ def test_a_misspelt_option_and_a_closed_run(run_file):
         run.posts()
 
 
-def test_a_file_of_format_1_opens_and_takes_more_posts(tmp_path):
-    path = shutil.copy(Path(__file__).parent / "fixtures/format-1.tide", tmp_path)
+# Only hindsight has a BIC curve, and the first format had no strands.
+@pytest.mark.parametrize(("version", "empty"), [(1, {"strands", "bic"}), (2, {"bic"})])
+def test_a_file_of_each_format_opens_and_takes_more_posts(tmp_path, version, empty):
+    path = shutil.copy(Path(__file__).parent / f"fixtures/format-{version}.tide", tmp_path)
     with topictide.open(path) as run:
-        # Only dDTM has a BIC curve, and the first model had no strands.
-        assert [name for name in TABLES if getattr(run, name)().is_empty()] == ["strands", "bic"]
+        assert {name for name in TABLES if getattr(run, name)().is_empty()} == empty
         assert "Spring's story" in run.chains()["label"]
         flood = chain_about(run, "flood")
         run.add(invented.posts({"flood": [4], "election": [4]}, seed=1))

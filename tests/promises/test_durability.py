@@ -70,8 +70,8 @@ def test_a_kill_in_the_middle_of_a_slot(cli, args, planted):
 
 
 def test_a_kill_while_reading_leaves_no_run(cli, args, planted):
-    prelude = SIGNALLED.format(function="ingest._row", name="SIGKILL")
-    assert command(prelude, *args).returncode == -signal.SIGKILL
+    prelude = SIGNALLED.format(function="ingest._kind", name="SIGKILL")
+    assert command(prelude, *args, "--keep-field", "label").returncode == -signal.SIGKILL
     assert not Path("news.tide").exists()
     assert_finishes(cli, args, planted)
 

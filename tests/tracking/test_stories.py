@@ -103,9 +103,9 @@ def test_the_episodes_of_a_story_are_strands_of_its_chain():
         "farms": "farmers cattle harvest fields sheep barns",
     }
     more = {"flights": "pilots tickets luggage queue", "farms": "tractor wool hay fence"}
-    posts = invented.posts({"election": range(4), "comet": range(4)}, per_day=200)
+    posts = invented.posts({"election": range(4), "comet": range(4)}, per_day=100)
     for day in range(4):
-        posts += drawn("volcano", day, 30, shared)
+        posts += drawn("volcano", day, 100, shared)
     for day, (side, words) in enumerate(sides.items(), 2):
         posts += drawn(side, day, 12, shared, words, more[side])
     found = follow(posts).posts().filter(pl.col("label").is_in(["volcano", *sides]))

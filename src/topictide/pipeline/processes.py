@@ -80,7 +80,7 @@ def _call(process: _Process, function: Callable[..., Any], *args: Any) -> Any:
 def _serve() -> None:
     calls, results = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
-    while calls.peek(1):  # type: ignore[attr-defined]
+    while True:  # until the input ends, with an error that nobody is there to read
         function, args = pickle.load(calls)
         pickle.dump(function(*args), results, pickle.HIGHEST_PROTOCOL)
         results.flush()

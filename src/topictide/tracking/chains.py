@@ -29,13 +29,28 @@ def find_chains(
     now, past = totals(members, field.rows.now, n_rows), totals(members, field.rows.past, n_rows)
     old = members[:n_old]
     # A small chain is not where a large event began, unless it was born just before.
-    old[(now[old] > p.takeover * past[old]) & (field.recalled["born"] < state.clock)] = -1
+    room = p.takeover * past * _kinship(field, members, (now > past) & (now > p.hot_documents))
+    old[(now[old] > room[old]) & (field.recalled["born"] < state.clock)] = -1
     ids = inherited_ids(field.recalled, old, n_rows, p.lead_share)
     new = np.flatnonzero((ids < 0) & (np.append(now, 0) >= p.fewest))
     ids[new] = state.chains.next_id + np.arange(len(new))
     pairs = zip(field.recalled["id"].tolist(), ids[old].tolist(), strict=True)
     # A chain that gives way to a younger one hands over this slot's documents, not its past.
     return ids[members[n_old:]], {chain: host for chain, host in pairs if 0 < host < chain}
+
+
+def _kinship(field: Field, members: np.ndarray, is_bursting: np.ndarray) -> np.ndarray:
+    """Per group: the squared cosine of a burst with its group's past, or else 1.
+
+    A second earthquake shares some words with the first, but not its main ones.
+    """
+    kinship, is_past = np.ones(len(is_bursting)), field.rows.now == 0
+    for group in np.intersect1d(np.flatnonzero(is_bursting), members[is_past]).tolist():
+        sides = field.pooled(np.where(members == group, is_past, -1))
+        vectors = profiles(sides.counts, sides.sizes, field.space)[0]
+        now, past = vectors.to_matrix(len(field.features)).toarray().astype(float)
+        kinship[group] = (now @ past) ** 2 / max((now @ now) * (past @ past), 1e-12)
+    return kinship
 
 
 def _with_the_absorbed(field: Field, members: np.ndarray, clock: int, p: Parameters) -> np.ndarray:
