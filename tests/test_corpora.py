@@ -32,7 +32,7 @@ def test_the_chains_of_crisis_mix_match_its_events(cli):
 
 def test_ebola_is_a_top_story_of_the_health_tweets(cli):
     made = cli("run", SHARED / "corpora/health_tweets.jsonl.gz", "-o", "health.tide")
-    assert "ebola" in made.out
+    assert " 1. Ebola" in made.out
     course = cli("show", "health.tide", "--search", "ebola").out.partition("Other stories")[0]
     for part in ("2014-03-", "Guinea", "Back after", "peak 2014-10-"):
         assert part in course

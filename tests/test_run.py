@@ -49,8 +49,8 @@ def test_a_misspelt_option_and_a_closed_run(run_file):
         run.posts()
 
 
-# Only hindsight has a BIC curve, and the first format had no strands.
-@pytest.mark.parametrize(("version", "empty"), [(1, {"strands", "bic"}), (2, {"bic"})])
+# Only hindsight has a BIC curve, and the first format had no strands or edits.
+@pytest.mark.parametrize(("version", "empty"), [(1, {"strands", "edits", "bic"}), (2, {"bic"})])
 def test_a_file_of_each_format_opens_and_takes_more_posts(tmp_path, version, empty):
     path = shutil.copy(Path(__file__).parent / f"fixtures/format-{version}.tide", tmp_path)
     with topictide.open(path) as run:

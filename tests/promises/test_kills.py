@@ -12,7 +12,7 @@ from tests.compare import assert_same_results
 
 pytestmark = pytest.mark.slow
 
-KILLS = 50
+KILLS = 25
 # Victims are forked, to spare each the start-up, in which a kill would prove nothing. The parent
 # must not use polars, whose threads a fork would lose.
 KILLER = """

@@ -30,7 +30,8 @@ def _without(texts: list[str], boilerplate: Sequence[str]) -> list[str]:
     """A short segment is boilerplate only at the edge of a line. The commonest come first."""
     segments = sorted(boilerplate[:_MOST_SEGMENTS], key=len, reverse=True)
     long = [segment for segment in segments if len(segment) >= _UNMISTAKABLE]
-    rest = pl.Series(texts, dtype=pl.String).str.replace_many(long, [" "] * len(long))
+    rest = pl.Series(texts, dtype=pl.String)
+    rest = rest.str.replace_many(long, [" "] * len(long)) if long else rest
     if short := "|".join(map(pl.escape_regex, segments[len(long) :])):
         edges = rf"(?m)^{_GAP}*(?:{short})(?:{_GAP}|$)|{_GAP}(?:{short}){_GAP}*$"
         rest = rest.str.replace_all(edges, " ")

@@ -75,16 +75,18 @@ def _readiness(
 ) -> np.ndarray:
     """Return what the timing of these pairs of groups does to their likeness."""
     level, (_, now, past, expected) = field.level, groups
+    length = field.evidence.length
     # A burst is seldom part of a group that has been quiet.
     room = np.where(past > 0, expected + now + level.grace, np.inf)
     foreseen = np.minimum(room[other] / now[one], room[one] / np.maximum(now[other], 1e-9))
     factors = 1 - level.timing * (1 - np.minimum(foreseen, 1))
     if level.heat:
-        # Two large groups whose words burst together are likely to be one event.
+        # Two large groups whose words burst together are likely to be one event. Long
+        # documents need no such hint.
         heat = weighted_means(vectors, field.bursts) * now / (now + p.hot_documents)
-        factors *= 1 + level.heat * np.minimum(heat[one], heat[other])
+        factors *= 1 + level.heat / length**2 * np.minimum(heat[one], heat[other])
     factors *= np.where((past[one] > 1) & (past[other] > 1), level.merge, 1)
-    return factors * field.evidence.length**level.length_power
+    return factors * length**level.length_power
 
 
 def _of_the_largest(values: np.ndarray, sizes: np.ndarray, moves: np.ndarray) -> np.ndarray:

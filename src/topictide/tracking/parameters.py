@@ -44,23 +44,23 @@ class Level:
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Parameters:
     strands: Level = Level(
-        stream_power=0.8,
+        stream_power=0.72,
         language_power=0.0,
         prior=6.0,
         unseen=0.0,
         meaning=0.7,
-        centring=1.2,
+        centring=1.7,
         common=0.0,
         most_usual=math.inf,
-        padding=0.46,
+        padding=0.34,
         noise=0.0,
-        tightness=0.62,
+        tightness=0.64,
         first=math.inf,
-        join=0.14,
-        merge=0.73,
-        across=0.58,
-        length_power=-0.24,
-        timing=0.52,
+        join=0.135,
+        merge=0.83,
+        across=0.68,
+        length_power=-0.26,
+        timing=0.62,
         grace=0.1,
         heat=0.0,
         fade=0.35,
@@ -69,25 +69,25 @@ class Parameters:
         remembered=20_000,
     )
     chains: Level = Level(
-        stream_power=0.36,
-        language_power=1.15,
+        stream_power=0.44,
+        language_power=0.75,
         prior=300.0,
         unseen=3.7,
         meaning=0.7,
-        centring=0.9,
-        common=1.6,
+        centring=0.72,
+        common=1.45,
         most_usual=0.12,
-        padding=0.03,
-        noise=0.5,
+        padding=0.28,
+        noise=0.47,
         tightness=0.02,
-        first=0.255,
-        join=0.32,
-        merge=0.67,
+        first=0.22,
+        join=0.27,
+        merge=0.72,
         across=1.0,
-        length_power=0.11,
+        length_power=-0.3,
         timing=0.55,
         grace=2.0,
-        heat=2.0,
+        heat=2.4,
         fade=0.5,
         features=500,
         patience=10.0,
@@ -123,17 +123,17 @@ class Parameters:
     rounds: int = 2  # of scoring, with joins between them
     own_share: float = 0.26  # of a chain's features are its own, and the rest are the stream's
     smoothing: float = 4.4  # documents added to a chain's size,
-    smoothing_power: float = 1.5  # times the documents' length to this power
+    smoothing_power: float = 1.6  # times the documents' length to this power
     score_power: float = 0.57  # of a feature's rarity in the language, as its weight
-    miss: float = 0.145  # the cost of each feature, which hits must pay for
+    miss: float = 0.11  # the cost of each feature, which hits must pay for
     prior_weight: float = 0.7  # of the log of the chain's share of the slot
     prior_bonus: float = 0.37  # for any chain, against none
     doubt: float = 20.0  # over two more than a chain's documents: a few may be alike by chance
-    defining: float = 4.0  # for a feature that is in all of a chain's documents
+    defining: float = 3.0  # for a feature that is in all of a chain's documents
     sticky: float = 1.0  # for the group that linkage gave the document
     anchor_lift: float = 9.0  # a feature this much commoner in a chain counts a quarter as anchor
     anchor_share: float = 0.046  # the shares of the chain that a document's anchors must add up to,
-    anchor_power: float = 0.86  # times its length to this power
+    anchor_power: float = 0.7  # times its length to this power
 
     # Identity
     fewest: int = 2  # documents in a new chain
@@ -145,7 +145,7 @@ class Parameters:
     # Strands in chains
     majority: float = 0.28  # of a strand's votes, a chain needs to have it
     none_vote: float = 0.67  # of a document in no chain
-    follow: float = 0.65  # a document less close to its strand stays in its own chain
+    follow: float = 0.75  # a document less close to its strand stays in its own chain
 
     # Prediction
     sure_strand: float = 0.3  # the likeness at which a strand claims a text from another chain

@@ -40,7 +40,7 @@ def cli(capsys, *args):
 
 def test_planted_stories_score_well(path, figures):
     values = whole_run(figures)
-    assert figures.columns == ["figure", "slot", "topics", "value", "note"]
+    assert figures.columns == ["figure", "slot", "topics", "value", "note", "story"]
     for name in ("bcubed_f1", "ami", "chain_agreement", "chain_precision", "chain_recall"):
         assert values[name] > 0.8, name
     assert (values["onsets_caught"], values["onset_lag"]) == (1, 0)

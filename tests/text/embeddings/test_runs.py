@@ -185,6 +185,7 @@ def test_what_names_no_model_is_refused(value):
 @slow
 def test_a_terminal_shows_the_texts_embedded(cli, files, static, monkeypatch):
     screen, lines = Console(file=io.StringIO(), width=100), progress.Progress.get_renderable
+    monkeypatch.setenv("TTY_INTERACTIVE", "1")
     monkeypatch.setattr(progress.Progress, "stop", lambda bar: screen.print(lines(bar)))
     assert cli("run", "first.jsonl", "-o", "a.tide", "--embeddings", static).status == 0
     assert "50 of 50 texts" in screen.file.getvalue()
