@@ -256,7 +256,7 @@ class Stories(Periods):
         )
 
     def _extents(self, key: str, timeline: pl.DataFrame) -> pl.DataFrame:
-        is_active = pl.col("last_slot") == self.slots["slot"].max()
+        is_active = pl.col("last_slot").is_in(self.slots["slot"].tail(1).implode())
         state = pl.when(is_active).then(pl.lit("active")).otherwise(pl.lit("dormant"))
         return extents(key, timeline).with_columns(state=state).sort(key)
 

@@ -8,6 +8,7 @@ import pytest
 import topictide
 from tests import invented
 from tests.compare import chain_about
+from topictide.results.search import find
 
 pytestmark = pytest.mark.slow
 
@@ -132,15 +133,17 @@ def test_a_search_has_the_answers_of_the_run(visit):
     run.rename(chain_about(run, "comet"), "After the deluge")
     reader, found = visit(run, "about"), 0
     reasons = {"name": "Its name matches", "subject": "Its subject", "mention": "A mention"}
-    for query in (
-        text.strip() for line in QUERIES.strip().splitlines() for text in line.split("|")
-    ):
-        text, hits = reader.go(f"search?q={quote(query)}"), run.search(query).to_dicts()
-        assert reader.texts(".result .id") == [f"#{hit['story']}" for hit in hits], query
+    queries = [text.strip() for line in QUERIES.strip().splitlines() for text in line.split("|")]
+    with run._view() as stories:
+        answers = {query: find(stories, query).hits for query in queries}
+        sizes = dict(stories.sizes["story", "posts"].rows())
+    for query, hits in answers.items():
+        text = reader.go(f"search?q={quote(query)}")
+        assert reader.texts(".result .id") == [f"#{hit.story}" for hit in hits], query
         assert hits or "No post matches" in text
         for hit, why in zip(hits, reader.texts(".why"), strict=True):
-            words = ", ".join(f"“{word}”" for word in hit["words"])
-            expected = f"{reasons[hit['why']]}: {hit['matches']} of {hit['posts']} posts"
+            words = ", ".join(f"“{word}”" for word in hit.words)
+            expected = f"{reasons[hit.why]}: {hit.matches} of {sizes[hit.story]} posts"
             assert why == expected + (words and f", as {words}"), query
         found += bool(hits)
     assert found > 35

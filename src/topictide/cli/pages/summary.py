@@ -33,7 +33,7 @@ def briefing(out: Terminal, stories: Stories, place: int, rows: list[Row]) -> No
     slot = stories.slots.row(place, named=True)
     partial = ", partial (open to more posts)" if slot["partial"] else ""
     _title(out, f"Briefing {stories.when(place)}: {counted(slot['posts'], 'post')}{partial}", rows)
-    if not rows and not stories.desk.slot(place):
+    if not stories.desk.slot(place):
         out.say(f"{silence.reason(stories, place).capitalize()}.")
     labels = stories.labels([row["chain"] for row in rows], (place, place))
     fading = [row["chain"] for row in rows if row["event"] == "fading"]
