@@ -13,7 +13,8 @@ from topictide.results import kinds, news
 from topictide.results.courses import Row
 from topictide.results.kinds import Stream
 from topictide.results.labels import Name, Sample, name_of, told_apart
-from topictide.results.labels.reading import read_samples, weighed
+from topictide.results.labels.phrases import Keywords
+from topictide.results.labels.reading import read_samples, read_slot_samples, weighed
 from topictide.results.periods import Period
 from topictide.store.session import Session
 from topictide.text.words import split_words, to_terms
@@ -43,6 +44,7 @@ class Source(Protocol):
     def chains_of(self, story: int) -> list[int]: ...
     def with_story(self, rows: pl.DataFrame) -> pl.DataFrame: ...
     def keywords(self, stories: list[int] | None, period: Period = None) -> pl.DataFrame: ...
+    def slot_keywords(self, rows: pl.DataFrame) -> pl.DataFrame: ...
     def posts_in(self, story: int) -> int: ...
     def bounds(self, first: int, last: int) -> tuple[int, int]: ...
     def when(self, place: int) -> str: ...
@@ -89,6 +91,28 @@ class Desk:
             self._labels |= {story: labels[story] for story in new}
         return {story: self._labels[story] for story in stories}
 
+    def labels_in_slots(self, listed: dict[int, list[int]]) -> dict[int, dict[int, str]]:
+        """Return `labels` for some stories of each place, much faster than slot by slot."""
+        stories = self._stories
+        whole = self.names(list({id: None for ids in listed.values() for id in ids}))
+        names = {place: {id: whole[id] for id in ids} for place, ids in listed.items()}
+        pairs = [(place, id) for place, ids in listed.items() for id in ids]
+        schema = stories.counts.select("place", "story").schema
+        wanted = pl.DataFrame(pairs, schema, orient="row").with_row_index("row")
+        rows = wanted.join(stories.counts, on=["place", "story"], maintain_order="left")
+        for some in rows.iter_slices(_AT_ONCE):
+            terms, parts, texts = weighed(stories.slot_keywords(some), "row"), {}, {}
+            for row, slot, id, count in some.select(
+                "row", pl.col("slot").cast(pl.Int64), "story", "texts"
+            ).rows():
+                if row in terms and not _is_borne_out(whole[id], terms[row], count):
+                    parts[row] = [(slot, chain) for chain in stories.chains_of(id)]
+                    texts[row] = count
+            for row, sample in read_slot_samples(stories.session, parts, texts).items():
+                place, id = pairs[row]
+                names[place][id] = name_of(sample, terms[row])
+        return {place: self._told_apart(own) for place, own in names.items()}
+
     def called(self, label: str) -> list[int]:
         """Return the stories that have exactly this label."""
         given = self._stories.given_names
@@ -101,10 +125,11 @@ class Desk:
     def _namesakes(self, fewest_posts: dict[str, int]) -> list[int]:
         """Return the stories with so many posts or more that may have one of these names."""
         stories, fewest = self._stories, dict[str, int]()
-        for posts, words in zip(fewest_posts.values(), split_words([*fewest_posts]), strict=True):
-            fewest |= {
-                term: min(fewest.get(term, posts), posts) for term in to_terms(words) if term
-            }
+        labels = pl.DataFrame({"posts": [*fewest_posts.values()]})
+        words = labels.with_columns(word=split_words([*fewest_posts])).explode("word").drop_nulls()
+        for posts, term in zip(words["posts"], to_terms(words["word"]), strict=True):
+            if term:
+                fewest[term] = min(fewest.get(term, posts), posts)
         if not fewest:
             return []
         sizes = stories.counts.group_by("story").agg(pl.sum("posts", "texts"))
@@ -139,12 +164,7 @@ class Desk:
             .agg(pl.sum("texts"))
             .rows()
         )
-        changed = []
-        for id, own in terms.items():
-            held = names[id].stems & {stem for _, stem, _ in own[:_BEARING_OUT]}
-            # A few posts are a poor ground for another name.
-            if held != names[id].stems and not (held and texts[id] < _FEW_TEXTS):
-                changed.append(id)
+        changed = [id for id in terms if not _is_borne_out(names[id], terms[id], texts[id])]
         samples = self._read(changed, period) if changed else {}
         return names | {id: name_of(samples.get(id), terms[id]) for id in changed}
 
@@ -263,3 +283,9 @@ class Desk:
     def slot(self, place: int) -> list[Row]:
         """Return the rows of `marks` in one slot, the worthiest first."""
         return self.marks.filter(place=place).to_dicts()
+
+
+def _is_borne_out(name: Name, keywords: Keywords, texts: int) -> bool:
+    held = name.stems & {stem for _, stem, _ in keywords[:_BEARING_OUT]}
+    # A few posts are a poor ground for another name.
+    return held == name.stems or (bool(held) and texts < _FEW_TEXTS)

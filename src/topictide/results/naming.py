@@ -3,11 +3,14 @@
 import polars as pl
 
 from topictide.records import KEYWORDS
+from topictide.results.remembered import Remembered
 from topictide.text.lexicon import stems
 from topictide.text.words import split_words, to_terms
 
 _SUBJECT_TERMS = 4
 _BUSIEST_SLOTS = 8
+_STEMS = Remembered(lambda terms: stems(terms).to_list())
+_STEMS_OF_SPELLINGS = Remembered(lambda words: stems(to_terms(words)).to_list())
 
 
 def described(key: str, timeline: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
@@ -19,7 +22,7 @@ def described(key: str, timeline: pl.DataFrame, terms: pl.DataFrame) -> pl.DataF
 def pooled(terms: pl.DataFrame, *keys: str) -> pl.DataFrame:
     """Add up the `weight` of a word's forms under its heaviest `term`, and sort by it."""
     return (
-        terms.with_columns(stem=_stems(terms["term"]))
+        terms.with_columns(stem=_looked_up(terms["term"], _STEMS))
         .sort("weight", "term", descending=[True, False])
         .group_by(*keys, "stem", maintain_order=True)
         .agg(pl.col("term").first(), pl.col("weight").sum())
@@ -52,9 +55,8 @@ def headlines(key: str, timeline: pl.DataFrame, keywords: pl.DataFrame) -> pl.Da
 
 def _stemmed(lists: pl.DataFrame) -> pl.DataFrame:
     words = lists.explode("word").drop_nulls()
-    return words.with_columns(word=_stems(to_terms(words["word"]))).unique()
+    return words.with_columns(word=_looked_up(words["word"], _STEMS_OF_SPELLINGS)).unique()
 
 
-def _stems(words: pl.Series) -> pl.Series:
-    distinct = words.unique()
-    return words.replace_strict(distinct, stems(distinct), return_dtype=pl.String)
+def _looked_up(words: pl.Series, table: Remembered[str]) -> pl.Series:
+    return words.replace_strict(table.of(words), return_dtype=pl.String)

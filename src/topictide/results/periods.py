@@ -1,7 +1,7 @@
 """A run's slots with posts. A slot's `place` is its position among them."""
 
 from bisect import bisect_left, bisect_right
-from functools import partial
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -37,7 +37,7 @@ class Periods:
 
     def overlapping(self, times: range) -> tuple[int, int]:
         """Return the places of the first and the last slot that overlap these stored times."""
-        starts, ends = (self.slots[name].cast(pl.Int64).to_list() for name in ("slot", "slot_end"))
+        starts, ends = self._times
         first, last = bisect_right(ends, times.start), bisect_left(starts, times.stop) - 1
         if first > last:
             known = (
@@ -48,8 +48,11 @@ class Periods:
 
     def bounds(self, first: int, last: int) -> tuple[int, int]:
         """Return the stored times at which these slots begin and end."""
-        starts, ends = (self.slots[name].cast(pl.Int64) for name in ("slot", "slot_end"))
-        return starts[first], ends[last]
+        return self._times[0][first], self._times[1][last]
+
+    @cached_property
+    def _times(self) -> list[list[int]]:
+        return [self.slots[name].cast(pl.Int64).to_list() for name in ("slot", "slot_end")]
 
     def when(self, place: int) -> str:
         """Name a slot no more precisely than its length needs, in a form that --slot takes."""

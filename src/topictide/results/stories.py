@@ -168,6 +168,14 @@ class Stories(Periods):
         """Return the `weight` and `stem` of each `term` of these stories, heaviest first."""
         return naming.pooled(_heaviest(self.read("term_chains", stories, period)), "story")
 
+    def slot_keywords(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Like `keywords`, for each `row`: a `story` in one `slot`."""
+        chains = [chain for story in rows["story"].unique() for chain in self.chains_of(story)]
+        slots = rows["slot"].unique().cast(pl.Int64).to_list()
+        terms = self.with_story(self.session.tables.read("slot_terms", slot=slots, chain=chains))
+        wanted = terms.join(rows.select("slot", "story", "row"), on=["slot", "story"])
+        return naming.pooled(_heaviest(wanted, "row"), "row")
+
     @cached_property
     def chains(self) -> pl.DataFrame:
         """The public table of chains."""
@@ -355,9 +363,9 @@ class Stories(Periods):
         ]
 
 
-def _heaviest(terms: pl.DataFrame) -> pl.DataFrame:
+def _heaviest(terms: pl.DataFrame, *keys: str) -> pl.DataFrame:
     by_weight = terms.sort("chain", "weight", "term", descending=[False, True, False])
-    return by_weight.filter(pl.int_range(pl.len()).over("chain") < _TERMS_PER_CHAIN)
+    return by_weight.filter(pl.int_range(pl.len()).over("chain", *keys) < _TERMS_PER_CHAIN)
 
 
 def _mean(name: str, weight: str) -> pl.Expr:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from topictide.store.meta import Queries, to_json
 
 _BATCH = 50_000
+_DRAW = "CAST(round(score * 10000) AS INTEGER)"
+_LISTED = "(SELECT value FROM json_each(?))"
 _TEXT = "iif(title IS NULL, text, title || char(10) || text)"
 
 
@@ -31,23 +33,42 @@ class Members(Queries):
         values = {"start": start, "end": end, "characters": characters, "all": to_json([*steps])}
         values |= {f"ids{step}": to_json(ids) for step, ids in by_step.items()}
         among = f"{level} IN (SELECT value FROM json_each(:{{}}))".format
-        drawn = " OR ".join(
-            f"{among(f'ids{step}')} AND CAST(round(score * 10000) AS INTEGER) % {step} = 0"
-            for step in by_step
-        )
+        drawn = " OR ".join(f"{among(f'ids{step}')} AND {_DRAW} % {step} = 0" for step in by_step)
         query = f"""
             SELECT {level}, time, author, substr({_TEXT}, 1, :characters)
             FROM {"members" if level == "chain" else "assignments"} CROSS JOIN posts USING (post)
             WHERE slot >= :start AND slot < :end AND {among("all")} AND ({drawn})"""
         rows = map(Opening._make, self._connection.execute(query, values))
-        return sorted(rows, key=lambda row: (row.time, row.text, row.author or ""))
+        return sorted(rows, key=_order)
+
+    def openings_in_slots(
+        self, steps: dict[tuple[int, int], int], characters: int
+    ) -> list[tuple[int, Opening]]:
+        """Like `openings`, for many pairs of a slot and a chain in one pass. Each has its slot."""
+        chains = to_json(list({chain for _, chain in steps}))
+        query = f"""
+            SELECT post, slot, chain, {_DRAW} FROM members
+            WHERE chain IN {_LISTED} AND score IS NOT NULL"""
+        drawn: dict[int, list[tuple[int, int]]] = {}
+        for post, slot, chain, draw in self._connection.execute(query, (chains,)):
+            if (step := steps.get((slot, chain))) and draw % step == 0:
+                drawn.setdefault(post, []).append((slot, chain))
+        query = (
+            f"SELECT post, time, author, substr({_TEXT}, 1, ?) FROM posts WHERE post IN {_LISTED}"
+        )
+        rows = [
+            (slot, Opening(chain, *opening))
+            for post, *opening in self._rows(query, characters, to_json([*drawn]))
+            for slot, chain in drawn[post]
+        ]
+        return sorted(rows, key=lambda row: _order(row[1]))
 
     def some_openings(self, step: int, characters: int) -> list[Opening]:
         """Return the start of about one in `step` of all the stories' posts, as group 0."""
         query = f"""
             SELECT 0, time, author, substr({_TEXT}, 1, ?)
             FROM assignments CROSS JOIN posts USING (post)
-            WHERE (CAST(round(score * 10000) AS INTEGER) + chain + slot / 60000000) % ? = 0
+            WHERE ({_DRAW} + chain + slot / 60000000) % ? = 0
             ORDER BY time, text"""
         return [*map(Opening._make, self._rows(query, characters, step))]
 
@@ -75,6 +96,10 @@ class Members(Queries):
         )
         while rows := cursor.fetchmany(_BATCH):
             yield rows
+
+
+def _order(opening: Opening) -> tuple[int, str, str]:
+    return opening.time, opening.text, opening.author or ""
 
 
 def _spellings(needle: str) -> list[str]:

@@ -58,6 +58,7 @@ _QUERIES = {
     "places": "SELECT post, slot, chain, strand FROM members {where}",
     "story_strands": "SELECT * FROM story_strands {where}",
     "story_terms": "SELECT slot, chain, term, weight FROM story_terms {where}",
+    "slot_terms": "SELECT slot, chain, term, weight * texts AS weight FROM story_terms {where}",
     # Without the LIMIT, SQLite would sum up both halves of the view before it filters them.
     "term_chains": """
         SELECT chain, term, sum(weight * texts) AS weight

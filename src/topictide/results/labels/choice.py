@@ -69,19 +69,24 @@ def name_of(sample: Sample | None, keywords: Keywords) -> Name:
         new = (phrase for phrase in phrases if not _repeats(phrase, first))
         return [*map(part, islice(new, _CONSIDERED))]
 
-    def second_to(first: _Part) -> list[_Part]:
-        worthy = [other for other in others if _claim(first, other) >= phrases[0].merit]
-        return sorted(worthy, key=lambda other: -_claim(first, other))[:1]
+    def second_to(first: _Part, others: list[_Part]) -> list[_Part]:
+        # Most are too weak for any claim, and need not be spelled.
+        least = _WORTH_ADDING.get(len(first.phrase.telling), 1) * _COMPLEMENT
+        hopeful = (other for other in others if other.phrase.merit / least >= phrases[0].merit)
+        claims = {other: _claim(first, other) for other in hopeful}
+        best = max(claims, key=claims.__getitem__, default=None)
+        return [best] if best and claims[best] >= phrases[0].merit else []
+
+    def is_told(name: _Part) -> bool:
+        seconds = second_to(name, additions(name))
+        return any(other.is_matter and other.phrase.length > 1 for other in seconds)
 
     first = part(phrases[0])
+    longer = next((phrase for phrase in phrases if _extends(phrase, first.phrase)), None)
+    if longer and (first.phrase.length == 1 or (first.is_name and not is_told(first))):
+        first = part(longer)
     others = additions(first)
-    is_told = any(other.is_matter and other.phrase.length > 1 for other in second_to(first))
-    if first.phrase.length == 1 or (first.is_name and not is_told):
-        longer = next((phrase for phrase in phrases if _extends(phrase, first.phrase)), None)
-        if longer:
-            first = part(longer)
-            others = additions(first)
-    said = [first, *second_to(first)]
+    said = [first, *second_to(first, others)]
     if len(said) == 1 and _says_little(first):
         said = _with_its_matter(first, others, phrases, part)
     label = _composed(said, is_english=not SIGNS_OF_ENGLISH.isdisjoint(spelling.places))
@@ -113,9 +118,10 @@ def _with_its_matter(
 
 def _extends(longer: Phrase, best: Phrase) -> bool:
     """Prefer "Ebola outbreak" to "Ebola", if it is nearly as good."""
+    if not longer.telling > best.telling or longer.is_narrower:
+        return False
     is_attested = len(longer.starts) >= _ATTESTED * len(best.starts)
-    is_near = longer.merit >= _NEARLY * best.merit and not longer.is_narrower
-    return longer.telling > best.telling and is_near and is_attested
+    return is_attested and longer.merit >= _NEARLY * best.merit
 
 
 def _repeats(phrase: Phrase, said: _Part) -> bool:
@@ -124,12 +130,13 @@ def _repeats(phrase: Phrase, said: _Part) -> bool:
         return True
     for word in phrase.telling:
         for other in said.phrase.telling:
-            short, long = sorted((word, other), key=len)
+            short, long = (word, other) if len(word) <= len(other) else (other, word)
             if short[:_ROOT] == long[:_ROOT] or (len(short) > 2 and short in long):
                 return True
-    is_initials = any(len(word) > 1 and word in said.initials for word in phrase.telling)
+        if 1 < len(word) <= said.phrase.length and word in said.initials:
+            return True
     # Without "flu", "bird" would be a riddle.
-    return is_initials or phrase.companion in said.phrase.telling
+    return phrase.companion in said.phrase.telling
 
 
 def _claim(first: _Part, second: _Part) -> float:

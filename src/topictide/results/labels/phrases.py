@@ -48,6 +48,7 @@ class Phrase(NamedTuple):
 class Phrases:
     def __init__(self, spelling: Spelling, keywords: Keywords, n_texts: int) -> None:
         self._spelling, self._keys, self._places = spelling, spelling.keys, spelling.places
+        self._tags = Counter([word.key for word in spelling.words if word.is_tag])
         self._weights = {
             stem: weight * (1 - _ONLY_A_TAG * self._share_of_tags(stem) ** 2)
             for _, stem, weight in keywords
@@ -65,8 +66,7 @@ class Phrases:
             self._seeds = []
 
     def _share_of_tags(self, key: str) -> float:
-        places = self._places[key]
-        return sum([self._spelling.words[place].is_tag for place in places]) / len(places)
+        return self._tags.get(key, 0) / len(self._places[key])
 
     def _add_acronyms(self, n_texts: int) -> None:
         """To the model, "WHO" and "US" are function words."""
@@ -86,7 +86,14 @@ class Phrases:
 
     def ranked(self) -> list[Phrase]:
         """Return the phrases, the best first. That one should have a leading keyword."""
-        phrases = [p for keys, at in self._common().items() if (p := self._judged(keys, at))]
+        weights, is_name = self._weights, self._is_name
+        phrases = [
+            phrase
+            for keys, starts in self._common().items()
+            if (keys[0] in weights or is_name(keys[0], keys[1]))
+            and (keys[-1] in weights or is_name(keys[-2], keys[-1]))
+            and (phrase := self._judged(keys, starts))
+        ]
         phrases.sort(key=lambda phrase: -phrase.merit)
         leading = (phrase for phrase in phrases if not phrase.telling.isdisjoint(self._seeds[:2]))
         first = next(leading, None)
@@ -107,6 +114,13 @@ class Phrases:
                 found[phrase] = starts
                 if len(phrase) == _LONGEST:
                     continue
+                if len(starts) == 1 == fewest:  # as in most groups, which are tiny
+                    (start,) = starts
+                    if before := keys[start - 1]:
+                        growing.append(((before, *phrase), [start - 1]))
+                    if after := keys[start + len(phrase)]:
+                        growing.append(((*phrase, after), starts))
+                    continue
                 longer: dict[Keys, list[int]] = defaultdict(list)
                 for start in starts:
                     if before := keys[start - 1]:
@@ -117,52 +131,61 @@ class Phrases:
         return found
 
     def _judged(self, phrase: Keys, starts: list[int]) -> Phrase | None:
-        length, weights = len(phrase), self._weights
-        if phrase[0] not in weights and not self._is_name(*phrase[:2]):
-            return None
-        if phrase[-1] not in weights and not self._is_name(*phrase[-2:]):
-            return None
-        words = self._spelling.words[starts[0] : starts[0] + length]
-        keys = [
-            key
-            for key, word in zip(phrase, words, strict=True)
-            if word.is_telling or key in weights
-        ]
-        telling = dict.fromkeys(keys)
-        is_doubled_name = length == 2 and self._is_name(*phrase)  # "Bora Bora"
-        if len(telling) < len(keys) and not is_doubled_name:
-            return None
-        merit = sum(
-            weights.get(key, 0) * min(len(starts) / len(self._places[key]), 1) ** _COVERAGE
-            for key in telling
-        )
-        merit *= _PER_LONG_WORD ** max(len(telling) - 3, 0)
-        ends = [self._spelling.words[start + length] for start in starts]
+        # This is called for tens of phrases in each of thousands of groups, hence the plain loops.
+        length, uses, weights = len(phrase), len(starts), self._weights
+        row, places = self._spelling.words, self._places
+        words = row[starts[0] : starts[0] + length]
+        telling: list[str] = []
+        merit, rarest = 0.0, 0
+        for word in words:
+            if (key := word.key) in telling:
+                # "Bora Bora" may say a word twice.
+                if (word.is_telling or key in weights) and not (
+                    length == 2 and self._is_name(*phrase)
+                ):
+                    return None
+            elif word.is_telling or key in weights:
+                telling.append(key)
+                all_uses = len(places[key])
+                rarest = all_uses if all_uses < rarest or not rarest else rarest
+                merit += (
+                    weights.get(key, 0) * (uses / all_uses if uses < all_uses else 1) ** _COVERAGE
+                )
+        if len(telling) > 3:
+            merit *= _PER_LONG_WORD ** (len(telling) - 3)
+        open_ends = followed = verbs = 0
+        for start in starts:
+            end = row[start + length]
+            open_ends += end.is_telling
+            followed += end.key != ""
+            verbs += row[start + length - 1].is_verb
         if length > 1:
-            loose = sum(key not in weights and key != "-" for key in phrase[1:-1])
-            if words[0].spelling.istitle() and words[-1].spelling.istitle():
-                loose = min(loose, 1)
-            open_ends = sum([word.is_telling for word in ends]) / len(ends)
-            merit *= _PHRASE_BONUS * _PER_FUNCTION_WORD**loose * _OPEN_END**open_ends
+            loose = 0
+            for key in phrase[1:-1]:
+                loose += key not in weights and key != "-"
+            if loose > 1 and words[0].spelling.istitle() and words[-1].spelling.istitle():
+                loose = 1
+            merit *= _PHRASE_BONUS * _PER_FUNCTION_WORD**loose * _OPEN_END ** (open_ends / uses)
             if any(map(self._is_name, phrase, phrase[1:])):
                 merit *= _NAME_BONUS
-        is_narrower = length > 1 and self._narrows(phrase, len(starts))
-        verbs = sum([self._spelling.words[at + length - 1].is_verb for at in starts]) / len(starts)
-        merit *= _VERB ** (verbs * (length == 1 or sum([bool(w.key) for w in ends]) / len(ends)))
+        is_narrower = length > 1 and self._narrows(phrase, uses)
+        if verbs:
+            merit *= _VERB ** (verbs / uses * (length == 1 or followed / uses))
         wholeness, companion = self._wholeness(phrase, starts)
         is_vague = length == 1 and words[0].zipf >= _VAGUE and self._is_plain(phrase[0])
+        is_tag = length == 1 and self._share_of_tags(key) >= _ALWAYS and self._is_coined(key)
+        merit = merit * wholeness * _NARROWER**is_narrower
+        reach = rarest / self._n_texts
         return Phrase(
-            merit * wholeness * _NARROWER**is_narrower,
+            merit,
             frozenset(telling),
             starts,
             length,
-            reach=min((len(self._places[key]) for key in telling), default=0) / self._n_texts,
-            is_tag=length == 1
-            and self._share_of_tags(phrase[0]) >= _ALWAYS
-            and self._is_coined(phrase[0]),
-            is_vague=is_vague,
-            is_narrower=is_narrower,
-            companion=companion,
+            reach,
+            is_tag,
+            is_vague,
+            is_narrower,
+            companion,
         )
 
     def _is_coined(self, key: str) -> bool:
@@ -187,19 +210,29 @@ class Phrases:
         """Say from 0 to 1 how well a phrase stands alone, and what mostly stands beside it."""
         wholeness, companion = 1.0, ""
         for step, offset, edge in (-1, -1, phrase[0]), (1, len(phrase), phrase[-1]):
-            other, uses = _commonest([self._keys[start + offset] for start in starts])
+            other, uses = self._beside(starts, offset)
             if not other or uses < _BOUND * len(starts):
                 continue
-            if other == "-" or self._is_name(*(edge, other)[::step]):
+            if other == "-" or (
+                self._is_name(edge, other) if step > 0 else self._is_name(other, edge)
+            ):
                 return _BROKEN_NAME, other
             if other in self._weights:
                 companion = other
             elif uses >= _FEWEST_OF_A_FRAGMENT:  # as in "Secretary of State"
                 places = [at + offset for at in starts if self._keys[at + offset] == other]
-                other, uses = _commonest([self._keys[at + step] for at in places])
+                other, uses = self._beside(places, step)
             if other in self._weights and uses >= max(_ALWAYS * len(starts), _FEWEST_OF_A_FRAGMENT):
                 wholeness = _FRAGMENT
         return wholeness, companion
+
+    def _beside(self, places: list[int], offset: int) -> tuple[str, int]:
+        """Return the commonest key at this distance from these places, with its uses there."""
+        if len(places) == 1:
+            return self._keys[places[0] + offset], 1
+        keys = [self._keys[place + offset] for place in places]
+        key = max(dict.fromkeys(keys), key=keys.count)
+        return key, keys.count(key)
 
     def _is_name(self, left: str, right: str) -> bool:
         """Say if two words are written as parts of one name: "New York", "Article 50"."""
@@ -222,8 +255,3 @@ class Phrases:
                 and 2 * sum(votes) > len(votes)
             )
         return self._bound[left, right]
-
-
-def _commonest(keys: list[str]) -> tuple[str, int]:
-    key = keys[0] if len(keys) == 1 else max(dict.fromkeys(keys), key=keys.count)
-    return key, keys.count(key)

@@ -2,11 +2,12 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import polars as pl
 
+from topictide.results.remembered import Remembered
 from topictide.store.members import Opening
 from topictide.text.lexicon import is_english_verb, stems, zipf_of
 from topictide.text.stopwords import is_always_stopword
@@ -49,7 +50,7 @@ class Sample(NamedTuple):
 def is_titled(words: list[Word]) -> bool:
     """Say if a text gives nearly every word a capital, so that its case shows no names."""
     telling = [word.spelling for word in words if word.is_telling]
-    return sum([not word.islower() for word in telling]) >= _CAPITALS_OF_A_TITLE * len(telling)
+    return len(telling) - sum(map(str.islower, telling)) >= _CAPITALS_OF_A_TITLE * len(telling)
 
 
 def samples(openings: Iterable[tuple[int, Opening]]) -> dict[int, Sample]:
@@ -75,11 +76,15 @@ def samples(openings: Iterable[tuple[int, Opening]]) -> dict[int, Sample]:
 
 def _spread(posts: list[Opening]) -> list[Opening]:
     texts = list(dict.fromkeys(post.text for post in posts))
+    if len(texts) < 2 * TEXTS:
+        return posts
     kept = set(texts[:: len(texts) // (2 * TEXTS) + 1])
     return [post for post in posts if post.text in kept]
 
 
 def _words(texts: list[str]) -> list[list[Word]]:
+    if not texts:
+        return []
     # The ellipsis makes the cleaning drop a word that the cut has halved.
     whole = [f"{text}…" if len(text) == CHARACTERS else text for text in texts]
     kept = [text.replace("\n", f" {_MARK} ").replace("#", _HASH) for text in whole]
@@ -89,14 +94,18 @@ def _words(texts: list[str]) -> list[list[Word]]:
         .str.replace_all(_TAGS_IN_A_ROW, f"$1 {_MARK} $2 {_MARK} ")
         .str.extract_all(_TOKEN)
     )
-    spellings = tokens.explode().drop_nulls().unique()
+    known = _WORDS.of(tokens.explode()).__getitem__
+    return [[*map(known, text)] for text in tokens.to_list()]
+
+
+def _as_words(spellings: pl.Series) -> Iterator[Word]:
     terms = to_terms(spellings)
     is_telling = (terms != "").to_numpy() & ~is_always_stopword(terms)
-    its_stems, known = stems(terms), {}
+    its_stems = stems(terms)
     facts = (is_telling.tolist(), is_english_verb(terms).tolist(), zipf_of(its_stems).tolist())
     for token, stem, telling, is_verb, zipf in zip(spellings, its_stems, *facts, strict=True):
         key = stem or (token.lower() if token[0].isalnum() or token in "-&" else "")
-        known[token] = Word(
-            token.lstrip("#").rstrip(), key, telling, token[0] == "#", is_verb, zipf
-        )
-    return [[known[token] for token in text] for text in tokens.to_list()]
+        yield Word(token.lstrip("#").rstrip(), key, telling, token[0] == "#", is_verb, zipf)
+
+
+_WORDS = Remembered(_as_words)

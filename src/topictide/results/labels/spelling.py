@@ -24,9 +24,10 @@ class Spelling:
                 len(text.words) + 1
             )
         self.keys = [word.key for word in self.words]
-        self.places: dict[str, list[int]] = defaultdict(list)
+        places: dict[str, list[int]] = defaultdict(list)
         for place, key in enumerate(self.keys):
-            self.places[key].append(place)
+            places[key].append(place)
+        self.places = places
 
     def in_a_sentence(self, place: int) -> bool:
         return self._votes[place] == _IN_A_SENTENCE
@@ -39,12 +40,12 @@ class Spelling:
 
     def written(self, starts: list[int], length: int) -> list[str]:
         """Return the usual form of the phrase that stands at these places."""
-        forms = defaultdict(list)
-        for start in starts:
-            forms[tuple(w.spelling.lower() for w in self.words[start : start + length])].append(
-                start
-            )
-        usual = max(forms.values(), key=len)
+        usual = starts
+        if len(starts) > 1:
+            forms = defaultdict(list)
+            for at in starts:
+                forms[tuple([w.spelling.lower() for w in self.words[at : at + length]])].append(at)
+            usual = max(forms.values(), key=len)
         cased = [self._cased([start + offset for start in usual]) for offset in range(length)]
         # Beside a word that sentences show in lower case, one seen only in titles is no name.
         has_lower = any(word.islower() and len(word) > 3 for word, _ in cased)

@@ -44,10 +44,13 @@ def _leading(stories: Stories) -> pl.DataFrame:
     busiest = stories.slots.sort("posts", "slot", descending=True)["place"][:_MOST_SLOTS]
     whole = dict(stories.overview["story", "label"].rows())
     lasting = set(stories.overview.filter(pl.col("slots") > 1)["story"])
+    tops = {place: stories.desk.top_of_slot(_LEADING, place).stories for place in busiest}
+    own = stories.desk.labels_in_slots(
+        {place: top for place, top in tops.items() if lasting.intersection(top)}
+    )
     rows = []
-    for place in busiest:
-        top = stories.desk.top_of_slot(_LEADING, place).stories
-        labels = stories.labels(top, (place, place)) if lasting.intersection(top) else whole
+    for place, top in tops.items():
+        labels = own.get(place, whole)
         for order, story in enumerate(top):
             differs = story in lasting and labels[story] != whole[story]
             rows.append((place, story, order, labels[story] if differs else None))
