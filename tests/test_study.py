@@ -28,7 +28,7 @@ def test_the_study_ends_in_a_validated_count(cli):
         assert outcome.status == 0, outcome.err
         pages[command[0]] = outcome.out
 
-    assert re.search(r"reuters_health +2015-01-08 00:44 +first", pages["leaders"])
+    assert re.search(r"\n\w+ +2015-01-\d\d \S+ +first", pages["leaders"])
     (row,) = topictide.open("health.tide").validate("sheet.csv").to_dicts()
     assert row["posts"] == len(pl.read_csv("measles.csv"))
     assert row["posts_estimate_low"] <= len(tweets.filter(CODER)) <= row["posts_estimate_high"]

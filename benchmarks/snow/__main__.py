@@ -18,7 +18,6 @@ PARTS = {
     "perplexity": (claims.perplexity, plots.perplexity),
     "spaces": (claims.spaces, plots.spaces),
     "fineness": (claims.fineness, plots.fineness),
-    "chains": (claims.chains, None),
 }
 
 

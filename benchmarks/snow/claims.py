@@ -9,8 +9,7 @@ from scipy import sparse
 from scipy.cluster.hierarchy import fcluster
 from scipy.special import entr
 
-import topictide
-from benchmarks.snow.cases import CASES, Row, Window, numbered, windows
+from benchmarks.snow.cases import CASES, Row, Window, windows
 from topictide import text
 from topictide.matrices import row_of_entries, top_columns
 from topictide.results.evaluate import groupings, likelihood, topics
@@ -22,7 +21,7 @@ from topictide.topics.window import TOP_TERMS, fit_groups, fit_lda
 
 # On windows this small, exchanging counts among the paper's 20 partitions takes most of the time.
 PRESET = {"preset": "snow2014", "partitions": 1}
-SETUPS = {"default": Settings(), "snow2014": Settings().updated(PRESET)}
+SETUPS = {"default": Settings(iterations=100), "snow2014": Settings().updated(PRESET)}
 TOPICS = (10, 30, 100, 300, 1000)
 THEMES = (5, 10, 20, 40, 80, 160, 320)
 SEEDS = (0, 1)
@@ -103,44 +102,6 @@ def _clusterings(window: Window, settings: Settings) -> Iterator[tuple[int, str,
             of_post = theme_of_topic[topic_of_document[window.document_of_post]]
             known = window.labels >= 0
             yield size, space, groupings.ami(window.labels[known], of_post[known], "").value
-
-
-def chains(corpora: Path) -> Iterator[Row]:
-    """What each of the paper's choices does to the stories of a whole run."""
-    case = CASES["crisis_mix"]
-    variants = {
-        "default": {},
-        "--topics 30": {"topics": 30},
-        "--topics 100": {"topics": 100},
-        "--topics 1000": {"topics": 1000},
-        "--similarity latent": {"similarity": "latent"},
-        "--complete-tags": {"complete_tags": True},
-        "--sentiment": {"sentiment": True},
-        "--preset snow2014": PRESET,
-    }
-    for name, options in variants.items():
-        scores = []
-        for seed in SEEDS:
-            posts = (
-                topictide.track(
-                    corpora / case.file,
-                    slot=case.slot,
-                    keep_field="label",
-                    seed=seed,
-                    workers=1,
-                    **options,
-                )
-                .posts()
-                .drop_nulls("label")
-            )
-            labels = numbered(posts["label"].to_list())
-            found = posts["chain"].fill_null(-1).to_numpy()
-            precision, recall = groupings.bcubed(labels, found)
-            f1 = 2 * precision * recall / (precision + recall)
-            scores.append((f1, groupings.ami(labels, found, "").value))
-        f1s, amis = np.transpose(scores)
-        spread = f"{f1s.min():.3f} to {f1s.max():.3f}"
-        yield {"options": name, "F1": f1s.mean(), "F1 range": spread, "AMI": amis.mean()}
 
 
 def fineness(corpora: Path) -> Iterator[Row]:
