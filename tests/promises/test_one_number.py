@@ -80,7 +80,7 @@ def test_every_view_agrees_with_the_table(cli, run_file, merged):
     (shown,) = [one for one in data["stories"] if one["story"] == comet]
     assert (shown["label"], shown["posts"]) == (NAME, posts)
     rows = [row for row in data["rows"] if row["story"] == comet]
-    assert data["slots"][max(rows, key=lambda row: row["posts"])["slot"]]["start"].startswith(peak)
+    assert data["slots"][max(rows, key=lambda row: row["posts"])["place"]]["start"].startswith(peak)
     assert sum(row["posts"] for row in rows) == posts
     assert data["totals"]["stories"] == len(run.stories())
     assert NAME in run._repr_html_()
