@@ -43,7 +43,7 @@ RULES: dict[str, dict[str, Any]] = {
     "No grouping of the slot first": {"chains": {"first": math.inf}},
     "No caution in merging": {"chains": {"merge": 1}, "strands": {"merge": 1}},
     "No caution across chains": {"strands": {"across": 1}},
-    "No allowance for length": {"chains": {"length_power": 0}, "strands": {"length_power": 0}},
+    "No allowance for length": {"strands": {"length_power": 0}, "smoothing_power": 0},
     "No timing": {"chains": {"timing": 0}, "strands": {"timing": 0}},
     "No heat": {"chains": {"heat": 0}},
     "No recall of busy groups": {"busy": 2},

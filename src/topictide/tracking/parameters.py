@@ -59,7 +59,7 @@ class Parameters:
         join=0.135,
         merge=0.83,
         across=0.68,
-        length_power=-0.26,
+        length_power=0.2,
         timing=0.62,
         grace=0.1,
         heat=0.0,
@@ -84,7 +84,7 @@ class Parameters:
         join=0.27,
         merge=0.72,
         across=1.0,
-        length_power=-0.3,
+        length_power=0.0,
         timing=0.55,
         grace=2.0,
         heat=2.4,
@@ -95,8 +95,8 @@ class Parameters:
     )
 
     # Features
-    features_per_document: int = 72  # a longer one keeps its rarest,
-    seen_enough: int = 5  # preferring those found in this many documents
+    features_per_document: int = 56  # a longer one keeps its rarest,
+    seen_enough: int = 4  # preferring those found in this many documents
     max_features: int = 400_000  # remembered for the stream
     commonest_zipf: float = 6.6  # in the language, a word this common says nothing,
     rarest_zipf: float = 2.7  # and all below this are equally rare
@@ -123,7 +123,7 @@ class Parameters:
     rounds: int = 2  # of scoring, with joins between them
     own_share: float = 0.26  # of a chain's features are its own, and the rest are the stream's
     smoothing: float = 4.4  # documents added to a chain's size,
-    smoothing_power: float = 1.6  # times the documents' length to this power
+    smoothing_power: float = 2.0  # times the documents' length to this power
     score_power: float = 0.57  # of a feature's rarity in the language, as its weight
     miss: float = 0.11  # the cost of each feature, which hits must pay for
     prior_weight: float = 0.7  # of the log of the chain's share of the slot
@@ -133,7 +133,7 @@ class Parameters:
     sticky: float = 1.0  # for the group that linkage gave the document
     anchor_lift: float = 9.0  # a feature this much commoner in a chain counts a quarter as anchor
     anchor_share: float = 0.046  # the shares of the chain that a document's anchors must add up to,
-    anchor_power: float = 0.7  # times its length to this power
+    anchor_power: float = 0.5  # times its length to this power
 
     # Identity
     fewest: int = 2  # documents in a new chain
