@@ -1,5 +1,7 @@
 """The command line. Commands import the library only when they run, so `--help` is quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -37,6 +39,7 @@ COMMANDS = (
     "previews",
     "sentiment",
 )
+_OBJECTS_PER_COLLECTION = 50_000
 _INTERRUPTED = 130  # what shells expect after Ctrl-C
 _OLD_PROCESSOR = "Missing required CPU features"  # how polars warns that it is about to crash
 
@@ -78,6 +81,10 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # The libraries' objects are many and lasting. Searching them for garbage took a fifth of a
+    # small run, some of it at the exit.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     logger, handler = logging.getLogger("topictide"), _Warnings(logging.WARNING)
     logger.addHandler(handler)
     warnings.filterwarnings("error", _OLD_PROCESSOR, RuntimeWarning)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import polars as pl
@@ -102,12 +102,12 @@ def join(corpora: Sequence[Corpus]) -> Corpus:
     """Put corpora one after another, over one sorted vocabulary."""
     if len(corpora) == 1:
         return corpora[0]
-    terms = [pl.Series(corpus.vocabulary, dtype=pl.String) for corpus in corpora]
-    vocabulary, places = _encode(pl.concat(terms))
-    firsts = np.cumsum([0, *map(len, terms)])
-    tokens = [places[first + c.tokens] for first, c in zip(firsts, corpora, strict=False)]
+    # Each vocabulary is sorted, so this sort is only a merge.
+    vocabulary = sorted(dict.fromkeys(chain.from_iterable(c.vocabulary for c in corpora)))
+    place_of = dict(zip(vocabulary, range(len(vocabulary)), strict=True)).__getitem__
+    tokens = [np.fromiter(map(place_of, c.vocabulary), np.int32)[c.tokens] for c in corpora]
     lengths = np.concatenate([[0], *(corpus.lengths for corpus in corpora)])
-    return Corpus(vocabulary.to_list(), np.concatenate(tokens), np.cumsum(lengths))
+    return Corpus(vocabulary, np.concatenate(tokens), np.cumsum(lengths))
 
 
 def distinct(corpus: Corpus) -> tuple[Corpus, np.ndarray]:

@@ -3,38 +3,33 @@
 import numpy as np
 from numba import njit
 
-from topictide.tracking.rows import Rows, heaviest
+from topictide.tracking.rows import Rows, cut
 
 
+@njit(cache=True, nogil=True)
 def inverted(rows: Rows, wanted: np.ndarray, longest: int) -> tuple[Rows, np.ndarray]:
     """Return the wanted columns' positive entries as rows, and where each entry was.
 
     Each is cut to its `longest` largest, which keeps a search linear in the size of the slot.
     """
-    index, places = _transposed(rows, wanted)
-    if index.lengths.max(initial=0) <= longest:
-        return index, places
-    keep = heaviest(index, longest)
-    return index.keeping(keep), places[keep]
-
-
-@njit(cache=True, nogil=True)
-def _transposed(rows: Rows, wanted: np.ndarray) -> tuple[Rows, np.ndarray]:
-    starts = np.zeros(len(wanted) + 2, np.int64)
+    # Entries that are not wanted go to a spare last column, since a branch would be hard to guess.
+    spare = len(wanted)
+    homes, starts = np.empty_like(rows.columns), np.zeros(spare + 3, np.int64)
     for entry, column in enumerate(rows.columns):
-        starts[column + 2] += wanted[column] & (rows.values[entry] > 0)
-    for column in range(len(wanted)):
+        homes[entry] = column if wanted[column] & (rows.values[entry] > 0) else spare
+        starts[homes[entry] + 2] += 1
+    for column in range(spare + 1):
         starts[column + 2] += starts[column + 1]
-    owners, values = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
-    places = np.empty(starts[-1], np.int64)
+    owners, places = np.empty_like(homes), np.empty_like(homes)
+    values = np.empty_like(rows.values)
     for row in range(len(rows.starts) - 1):
-        for entry in range(rows.starts[row], rows.starts[row + 1]):
-            column, value = rows.columns[entry], rows.values[entry]
-            if wanted[column] & (value > 0):
-                place = starts[column + 1]
-                owners[place], values[place], places[place] = row, value, entry
-                starts[column + 1] = place + 1
-    return Rows(starts[:-1], owners, values), places
+        for entry in range(np.uint64(rows.starts[row]), np.uint64(rows.starts[row + 1])):
+            place = np.uint64(starts[homes[entry] + 1])
+            owners[place], values[place], places[place] = row, rows.values[entry], entry
+            starts[homes[entry] + 1] += 1
+    index = Rows(starts[: spare + 1], owners, values)
+    index = cut(index, places, longest)
+    return index, places[: len(index.values)]
 
 
 def nearest(

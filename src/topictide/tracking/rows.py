@@ -95,10 +95,38 @@ def _summed(rows: Rows, order: np.ndarray, firsts: np.ndarray, width: int) -> Ro
     return Rows(starts, columns[:end], values[:end])
 
 
-def heaviest(rows: Rows, most: int) -> np.ndarray:
-    """Mark each row's `most` largest values. Of equal ones, the later."""
-    keep = np.ones(len(rows.values), bool)
-    for row in np.flatnonzero(rows.lengths > most).tolist():
-        first, last = rows.starts[row : row + 2]
-        keep[first + np.argsort(rows.values[first:last], kind="stable")[:-most]] = False
-    return keep
+@njit(cache=True, nogil=True)
+def cut(rows: Rows, tags: np.ndarray, most: int) -> Rows:
+    """Keep each row's `most` largest values, which are positive; of equal ones, the later.
+
+    It works in place, and moves each entry's tag with it.
+    """
+    starts, columns, values = rows
+    first = end = 0
+    for row in range(1, len(starts)):
+        least, spare = np.float32(0), 0
+        if starts[row] - first > most:
+            least, spare = _least_kept(values[first : starts[row]], most)
+        for entry in range(np.uint64(first), np.uint64(starts[row])):
+            value, at = values[entry], np.uint64(end)
+            columns[at], values[at], tags[at] = columns[entry], value, tags[entry]
+            spare -= value == least
+            end += (value > least) | ((value == least) & (spare < 0))
+        first, starts[row] = starts[row], end
+    return Rows(starts, columns[:end], values[:end])
+
+
+@njit(inline="always")
+def _least_kept(values: np.ndarray, most: int) -> tuple[np.float32, int]:
+    """Return the `most`-th largest value, and how many of its copies there is no room for.
+
+    Positive floats are ordered as their bits are, so it is found a bit at a time, with no sort.
+    """
+    bits, least, reaching = values.view(np.int32), np.int32(0), len(values)
+    for place in range(30, -1, -1):
+        trial, count = np.int32(least | 1 << place), np.int32(0)
+        for entry in range(len(bits)):
+            count = np.int32(count + (bits[entry] >= trial))
+        if count >= most:
+            least, reaching = trial, count
+    return np.int32(least).view(np.float32), reaching - most

@@ -72,7 +72,7 @@ def _grown(
     groups["activity"] = faded + (1 - level.fade) * now / max(len(ids), 1)
     parts = old_counts.above(evidence.documents)
     counts = rows.summed(parts, np.append(places, members), len(groups), len(evidence.features))
-    return groups, counts.keeping(rows.heaviest(counts, level.features))
+    return groups, rows.cut(counts, np.empty_like(counts.columns), level.features)
 
 
 def _scales(
