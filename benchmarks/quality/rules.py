@@ -38,7 +38,6 @@ RULES: dict[str, dict[str, Any]] = {
     "No preference for names": {"chains": {"common": 0}},
     "No limit on centring": {"chains": {"most_usual": math.inf}},
     "No padding": {"chains": {"padding": 0}, "strands": {"padding": 0}},
-    "No correction for size": {"chains": {"noise": 0}},
     "No tightness": {"chains": {"tightness": 0}, "strands": {"tightness": 0}},
     "No grouping of the slot first": {"chains": {"first": math.inf}},
     "No caution in merging": {"chains": {"merge": 1}, "strands": {"merge": 1}},

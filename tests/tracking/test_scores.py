@@ -84,11 +84,11 @@ def test_a_profile_is_its_formula(seed):
     rng = np.random.default_rng(seed)
     counts, sizes = random_counts(rng, 8), rng.integers(8, 20, 8).astype(float)
     weights, usual = rng.random((2, 30)).astype(np.float32)
-    found = profiles(as_rows(counts), sizes, Space(weights, usual / 10, 0.4, 0.3, 0.5))[0]
+    found = profiles(as_rows(counts), sizes, Space(weights, usual / 10, 0.4, 0.5))[0]
     for row, size, vector in zip(counts, sizes, found.to_matrix(30).toarray(), strict=True):
         values = np.maximum(row - size * usual / 10, 0) * weights
         apart = (values**2 / np.maximum(row, 1)).sum()
-        square = values @ values + 0.4 * size - 0.3 * apart
+        square = values @ values + 0.4 * size
         tight = square / (size * (apart + 0.4 * size))
         np.testing.assert_allclose(vector, values * tight**0.25 / square**0.5, atol=1e-5)
 

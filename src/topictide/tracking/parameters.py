@@ -23,7 +23,6 @@ class Level:
     most_usual: float  # but at most this over the cube of the stream's sameness
 
     padding: float  # added to a document's squared norm, so that a short one is like nothing
-    noise: float  # the share of what documents have alone that is left out of a group's norm
     tightness: float  # the power by which a loose group attracts less
 
     first: float  # the likeness at which a slot's documents join, before any remembered group may
@@ -53,7 +52,6 @@ class Parameters:
         common=0.0,
         most_usual=math.inf,
         padding=0.34,
-        noise=0.0,
         tightness=0.64,
         first=math.inf,
         join=0.135,
@@ -78,10 +76,9 @@ class Parameters:
         common=1.45,
         most_usual=0.12,
         padding=0.28,
-        noise=0.47,
         tightness=0.02,
         first=0.22,
-        join=0.27,
+        join=0.26,
         merge=0.72,
         across=1.0,
         length_power=0.0,

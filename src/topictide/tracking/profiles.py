@@ -16,7 +16,6 @@ class Space(NamedTuple):
     weights: np.ndarray
     usual: np.ndarray  # the share of a group's documents that may have it and say nothing
     padding: float
-    noise: float
     tightness: float
 
 
@@ -40,7 +39,7 @@ def space_of(features: np.ndarray, evidence: Evidence, level: Level, p: Paramete
     # A story that fills the stream must keep its words. What nearly every post has is no story's.
     most = level.most_usual / evidence.sameness**3
     usual = np.minimum(usual, np.maximum(most, (shares**2) ** 2))
-    shape = level.padding, level.noise, level.tightness
+    shape = level.padding, level.tightness
     return Space(weights.astype(np.float32), usual.astype(np.float32), *shape)
 
 
@@ -53,9 +52,7 @@ def _value(count: float, size: float, column: int, space: Space) -> float:
 def profiles(counts: Rows, sizes: np.ndarray, space: Space) -> tuple[Rows, np.ndarray]:
     """Return each group's vector, and the scale that it was given.
 
-    The product of two is their cosine, with two changes. What a document shares only with itself
-    is partly taken out of the norm, so that small groups compare with large ones. And the looser
-    a group is, the shorter its vector.
+    The product of two is their cosine, but the looser a group is, the shorter its vector.
     """
     values, scales = np.empty_like(counts.values), np.zeros(len(sizes))
     for row, size in enumerate(sizes):
@@ -68,7 +65,7 @@ def profiles(counts: Rows, sizes: np.ndarray, space: Space) -> tuple[Rows, np.nd
             apart += value * value / count
         if square:
             padding = space.padding * size
-            square += padding - space.noise * apart
+            square += padding
             tight = square / (size * (apart + padding))
             scales[row] = tight ** (space.tightness / 2) / np.sqrt(square)
         for entry in range(first, last):
