@@ -47,7 +47,7 @@ class Parameters:
         language_power=0.0,
         prior=6.0,
         unseen=0.0,
-        meaning=0.5,
+        meaning=0.65,
         centring=1.7,
         common=0.0,
         most_usual=math.inf,
@@ -71,7 +71,7 @@ class Parameters:
         language_power=0.75,
         prior=300.0,
         unseen=3.7,
-        meaning=0.7,
+        meaning=0.5,
         centring=0.72,
         common=1.45,
         most_usual=0.12,
@@ -100,10 +100,10 @@ class Parameters:
     prior_documents: float = 300.0  # of the language at large, with which the stream starts
 
     # Embeddings
-    directions: int = 6144  # fixed at random,
-    nearest: int = 24  # of which a document has this many as features
+    directions: int = 4096  # fixed at random,
+    nearest: int = 20  # of which a document has this many as features
     meaning_zipf: float = 4.0  # each is taken to be as common as such a word,
-    meaning_score: float = 0.25  # and to be this much of a word's evidence for a chain
+    meaning_score: float = 0.12  # and to be this much of a word's evidence for a chain
 
     # Linkage
     highest: float = 0.75  # the likeness of the first round of joins,

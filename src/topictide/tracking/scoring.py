@@ -28,10 +28,11 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
         counts=groups.counts.keeping(wanted[groups.counts.columns] & (groups.counts.values > 1))
     )
     shares, lifts = _shares_and_lifts(field, groups, p)
+    worth = np.where(field.features["is_meaning"], p.meaning_score, 1)
     weights = language_rarity(field.features, p) ** p.score_power
-    weights *= np.where(field.features["is_meaning"], p.meaning_score, 1)
+    weights *= worth
     own_to_it = lifts / (lifts + p.anchor_lift)
-    anchors = shares * own_to_it**2
+    anchors = shares * own_to_it**2 * worth[groups.counts.columns]
     hits = np.log1p(p.own_share * lifts) + p.defining * shares**2 * own_to_it
     hits *= weights[groups.counts.columns] * (lifts > 1)
     hits = groups.counts._replace(values=hits.astype(np.float32))
