@@ -42,6 +42,11 @@ def test_forms_columns_and_pleasantries_are_routine(write):
     assert routine(write)
 
 
+def test_a_notice_that_is_sent_again_each_day_outweighs_its_strays():
+    notices = [f"Listing: {FIRMS[n]} withdrawn" for n in range(4)]
+    assert routine(lambda n: notices[n % 4] if n < 28 else report(n), days=7)
+
+
 def test_news_is_not():
     assert not routine(report)
 

@@ -91,9 +91,10 @@ def _is_of_a_unit(texts: list[Text]) -> bool:
 
 def _is_a_column(texts: list[Text], is_titles: bool) -> bool:
     """Most begin with one word, and it is set apart, as in "Factbox:", or heads a title."""
-    openings = [text.words[:2] for text in texts if len(text.words) > 1]
+    # A notice counts for each day that it is sent out again.
+    openings = [text.words[:2] for text in texts for _ in text.days if len(text.words) > 1]
     heads = Counter(a.key for a, b in openings if a.is_telling and (is_titles or not b.key))
-    return max(heads.values(), default=0) >= max(_HEADED * len(texts), _TEXTS_OF_A_MAILING)
+    return max(heads.values(), default=0) >= max(_HEADED * len(openings), _TEXTS_OF_A_MAILING)
 
 
 def _is_form(texts: list[Text], bursts: bool, is_crowd: bool, stream: Stream) -> bool:
