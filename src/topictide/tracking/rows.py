@@ -128,5 +128,5 @@ def _least_kept(values: np.ndarray, most: int) -> tuple[np.float32, int]:
         for entry in range(len(bits)):
             count = np.int32(count + (bits[entry] >= trial))
         if count >= most:
-            least, reaching = trial, count
+            least, reaching = trial, int(count)
     return np.int32(least).view(np.float32), reaching - most
