@@ -231,3 +231,18 @@ def test_a_strand_that_has_grown_apart_is_split_unless_it_was_its_chain(
 def test_the_parameters_are_frozen():
     with pytest.raises(dataclasses.FrozenInstanceError):
         DEFAULTS.chains.join = 0
+
+
+@pytest.mark.parametrize("most", [1, 3, 10, 30])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_cut_keeps_each_rows_largest_values_and_of_equal_ones_the_later(seed, most):
+    whole = as_rows(np.random.default_rng(seed).integers(0, 5, (8, 30)) / 3)
+    kept = []
+    for first, last in zip(whole.starts[:-1], whole.starts[1:], strict=True):
+        kept += sorted(sorted(range(first, last), key=whole.values.__getitem__)[-most:])
+    tags = np.arange(len(whole.values), dtype=np.uint32)
+    found = rows.cut(rows.Rows(*(part.copy() for part in whole)), tags, most)
+    assert tags[: len(kept)].tolist() == kept
+    assert found.lengths.tolist() == np.minimum(whole.lengths, most).tolist()
+    assert found.columns.tolist() == whole.columns[kept].tolist()
+    assert found.values.tolist() == whole.values[kept].tolist()

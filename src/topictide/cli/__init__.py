@@ -81,8 +81,8 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    # The libraries' objects are many and lasting. Searching them for garbage took a fifth of a
-    # small run, some of it at the exit.
+    # The libraries' objects are many and lasting, so searching them for garbage is wasted time,
+    # during a command and again at its exit.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)
     logger, handler = logging.getLogger("topictide"), _Warnings(logging.WARNING)
