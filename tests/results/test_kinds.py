@@ -47,6 +47,25 @@ def test_a_notice_that_is_sent_again_each_day_outweighs_its_strays():
     assert routine(lambda n: notices[n % 4] if n < 28 else report(n), days=7)
 
 
+def under_headings(*headings):
+    def write(n):
+        words = " ".join([FIRMS[n], *random.Random(n).sample(WORDS, 8)]).title()
+        return report(n) if n % 2 else f"{headings[n // 2 % len(headings)]} {words}"
+
+    return write
+
+
+def test_titles_under_several_headings_add_up_to_routine():
+    write = under_headings("Filing:", "Market Surveys:", "TABLE-")
+    assert routine(write, days=11, bursts=True)
+    assert not routine(write, days=1, bursts=True)
+    assert not routine(write, days=11, bursts=True, author=lambda n: FIRMS[n])
+
+
+def test_a_heading_that_is_the_subject_of_the_other_posts_marks_no_routine():
+    assert not routine(under_headings("Marbeck:"), days=11, bursts=True)
+
+
 def test_news_is_not():
     assert not routine(report)
 

@@ -4,7 +4,15 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import pairwise
 
-from topictide.results.labels.samples import CHARACTERS, TEXTS, Sample, Text, is_titled, samples
+from topictide.results.labels.samples import (
+    BREAK,
+    CHARACTERS,
+    TEXTS,
+    Sample,
+    Text,
+    is_titled,
+    samples,
+)
 from topictide.store.session import Session
 
 KINDS = EVENT, STANDING, ROUTINE, DEFINED = "event", "standing", "routine", "defined"
@@ -18,6 +26,9 @@ _TITLED, _ALL_TITLED = 0.7, 0.8  # of the texts
 _HOUSE_STYLE = 0.93  # of a run's texts
 _SLUGGED = 0.7  # of a steady column's texts begin or end alike
 _HEADED = 0.6  # or with one word
+_FILED = 0.4  # of the texts are titles under a heading, as in "Notice: Annual Report"
+_WORDS_OF_A_HEADING = 3
+_SUBJECT = 0.25  # of the other texts have a heading's words
 _UNIT = 0.7  # of its uses follow a number
 _NAME = 0.7  # of a word's uses within sentences have a capital
 _MAILING, _TEXTS_OF_A_MAILING = 0.5, 12  # a form that is sent out on one day
@@ -97,6 +108,32 @@ def _is_a_column(texts: list[Text], is_titles: bool) -> bool:
     return max(heads.values(), default=0) >= max(_HEADED * len(openings), _TEXTS_OF_A_MAILING)
 
 
+def _is_filed(texts: list[Text]) -> bool:
+    """Many are titles under headings that return day after day. Several headings add up."""
+    filed: dict[_Run, list[Text]] = defaultdict(list)
+    others = []
+    for text in texts:
+        if is_titled(text.words) and (heading := _heading(text)):
+            filed[heading].append(text)
+        else:
+            others.append({word.key for word in text.words[len(_heading(text)) :]})
+    count = 0
+    for heading, own in filed.items():
+        # A heading that the other posts speak of is their subject, as in "Ebola: What We Know".
+        is_subject = sum(keys.issuperset(heading) for keys in others) > _SUBJECT * len(others)
+        if len(set().union(*(text.days for text in own))) >= _REGULAR and not is_subject:
+            count += len(own)
+    return count >= max(_FILED * len(texts), _TEXTS_OF_A_MAILING)
+
+
+def _heading(text: Text) -> _Run:
+    """Return the first few words, if a colon or a dash sets them apart."""
+    for place, word in enumerate(text.words[: _WORDS_OF_A_HEADING + 1]):
+        if word.spelling in (":", BREAK):
+            return tuple(before.key for before in text.words[:place])
+    return ()
+
+
 def _is_form(texts: list[Text], bursts: bool, is_crowd: bool, stream: Stream) -> bool:
     if len(texts) < FEWEST_POSTS:
         return False
@@ -110,6 +147,8 @@ def _is_form(texts: list[Text], bursts: bool, is_crowd: bool, stream: Stream) ->
     if is_mailed and len(sentences) <= (1 - _ALL_TITLED) * len(texts):
         return True
     if not (bursts or is_crowd) and _is_a_column(texts, is_titles):
+        return True
+    if not is_crowd and _is_filed(texts) and stream.has_sentences:
         return True
     runs = [_runs(text) for text in texts]
     uses = Counter(run for own in runs for run in own)

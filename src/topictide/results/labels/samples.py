@@ -19,7 +19,7 @@ CHARACTERS = 280  # of each
 _CAPITALS_OF_A_TITLE = 0.75
 _DAY = 86_400_000_000
 # Invisible signs that stand for a line's end and for "#" while a text is cleaned.
-_MARK, _HASH = "\u2063", "\u2062"
+BREAK, _HASH = "\u2063", "\u2062"
 # As in "FOREX-Euro falls", and not as in "no-fly".
 _DASH = r"((?-u:\b)[A-Z]{4,}|&[A-Z])-|(?:^|\s)-+|-+(?:\s|$)|--"
 _TAGS_IN_A_ROW = r"(#\w+) +(#\w+)"
@@ -87,11 +87,11 @@ def _words(texts: list[str]) -> list[list[Word]]:
         return []
     # The ellipsis makes the cleaning drop a word that the cut has halved.
     whole = [f"{text}…" if len(text) == CHARACTERS else text for text in texts]
-    kept = [text.replace("\n", f" {_MARK} ").replace("#", _HASH) for text in whole]
+    kept = [text.replace("\n", f" {BREAK} ").replace("#", _HASH) for text in whole]
     tokens = (
         with_spaces(pl.Series(prose(kept), dtype=pl.String).str.replace_all(_HASH, "#"))
-        .str.replace_all(_DASH, f"$1 {_MARK} ")
-        .str.replace_all(_TAGS_IN_A_ROW, f"$1 {_MARK} $2 {_MARK} ")
+        .str.replace_all(_DASH, f"$1 {BREAK} ")
+        .str.replace_all(_TAGS_IN_A_ROW, f"$1 {BREAK} $2 {BREAK} ")
         .str.extract_all(_TOKEN)
     )
     known = _WORDS.of(tokens.explode()).__getitem__
