@@ -67,9 +67,8 @@ def is_routine(sample: Sample, bursts: bool, stream: Stream) -> bool:
     authors = Counter(filter(None, sample.authors))
     if len(sample.authors) >= _POSTS_OF_A_FEATURE and authors:
         author, posts = authors.most_common(1)[0]
-        is_regular = len(set().union(*(text.days for text in texts))) >= _REGULAR
         is_alone = posts >= _ONE_SOURCE * len(sample.authors)
-        if is_alone and is_regular and stream.is_minor_source(author):
+        if is_alone and _is_regular(texts) and stream.is_minor_source(author):
             return True
     # Where a crowd repeats a wording, it is passing on news.
     is_crowd = len(authors) >= _CROWD * len(sample.authors)
@@ -78,6 +77,10 @@ def is_routine(sample: Sample, bursts: bool, stream: Stream) -> bool:
     if not (bursts or is_crowd) and _is_of_a_unit(texts):
         return True
     return _says_nothing_new(sample, bursts) or _is_form(texts, bursts, is_crowd, stream)
+
+
+def _is_regular(texts: list[Text]) -> bool:
+    return len(set().union(*(text.days for text in texts))) >= _REGULAR
 
 
 def _says_nothing_new(sample: Sample, bursts: bool) -> bool:
@@ -113,15 +116,16 @@ def _is_filed(texts: list[Text]) -> bool:
     filed: dict[_Run, list[Text]] = defaultdict(list)
     others = []
     for text in texts:
-        if is_titled(text.words) and (heading := _heading(text)):
+        heading = _heading(text)
+        if heading and is_titled(text.words):
             filed[heading].append(text)
         else:
-            others.append({word.key for word in text.words[len(_heading(text)) :]})
+            others.append({word.key for word in text.words[len(heading) :]})
     count = 0
     for heading, own in filed.items():
         # A heading that the other posts speak of is their subject, as in "Ebola: What We Know".
         is_subject = sum(keys.issuperset(heading) for keys in others) > _SUBJECT * len(others)
-        if len(set().union(*(text.days for text in own))) >= _REGULAR and not is_subject:
+        if _is_regular(own) and not is_subject:
             count += len(own)
     return count >= max(_FILED * len(texts), _TEXTS_OF_A_MAILING)
 

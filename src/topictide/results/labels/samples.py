@@ -18,7 +18,7 @@ TEXTS = 80  # of a group are read, about
 CHARACTERS = 280  # of each
 _CAPITALS_OF_A_TITLE = 0.75
 _DAY = 86_400_000_000
-# Invisible signs that stand for a line's end and for "#" while a text is cleaned.
+# Invisible signs that stand for a line's end or a dash, and for "#" while a text is cleaned.
 BREAK, _HASH = "\u2063", "\u2062"
 # As in "FOREX-Euro falls", and not as in "no-fly".
 _DASH = r"((?-u:\b)[A-Z]{4,}|&[A-Z])-|(?:^|\s)-+|-+(?:\s|$)|--"
