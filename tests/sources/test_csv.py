@@ -71,6 +71,14 @@ def test_a_stray_quote_costs_no_row(read, cells, texts):
     assert [post.text for post in read(table)] == texts
 
 
+def test_a_line_of_quotes_that_never_close_is_read_in_one_pass(read):
+    text = ", ".join(['"wet'] * 100_000)  # a search from each quote would take an hour
+    posts = read(f"date, text\n2024-03-01, {text}\n2024-03-02, dry\n")
+    assert [post.row for post in posts] == [2, 3]
+    assert posts[0].reason.startswith("more cells than the header")
+    assert posts[1].text == "dry"
+
+
 def test_ragged_rows(read):
     short, full, long = read("date,text,author\n2024,short\n2024,a,ann,,\n2024,wet, cold,bo\n")
     assert [(post.text, post.author) for post in (short, full)] == [("short", None), ("a", "ann")]

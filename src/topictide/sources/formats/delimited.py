@@ -118,5 +118,10 @@ def _split_line(line: str, delimiter: str, padded: bool) -> list[str]:
     # In a TSV of tweets written without quoting, `csv` drops the quotes of `"Go" she said`, and
     # joins the rows after a quote that never closes. Here such a quote is a character.
     gap, spaces = re.escape(delimiter), " *" if padded else ""
-    cell = rf'(?:^|{gap}){spaces}(?:"((?>\\"|(?!{gap}").)*?)" *(?={gap}|$)|([^{gap}]*))'
-    return [bare or re.sub(r'["\\]"', '"', inner) for inner, bare in re.findall(cell, line)]
+    inside = rf'(?>\\"|(?!{gap}").)'
+    # Where one quote finds no end, no later one in that stretch will: take it whole, once.
+    cell = rf'(?:^|{gap}){spaces}(?:"({inside}*?)" *(?={gap}|$)|("{inside}*+|[^{gap}]*))'
+    cells: list[str] = []
+    for inner, bare in re.findall(cell, line):
+        cells += re.split(gap + spaces, bare) if bare else [re.sub(r'["\\]"', '"', inner)]
+    return cells
