@@ -114,7 +114,7 @@ def _date_of(element: Any, *names: str) -> str:
 
 def _content(detail: Any) -> Content:
     text = as_text(detail.get("value"))
-    return read_html(text) if "html" in detail.get("type", "") else Content(text.strip())
+    return read_html(text) if text and "html" in detail.get("type", "") else Content(text.strip())
 
 
 def _absolute(link: str | None, home: str) -> str:
