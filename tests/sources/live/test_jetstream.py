@@ -87,6 +87,19 @@ def test_drops_refusals_and_rubbish_lose_and_repeat_nothing(watcher, unbroken, c
     assert ["cursor" in query for query in server.queries] == [False, True, True, True]
 
 
+def test_a_damaged_time_costs_only_its_event(watcher):
+    server = Server(EVENTS[:3])
+
+    def replay(connection):
+        connection.send(json.dumps(EVENTS[3] | {"time_us": "2??-03-01T10:00:00Z"}))
+        Server.replay(server, connection)
+
+    server.replay = replay
+    with server.running() as url, watcher.following(url):
+        watcher.wait_for(3)
+    assert watcher.run.skipped()["reason"].to_list() == ["unreadable time"]
+
+
 @pytest.mark.skipif(os.name != "posix", reason="uses signals")
 def test_a_killed_watch_resumes_from_its_cursor_on_any_host(watcher, unbroken):
     with Server(EVENTS[:100]).running() as url:

@@ -19,8 +19,9 @@ from websockets.exceptions import (
 from websockets.sync.client import connect
 
 from topictide.errors import TopictideError
+from topictide.records import Post, Skipped
 from topictide.slots import to_instant
-from topictide.sources.faults import MAX_RECORD_CHARS, printable, warn
+from topictide.sources.faults import MAX_RECORD_CHARS, Ambiguous, printable, warn
 from topictide.sources.formats import json_lines
 from topictide.sources.live import web
 from topictide.sources.live.arrivals import Arrival, Context, cursor_key, name_of, pauses
@@ -59,7 +60,12 @@ def follow(url: str, context: Context) -> Iterator[Arrival]:
                     time = _time_of(fields)
                     if time and not 0 <= (cursor or 0) - time <= _OVERLAP:
                         cursor, waits = time, pauses()
-                    yield Arrival(reader.read((row, event)), {key: cursor} if cursor else {})
+                    items: list[Post | Skipped]
+                    try:
+                        items = reader.read((row, event))
+                    except Ambiguous:  # the protocol's times are ISO, so this one is damaged
+                        items = [Skipped(name, row, "unreadable time")]
+                    yield Arrival(items, {key: cursor} if cursor else {})
         except (OSError, WebSocketException, ValueError) as error:
             if not row and _is_mistake(error):
                 raise TopictideError(f"{name}: {_cause(error)}; check the address") from None
