@@ -65,10 +65,11 @@ def test_jetstream(store, monkeypatch):
             yield case
             context.stop.set()
 
-        monkeypatch.setattr(jetstream, "_messages", messages)
         context = Context(InputOptions(), {}, Event())
-        monkeypatch.setattr(context.stop, "wait", lambda _: pytest.fail("it dropped the link"))
-        arrivals = list(jetstream.follow("ws://127.0.0.1:1/subscribe", context))
+        with monkeypatch.context() as patch:  # or a long hunt keeps every case alive
+            patch.setattr(jetstream, "_messages", messages)
+            patch.setattr(context.stop, "wait", lambda _: pytest.fail("it dropped the link"))
+            arrivals = list(jetstream.follow("ws://127.0.0.1:1/subscribe", context))
         items = [item for arrival in arrivals for item in arrival.items]
         store(items, [arrival.cursors for arrival in arrivals])
 
