@@ -17,7 +17,7 @@ from topictide.tracking.decide import _with_origins, decide
 from topictide.tracking.evidence import observe, places_of
 from topictide.tracking.field import recall
 from topictide.tracking.identity import plurality
-from topictide.tracking.neighbours import nearest
+from topictide.tracking.neighbours import inverted, nearest
 from topictide.tracking.parameters import DEFAULTS, SHORT_POST, WORDS_PER_POST
 from topictide.tracking.profiles import Space, closeness, language_rarity, profiles
 from topictide.tracking.scoring import score
@@ -76,6 +76,21 @@ def test_the_nearest_rows_have_the_largest_products(seed):
     np.testing.assert_allclose(products, -np.sort(-expected)[:, :3], rtol=1e-5)
     at_found = np.take_along_axis(expected, found, 1)
     np.testing.assert_allclose(at_found[products > 0], products[products > 0], rtol=1e-5)
+
+
+@seeded
+@given(seeds)
+def test_a_search_sees_only_each_columns_largest_values(seed):
+    dense = np.random.default_rng(seed).random((40, 12)) ** 4
+    dense[dense < 0.05] = 0
+    seen = np.where(dense >= np.sort(dense, axis=0)[-8], dense, 0)
+    index = inverted(as_rows(dense), np.ones(12, bool), 8)
+    for column, (first, length) in enumerate(zip(index.firsts, index.lengths, strict=True)):
+        stretch = slice(first, first + length)
+        assert index.rows[stretch].tolist() == np.flatnonzero(seen[:, column]).tolist()
+        assert (as_rows(dense).values[index.places[stretch]] == index.values[stretch]).all()
+    products = nearest(as_rows(dense), as_rows(dense), 12, 3, 8, np.full(40, -1))[1]
+    np.testing.assert_allclose(products, -np.sort(-dense @ seen.T)[:, :3], rtol=1e-5)
 
 
 @seeded
@@ -240,9 +255,7 @@ def test_a_cut_keeps_each_rows_largest_values_and_of_equal_ones_the_later(seed, 
     kept = []
     for first, last in zip(whole.starts[:-1], whole.starts[1:], strict=True):
         kept += sorted(sorted(range(first, last), key=whole.values.__getitem__)[-most:])
-    tags = np.arange(len(whole.values), dtype=np.uint32)
-    found = rows.cut(rows.Rows(*(part.copy() for part in whole)), tags, most)
-    assert tags[: len(kept)].tolist() == kept
+    found = rows.cut(rows.Rows(*(part.copy() for part in whole)), most)
     assert found.lengths.tolist() == np.minimum(whole.lengths, most).tolist()
     assert found.columns.tolist() == whole.columns[kept].tolist()
     assert found.values.tolist() == whole.values[kept].tolist()

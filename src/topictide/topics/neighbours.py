@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
+
+from topictide.topics.kernels import kernel
 
 _EXACT_PAIRS = 2_000**2
 _LEAF_PAIRS = 300**2
@@ -41,7 +42,7 @@ def _leaves(
     yield from _leaves(points, is_candidate, members[half:], rng)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _keep_nearest(
     block: np.ndarray,
     members: np.ndarray,

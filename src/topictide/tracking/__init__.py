@@ -1,6 +1,5 @@
 """Terms to strands and chains."""
 
-import topictide.topics.caching  # noqa: F401  (before any kernel is defined)
 from topictide.tracking.parameters import Parameters, parameters_for
 from topictide.tracking.prediction import Precedents, Prediction, predict
 from topictide.tracking.state import TrackerState

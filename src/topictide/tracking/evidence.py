@@ -4,15 +4,15 @@ import dataclasses
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from topictide.matrices import top_columns, with_values
 from topictide.text.corpus import SlotTerms
+from topictide.topics.kernels import kernel
 from topictide.tracking import meaning
 from topictide.tracking.parameters import SHORT_POST, Parameters
 from topictide.tracking.rows import Rows
-from topictide.tracking.state import FEATURE, TrackerState
+from topictide.tracking.state import FEATURE, TrackerState, joined
 
 _WIDESPREAD = 0.01  # of the documents. Rarer features add little to their sameness
 
@@ -51,7 +51,7 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
     columns = places_of(np.ascontiguousarray(state.features["key"]), own["key"].copy())
     is_new = columns < 0
     columns[is_new] = len(state.features) + np.arange(is_new.sum())
-    features = np.concatenate([state.features, own[is_new]])
+    features = joined(state.features, own.compress(is_new))
 
     found = slot.corpus.counts() @ slot.features.of_terms
     is_worded, words = np.diff(found.indptr) > 0, columns[: found.shape[1]]
@@ -96,23 +96,24 @@ def _features_of(slot: SlotTerms, p: Parameters) -> np.ndarray:
     return own
 
 
-@njit(cache=True, nogil=True)
 def places_of(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Return where each of the distinct wanted keys is in `keys`, or -1. They are hashes."""
-    mask = 1
-    while mask < 8 * len(wanted):
-        mask = 2 * mask + 1
-    table = np.zeros(mask + 1, np.int32)
+    table, places = np.zeros(8 << len(wanted).bit_length(), np.int32), np.full(len(wanted), -1)
+    _look_up(keys, wanted, table, places)
+    return places
+
+
+@kernel
+def _look_up(keys: np.ndarray, wanted: np.ndarray, table: np.ndarray, places: np.ndarray) -> None:
+    mask = len(table) - 1
     for index in range(len(wanted)):
         cell = wanted[index] & mask
         while table[cell]:
             cell = (cell + 1) & mask
         table[cell] = index + 1
-    places = np.full(len(wanted), -1)
     for place in range(len(keys)):
         cell = keys[place] & mask
         while table[cell] and wanted[table[cell] - 1] != keys[place]:
             cell = (cell + 1) & mask
         if table[cell]:
             places[table[cell] - 1] = place
-    return places

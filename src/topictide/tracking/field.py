@@ -47,7 +47,7 @@ class Field:
 
 def totals(members: np.ndarray, values: np.ndarray | None, n_groups: int) -> np.ndarray:
     """Add up the values of each group's members, or count those. -1 is no group."""
-    return np.bincount(members + 1, values, n_groups + 1)[1:].astype(float)
+    return np.bincount(members + 1, values, n_groups + 1)[1:].astype(float, copy=False)
 
 
 def recall(memory: Memory, evidence: Evidence, clock: int, level: Level, p: Parameters) -> Field:
@@ -57,14 +57,17 @@ def recall(memory: Memory, evidence: Evidence, clock: int, level: Level, p: Para
     """
     found, fits = nearest_remembered(memory, evidence, level, p)
     activity = activity_of(memory.groups, clock, level)
-    near = np.union1d(found[fits > p.recall * level.join], np.flatnonzero(activity > p.busy))
+    is_near = activity > p.busy
+    is_near[found[fits > p.recall * level.join]] = True
+    near = np.flatnonzero(is_near)
     near = near[np.argsort(memory.groups["id"][near], kind="stable")]
     counts = memory.counts.select(near)
-    return field_of(memory.groups[near], counts, activity[near], evidence, level, p)
+    return field_of(memory.groups.take(near), counts, activity[near], evidence, level, p)
 
 
 def activity_of(groups: np.ndarray, clock: int, level: Level) -> np.ndarray:
-    return groups["activity"] * level.fade ** (clock - groups["last_seen"])
+    away = clock - groups["last_seen"]
+    return groups["activity"] * (level.fade ** np.arange(away.max(initial=0) + 1))[away]
 
 
 def nearest_remembered(
@@ -72,7 +75,7 @@ def nearest_remembered(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each document's nearest groups, and its likeness to them."""
     is_here = evidence.documents.used(len(evidence.features))
-    space = space_of(evidence.features[is_here], evidence, level, p)
+    space = space_of(evidence.features.compress(is_here), evidence, level, p)
     queries = profiles(evidence.documents.narrowed(is_here), np.ones(len(evidence)), space)[0]
     sizes, scales = (np.ascontiguousarray(memory.groups[name]) for name in ("documents", "scale"))
     places = np.where(is_here, np.cumsum(is_here, dtype=np.int32) - 1, np.int32(-1))
@@ -91,7 +94,7 @@ def field_of(
 ) -> Field:
     counts, n_documents = counts.above(evidence.documents), len(evidence)
     is_used = counts.used(len(evidence.features))
-    features = evidence.features[is_used]
+    features = evidence.features.compress(is_used)
     here = np.bincount(evidence.documents.columns, minlength=len(is_used))[is_used]
     earlier = max(evidence.total - n_documents, 0) + p.prior_documents
     before = np.maximum(features["chosen"] - here, 0) / earlier

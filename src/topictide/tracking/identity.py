@@ -31,6 +31,8 @@ def numbered(groups: np.ndarray, copies: np.ndarray, next_id: int) -> np.ndarray
 
 def renamed(ids: np.ndarray, names: dict[int, int]) -> np.ndarray:
     ids = ids.copy()
+    if not names:
+        return ids
     places = np.flatnonzero(np.isin(ids, list(names)))
     ids[places] = [names[each] for each in ids[places].tolist()]
     return ids

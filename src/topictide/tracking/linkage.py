@@ -1,12 +1,14 @@
 """Join a field's rows into groups, the most alike first."""
 
-import numpy as np
-from numba import njit
+from typing import NamedTuple
 
+import numpy as np
+
+from topictide.topics.kernels import kernel
 from topictide.tracking.field import Field, Groups
 from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Parameters
-from topictide.tracking.profiles import profiles, weighted_means
+from topictide.tracking.profiles import profiles
 from topictide.tracking.rows import Rows
 
 
@@ -38,69 +40,119 @@ def link(
 
     At each threshold in turn, every group with documents here asks to join the one most like it.
     """
-    width = len(field.features)
-    members = np.unique(np.append(members, -1), return_inverse=True)[1][:-1] - 1
+    width, level = len(field.features), field.level
+    present = np.bincount(members + 1)[1:] > 0
+    members = np.append(present.cumsum() - 1, -1)[members]
     groups = field.pooled(members)
-    is_hopeful = groups.now > 0
-    for threshold in thresholds:
-        asking = np.flatnonzero(is_hopeful)
-        if not len(asking):
-            break
-        vectors = profiles(groups.counts, groups.sizes, field.space)[0]
-        found, fits = nearest(
-            vectors.select(asking), vectors, width, p.candidates, p.postings, asking
-        )
-        fits = fits * _readiness(field, groups, vectors, asking[:, None], found, p)
-        if chains is not None:
-            fits *= np.where(chains[asking, None] == chains[found], 1, field.level.across)
-        best = np.arange(len(asking)), fits.argmax(axis=1)
-        hosts, fits = found[best], fits[best]
-        is_hopeful[asking[fits < p.hope * thresholds[-1]]] = False
-        wishes = np.argsort(-fits, kind="stable")[: np.count_nonzero(fits > threshold)]
-        if not len(wishes):
-            if threshold == thresholds[-1]:
-                break
-            continue
-        hubs = _stars(asking[wishes], hosts[wishes], groups.past > 1)
-        moves = (np.cumsum(hubs == np.arange(len(hubs))) - 1)[hubs]
-        if chains is not None:
-            chains = _of_the_largest(chains, groups.now, moves)
-        groups, members = groups.pooled(moves, width), np.append(moves, -1)[members]
-        is_hopeful = np.bincount(moves, is_hopeful) > 0
-    return members
-
-
-def _readiness(
-    field: Field, groups: Groups, vectors: Rows, one: np.ndarray, other: np.ndarray, p: Parameters
-) -> np.ndarray:
-    """Return what the timing of these pairs of groups does to their likeness."""
-    level, (_, now, past, expected) = field.level, groups
+    is_hopeful, moved = groups.now > 0, np.arange(len(groups.now))
+    sides = np.zeros(len(moved), np.int64) if chains is None else chains
     length = field.evidence.length
-    # A burst is seldom part of a group that has been quiet.
-    room = np.where(past > 0, expected + now + level.grace, np.inf)
-    foreseen = np.minimum(room[other] / now[one], room[one] / np.maximum(now[other], 1e-9))
-    factors = 1 - level.timing * (1 - np.minimum(foreseen, 1))
-    if level.heat:
-        # Two large groups whose words burst together are likely to be one event. Long
-        # documents need no such hint.
-        heat = weighted_means(vectors, field.bursts) * now / (now + p.hot_documents)
-        factors *= 1 + level.heat / length**2 * np.minimum(heat[one], heat[other])
-    factors *= np.where((past[one] > 1) & (past[other] > 1), level.merge, 1)
-    return factors * length**level.length_power
+    # Long documents need no hint from their timing that they are on one event.
+    factors = _Factors(
+        *map(float, (level.timing, level.grace, level.heat / length**2, p.hot_documents)),
+        *map(float, (level.merge, length**level.length_power, level.across)),
+    )
+    has_changed = True
+    for threshold in thresholds:
+        if has_changed:
+            (asking,) = is_hopeful.nonzero()
+            vectors = profiles(groups.counts, groups.sizes, field.space)[0]
+            near = nearest(vectors.select(asking), vectors, width, p.candidates, p.postings, asking)
+            hosts, fits = np.empty_like(asking), np.full(len(asking), -1.0)
+            heats = np.zeros(len(is_hopeful))
+            _ask(asking, *near, groups, vectors, field.bursts, sides, factors, heats, hosts, fits)
+            is_hopeful[asking] = fits >= p.hope * thresholds[-1]
+        (wishes,) = (fits > threshold).nonzero()
+        if has_changed := len(wishes) > 0:
+            wishes = wishes[(-fits[wishes]).argsort(kind="stable")]
+            moves = _stars(asking[wishes], hosts[wishes], groups.past > 1)
+            if chains is not None:
+                sides = _of_the_largest(sides, groups.now, moves)
+            groups, moved = groups.pooled(moves, width), moves[moved]
+            is_hopeful = np.bincount(moves, is_hopeful) > 0
+    return np.append(moved, -1)[members]
+
+
+class _Factors(NamedTuple):
+    """On the likeness of two groups. `Level` explains them."""
+
+    timing: float
+    grace: float
+    heat: float
+    hot_documents: float
+    merge: float
+    length: float
+    across: float
+
+
+@kernel
+def _ask(
+    asking: np.ndarray,
+    found: np.ndarray,
+    likeness: np.ndarray,
+    groups: Groups,
+    vectors: Rows,
+    bursts: np.ndarray,
+    chains: np.ndarray,
+    by: _Factors,
+    heats: np.ndarray,
+    hosts: np.ndarray,
+    fits: np.ndarray,
+) -> None:
+    """Choose each asking group's host among those `found`, by their likeness and their timing."""
+    _, now, past, expected = groups
+    # A group's heat is the mean burst of its features, by the squares of their values.
+    for group in range(len(heats) * (by.heat > 0)):
+        total = weight = 0.0
+        first, last = np.uint64(vectors.starts[group]), np.uint64(vectors.starts[group + 1])
+        for entry in range(first, last if now[group] else first):
+            square = vectors.values[entry] * vectors.values[entry]
+            total, weight = total + square * bursts[vectors.columns[entry]], weight + square
+        if weight:
+            heats[group] = total / weight * now[group] / (now[group] + by.hot_documents)
+    for place in range(len(asking)):
+        one = asking[place]
+        for rank in range(found.shape[1]):
+            other, foreseen = found[place, rank], 1.0
+            # A burst is seldom part of a group that has been quiet.
+            if past[other] > 0:
+                foreseen = min(foreseen, (expected[other] + now[other] + by.grace) / now[one])
+            if past[one] > 0 and now[other] > 0:
+                foreseen = min(foreseen, (expected[one] + now[one] + by.grace) / now[other])
+            factor = 1 - by.timing * (1 - foreseen)
+            # Two large groups whose words burst together are likely to be one event.
+            factor *= 1 + by.heat * min(heats[one], heats[other])
+            factor *= by.merge if past[one] > 1 and past[other] > 1 else 1.0
+            fit = likeness[place, rank] * (factor * by.length)
+            fit *= 1.0 if chains[one] == chains[other] else by.across
+            if fit > fits[place]:
+                hosts[place], fits[place] = other, fit
 
 
 def _of_the_largest(values: np.ndarray, sizes: np.ndarray, moves: np.ndarray) -> np.ndarray:
-    order = np.argsort(sizes, kind="stable")
+    order = sizes.argsort(kind="stable")
     pooled = np.empty(moves.max() + 1, values.dtype)
     pooled[moves[order]] = values[order]
     return pooled
 
 
-@njit(cache=True, nogil=True)
 def _stars(guests: np.ndarray, hosts: np.ndarray, is_old: np.ndarray) -> np.ndarray:
-    """Grant the wishes in order, and return each group's hub. No guest is also a host."""
-    hubs, is_host = np.arange(len(is_old)), np.zeros(len(is_old), np.bool_)
-    has_old_guest = np.zeros(len(is_old), np.bool_)
+    """Grant the wishes in order, and return where each group goes. No guest is also a host."""
+    own = np.arange(len(is_old))
+    hubs = own.copy()
+    _grant(guests, hosts, is_old, np.zeros(len(own), bool), np.zeros(len(own), bool), hubs)
+    return ((hubs == own).cumsum() - 1)[hubs]
+
+
+@kernel
+def _grant(
+    guests: np.ndarray,
+    hosts: np.ndarray,
+    is_old: np.ndarray,
+    is_host: np.ndarray,
+    has_old_guest: np.ndarray,
+    hubs: np.ndarray,
+) -> None:
     for wish in range(len(guests)):
         guest, host = guests[wish], hosts[wish]
         if is_host[guest] or hubs[host] != host:
@@ -111,4 +163,3 @@ def _stars(guests: np.ndarray, hosts: np.ndarray, is_old: np.ndarray) -> np.ndar
                 continue
             has_old_guest[host] = True
         hubs[guest], is_host[host] = host, True
-    return hubs

@@ -1,35 +1,69 @@
 """Find the rows with the largest products, by an inverted index."""
 
+from typing import NamedTuple
+
 import numpy as np
-from numba import njit
 
-from topictide.tracking.rows import Rows, cut
+from topictide.topics.kernels import inlined, kernel
+from topictide.tracking.rows import Rows, bring_forward
+
+# A search reads so many postings before it writes, as a read may have to wait for any write.
+_BLOCK = 4
 
 
-@njit(cache=True, nogil=True)
-def inverted(rows: Rows, wanted: np.ndarray, longest: int) -> tuple[Rows, np.ndarray]:
-    """Return the wanted columns' positive entries as rows, and where each entry was.
+class Index(NamedTuple):
+    """For each column, a stretch of postings: the rows that have a positive value there.
 
-    Each is cut to its `longest` largest, which keeps a search linear in the size of the slot.
+    Zeros for a spare last row fill it up to whole blocks.
     """
-    # Entries that are not wanted go to a spare last column, since a branch would be hard to guess.
-    spare = len(wanted)
-    homes, starts = np.empty_like(rows.columns), np.zeros(spare + 3, np.int64)
-    for entry, column in enumerate(rows.columns):
-        homes[entry] = column if wanted[column] & (rows.values[entry] > 0) else spare
-        starts[homes[entry] + 2] += 1
-    for column in range(spare + 1):
-        starts[column + 2] += starts[column + 1]
-    owners, places = np.empty_like(homes), np.empty_like(homes)
-    values = np.empty_like(rows.values)
-    for row in range(len(rows.starts) - 1):
-        for entry in range(np.uint64(rows.starts[row]), np.uint64(rows.starts[row + 1])):
-            place = np.uint64(starts[homes[entry] + 1])
-            owners[place], values[place], places[place] = row, rows.values[entry], entry
-            starts[homes[entry] + 1] += 1
-    index = Rows(starts[: spare + 1], owners, values)
-    index = cut(index, places, longest)
-    return index, places[: len(index.values)]
+
+    firsts: np.ndarray
+    lengths: np.ndarray
+    rows: np.ndarray
+    values: np.ndarray
+    places: np.ndarray  # where each entry was
+
+
+def inverted(rows: Rows, wanted: np.ndarray, longest: int) -> Index:
+    """Index the wanted columns, each cut to its `longest` largest entries, in whole blocks.
+
+    The cut keeps a search linear in the size of the slot.
+    """
+    size = len(rows.columns) + (_BLOCK - 1) * np.count_nonzero(wanted)
+    index = Index(
+        np.empty(len(wanted), np.int64),
+        np.zeros(len(wanted), np.int64),
+        np.full(size, len(rows.starts) - 1, np.uint32),
+        np.zeros(size, np.float32),
+        np.empty(size, np.uint32),
+    )
+    _deal(rows, wanted, np.empty(len(rows.columns), np.uint64), index)
+    bring_forward(*index, longest + -longest % _BLOCK)
+    return index
+
+
+@kernel
+def _deal(rows: Rows, wanted: np.ndarray, taken: np.ndarray, index: Index) -> None:
+    starts, columns, values = rows
+    firsts, lengths = index.firsts, index.lengths
+    # Those that are wanted are listed first, since a branch would be hard to guess.
+    n_taken = 0
+    for row in range(len(starts) - 1):
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            taken[np.uint64(n_taken)] = np.uint64(row << 32) | entry
+            n_taken += wanted[columns[entry]] & (values[entry] > 0)
+    for place in range(n_taken):
+        lengths[columns[np.uint32(taken[place])]] += 1
+    end = 0
+    for column in range(len(firsts)):
+        firsts[column] = end
+        end, lengths[column] = end + (lengths[column] + _BLOCK - 1 & -_BLOCK), 0
+    for place in range(n_taken):
+        row, entry = taken[place] >> np.uint64(32), np.uint32(taken[place])
+        column, value = columns[entry], values[entry]
+        at = np.uint64(firsts[column] + lengths[column])
+        lengths[column] += 1
+        index.rows[at], index.values[at], index.places[at] = row, value, entry
 
 
 def nearest(
@@ -39,37 +73,65 @@ def nearest(
 
     `own` has the target that each query passes over, or -1.
     """
-    index = inverted(targets, queries.used(width), longest)[0]
-    return _nearest(queries, index, len(targets.starts) - 1, count, own)
-
-
-@njit(cache=True, nogil=True)
-def _nearest(
-    queries: Rows, index: Rows, n_targets: int, count: int, own: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    found = np.zeros((len(own), count), np.int64)
-    products = np.zeros((len(own), count), np.float32)
-    sums, touched = np.zeros(n_targets + 1, np.float32), np.empty(n_targets + 1, np.uint32)
-    for query in range(len(own)):
-        n_touched = 0
-        for entry in range(queries.starts[query], queries.starts[query + 1]):
-            column, value = queries.columns[entry], queries.values[entry]
-            if value <= 0:
-                continue
-            first, last = np.uint64(index.starts[column]), np.uint64(index.starts[column + 1])
-            for posting in range(first, last):
-                target = touched[n_touched] = index.columns[posting]
-                n_touched += sums[target] == 0
-                sums[target] += value * index.values[posting]
-        sums[own[query]] = least = np.float32(0)
-        for target in touched[:n_touched]:
-            product, sums[target] = sums[target], 0
-            if product > least:
-                rank = count - 1
-                while rank and products[query, rank - 1] < product:
-                    products[query, rank] = products[query, rank - 1]
-                    found[query, rank] = found[query, rank - 1]
-                    rank -= 1
-                products[query, rank], found[query, rank] = product, target
-                least = products[query, count - 1]
+    index = inverted(targets, queries.used(width), longest)
+    found, products = np.zeros((len(own), count), np.int64), np.zeros((len(own), count), np.float32)
+    _search(queries, index, own, np.zeros(len(targets.starts), np.float32), found, products)
     return found, products
+
+
+@kernel
+def _search(
+    queries: Rows,
+    index: Index,
+    own: np.ndarray,
+    sums: np.ndarray,
+    found: np.ndarray,
+    products: np.ndarray,
+) -> None:
+    """Go through a query's postings twice: to add up its products, and to take them out."""
+    starts, columns, values = queries
+    firsts, lengths, rows, weights, _ = index
+    for query in range(len(own)):
+        first, last = np.uint64(starts[query]), np.uint64(starts[query + 1])
+        for entry in range(first, last):
+            at, value = firsts[columns[entry]], values[entry]
+            end = at + lengths[columns[entry]] * (value > 0)
+            while at < end:
+                (a, b, c, d), (u, v, w, x) = _block(rows, at), _block(weights, at)
+                u, v = sums[a] + value * u, sums[b] + value * v
+                w, x = sums[c] + value * w, sums[d] + value * x
+                sums[a], sums[b], sums[c], sums[d], at = u, v, w, x, at + _BLOCK
+        sums[own[query]] = least = np.float32(0)
+        for entry in range(first, last):
+            at = firsts[columns[entry]]
+            end = at + lengths[columns[entry]] * (values[entry] > 0)
+            while at < end:
+                a, b, c, d = _block(rows, at)
+                if (sums[a] > least) | (sums[b] > least) | (sums[c] > least) | (sums[d] > least):
+                    for posting in range(at, at + _BLOCK):
+                        target = rows[np.uint64(posting)]
+                        if sums[target] > least:
+                            least = _insert(found, products, query, target, sums[target])
+                sums[a], sums[b], sums[c], sums[d], at = 0, 0, 0, 0, at + _BLOCK
+
+
+@inlined
+def _block(array: np.ndarray, first: int) -> tuple[np.generic, ...]:
+    at = np.uint64
+    return array[at(first)], array[at(first + 1)], array[at(first + 2)], array[at(first + 3)]
+
+
+@inlined
+def _insert(
+    found: np.ndarray, products: np.ndarray, query: int, target: int, product: float
+) -> np.float32:
+    """Put a target among a query's best, after its equals. Return the least product of those."""
+    rank = last = found.shape[1] - 1
+    while rank and products[query, rank - 1] < product:
+        found[query, rank], products[query, rank] = (
+            found[query, rank - 1],
+            products[query, rank - 1],
+        )
+        rank -= 1
+    found[query, rank], products[query, rank] = target, product
+    return products[query, last]

@@ -1,13 +1,16 @@
 """Groups of documents as vectors, whose products say how alike they are."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from topictide.topics.kernels import inlined, kernel
 from topictide.tracking.evidence import Evidence
 from topictide.tracking.parameters import Level, Parameters
 from topictide.tracking.rows import Rows
+
+_FEW = 128
 
 
 class Space(NamedTuple):
@@ -29,7 +32,7 @@ def space_of(features: np.ndarray, evidence: Evidence, level: Level, p: Paramete
     found, total_ = np.maximum(features["found"], 1), evidence.total + level.prior
     is_name = features["name_votes"] >= 0
     weights = (
-        (np.log(total_ / found) / np.log(total_)) ** level.stream_power
+        _stream_rarity(found, total_, level.stream_power)
         * language_rarity(features, p) ** level.language_power
         * (found / (found + level.unseen))
         * np.where(features["is_meaning"], level.meaning, 1)
@@ -43,21 +46,39 @@ def space_of(features: np.ndarray, evidence: Evidence, level: Level, p: Paramete
     return Space(weights.astype(np.float32), usual.astype(np.float32), *shape)
 
 
-@njit(inline="always")
+def _stream_rarity(found: np.ndarray, total: float, power: float) -> np.ndarray:
+    """Most features are found in few documents, and a table is quicker than their powers."""
+    (common,) = (found >= _FEW).nonzero()
+    counts = np.concatenate([np.arange(_FEW).clip(1, total), found[common]])
+    table = (np.log(total / counts) / np.log(total)) ** power
+    rarity = table[:_FEW].take(found, mode="clip")
+    rarity[common] = table[_FEW:]
+    return rarity
+
+
+@inlined
 def _value(count: float, size: float, column: int, space: Space) -> float:
-    return max(count - size * space.usual[column], 0.0) * space.weights[column]
+    excess = count - size * space.usual[column]
+    return (excess if excess > 0 else 0.0) * space.weights[column]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
 def profiles(counts: Rows, sizes: np.ndarray, space: Space) -> tuple[Rows, np.ndarray]:
     """Return each group's vector, and the scale that it was given.
 
     The product of two is their cosine, but the looser a group is, the shorter its vector.
     """
     values, scales = np.empty_like(counts.values), np.zeros(len(sizes))
-    for row, size in enumerate(sizes):
+    _weigh(counts, sizes, space, values, scales)
+    return Rows(counts.starts, counts.columns, values), scales
+
+
+@kernel
+def _weigh(
+    counts: Rows, sizes: np.ndarray, space: Space, values: np.ndarray, scales: np.ndarray
+) -> None:
+    for row in range(len(sizes)):
         first, last = np.uint64(counts.starts[row]), np.uint64(counts.starts[row + 1])
-        square = apart = 0.0
+        size, square, apart = sizes[row], 0.0, 0.0
         for entry in range(first, last):
             count = counts.values[entry]
             value = values[entry] = _value(count, size, counts.columns[entry], space)
@@ -67,66 +88,51 @@ def profiles(counts: Rows, sizes: np.ndarray, space: Space) -> tuple[Rows, np.nd
             padding = space.padding * size
             square += padding
             tight = square / (size * (apart + padding))
-            scales[row] = tight ** (space.tightness / 2) / np.sqrt(square)
+            scales[row] = tight ** (space.tightness / 2) / math.sqrt(square)
+        scale = scales[row]
         for entry in range(first, last):
-            values[entry] *= scales[row]
-    return Rows(counts.starts, counts.columns, values), scales
+            values[entry] *= scale
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
 def seen_through(
     counts: Rows, sizes: np.ndarray, scales: np.ndarray, places: np.ndarray, space: Space
 ) -> Rows:
     """Return vectors of known scales, over only the columns that have a place in `space`."""
-    starts = np.zeros(len(counts.starts), np.int64)
-    columns, values = np.empty_like(counts.columns), np.empty_like(counts.values)
+    vectors = counts.room(len(sizes))
+    _narrow(counts, sizes, scales, places, space, vectors)
+    return vectors.trimmed()
+
+
+@kernel
+def _narrow(
+    counts: Rows,
+    sizes: np.ndarray,
+    scales: np.ndarray,
+    places: np.ndarray,
+    space: Space,
+    vectors: Rows,
+) -> None:
+    starts, columns, values = vectors
     end = 0
-    for row, size in enumerate(sizes):
+    for row in range(len(sizes)):
         for entry in range(np.uint64(counts.starts[row]), np.uint64(counts.starts[row + 1])):
-            place = places[counts.columns[entry]]
-            if place >= 0:
-                columns[end] = place
-                values[end] = _value(counts.values[entry], size, place, space) * scales[row]
-                end += 1
+            place, count = places[counts.columns[entry]], counts.values[entry]
+            columns[np.uint64(end)], values[np.uint64(end)] = place, count
+            end += place >= 0
         starts[row + 1] = end
-    return Rows(starts, columns[:end], values[:end])
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def weighted_means(vectors: Rows, of_columns: np.ndarray) -> np.ndarray:
-    """Return each row's mean of these values, weighed by the squares of its own."""
-    means = np.zeros(len(vectors.starts) - 1)
-    for row in range(len(means)):
-        total = weight = 0.0
-        for entry in range(vectors.starts[row], vectors.starts[row + 1]):
-            square = vectors.values[entry] ** 2
-            total, weight = total + square * of_columns[vectors.columns[entry]], weight + square
-        means[row] = total / weight if weight else 0.0
-    return means
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def _closeness(
-    groups: Rows, documents: Rows, own: np.ndarray, order: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    cosines, counts = np.zeros(len(own)), np.zeros(len(weights))
-    group, square = -1, 0.0
-    for document in order:
-        if own[document] != group:
-            group, square = own[document], 0.0
-            for entry in range(groups.starts[group], groups.starts[group + 1]):
-                counts[groups.columns[entry]] = groups.values[entry]
-                square += (groups.values[entry] * weights[groups.columns[entry]]) ** 2
-        product = alone = 0.0
-        for column in documents.columns[
-            documents.starts[document] : documents.starts[document + 1]
-        ]:
-            product += (counts[column] - 1) * weights[column] ** 2
-            alone += weights[column] ** 2
-        cosines[document] = product / np.sqrt(max((square - 2 * product - alone) * alone, 1e-6))
-    return cosines
+        for entry in range(np.uint64(starts[row]), np.uint64(end)):
+            values[entry] = _value(values[entry], sizes[row], columns[entry], space) * scales[row]
 
 
 def closeness(groups: Rows, documents: Rows, own: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Return the cosine of each document with the rest of its own group."""
-    return _closeness(groups, documents, own, np.argsort(own, kind="stable"), weights)
+    width, squared = np.int64(len(weights)), (weights * weights).astype(float)
+    owners, readers = (np.arange(len(r.lengths)).repeat(r.lengths) for r in (groups, documents))
+    cells = owners * width + groups.columns
+    order = cells.argsort()
+    found = order[cells[order].searchsorted(own[readers] * width + documents.columns)]
+    weighed = groups.values * weights[groups.columns]
+    square = np.bincount(owners, weighed * weighed)[own]
+    product = np.bincount(readers, (groups.values[found] - 1) * squared[documents.columns])
+    alone = np.bincount(readers, squared[documents.columns])
+    return product / np.sqrt(np.maximum((square - 2 * product - alone) * alone, 1e-6))

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+
+from topictide.topics.kernels import kernel
 
 
 class Rows(NamedTuple):
@@ -14,10 +15,29 @@ class Rows(NamedTuple):
 
     @property
     def lengths(self) -> np.ndarray:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     def select(self, rows: np.ndarray) -> "Rows":
-        return _selected(self, rows.astype(np.int64))
+        firsts = self.starts[rows]
+        return self.pieces(firsts, self.starts[rows + 1] - firsts)
+
+    def pieces(self, firsts: np.ndarray, lengths: np.ndarray) -> "Rows":
+        """Return a row for each stretch of entries."""
+        starts = np.zeros(len(firsts) + 1, np.int64)
+        lengths.cumsum(out=starts[1:])
+        pieces = Rows(starts, np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32))
+        _copy(self.columns, self.values, firsts, *pieces)
+        return pieces
+
+    def room(self, n_rows: int) -> "Rows":
+        """Return space for a kernel to write these entries, or fewer, as so many rows."""
+        starts = np.zeros(n_rows + 1, np.int64)
+        return Rows(starts, np.empty_like(self.columns), np.empty_like(self.values))
+
+    def trimmed(self) -> "Rows":
+        """Leave out the space that was not written."""
+        end = self.starts[-1]
+        return Rows(self.starts, self.columns[:end], self.values[:end])
 
     def keeping(self, keep: np.ndarray) -> "Rows":
         """Return every row with only the marked entries."""
@@ -26,11 +46,13 @@ class Rows(NamedTuple):
 
     def narrowed(self, is_used: np.ndarray) -> "Rows":
         """Number the marked columns from 0. No other may have an entry."""
-        return self._replace(columns=(np.cumsum(is_used, dtype=np.uint32) - 1)[self.columns])
+        (used,), numbers = is_used.nonzero(), np.empty(len(is_used), np.uint32)
+        numbers[used] = np.arange(len(used), dtype=np.uint32)
+        return Rows(self.starts, numbers.take(self.columns), self.values)
 
     def used(self, width: int) -> np.ndarray:
         is_used = np.zeros(width, bool)
-        is_used[self.columns] = True
+        is_used[self.columns.astype(np.intp)] = True
         return is_used
 
     def above(self, lower: "Rows") -> "Rows":
@@ -57,76 +79,100 @@ def from_matrix(matrix: sparse.csr_array) -> Rows:
     )
 
 
-@njit(cache=True, nogil=True)
-def _selected(rows: Rows, chosen: np.ndarray) -> Rows:
-    starts = np.zeros(len(chosen) + 1, np.int64)
-    for place, row in enumerate(chosen):
-        starts[place + 1] = starts[place] + rows.starts[row + 1] - rows.starts[row]
-    columns, values = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
-    for place, row in enumerate(chosen):
-        shift = rows.starts[row] - starts[place]
-        for entry in range(starts[place], starts[place + 1]):
-            columns[entry], values[entry] = rows.columns[entry + shift], rows.values[entry + shift]
-    return Rows(starts, columns, values)
+@kernel
+def _copy(
+    columns: np.ndarray,
+    values: np.ndarray,
+    firsts: np.ndarray,
+    starts: np.ndarray,
+    new_columns: np.ndarray,
+    new_values: np.ndarray,
+) -> None:
+    for row in range(len(firsts)):
+        shift = firsts[row] - starts[row]
+        for entry in range(starts[row], starts[row + 1]):
+            source, at = np.uint64(entry + shift), np.uint64(entry)
+            new_columns[at], new_values[at] = columns[source], values[source]
 
 
 def summed(rows: Rows, groups: np.ndarray, n_groups: int, width: int) -> Rows:
     """Add up the rows of each group. A row in group -1 belongs to none."""
-    order = np.argsort(groups, kind="stable")
-    return _summed(rows, order, np.searchsorted(groups[order], np.arange(n_groups + 1)), width)
+    order, sums = groups.argsort(kind="stable"), rows.room(n_groups)
+    firsts = groups[order].searchsorted(np.arange(n_groups + 1))
+    _add_up(rows, order, firsts, np.zeros(width, np.uint32), sums)
+    return sums.trimmed()
 
 
-@njit(cache=True, nogil=True)
-def _summed(rows: Rows, order: np.ndarray, firsts: np.ndarray, width: int) -> Rows:
-    starts = np.zeros(len(firsts), np.int64)
-    columns, values = np.empty_like(rows.columns), np.empty_like(rows.values)
-    ends = np.zeros(width, np.int64)  # just past each column's latest entry
+@kernel
+def _add_up(
+    rows: Rows, order: np.ndarray, firsts: np.ndarray, ends: np.ndarray, sums: Rows
+) -> None:
+    """`ends` points just past each column's latest entry."""
+    starts, columns, values = sums
     end = 0
     for group in range(len(firsts) - 1):
-        for row in order[firsts[group] : firsts[group + 1]]:
-            for entry in range(rows.starts[row], rows.starts[row + 1]):
-                column = rows.columns[entry]
-                if ends[column] > starts[group]:
+        is_alone = firsts[group + 1] - firsts[group] == 1
+        for place in range(firsts[group], firsts[group + 1]):
+            row = order[place]
+            for entry in range(np.uint64(rows.starts[row]), np.uint64(rows.starts[row + 1])):
+                column, at = rows.columns[entry], np.uint64(end)
+                if is_alone:
+                    columns[at], values[at], end = column, rows.values[entry], end + 1
+                elif ends[column] > starts[group]:
                     values[ends[column] - 1] += rows.values[entry]
                 else:
-                    columns[end], values[end] = column, rows.values[entry]
+                    columns[at], values[at] = column, rows.values[entry]
                     ends[column] = end = end + 1
         starts[group + 1] = end
-    return Rows(starts, columns[:end], values[:end])
 
 
-@njit(cache=True, nogil=True)
-def cut(rows: Rows, tags: np.ndarray, most: int) -> Rows:
-    """Keep each row's `most` largest values, which are positive; of equal ones, the later.
+def cut(rows: Rows, most: int) -> Rows:
+    """Keep each row's `most` largest values, as `bring_forward` does. It spoils the rows given."""
+    firsts, lengths = rows.starts[:-1], rows.lengths
+    bring_forward(firsts, lengths, rows.columns, rows.values, np.empty_like(rows.columns), most)
+    return rows.pieces(firsts, lengths)
 
-    It works in place, and moves each entry's tag with it.
+
+def bring_forward(
+    firsts: np.ndarray,
+    lengths: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    tags: np.ndarray,
+    most: int,
+) -> None:
+    """Shorten each stretch to its `most` largest values; of equal ones, the later.
+
+    It works in place, and moves each entry's tag with it. No value is negative.
     """
-    starts, columns, values = rows
-    first = end = 0
-    for row in range(1, len(starts)):
-        least, spare = np.float32(0), 0
-        if starts[row] - first > most:
-            least, spare = _least_kept(values[first : starts[row]], most)
-        for entry in range(np.uint64(first), np.uint64(starts[row])):
+    _bring_forward(firsts, lengths, columns, values.view(np.int32), tags, most)
+
+
+@kernel
+def _bring_forward(
+    firsts: np.ndarray,
+    lengths: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    tags: np.ndarray,
+    most: int,
+) -> None:
+    """Such floats are ordered as their bits are, so the least to keep is found a bit at a time."""
+    for row in range(len(firsts)):
+        if lengths[row] <= most:
+            continue
+        first, last = np.uint64(firsts[row]), np.uint64(firsts[row] + lengths[row])
+        least, reaching, bit = np.int32(0), lengths[row], 1 << 30
+        while bit and reaching > most:
+            trial, count = np.int32(least | bit), np.int32(0)
+            for entry in range(first, last):
+                count = np.int32(count + (values[entry] >= trial))
+            if count >= most:
+                least, reaching = trial, count
+            bit >>= 1
+        end, spare, lengths[row] = firsts[row], reaching - most, most
+        for entry in range(first, last):
             value, at = values[entry], np.uint64(end)
             columns[at], values[at], tags[at] = columns[entry], value, tags[entry]
             spare -= value == least
             end += (value > least) | ((value == least) & (spare < 0))
-        first, starts[row] = starts[row], end
-    return Rows(starts, columns[:end], values[:end])
-
-
-@njit(inline="always")
-def _least_kept(values: np.ndarray, most: int) -> tuple[np.float32, int]:
-    """Return the `most`-th largest value, and how many of its copies there is no room for.
-
-    Positive floats are ordered as their bits are, so it is found a bit at a time, with no sort.
-    """
-    bits, least, reaching = values.view(np.int32), np.int32(0), len(values)
-    for place in range(30, -1, -1):
-        trial, count = np.int32(least | 1 << place), np.int32(0)
-        for entry in range(len(bits)):
-            count = np.int32(count + (bits[entry] >= trial))
-        if count >= most:
-            least, reaching = trial, int(count)
-    return np.int32(least).view(np.float32), reaching - most

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from topictide.topics.kernels import kernel
 from topictide.tracking.field import Field, Groups
-from topictide.tracking.neighbours import inverted
+from topictide.tracking.neighbours import Index, inverted
 from topictide.tracking.parameters import SHORT_POST, WORDS_PER_POST, Parameters
 from topictide.tracking.profiles import language_rarity
 from topictide.tracking.rows import Rows
@@ -36,24 +36,17 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     hits = np.log1p(p.own_share * lifts) + p.defining * shares**2 * own_to_it
     hits *= weights[groups.counts.columns] * (lifts > 1)
     hits = groups.counts._replace(values=hits.astype(np.float32))
-    index, places = inverted(hits, wanted, p.postings)
+    index = inverted(hits, wanted, p.postings)
     priors = p.prior_weight * np.log((groups.now + groups.expected + 0.5) / field.evidence.size)
     priors -= p.doubt / (groups.sizes + 2)
     least_anchors = p.anchor_share * np.maximum(documents.lengths / SHORT_POST, 1) ** p.anchor_power
     misses = (weights * p.miss).astype(float)
-    own = members[n_old:]
-    return Choices(
-        *_choose(
-            documents,
-            index,
-            anchors[places],
-            priors + p.prior_bonus,
-            misses,
-            least_anchors,
-            own,
-            float(p.sticky),
-        )
-    )
+    own, n_groups = members[n_old:], len(priors)
+    choices = Choices(np.full(len(own), -1), np.zeros(len(own)))
+    terms = priors + p.prior_bonus, misses, least_anchors, own, float(p.sticky)
+    scratch = np.zeros(n_groups), np.zeros(n_groups), np.empty(n_groups + 1, np.uint32)
+    _choose(documents, index, anchors, *terms, *scratch, choices)
+    return choices
 
 
 def score_against_remembered(field: Field, p: Parameters) -> Choices:
@@ -76,33 +69,37 @@ def _shares_and_lifts(field: Field, groups: Groups, p: Parameters) -> tuple[np.n
     return shares, shares * (field.evidence.total - sizes + p.prior_documents) / elsewhere
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _choose(
     documents: Rows,
-    hits: Rows,
+    hits: Index,
     anchors: np.ndarray,
     priors: np.ndarray,
     misses: np.ndarray,
     least_anchors: np.ndarray,
     own: np.ndarray,
     sticky: float,
-) -> tuple[np.ndarray, np.ndarray]:
-    winners, scores = np.full(len(own), -1), np.zeros(len(own))
-    sums, anchored = np.zeros(len(priors)), np.zeros(len(priors))
-    touched = np.empty(len(priors) + 1, np.uint32)
+    sums: np.ndarray,
+    anchored: np.ndarray,
+    touched: np.ndarray,
+    choices: Choices,
+) -> None:
+    winners, scores = choices
     for document in range(len(own)):
         n_touched, missed = 0, 0.0
         for entry in range(documents.starts[document], documents.starts[document + 1]):
-            column = documents.columns[entry]
+            column = documents.columns[np.uint64(entry)]
             missed += misses[column]
-            for posting in range(hits.starts[column], hits.starts[column + 1]):
-                group = touched[n_touched] = hits.columns[posting]
-                n_touched += sums[group] == 0
-                sums[group] += hits.values[posting]
-                anchored[group] += anchors[posting]
-        for group in touched[:n_touched]:
+            first = hits.firsts[column]
+            for posting in range(np.uint64(first), np.uint64(first + hits.lengths[column])):
+                group, anchor = hits.rows[posting], anchors[hits.places[posting]]
+                before, held, value = sums[group], anchored[group], hits.values[posting]
+                sums[group], anchored[group] = before + value, held + anchor
+                touched[np.uint64(n_touched)] = group
+                n_touched += before == 0
+        for place in range(n_touched):
+            group = touched[place]
             fit = sums[group] + priors[group] - missed + sticky * (group == own[document])
             if fit > scores[document] and anchored[group] >= least_anchors[document]:
                 winners[document], scores[document] = group, fit
             sums[group] = anchored[group] = 0
-    return winners, scores

@@ -31,6 +31,11 @@ GROUP = np.dtype(
 _LEVELS = ("strands", "chains")
 
 
+def joined(*records: np.ndarray) -> np.ndarray:
+    """Return these in one new array. NumPy by itself would copy them a field at a time."""
+    return np.concatenate([part.view(np.uint8) for part in records]).view(records[0].dtype)
+
+
 @dataclasses.dataclass(frozen=True)
 class Memory:
     """The remembered groups of one level."""

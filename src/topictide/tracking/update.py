@@ -12,7 +12,7 @@ from topictide.tracking.identity import renamed
 from topictide.tracking.parameters import Level, Parameters
 from topictide.tracking.profiles import profiles, space_of
 from topictide.tracking.rows import Rows
-from topictide.tracking.state import GROUP, Memory, TrackerState
+from topictide.tracking.state import GROUP, Memory, TrackerState, joined
 
 
 def update(
@@ -21,7 +21,7 @@ def update(
     clock = state.clock + 1
 
     def remember(memory: Memory, ids: np.ndarray, merged: tuple[str, ...], level: Level) -> Memory:
-        old = memory.groups.copy()
+        old = joined(memory.groups)
         for name in merged:
             old[name] = renamed(old[name], decision.merges)
         own, chains = ids[evidence.is_worded], decision.chains[evidence.is_worded]
@@ -29,12 +29,12 @@ def update(
         is_touched |= np.isin(old["id"], old["id"][is_touched])
         touched = np.flatnonzero(is_touched)
         groups, counts = _grown(
-            old[touched], memory.counts.select(touched), evidence, own, chains, clock, level
+            old.take(touched), memory.counts.select(touched), evidence, own, chains, clock, level
         )
         groups["scale"] = _scales(groups, counts, evidence, level, p)
         kept = _worth_keeping(old, ~is_touched, clock, level.remembered - len(groups), level)
         return Memory(
-            np.concatenate([old[kept], groups]),
+            joined(old.take(kept), groups),
             memory.counts.select(kept).above(counts),
             max(memory.next_id, int(ids.max(initial=0)) + 1),
         )
@@ -72,14 +72,14 @@ def _grown(
     groups["activity"] = faded + (1 - level.fade) * now / max(len(ids), 1)
     parts = old_counts.above(evidence.documents)
     counts = rows.summed(parts, np.append(places, members), len(groups), len(evidence.features))
-    return groups, rows.cut(counts, np.empty_like(counts.columns), level.features)
+    return groups, rows.cut(counts, level.features)
 
 
 def _scales(
     groups: np.ndarray, counts: Rows, evidence: Evidence, level: Level, p: Parameters
 ) -> np.ndarray:
     is_used = counts.used(len(evidence.features))
-    space = space_of(evidence.features[is_used], evidence, level, p)
+    space = space_of(evidence.features.compress(is_used), evidence, level, p)
     return profiles(counts.narrowed(is_used), np.ascontiguousarray(groups["documents"]), space)[1]
 
 

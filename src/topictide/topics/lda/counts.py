@@ -3,8 +3,9 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csc_array, csr_array
+
+from topictide.topics.kernels import kernel
 
 
 class Counts(NamedTuple):
@@ -56,14 +57,14 @@ def group_order(keys: np.ndarray, starts: np.ndarray) -> np.ndarray:
     return order
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _place(keys: np.ndarray, next_free: np.ndarray, order: np.ndarray) -> None:
     for index in range(len(keys)):
         order[next_free[keys[index]]] = index
         next_free[keys[index]] += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _merge(
     topics: np.ndarray,
     amounts: np.ndarray,

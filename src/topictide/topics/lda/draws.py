@@ -1,7 +1,8 @@
 """Random numbers for the kernels: a hash of a counter, so that the state is one register."""
 
 import numpy as np
-from numba import njit
+
+from topictide.topics.kernels import inlined
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _MIX_1 = np.uint64(0xBF58476D1CE4E5B9)
@@ -9,7 +10,7 @@ _MIX_2 = np.uint64(0x94D049BB133111EB)
 _UNIT = np.float32(2.0**-24)
 
 
-@njit(cache=True, forceinline=True)
+@inlined
 def two_uniforms(state: np.uint64) -> tuple[np.uint64, np.float32, np.float32]:
     """Return the next state of SplitMix64, and two numbers in [0, 1) cut from its output."""
     state += _STEP
@@ -20,7 +21,7 @@ def two_uniforms(state: np.uint64) -> tuple[np.uint64, np.float32, np.float32]:
     return state, np.float32(high) * _UNIT, np.float32(low) * _UNIT
 
 
-@njit(cache=True, nogil=True)
+@inlined
 def fill_uniforms(state: np.uint64, uniforms: np.ndarray) -> np.uint64:
     """Fill an array of even length and return the next state. This loop runs on vectors."""
     for pair in range(len(uniforms) // 2):

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csc_array, csr_array, sparray
 
 from topictide.errors import TopictideError
+from topictide.topics.kernels import allocating_kernel
 
 _MAX_PASSES = 50
 _SETTLED = 1e-3  # The share of a document's tokens that may still move in its last pass.
@@ -73,7 +73,7 @@ class FixedTopics:
         return (counts + self._beta) * self._scales
 
 
-@njit(cache=True, nogil=True)
+@allocating_kernel()
 def _dense_columns(
     starts: np.ndarray, topics: np.ndarray, counts: np.ndarray, n_topics: int, terms: np.ndarray
 ) -> np.ndarray:
@@ -84,7 +84,7 @@ def _dense_columns(
     return dense
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"}, error_model="numpy")
+@allocating_kernel(fastmath={"reassoc"})
 def _infer_shares(probabilities: np.ndarray, repeats: np.ndarray, alpha: np.ndarray) -> np.ndarray:
     """Iterate the Gibbs update on expected counts (CVB0), which needs no random numbers."""
     n_terms, n_topics = probabilities.shape

@@ -8,8 +8,8 @@ sampling and seldom rejects.
 """
 
 import numpy as np
-from numba import njit
 
+from topictide.topics.kernels import kernel
 from topictide.topics.lda import simd
 from topictide.topics.lda.counts import group_order, group_starts
 from topictide.topics.lda.draws import two_uniforms
@@ -58,7 +58,7 @@ class LongDocumentSampler:
         return topics
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _measure_batches(
     terms: np.ndarray, turns: np.ndarray, next_use: np.ndarray, room: np.ndarray
 ) -> None:
@@ -72,7 +72,7 @@ def _measure_batches(
         room[i] = end - i
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _sweep(
     topics: np.ndarray,
     schedule: tuple[np.ndarray, ...],

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
+
+from topictide.topics.kernels import kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,40 +41,40 @@ def main_topics(model: TopicModel, tokens: np.ndarray, offsets: np.ndarray) -> n
     topic_sizes = np.maximum(by_term.sum(axis=1), 1).astype(np.float64)
     term_shares = np.repeat(by_term.sum(axis=0), np.diff(by_term.indptr)) / topic_sizes.sum()
     gains = np.log1p(by_term.data / topic_sizes[by_term.indices] / term_shares)
-    return _best_topics(
+    best = np.full(len(offsets) - 1, -1, np.int32)
+    _find_best(
         *checked_documents(tokens, offsets, by_term.shape[1]),
-        by_term.indptr.astype(np.int64),
+        by_term.indptr.astype(np.uint32),
         by_term.indices.astype(np.uint16),
         gains.astype(np.float32),
         np.log(topic_sizes).astype(np.float32),
+        np.zeros(len(topic_sizes), np.float32),
+        best,
     )
+    return best
 
 
-@njit(cache=True, nogil=True)
-def _best_topics(
+@kernel
+def _find_best(
     tokens: np.ndarray,
     offsets: np.ndarray,
     term_starts: np.ndarray,
     topics: np.ndarray,
     gains: np.ndarray,
     log_sizes: np.ndarray,
-) -> np.ndarray:
-    best = np.empty(len(offsets) - 1, np.int32)
-    scores = np.empty(len(log_sizes), np.float32)
-    scores[:] = 0
+    scores: np.ndarray,
+    best: np.ndarray,
+) -> None:
     for doc in range(len(best)):
-        terms = tokens[offsets[doc] : offsets[doc + 1]]
-        for term in terms:
-            for entry in range(term_starts[term], term_starts[term + 1]):
+        for token in range(offsets[doc], offsets[doc + 1]):
+            for entry in range(term_starts[tokens[token]], term_starts[tokens[token] + 1]):
                 scores[topics[entry]] += gains[entry]
-        best[doc] = -1
         best_score = 0.0
-        for term in terms:
-            for entry in range(term_starts[term], term_starts[term + 1]):
+        for token in range(offsets[doc], offsets[doc + 1]):
+            for entry in range(term_starts[tokens[token]], term_starts[tokens[token] + 1]):
                 topic = topics[entry]
                 score = scores[topic] + log_sizes[topic]
                 if score > best_score:
                     best_score = score
                     best[doc] = topic
                 scores[topic] = 0
-    return best

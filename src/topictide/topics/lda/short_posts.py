@@ -15,8 +15,8 @@ fails, makes up for the tokens left out and keeps the draw exact.
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from topictide.topics.kernels import kernel
 from topictide.topics.lda import simd
 from topictide.topics.lda.counts import Counts
 from topictide.topics.lda.draws import fill_uniforms, two_uniforms
@@ -70,7 +70,7 @@ class ShortPostSampler:
         return topics[:n_tokens].copy()
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill_pools(
     own: np.ndarray, term_starts: np.ndarray, others: Counts, pools: np.ndarray, starts: np.ndarray
 ) -> None:
@@ -82,12 +82,13 @@ def _fill_pools(
             pools[end] = own[rank]
             end += 1
         while cell < len(other_terms) and other_terms[cell] == term:
-            pools[end : end + other_amounts[cell]] = other_topics[cell]
+            for entry in range(end, end + other_amounts[cell]):
+                pools[entry] = other_topics[cell]
             end, cell = end + other_amounts[cell], cell + 1
         starts[term + 1] = end
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _sweep(
     topics: np.ndarray,
     places: np.ndarray,

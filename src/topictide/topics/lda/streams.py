@@ -7,8 +7,8 @@ each stream, so no two of its tokens share a term. Nor do two share a post.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from topictide.topics.kernels import kernel
 from topictide.topics.lda.counts import group_order, group_starts
 
 STREAMS = 12  # More would push their rows of counts out of the first-level cache.
@@ -47,7 +47,7 @@ def schedule(tokens: np.ndarray, offsets: np.ndarray, n_terms: int) -> Schedule:
     return Schedule(padded, batch_starts, by_term, term_starts)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _number_batches(
     posts: np.ndarray, heads: np.ndarray, ends: np.ndarray, latest: np.ndarray, batches: np.ndarray
 ) -> None:

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from topictide.topics.kernels import allocating_kernel, inlined
 
 
 class Lattice(NamedTuple):
@@ -34,7 +35,7 @@ def viterbi(lattice: Lattice, start: np.ndarray, transitions: np.ndarray) -> np.
     return _viterbi(*lattice, start, transitions)
 
 
-@njit(inline="always")
+@inlined
 def _chance(transitions: np.ndarray, source: int, target: int, must_move: bool) -> float:
     if not must_move:
         return transitions[source, target]
@@ -43,7 +44,7 @@ def _chance(transitions: np.ndarray, source: int, target: int, must_move: bool) 
     return transitions[source, target] / (1 - transitions[source, source])
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@allocating_kernel()
 def _forward_backward(
     states: np.ndarray,
     log_emissions: np.ndarray,
@@ -81,7 +82,7 @@ def _forward_backward(
     return top + np.log(total), occupancy, moves
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@allocating_kernel()
 def _arrivals(
     states: np.ndarray,
     log_forward: np.ndarray,
@@ -109,7 +110,7 @@ def _arrivals(
     return arrivals
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@allocating_kernel()
 def _viterbi(
     states: np.ndarray,
     log_emissions: np.ndarray,
