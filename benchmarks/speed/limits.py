@@ -20,7 +20,8 @@ from benchmarks.speed import day
 from benchmarks.speed.bench import Bench, Row
 from topictide import text
 from topictide.pipeline import crew, describe
-from topictide.topics.lda.draws import two_uniforms
+from topictide.topics.lda import simd
+from topictide.topics.lda.draws import generators
 
 _SWEEPS = trials.SWEEPS
 
@@ -40,7 +41,7 @@ def floors(bench: Bench) -> Iterator[Row]:
         docs = cases.load(bench.corpora, case.corpus)[0]
         fits = [next(SAMPLERS[OURS](docs, case, _SWEEPS, 0)) for _ in range(bench.repeats)]
         sizes = docs.n_terms, case.n_topics
-        state = docs.tokens, fits[0].assignments, *sizes
+        state = docs.tokens, fits[0].assignments, *sizes, generators(np.ones(1, np.uint64))[0]
         _bare_sweeps(*state, 1)
         floor = median(_seconds(_bare_sweeps, *state, _SWEEPS) for _ in fits)
         ours = median(fit.seconds for fit in fits)
@@ -91,14 +92,20 @@ def _seconds(function: Callable[..., Any], *arguments: Any) -> float:
 
 @njit
 def _bare_sweeps(
-    tokens: np.ndarray, topics: np.ndarray, n_terms: int, n_topics: int, sweeps: int
+    tokens: np.ndarray,
+    topics: np.ndarray,
+    n_terms: int,
+    n_topics: int,
+    state: np.ndarray,
+    sweeps: int,
 ) -> float:
     """For each token: one random draw, and a load and a store of its term's and topic's counts."""
     of_terms, sizes = np.zeros(n_terms, np.float32), np.zeros(n_topics, np.float32)
-    state = np.uint64(1)
+    uniforms = np.zeros(simd.LANES, np.float32)
     for _ in range(sweeps):
         for token in range(len(tokens)):
-            state, first, second = two_uniforms(state)
-            of_terms[np.uint32(tokens[token])] += first
-            sizes[np.uint32(topics[token])] += second
+            if token % simd.LANES == 0:
+                simd.store(uniforms, 0, simd.uniforms(state))
+            of_terms[np.uint32(tokens[token])] += uniforms[token % simd.LANES]
+            sizes[np.uint32(topics[token])] += np.float32(1)
     return of_terms[0] + sizes[0]

@@ -8,6 +8,8 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from hashlib import blake2b
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -57,6 +59,11 @@ class _Layout(caching.CompileResultCacheImpl):
 class _Cache(caching.FunctionCache):
     _impl_class = _Layout
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Numba watches only the kernel's own file, and would miss a change to a part beside it.
+        self._cache_file._source_stamp = _digest(Path(function.__code__.co_filename).parent)
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         self._prepare(target_context)
         with suppress(OSError):
@@ -76,6 +83,11 @@ class _Cache(caching.FunctionCache):
 class _BareCache(_Cache):
     def _prepare(self, target_context: Any) -> None:
         pass
+
+
+@cache
+def _digest(folder: Path) -> bytes:
+    return blake2b(b"".join(file.read_bytes() for file in sorted(folder.glob("*.py")))).digest()
 
 
 @cache

@@ -5,11 +5,13 @@ from itertools import product
 
 import numpy as np
 import pytest
+from numba import njit
 from scipy.special import gammaln
 from scipy.stats import chi2
 
 from topictide.topics.lda import fit_topics, long_documents, simd
 from topictide.topics.lda.counts import Counts, add_counts
+from topictide.topics.lda.draws import generators
 from topictide.topics.lda.long_documents import LongDocumentSampler
 from topictide.topics.lda.sampler import Conditions
 from topictide.topics.lda.short_posts import ShortPostSampler
@@ -103,8 +105,11 @@ def p_value(kernel, docs, live, n_topics=None, beta=0.3, beta_sum=None, others=(
         topics = sampler.sweep(topics, given, seeds)
         cells = pair * len(live) + np.searchsorted(list(live), topics)
         seen[tuple(np.bincount(cells, minlength=(pair.max() + 1) * len(live)).tolist())] += 1
+    return agreement(seen, expected)
 
-    # Pearson's test, on 40 pools of states in order of probability so that none is too rare.
+
+def agreement(seen, expected):
+    """Pearson's test, on 40 pools of states in order of probability so that none is too rare."""
     means = SAMPLES * np.array(list(expected.values()))
     order = np.argsort(means)
     _, pools = np.unique(means[order].cumsum() // (SAMPLES / 39.5), return_inverse=True)
@@ -119,6 +124,43 @@ def test_samples_follow_the_posterior(kernel, case):
     assert p_value(kernel, **CASES[case]) > FALSE_ALARM
 
 
+@pytest.mark.parametrize("n_topics", [2, 200])
+def test_streams_that_take_many_terms_in_turn_follow_the_posterior(n_topics):
+    # With so large a vocabulary, copies of a corpus on terms of their own are independent.
+    docs, copies, alpha, beta = [[0, 1, 0], [0, 2], [0, 0, 1]], 40, np.array([0.4, 0.9]), 0.3
+    expected = posterior(docs, alpha, beta, 1e8, np.zeros((3, 2)))
+    tokens = (np.concatenate(docs) + 3 * np.arange(copies)[:, None]).ravel().astype(np.int32)
+    sampler = ShortPostSampler(tokens, np.cumsum([0, *[3, 2, 3] * copies]), 3 * copies)
+    priors = np.zeros(simd.padded(n_topics), np.float32)
+    priors[:n_topics] = *alpha, *[1e-12] * (n_topics - 2)
+    pair = np.unique(np.repeat(range(3), [3, 2, 3]) * 3 + tokens[:8], return_inverse=True)[1]
+    seen, topics = dict.fromkeys(expected, 0), np.zeros(len(tokens), np.uint16)
+    for seeds in np.random.default_rng(0).integers(2**64, size=(SAMPLES // copies, 40), dtype="u8"):
+        sizes = np.bincount(topics, minlength=len(priors)).astype(np.int32)
+        given = Conditions(n_topics, priors, *np.float32([beta, 1e8]), Counts.empty(), sizes)
+        topics = sampler.sweep(topics, given, seeds)
+        for own in topics.reshape(copies, -1):
+            seen[tuple(np.bincount(pair * 2 + own, minlength=12).tolist())] += 1
+    assert agreement(seen, expected) > FALSE_ALARM
+
+
+def test_the_generators_are_xoshiro128_plus():
+    draw = njit(lambda states, out: simd.store(out, 0, simd.uniforms(states)))
+    states, drawn = generators(np.zeros(1, np.uint64))[0], np.zeros(simd.LANES, np.float32)
+    assert states.view(np.uint64)[0] == 0xE220A8397B1DCDAF  # SplitMix64's first, from 0
+    a, b, c, d = states.reshape(4, -1).copy()
+    for _ in range(50):
+        draw(states, drawn)
+        assert np.array_equal(drawn, ((a + d) >> 8) / 2**24)
+        shifted = b << 9
+        c ^= a
+        d ^= b
+        b ^= c
+        a ^= d
+        c ^= shifted
+        d = d << 11 | d >> 21
+
+
 def test_rejection_corrects_even_very_loose_bounds(monkeypatch):
     # At the usual slack a missing correction would be too small to detect.
     monkeypatch.setattr(long_documents, "_SLACK_SHARE", 0.8)
@@ -127,8 +169,8 @@ def test_rejection_corrects_even_very_loose_bounds(monkeypatch):
 
 
 def test_a_kernel_compiled_for_one_width_draws_the_same_topics(monkeypatch):
-    tokens = np.random.default_rng(0).integers(50, size=2000, dtype=np.int32)
-    fit = partial(fit_topics, tokens, np.arange(0, 2001, 50), 50, alpha=0.1, beta=0.1, seed=[0])
+    tokens = np.random.default_rng(0).integers(50, size=8000, dtype=np.int32)
+    fit = partial(fit_topics, tokens, np.arange(0, 8001, 80), 50, alpha=0.1, beta=0.1, seed=[0])
     general = fit(n_topics=30, sweeps=5)
     monkeypatch.setattr(long_documents, "_UNROLL_FROM_TOKENS", 0)
     assert np.array_equal(fit(n_topics=30, sweeps=5).assignments, general.assignments)

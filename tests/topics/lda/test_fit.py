@@ -145,7 +145,8 @@ def test_twenty_partitions_predict_as_well_as_one(n_topics):
         FixedTopics(model.topic_term, model.alpha, model.beta).complete_documents(*test).perplexity
         for model in (fit_topics(*train, N_TERMS, **options, partitions=n) for n in (1, 20))
     )
-    assert twenty == pytest.approx(one, rel=0.03)
+    # With far too many topics they are about 4% better, over a dozen seeds.
+    assert 0.9 * one < twenty < 1.03 * one
 
 
 def test_priors_are_recovered_from_the_true_topics():

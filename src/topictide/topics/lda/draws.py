@@ -1,29 +1,16 @@
-"""Random numbers for the kernels: a hash of a counter, so that the state is one register."""
+"""Random numbers for the kernels, which `simd.uniforms` draws from 16 generators at once."""
 
 import numpy as np
 
-from topictide.topics.kernels import inlined
+from topictide.topics.lda.simd import LANES
 
-_STEP = np.uint64(0x9E3779B97F4A7C15)
-_MIX_1 = np.uint64(0xBF58476D1CE4E5B9)
-_MIX_2 = np.uint64(0x94D049BB133111EB)
-_UNIT = np.float32(2.0**-24)
+_WORDS = 4  # of 32 bits, in a generator's state
 
 
-@inlined
-def two_uniforms(state: np.uint64) -> tuple[np.uint64, np.float32, np.float32]:
-    """Return the next state of SplitMix64, and two numbers in [0, 1) cut from its output."""
-    state += _STEP
-    bits = (state ^ (state >> np.uint64(30))) * _MIX_1
-    bits = (bits ^ (bits >> np.uint64(27))) * _MIX_2
-    bits ^= bits >> np.uint64(31)
-    high, low = np.int32(bits >> np.uint64(40)), np.int32(bits & np.uint64(0xFFFFFF))
-    return state, np.float32(high) * _UNIT, np.float32(low) * _UNIT
-
-
-@inlined
-def fill_uniforms(state: np.uint64, uniforms: np.ndarray) -> np.uint64:
-    """Fill an array of even length and return the next state. This loop runs on vectors."""
-    for pair in range(len(uniforms) // 2):
-        state, uniforms[2 * pair], uniforms[2 * pair + 1] = two_uniforms(state)
-    return state
+def generators(seeds: np.ndarray) -> np.ndarray:
+    """Return a row of states for each uint64 seed: the first outputs of SplitMix64 from it."""
+    steps = np.arange(1, _WORDS * LANES // 2 + 1, dtype=np.uint64)
+    bits = seeds[:, None] + steps * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> 27)) * np.uint64(0x94D049BB133111EB)
+    return (bits ^ (bits >> 31)).view(np.uint32)

@@ -12,7 +12,7 @@ import numpy as np
 from topictide.topics.kernels import kernel
 from topictide.topics.lda import simd
 from topictide.topics.lda.counts import group_order, group_starts
-from topictide.topics.lda.draws import two_uniforms
+from topictide.topics.lda.draws import generators
 from topictide.topics.lda.sampler import Conditions
 from topictide.topics.lda.simd import LANES
 
@@ -47,12 +47,15 @@ class LongDocumentSampler:
         width, others = len(given.alpha), given.others
         term_topic = simd.aligned_zeros(self._n_terms * width)
         term_topic.reshape(-1, width)[others.terms, others.topics] = others.amounts
-        scratch = tuple(simd.aligned_zeros(rows * width) for rows in (_GROUP, _GROUP, _GROUP, 1))
+        scratch = tuple(simd.aligned_zeros(rows * width) for rows in (_GROUP, _GROUP, _GROUP, 1, 2))
+        scratch += (np.zeros(_GROUP, np.uint32),)
         schedule = (self._terms.view(np.uint32), self._rows, self._room, self._group_starts)
         in_turn = topics[self._order]
         unroll = len(topics) >= _UNROLL_FROM_TOKENS and width <= _UNROLL_UP_TO_VECTORS * LANES
         vectors = (0,) * (width // LANES if unroll else 0)
-        _sweep(in_turn, schedule, term_topic, given, _SLACK_SHARE, seeds, scratch, vectors)
+        _sweep(
+            in_turn, schedule, term_topic, given, _SLACK_SHARE, generators(seeds), scratch, vectors
+        )
         topics = np.empty_like(topics)
         topics[self._order] = in_turn
         return topics
@@ -79,7 +82,7 @@ def _sweep(
     term_topic: np.ndarray,
     given: Conditions,
     slack_share: float,
-    seeds: np.ndarray,
+    states: np.ndarray,
     scratch: tuple[np.ndarray, ...],
     vectors: tuple[int, ...],
 ) -> None:
@@ -87,15 +90,16 @@ def _sweep(
     n_topics, alpha, beta, beta_sum, _, sizes = given
     # For each token of a batch, `running` sums its weights down 16 columns of topics and
     # `ends` sums those columns from left to right.
-    doc_topic, running, ends, bounds = scratch
+    doc_topic, running, ends, bounds, uniforms, proposed = scratch
     # Unsigned indices spare Numba's test for negative ones.
-    index, one = np.uint64, np.float32(1)
+    index, real, one = np.uint64, np.float32, np.float32(1)
     # The length of a tuple is part of its type, and so a constant to the compiler.
     width = len(vectors) * LANES if len(vectors) > 0 else len(alpha)
 
     def count(i: int, amount: np.float32) -> None:
-        term_topic[index(terms[index(i)] * width + topics[index(i)])] += amount
-        doc_topic[index(rows[index(i)] * width + topics[index(i)])] += amount
+        term, row, topic = terms[index(i)], rows[index(i)], topics[index(i)]
+        term_topic[index(term * width + topic)] += amount
+        doc_topic[index(row * width + topic)] += amount
 
     def renew_bounds(own: int) -> int:
         """Return for how many tokens, the first of which has topic `own`, the bounds hold."""
@@ -135,8 +139,8 @@ def _sweep(
 
     for i in range(len(topics)):
         term_topic[terms[i] * width + topics[i]] += one
-    for state in seeds:
-        bounded = 0
+    for sweep in range(len(states)):
+        state, bounded = states[sweep], 0
         for group in range(len(starts) - 1):
             first, last = starts[group], starts[group + 1]
             for k in range(len(doc_topic)):
@@ -151,15 +155,19 @@ def _sweep(
                     count(first + slot, -one)
                 for slot in range(batch):
                     weigh(first + slot, slot)
+                simd.store(uniforms, 0, simd.uniforms(state))
+                simd.store(uniforms, LANES, simd.uniforms(state))
                 for slot in range(batch):
+                    proposed[index(slot)] = propose(slot, uniforms[index(slot)])
+                for slot in range(batch):
+                    new, test = proposed[index(slot)], uniforms[index(LANES + slot)]
                     sizes[topics[index(first + slot)]] -= 1
-                    while True:
-                        state, uniform, test = two_uniforms(state)
-                        new = index(propose(slot, uniform))
-                        excess = (np.float32(sizes[new]) + beta_sum) * bounds[new]
-                        # Only rounding can propose a topic of the padding.
-                        if new < index(n_topics) and test * excess < one:
-                            break
+                    # Only rounding can propose a topic of the padding.
+                    while (
+                        new >= n_topics or test * (real(sizes[new]) + beta_sum) * bounds[new] >= one
+                    ):
+                        simd.store(uniforms, 0, simd.uniforms(state))
+                        new, test = np.uint32(propose(slot, uniforms[0])), uniforms[1]
                     topics[index(first + slot)] = new
                     sizes[new] += 1
                 for slot in range(batch):

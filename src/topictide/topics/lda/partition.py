@@ -14,6 +14,8 @@ from topictide.topics.lda.short_posts import ShortPostSampler
 
 _MAX_TABLE_CELLS = 2**26  # 256 MB.
 _MAX_EXACT_FLOAT = 2**24
+# Nanoseconds saved in a sweep. With less, a stream of short posts has only one kernel to compile.
+_WORTH_COMPILING = 3e5
 _NANOSECONDS_PER_CALL = 3e8  # Python sees Ctrl-C only between calls to a kernel.
 
 
@@ -106,12 +108,12 @@ def _choose_kernel(
     """Return the faster kernel, and a rough figure for its nanoseconds per token."""
     lengths = np.diff(offsets)
     typical_length = (lengths * lengths).sum() / max(offsets[-1], 1)
-    short_cost = 30 + 1.2 * typical_length + 0.008 * n_topics
-    long_cost = 16 + 0.3 * n_topics
+    short_cost = 35 + 1.7 * typical_length + 0.005 * n_topics
+    long_cost = 24 + 0.55 * n_topics
     table_fits = (
         len(term_counts) * simd.padded(n_topics) <= _MAX_TABLE_CELLS
         and max(term_counts.max(initial=0), lengths.max(initial=0)) <= _MAX_EXACT_FLOAT
     )
-    if table_fits and long_cost < short_cost:
+    if table_fits and (short_cost - long_cost) * offsets[-1] > _WORTH_COMPILING:
         return LongDocumentSampler, long_cost
     return ShortPostSampler, short_cost

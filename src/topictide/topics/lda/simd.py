@@ -3,8 +3,6 @@
 Everything is generic LLVM IR, which each CPU lowers to the vectors it has. Sums are taken in a
 fixed order, so results do not depend on the vector width. A set of lanes is an integer with one
 bit per lane. Arrays must be contiguous and one-dimensional, and nothing checks bounds: pad them.
-
-Numba's cache does not notice edits to this file: delete `__pycache__` after one.
 """
 
 import operator
@@ -144,11 +142,37 @@ def first_lane(op: _Emitter) -> ir.Value:
 @_operation(_VECTOR)
 def running_total(op: _Emitter) -> ir.Value:
     """`running_total(vector)`: in each lane, the sum of the lanes up to and including it."""
-    vector = op.values[0]
-    for shift in (1, 2, 4, 8):
-        shifted = op.shuffle(_ZEROS, vector, list(range(LANES - shift, 2 * LANES - shift)))
-        vector = op.ir.fadd(vector, shifted)
+    vector, own = op.values[0], range(LANES, 2 * LANES)
+    # First within fours and then from block to block, since moves between fours are slow.
+    steps = [[lane - shift if lane % 4 >= shift else 0 for lane in own] for shift in (1, 2)]
+    steps += [[lane - lane % size - 1 if lane & size else 0 for lane in own] for size in (4, 8)]
+    for sources in steps:
+        vector = op.ir.fadd(vector, op.shuffle(_ZEROS, vector, sources))
     return vector
+
+
+@_operation(_VECTOR)
+def uniforms(op: _Emitter) -> ir.Value:
+    """`uniforms(states)`: a step of Blackman and Vigna's xoshiro128+ in each lane, as [0, 1)."""
+    build, words = op.ir, ir.VectorType(_INT32, LANES)
+    first = build.bitcast(op.data(0), words.as_pointer())
+    places = [build.gep(first, [_INT32(word)]) for word in range(4)]
+    a, b, c, d = (build.load(place, align=4) for place in places)
+    drawn = build.sitofp(build.lshr(build.add(a, d), words(8)), _FLOATS)
+    c, d = build.xor(c, a), build.xor(d, b)
+    turned = build.or_(build.shl(d, words(11)), build.lshr(d, words(21)))
+    after = build.xor(a, d), build.xor(b, c), build.xor(c, build.shl(b, words(9))), turned
+    for place, word in zip(places, after, strict=True):
+        build.store(word, place, align=4)
+    return build.fmul(drawn, _FLOATS(2.0**-24))
+
+
+@_operation(_VECTOR)
+def blend(op: _Emitter) -> ir.Value:
+    """`blend(lanes, vector, otherwise)`: the first vector in these lanes, and else the second."""
+    bits = op.ir.trunc(op.cast(0, types.int64), ir.IntType(LANES))
+    flags = op.ir.bitcast(bits, ir.VectorType(ir.IntType(1), LANES))
+    return op.ir.select(flags, op.vector(1), op.vector(2))
 
 
 @_operation(types.int64)
@@ -171,4 +195,5 @@ def _define_arithmetic(symbol: Callable[..., Any], instruction: str) -> None:
 
 
 _define_arithmetic(operator.add, "fadd")
+_define_arithmetic(operator.sub, "fsub")
 _define_arithmetic(operator.mul, "fmul")
