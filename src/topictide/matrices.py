@@ -18,7 +18,7 @@ def top_columns(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     sizes = np.diff(matrix.indptr)
     rows = row_of_entries(matrix)
     ties = () if matrix.has_sorted_indices else (matrix.indices,)
-    order = np.lexsort((*ties, -matrix.data, rows))
+    order = np.lexsort((*ties, -matrix.data, rows.astype(np.min_scalar_type(len(sizes)))))
     order = order[np.arange(len(rows)) - matrix.indptr[rows] < count]
     indptr = np.concatenate([[0], np.cumsum(np.minimum(sizes, count))])
     return sparse.csr_array((matrix.data[order], matrix.indices[order], indptr), matrix.shape)

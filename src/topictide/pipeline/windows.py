@@ -15,8 +15,9 @@ from topictide.store.session import Session
 from topictide.text.corpus import SlotTerms
 from topictide.topics.window import WindowFit
 
-# Slots are counted together until they have this much text.
-_BATCH_CHARACTERS = 600_000
+# Slots are counted together until they have this much text. The first batches have less, since
+# the tracker waits for them.
+_BATCH_CHARACTERS = 1_500_000
 _BATCH_SLOTS = 100
 
 _Window = list[SlotPosts]
@@ -100,13 +101,13 @@ def _one_of(counted: Future[list[SlotTerms]], place: int) -> SlotTerms:
 
 
 def _batches(windows: Iterator[_Window]) -> Iterator[list[_Window]]:
-    batch, size = [], 0
+    batch, size, enough = [], 0, _BATCH_CHARACTERS // 8
     for window in windows:
         batch.append(window)
         size += sum(map(len, window[-1].full_texts))
-        if size >= _BATCH_CHARACTERS or len(batch) == _BATCH_SLOTS:
+        if size >= enough or len(batch) == _BATCH_SLOTS:
             yield batch
-            batch, size = [], 0
+            batch, size, enough = [], 0, min(2 * enough, _BATCH_CHARACTERS)
     if batch:
         yield batch
 

@@ -1,6 +1,7 @@
 """Write the results of one slot."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from topictide.records import SlotResult
@@ -11,6 +12,8 @@ _BY_SLOT = (
     *("slots", "linkages", "topics", "themes", "timeline", "terms", "strand_timeline"),
     *("merges", "splits", "boilerplate"),
 )
+# A statement costs as much as a row. With OR FAIL it keeps no copy of the pages that it changes.
+_ROWS_AT_ONCE = 32, 1
 
 
 class Results(Queries):
@@ -48,11 +51,16 @@ class Results(Queries):
 
     def write_slot(self, result: SlotResult) -> None:
         for table, columns in result.items():
-            names = ", ".join(columns)
-            self._connection.executemany(
-                f"INSERT INTO {table} ({names}) VALUES ({', '.join('?' * len(columns))})",
-                zip(*map(_storable, columns.values()), strict=True),
-            )
+            width, row = len(columns), f"({', '.join('?' * len(columns))})"
+            values = [*chain.from_iterable(zip(*map(_storable, columns.values()), strict=True))]
+            insert, done = f"INSERT OR FAIL INTO {table} ({', '.join(columns)}) VALUES ", 0
+            for n_rows in _ROWS_AT_ONCE:
+                starts = range(done, len(values) - n_rows * width + 1, n_rows * width)
+                self._connection.executemany(
+                    insert + ", ".join([row] * n_rows),
+                    (values[start : start + starts.step] for start in starts),
+                )
+                done += len(starts) * starts.step
 
 
 def _storable(column: Sequence[Any]) -> Sequence[Any]:

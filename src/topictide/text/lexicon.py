@@ -227,15 +227,17 @@ def _is_in(script: str, terms: pl.Series) -> pl.Series:
 
 
 def _by_script(terms: pl.Series) -> Iterator[tuple[str, np.ndarray]]:
-    left = np.arange(len(terms))
+    left, rest = np.arange(len(terms)), terms
     for script in _SCRIPTS:
         if not len(left):
             return
-        rest = terms.gather(left)
         found = _is_in(script, rest).fill_null(False).to_numpy()
         if found.any():
             yield script, left[found]
-        left = left[~found & _is_beyond_ascii(rest).to_numpy()]
+        if script == "Latin":
+            found = found | ~_is_beyond_ascii(terms).to_numpy()
+        if found.any():
+            left, rest = left[~found], rest.filter(~found)
 
 
 def _is_beyond_ascii(terms: pl.Series) -> pl.Series:
@@ -245,5 +247,6 @@ def _is_beyond_ascii(terms: pl.Series) -> pl.Series:
 def _rows(hashes: np.ndarray, words: pl.Series) -> np.ndarray:
     """Return each word's place among the sorted hashes, or -1."""
     wanted = words.hash().to_numpy()
-    places = np.minimum(np.searchsorted(hashes, wanted), len(hashes) - 1)
+    order, places = wanted.argsort(), np.empty(len(wanted), np.intp)
+    places[order] = np.minimum(hashes.searchsorted(wanted[order]), len(hashes) - 1)  # in one pass
     return np.where(hashes[places] == wanted, places, -1)

@@ -3,6 +3,7 @@
 import html
 import re
 
+import numpy as np
 import polars as pl
 
 from topictide.text.unspaced import with_spaces
@@ -24,13 +25,20 @@ _REPOST_MARK = r"^(?: ?RT\b ?:?)+"  # once the handle is gone
 # What Reddit, Scopus and NewsAPI put in the place of text, whatever file it comes in.
 _GONE = r"(?i-u:\[ ?(?:(?:deleted|removed)(?: by \w+)?|no abstract available|\+\d+ chars) ?\])"
 _TRADEMARK = r"[™℠]|\((?:TM|SM)\)"  # NFKC would make "Brand™" "BrandTM"
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_\x{200C}\x{200D}]*"
-# Parts too short to be words stay joined: "e-cigarette", "de-ice", "F-16", "Wi-Fi", "AT&T".
-_JOINED = (
-    r"(?:[A-Zb-z]|[cC]o|[dD]e|[rR]e)-[a-zA-Z]{3}\p{L}*|[A-Z]-[0-9]+"
-    r"|(?:[a-zA-Z][a-z]-[a-zA-Z][a-z]|[a-zA-Z]{1,2}&[a-zA-Z]{1,2})(?-u:\b)"
-)
-_WORD = rf"[a-zA-Z](?:\.[a-zA-Z])+(?:\.|\s|$)|#?(?:{_JOINED}|{_LETTERS})(?:'{_LETTERS})*"
+
+
+def _word(letter: str, digit: str, inside: str) -> str:
+    run = rf"[{letter}{digit}][{letter}{digit}{inside}]*"
+    # Parts too short to be words stay joined: "e-cigarette", "de-ice", "F-16", "Wi-Fi", "AT&T".
+    joined = (
+        rf"(?:[A-Zb-z]|[cC]o|[dD]e|[rR]e)-[a-zA-Z]{{3}}[{letter}]*|[A-Z]-[0-9]+"
+        r"|(?:[a-zA-Z][a-z]-[a-zA-Z][a-z]|[a-zA-Z]{1,2}&[a-zA-Z]{1,2})(?-u:\b)"
+    )
+    return rf"[a-zA-Z](?:\.[a-zA-Z])+(?:\.|\s|$)|#?(?:{joined}|{run})(?:'{run})*"
+
+
+_WORD = _word(r"\p{L}", r"\p{N}", r"\p{M}_\x{200C}\x{200D}")
+_ASCII_WORD = _word("a-zA-Z", "0-9", "_")  # far quicker, without Unicode's classes
 # Lower-casing "İ" leaves a combining dot behind.
 _AFFIX = r"^#|^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'|'(?:s|re|ve|ll|d|m)$|[.\s]$|\x{307}"
 _UNITS = (
@@ -53,8 +61,18 @@ def unescape(text: str) -> str:
 
 def split_words(texts: list[str]) -> pl.Series:
     """Return each text's words as they are spelled, without links, mentions or markup."""
-    words = _cleaned().str.extract_all(_WORD)
-    return with_spaces(_unescaped(texts)).to_frame().select(words).to_series()
+    whole = _unescaped(texts)
+    is_plain = (whole.str.len_bytes() == whole.str.len_chars()).to_numpy()
+    parts = []
+    if is_plain.any() or not texts:
+        words = _cleaned(is_ascii=True).str.extract_all(_ASCII_WORD)
+        parts.append(whole.filter(is_plain).to_frame().select(words).to_series())
+    if not is_plain.all():
+        words = _cleaned().str.extract_all(_WORD)
+        parts.append(with_spaces(whole.filter(~is_plain)).to_frame().select(words).to_series())
+    if len(parts) == 1:
+        return parts[0]
+    return pl.concat(parts).gather(np.argsort(np.argsort(~is_plain, kind="stable")))
 
 
 def prose(texts: list[str]) -> list[str]:
@@ -69,16 +87,12 @@ def _unescaped(texts: list[str]) -> pl.Series:
     return pl.Series([unescape(text) for text in texts], dtype=pl.String)
 
 
-def _cleaned() -> pl.Expr:
-    return (
-        pl.first()
-        .str.replace(_CUT_OFF_REPOST, "$1")
-        .str.replace(_CUT_OFF, "")
-        .str.replace_all(_TRADEMARK, " ")
-        .str.normalize("NFKC")
-        .str.replace_many(_RESPELLINGS)
-        .str.replace_all(f"{MARKUP}|{LINK}|{_ADDRESS}|{_GONE}", " ")
-    )
+def _cleaned(*, is_ascii: bool = False) -> pl.Expr:
+    text = pl.first().str.replace(_CUT_OFF_REPOST, "$1").str.replace(_CUT_OFF, "")
+    text = text.str.replace_all(_TRADEMARK, " ")
+    if not is_ascii:
+        text = text.str.normalize("NFKC").str.replace_many(_RESPELLINGS)
+    return text.str.replace_all(f"{MARKUP}|{LINK}|{_ADDRESS}|{_GONE}", " ")
 
 
 def to_terms(words: pl.Series) -> pl.Series:
