@@ -129,7 +129,7 @@ def _from_themes(slot: FittedSlot) -> Callable[[Field, Parameters], np.ndarray]:
     """Start a slot's candidates for chains from its themes, and not from its single documents."""
 
     def gather(field: Field, p: Parameters) -> np.ndarray:
-        themes, n_rows = slot.fit.theme_of_document[field.evidence.is_worded], len(field.rows.now)
+        themes, n_rows = slot.fit().theme_of_document[field.evidence.is_worded], len(field.rows.now)
         members = np.arange(n_rows)
         members[len(field.recalled) :][themes >= 0] = n_rows + themes[themes >= 0]
         return linkage.link(field, members, linkage.falling_to(field.level.join, p), p)

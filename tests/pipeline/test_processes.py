@@ -1,7 +1,8 @@
 import os
 import signal
-import time
-from contextlib import closing
+import threading
+from concurrent.futures import CancelledError
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -9,43 +10,135 @@ import topictide
 from tests import invented
 from tests.compare import assert_same_results
 from topictide.pipeline import crew
-from topictide.pipeline.processes import Processes
+from topictide.pipeline.processes import Process
+from topictide.pipeline.team import Team
+from topictide.topics import kernels
+
+POSTS = invented.posts(dict.fromkeys(["flood", "comet", "strike"], range(9)), per_day=12)
 
 
-def once_ready(processes):
-    while (pid := processes.compute(os.getpid)) == os.getpid():
-        time.sleep(0.02)
-    return pid
+@contextmanager
+def warm_process():
+    with closing(Process(os.getpid)) as process:
+        process.wait_until_warm()
+        yield process
 
 
-def test_a_call_is_made_here_if_its_process_has_died():
-    with closing(Processes(1, os.getpid)) as processes:
-        os.kill(once_ready(processes), signal.SIGKILL)
-        assert processes.compute(divmod, 7, 2) == (3, 1)
+class Held:
+    """Stands for a process that is warm only when told so."""
+
+    def __init__(self):
+        self.is_warm = threading.Event()
+        self.wait_until_warm = self.is_warm.wait
+
+    def compute(self, function, *args):
+        return "there", function(*args)
 
 
-def test_a_faulty_call_raises_its_own_exception_and_closing_ends_the_process():
-    with closing(Processes(1, os.getpid)) as processes:
-        pid = once_ready(processes)
-        with pytest.raises(ZeroDivisionError):
-            processes.compute(divmod, 7, 0)
+@pytest.fixture
+def started(monkeypatch):
+    """The processes of a run, each warm from the start, with the calls that it was given."""
+    made = []
+
+    class Noted(Process):
+        def __init__(self, warm_up):
+            super().__init__(warm_up)
+            super().wait_until_warm()
+            self.pid, self.calls = super().compute(os.getpid), []
+            made.append(self)
+
+        def wait_until_warm(self):
+            pass
+
+        def compute(self, function, *args):
+            self.calls.append(function.__name__)
+            return super().compute(function, *args)
+
+    monkeypatch.setattr(crew, "Process", Noted)
+    return made
+
+
+def assert_ended(pid):
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
 
 
+def test_calls_are_made_here_once_their_process_has_died():
+    with warm_process() as process:
+        os.kill(process.compute(os.getpid), signal.SIGKILL)
+        assert process.compute(divmod, 7, 2) == (3, 1)
+        assert process.compute(os.getpid) == os.getpid()
+
+
+def test_a_faulty_call_raises_its_own_exception_and_closing_ends_the_process():
+    with warm_process() as process:
+        pid = process.compute(os.getpid)
+        assert (pid != os.getpid(), process.compute(bytes, 3 * 2**20)) == (True, bytes(3 * 2**20))
+        with pytest.raises(ZeroDivisionError):
+            process.compute(divmod, 7, 0)
+    assert_ended(pid)
+
+
+def test_the_caller_works_in_order_while_it_waits_and_no_longer():
+    held, done = Held(), []
+    with Team([held]) as team:
+        first = team.submit(done.append, 1)
+        second = team.submit(lambda: (first.result(), done.append(2)))
+        third = team.submit(team.compute, abs, -3)
+        second.result()
+        assert (done, third.done()) == ([1, 2], False)
+        finished = threading.Event()
+        third.add_done_callback(lambda _: finished.set())
+        held.is_warm.set()
+        assert finished.wait(60)
+        assert third.result() == ("there", 3)
+
+
+def test_an_interrupted_team_leaves_nobody_waiting():
+    def interrupt():
+        raise KeyboardInterrupt
+
+    held = Held()
+    with Team([held]) as team:
+        stopped, later = team.submit(interrupt), team.submit(int)
+        with pytest.raises(KeyboardInterrupt):
+            later.result()
+        later.add_done_callback(lambda _: held.is_warm.set())
+    assert isinstance(stopped.exception(0), KeyboardInterrupt)
+    with pytest.raises(CancelledError):
+        later.result()
+
+
 @pytest.mark.slow
-def test_processes_give_the_tables_of_one_worker(monkeypatch):
-    started = []
-
-    def ready(*arguments):
-        processes = Processes(*arguments)
-        pid, close = once_ready(processes), processes.close
-        processes.close = lambda: (started.append(processes.compute(os.getpid) == pid), close())
-        return processes
-
-    monkeypatch.setattr(crew, "POSTS_FOR_PROCESSES", 1)
-    monkeypatch.setattr(crew, "Processes", ready)
-    posts = invented.posts(dict.fromkeys(["flood", "comet", "strike"], range(9)), per_day=12)
-    alone, helped = (topictide.track(posts, slot="1d", sentiment=True, workers=n) for n in (1, 2))
-    assert started == [True]
+@pytest.mark.parametrize(
+    ("workers", "options"), [(2, {"sentiment": True}), (2, {"hindsight": True}), (6, {})]
+)
+def test_processes_give_the_tables_of_one_worker(monkeypatch, started, workers, options):
+    monkeypatch.setattr(crew, "POSTS_FOR_PROCESSES", 20)
+    alone, helped = (topictide.track(POSTS, slot="1d", workers=n, **options) for n in (1, workers))
+    assert len(started) == min(workers - 1, 3)
+    assert any(process.calls for process in started)
     assert_same_results(helped, alone)
+    for process in started:
+        assert_ended(process.pid)
+
+
+@pytest.mark.slow
+def test_a_process_starts_while_the_input_is_read_and_ends_if_that_fails(monkeypatch, started):
+    def posts():
+        yield from POSTS
+        assert len(started) == 1
+        raise OSError("the source broke")
+
+    monkeypatch.setattr(crew, "POSTS_FOR_PROCESSES", 20)
+    with pytest.raises(topictide.TopictideError, match="the source broke"):
+        topictide.track(posts(), slot="1d", workers=2)
+    assert_ended(started[0].pid)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("are_compiled", [True, False])
+def test_a_small_run_starts_a_process_only_to_share_compiling(monkeypatch, started, are_compiled):
+    monkeypatch.setattr(kernels, "are_compiled", lambda: are_compiled)
+    assert len(topictide.track(POSTS, slot="1d", workers=4).slots()) == 9
+    assert len(started) == (not are_compiled)

@@ -1,6 +1,9 @@
+import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from topictide.text import count_terms, terms_of
+from topictide.text import count_terms, terms_of, words
 
 
 def documents(texts, **options):
@@ -51,6 +54,15 @@ def test_terms(text, terms):
 )
 def test_scripts_without_spaces(text, terms):
     assert terms_of(text) == terms.split()
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.text("ab CoRT19_-'&.#@:/\n", max_size=30), min_size=1, max_size=20))
+def test_the_pattern_for_ascii_finds_the_words_of_the_general_one(texts):
+    general = pl.select(pl.Series(texts)).select(words._cleaned().str.extract_all(words._WORD))
+    mixed = words.split_words([each for text in texts for each in (text, "año")]).to_list()
+    assert mixed[1::2] == [["año"]] * len(texts)
+    assert mixed[::2] == general.to_series().to_list()
 
 
 def test_a_text_is_split_the_same_among_others():

@@ -6,25 +6,31 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from itertools import chain, islice
 from threading import Event
 from typing import Any, TypeVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
 
 from topictide import text
 from topictide.pipeline import describe  # noqa: F401  (other processes load it while they warm up)
 from topictide.pipeline.cluster import connect
-from topictide.pipeline.processes import Processes
+from topictide.pipeline.processes import Process
+from topictide.pipeline.team import Team
 from topictide.records import SlotPosts
 from topictide.settings import Settings
-from topictide.text.corpus import SlotTerms
+from topictide.text.corpus import Corpus, SlotTerms
+from topictide.topics import kernels, lda
 from topictide.topics.lda.runners import on_pool
-from topictide.topics.window import WindowFit, fit_window
+from topictide.topics.window import WindowFit, fit_lda, fit_window
 
 T = TypeVar("T")
 
-# A process takes seconds to start, which a smaller job would not win back.
-POSTS_FOR_PROCESSES = 30_000
+# A process takes a second or two to start, which a smaller job would not win back.
+POSTS_FOR_PROCESSES = 10_000
 _FULL_SLOT = 3_000  # posts
-_MOST_PROCESSES = 4  # More would wait for the tracker.
+_MOST_PROCESSES = 3  # More would wait for the tracker.
 
 
 def _here(function: Callable[..., T], *args: Any) -> T:
@@ -33,9 +39,10 @@ def _here(function: Callable[..., T], *args: Any) -> T:
 
 @dataclasses.dataclass(frozen=True)
 class Crew:
-    """A task may wait for one that was submitted before it, as the pool works in order."""
+    """A task may wait for one that was submitted before it, as each executor works in order."""
 
-    pool: Executor  # for fits and embeddings, which hold the GIL little
+    pool: Executor  # for embeddings
+    fits: Executor
     calls: Executor  # for all else
     ahead: int  # slots whose work is begun before the first one's result is needed
     embed: Callable[[SlotPosts, SlotTerms, Settings], SlotTerms]
@@ -46,9 +53,42 @@ class Crew:
         return self.calls.submit(self.compute, function, *args)
 
 
+class Recruits:
+    """The other processes of one job. They can warm up while its input is still being read."""
+
+    def __init__(self, workers: int) -> None:
+        self._count = min(workers - 1, _MOST_PROCESSES)
+        self.processes: list[Process] = []
+
+    def expect(self, posts: int) -> None:
+        """After an install, one compiles the sampler while this process compiles the tracker."""
+        wanted = self._count if posts >= POSTS_FOR_PROCESSES else 0
+        if self._count and not kernels.are_compiled():
+            wanted = max(wanted, 1)
+        while len(self.processes) < wanted:
+            self.processes.append(Process(_warm_up))
+
+    def during(self, records: Iterable[T]) -> Iterator[T]:
+        def expecting(posts: int, items: Iterator[T]) -> Iterator[T]:
+            for first in islice(items, 1):
+                self.expect(posts)
+                yield first
+
+        items, many = iter(records), POSTS_FOR_PROCESSES
+        return chain(expecting(1, items), islice(items, many - 1), expecting(many, items), items)
+
+    def close(self) -> None:
+        while self.processes:
+            self.processes.pop().close()
+
+
 @contextmanager
 def crew_for(
-    settings: Settings, workers: int, cluster: str | None = None, posts: int = 0
+    settings: Settings,
+    workers: int,
+    cluster: str | None = None,
+    posts: int = 0,
+    recruits: Recruits | None = None,
 ) -> Iterator[Crew]:
     with ExitStack() as stack:
         # Entered first and so left last: threads that wait for others end when those are closed.
@@ -58,22 +98,28 @@ def crew_for(
             at_once = remote.windows_at_once(settings)
             embed = partial(remote.compute, text.with_embeddings)
             pool = _pool(at_once, pools)
-            yield Crew(pool, pool, 2 * at_once - 2, embed, remote.fit_window, remote.compute)
+            yield Crew(pool, pool, pool, 2 * at_once - 2, embed, remote.fit_window, remote.compute)
             return
         # A large slot takes minutes to embed, which Ctrl-C should not have to wait for.
         stop = Event()
         stack.callback(stop.set)
         pool = _pool(workers, pools)
-        crew = Crew(pool, pool, 2 * workers - 2, partial(_embed, stop), fit_window)
-        if workers > 1 and posts >= POSTS_FOR_PROCESSES:
-            count = min(workers // 2, _MOST_PROCESSES)
-            calls = _pool(max(count, 2), pools)
-            processes = stack.enter_context(closing(Processes(count, _warm_up)))
-            crew = dataclasses.replace(crew, calls=calls, compute=processes.compute)
-        if settings.partitions > 1 and workers > 1:
+        crew = Crew(pool, pool, pool, 2 * workers - 2, partial(_embed, stop), fit_window)
+        has_partitions = settings.partitions > 1 and workers > 1
+        if has_partitions:
             # All windows' partitions share the threads, so that even one window can use them all.
             fit = partial(fit_window, runner=on_pool(_pool(workers, pools)))
             crew = dataclasses.replace(crew, fit=fit)
+        if recruits:
+            stack.enter_context(closing(recruits)).expect(posts)
+        if recruits and recruits.processes:
+            team = pools.enter_context(Team(recruits.processes))
+            crew = dataclasses.replace(crew, calls=team, compute=team.compute)
+            # A fit holds the GIL little, so threads take the fits where there are cores to spare.
+            if not has_partitions and (
+                workers <= _MOST_PROCESSES + 1 or not kernels.are_compiled()
+            ):
+                crew = dataclasses.replace(crew, fits=team, fit=partial(team.compute, fit_window))
         yield crew
 
 
@@ -99,7 +145,12 @@ def _embed(stop: Event, posts: SlotPosts, slot: SlotTerms, settings: Settings) -
 
 
 def _warm_up() -> None:
-    text.count_terms(["load the word lists"])
+    """Load the sampler first, which may have to be compiled, and then the word lists."""
+    corpus = Corpus(["load", "sampler"], np.array([0, 1], np.int32), np.array([0, 2]))
+    model = fit_lda(corpus, 0, Settings())
+    lda.main_topics(model, corpus.tokens, corpus.offsets)
+    fit_window([text.count_terms(["load the word lists"])], 0, Settings(topics=2))
+    threadpool_limits(1)  # It reaches only the libraries that are loaded.
 
 
 def _pool(n_threads: int, stack: ExitStack) -> Executor:

@@ -3,14 +3,15 @@
 import dataclasses
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, closing
+from functools import cached_property, partial
 from importlib.metadata import version
 from typing import Any
 
 from topictide import slots
 from topictide.errors import TopictideError
 from topictide.pipeline import cluster, heirs, model
+from topictide.pipeline.crew import Recruits
 from topictide.pipeline.passages import in_passages
 from topictide.records import Account, Post, Skipped, advice_on
 from topictide.settings import (
@@ -81,10 +82,18 @@ class Call:
     listener: Listener
     notes: Notes | None = None  # what reading has learnt
 
+    @cached_property
+    def recruits(self) -> Recruits:
+        return Recruits(1 if self.cluster else self.workers)
+
     def create(self, base: Settings, records: Callable[[Session, Settings], Records]) -> Account:
+        with closing(self.recruits):
+            return self._create(base, records)
+
+    def _create(self, base: Settings, records: Callable[[Session, Settings], Records]) -> Account:
         settings = embeddings.pinned(base.updated(self.given))
         with self.database.creating() as session, session.transaction():
-            read = self.listener.reading(records(session, settings))
+            read = self.recruits.during(self.listener.reading(records(session, settings)))
             account = session.ingest.store_records(read, None)
             if not account.stored:
                 raise _nothing_stored(session, account)
@@ -104,11 +113,11 @@ class Call:
         return account
 
     def append(self, records: Callable[[Session, Settings], Records]) -> Account:
-        with self.database.writing() as session:
+        with closing(self.recruits), self.database.writing() as session:
             settings = continued(session.settings, self.given)
             with session.transaction():
                 keep_settings(session, settings)
-                read = self.listener.reading(records(session, settings))
+                read = self.recruits.during(self.listener.reading(records(session, settings)))
                 closed_until = model.closed_until(session, settings)
                 account = session.ingest.store_records(read, closed_until)
                 if settings.hindsight and account.stored:
@@ -146,7 +155,9 @@ class Call:
         with ExitStack() as stack:
             if (settings := session.settings).embeddings != NO_EMBEDDINGS:
                 stack.enter_context(embeddings.embedder(settings).telling(self.listener.embedding))
-            model.model_pending(session, self.workers, self.listener.modelling, self.cluster)
+            model.model_pending(
+                session, self.workers, self.listener.modelling, self.cluster, self.recruits
+            )
 
 
 def continued(stored: Settings, given: Mapping[str, Any]) -> Settings:

@@ -6,13 +6,15 @@ import pickle
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from copy import copy
+from functools import partial
 from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
 from topictide import tracking
 from topictide.pipeline import describe
-from topictide.pipeline.crew import Crew, crew_for, lagging
+from topictide.pipeline.crew import Crew, Recruits, crew_for, lagging
 from topictide.pipeline.replay import state_before
 from topictide.pipeline.windows import FittedSlot, fitted_slots
 from topictide.records import SlotPosts, SlotResult
@@ -20,7 +22,6 @@ from topictide.settings import Settings, preset_of
 from topictide.slots import Calendar, duration
 from topictide.store import posts
 from topictide.store.session import Session
-from topictide.tracking import hindsight
 
 # Told the posts modelled so far, and how many there are to model.
 Progress = Callable[[int, int], None]
@@ -50,7 +51,7 @@ def closed_until(session: Session, settings: Settings) -> int | None:
 
 
 def model_pending(
-    session: Session, workers: int, progress: Progress, cluster: str | None = None
+    session: Session, workers: int, progress: Progress, cluster: str | None, recruits: Recruits
 ) -> None:
     """Model every slot after the last closed one, if any post is waiting.
 
@@ -72,13 +73,15 @@ def model_pending(
         earlier = recent.add(slot.posts.start, chains, tracked.merges)
         terms = dataclasses.replace(slot.terms, embeddings=None)
         is_open = slot.posts.start >= first_open
-        rows = crew.submit(
-            describe.slot_rows, slot.posts, terms, slot.fit, tracked, is_open, earlier
+        rows = crew.calls.submit(
+            lambda: crew.compute(
+                describe.slot_rows, slot.posts, terms, slot.fit(), tracked, is_open, earlier
+            )
         )
         return slot.posts, (step, rows)
 
     # BLAS splits its sums by thread, so its results would depend on the machine's cores.
-    with threadpool_limits(1), crew_for(settings, workers, cluster, total) as crew:
+    with threadpool_limits(1), crew_for(settings, workers, cluster, total, recruits) as crew:
         slots = fitted_slots(session, settings, start, crew)
         if settings.hindsight:
             steps = _in_hindsight(slots, settings, lambda seen: progress(seen, total))
@@ -120,16 +123,20 @@ def _in_hindsight(
     slots: Iterator[FittedSlot], settings: Settings, progress: Callable[[int], None]
 ) -> Iterator[_Step]:
     """Yield each slot with its chains, and the BIC curve. The slots wait on disk for the fit."""
+    from topictide.tracking import hindsight  # Its part of SciPy is slow to import.
+
     links_topics = preset_of(settings).chains_of_topics
     model = hindsight.TopicLinker() if links_topics else hindsight.Reviser(settings.granularity)
     n_slots = n_posts = 0
     with tempfile.TemporaryFile() as waiting:
         for slot in slots:
-            pickle.dump((slot, model.see(slot.terms, slot.fit)), waiting)
+            fit = slot.fit()
+            pickle.dump((slot.posts, slot.terms, fit, model.see(slot.terms, fit)), waiting)
             n_slots, n_posts = n_slots + 1, n_posts + len(slot.posts)
             progress(n_posts)
         curve = describe.bic_rows(model.solve())
         waiting.seek(0)
         for index in range(n_slots):
-            slot, seen = pickle.load(waiting)
-            yield _Step(slot, model.chains_of(index, slot.terms, slot.fit, seen), None, curve)
+            posts, terms, fit, seen = pickle.load(waiting)
+            slot = FittedSlot(posts, terms, partial(copy, fit))
+            yield _Step(slot, model.chains_of(index, terms, fit, seen), None, curve)

@@ -4,90 +4,91 @@
 kill. These read calls from their standard input, and end when it does.
 """
 
+import gc
 import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from queue import SimpleQueue
-from threading import Event, Thread
-from typing import Any
+from typing import IO, Any
 
-from threadpoolctl import threadpool_limits
-
-_Process = subprocess.Popen[bytes]
 _LOST = (EOFError, OSError, ValueError, pickle.UnpicklingError)  # ValueError: a closed pipe
+_OBJECTS_PER_COLLECTION = 50_000
+_PIPE_BYTES = 2**20  # Each piece of a message has to wait for the parent's GIL.
 
 
-class Processes:
-    """Makes pure calls for any thread: here until a process is ready, and again if one dies."""
+class Process:
+    """Makes pure calls for one thread at a time. If it dies, that thread makes them itself."""
 
-    def __init__(self, count: int, warm_up: Callable[[], object]) -> None:
-        self._idle: SimpleQueue[_Process] = SimpleQueue()
-        self._is_ready, self._is_closed = Event(), Event()
-        self._all = [_start() for _ in range(count)]
-        for process in self._all:
-            Thread(target=self._prepare, args=(process, warm_up), daemon=True).start()
+    def __init__(self, warm_up: Callable[[], object]) -> None:
+        """It starts on `warm_up` at once."""
+        self._is_closed = False
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "POLARS_MAX_THREADS": "1"},
+            start_new_session=True,  # Ctrl-C is for the parent
+        )
+        assert self._process.stdin is not None
+        assert self._process.stdout is not None
+        self._calls, self._results = self._process.stdin, self._process.stdout
+        for pipe in self._calls, self._results:
+            _widen(pipe)
+        with suppress(*_LOST):
+            _send((warm_up, ()), self._calls)
+
+    def wait_until_warm(self) -> None:
+        """Call it once, before `compute`."""
+        with suppress(*_LOST):
+            _receive(self._results)
 
     def compute(self, function: Callable[..., Any], *args: Any) -> Any:
-        if self._is_ready.is_set():
-            process = self._idle.get()
-            try:
-                return _call(process, function, *args)
-            except _LOST:
-                # If the call was at fault, it fails here too, with its own exception.
-                if self._is_closed.is_set():
-                    raise
-                self._is_ready.clear()
-            finally:
-                self._idle.put(process)
+        try:
+            _send((function, args), self._calls)
+            return _receive(self._results)
+        except _LOST:
+            if self._is_closed:
+                raise
+            self._process.kill()
+        # If the call was at fault, it fails here too, with its own exception.
         return function(*args)
 
     def close(self) -> None:
-        self._is_closed.set()
-        for process in self._all:
-            process.kill()
-            with suppress(OSError), process:  # It waits, and closes the pipes.
-                pass
-
-    def _prepare(self, process: _Process, warm_up: Callable[[], object]) -> None:
-        with suppress(*_LOST):
-            _call(process, warm_up)
-            self._idle.put(process)
-            self._is_ready.set()
+        self._is_closed = True
+        self._process.kill()
+        with suppress(OSError), self._process:  # It waits, and closes the pipes.
+            pass
 
 
-def _start() -> _Process:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "POLARS_MAX_THREADS": "1"},
-        start_new_session=True,  # Ctrl-C is for the parent
-    )
+def _widen(pipe: IO[bytes]) -> None:
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # The system may set a lower limit.
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
-def _call(process: _Process, function: Callable[..., Any], *args: Any) -> Any:
-    assert process.stdin is not None
-    assert process.stdout is not None
-    pickle.dump((function, args), process.stdin, pickle.HIGHEST_PROTOCOL)
-    process.stdin.flush()
-    return pickle.load(process.stdout)
+def _send(value: object, pipe: IO[bytes]) -> None:
+    message = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    pipe.write(len(message).to_bytes(8) + message)
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> Any:
+    return pickle.loads(pipe.read(int.from_bytes(pipe.read(8))))
 
 
 def _serve() -> None:
     calls, results = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     while True:  # until the input ends, with an error that nobody is there to read
-        function, args = pickle.load(calls)
-        pickle.dump(function(*args), results, pickle.HIGHEST_PROTOCOL)
-        results.flush()
+        function, args = _receive(calls)
+        _send(function(*args), results)
 
 
 if __name__ == "__main__":
-    import scipy.sparse  # noqa: F401  (the limit reaches only the libraries that are loaded)
-
-    with threadpool_limits(1):
-        _serve()
+    _serve()

@@ -28,15 +28,15 @@ _Terms = Callable[[], SlotTerms]  # waits for them
 class FittedSlot:
     posts: SlotPosts
     terms: SlotTerms
-    fit: WindowFit
+    fit: Callable[[], WindowFit]  # waits for it, which the tracker need not do
 
 
 def fitted_slots(
     session: Session, settings: Settings, start: int, crew: Crew
 ) -> Iterator[FittedSlot]:
     """Yield the slots from `start` on, in order, with only a few windows in memory at a time."""
-    for _, fitted in lagging(_fitting(session, settings, start, crew), crew.ahead):
-        yield fitted.result()
+    for slot, (terms, fit) in lagging(_fitting(session, settings, start, crew), crew.ahead):
+        yield FittedSlot(slot, terms(), fit.result)
 
 
 def counted_slots(
@@ -51,7 +51,7 @@ def counted_slots(
 
 def _fitting(
     session: Session, settings: Settings, start: int, crew: Crew
-) -> Iterator[tuple[SlotPosts, Future[FittedSlot]]]:
+) -> Iterator[tuple[SlotPosts, tuple[_Terms, Future[WindowFit]]]]:
     """Submit the window of each slot. A slot is counted once for all its windows."""
     calendar = Calendar(settings.slot, settings.timezone)
     first = session.posts.next_time(start)
@@ -60,10 +60,9 @@ def _fitting(
     # Posts are labelled before their windows are fitted, so no fit needs to be sent the model.
     for_fits = dataclasses.replace(settings, sentiment_model=Settings.sentiment_model)
 
-    def fit(slot: SlotPosts, own: _Terms, window: list[_Terms]) -> FittedSlot:
+    def fit(start: int, window: list[_Terms]) -> WindowFit:
         # It is not given the vectors, which it has no use for.
-        fitted = crew.fit([terms() for terms in window], slot.start, for_fits)
-        return FittedSlot(slot, own(), fitted)
+        return crew.fit([terms() for terms in window], start, for_fits)
 
     window: dict[int, _Terms] = {}
     since = calendar.before(calendar.start(first), settings.window - 1)
@@ -73,7 +72,7 @@ def _fitting(
         window[slot.start] = counted
         if slot.start >= start:
             own = _embedding(slot, counted, settings, crew)
-            yield slot, crew.pool.submit(fit, slot, own, list(window.values()))
+            yield slot, (own, crew.fits.submit(fit, slot.start, list(window.values())))
 
 
 def _embedding(slot: SlotPosts, terms: _Terms, settings: Settings, crew: Crew) -> _Terms:

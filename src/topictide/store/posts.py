@@ -1,6 +1,7 @@
 """Stored posts, as the pipeline needs them."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import msgspec
 
@@ -29,7 +30,7 @@ class Posts(Queries):
         """Return times spaced evenly through the posts, in order."""
         step = self.count_since(BEGINNING) // _TIME_SAMPLE + 1
         times = self._connection.execute("SELECT time FROM posts WHERE late = 0 ORDER BY time")
-        return [time for place, (time,) in enumerate(times) if place % step == 0]
+        return [time for (time,) in islice(times, 0, None, step)]
 
     def are_few_and_long(self) -> bool:
         """Say if the posts are documents, each on several subjects, that have to be cut up."""

@@ -19,6 +19,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Arithmetic is as in NumPy, where a division by zero is no error to test for.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNELS: list[Any] = []
 
 
 def kernel(function: F) -> F:
@@ -39,9 +40,17 @@ def inlined(function: F) -> F:
     return cast(F, njit(inline="always")(function))
 
 
+def are_compiled() -> bool:
+    """Say if any kernel is loaded or kept. None is before the first run after an install."""
+    with suppress(OSError):
+        return any(each.signatures or each._cache._cache_file._load_index() for each in _KERNELS)
+    return False
+
+
 def _cached(function: F, kind: type["_Cache"], **options: Any) -> F:
     dispatcher: Any = njit(**_OPTIONS, **options)(function)
     dispatcher._cache = kind(function)
+    _KERNELS.append(dispatcher)
     return dispatcher
 
 

@@ -1,9 +1,8 @@
 """Agglomerate topics: cosine similarity, in a latent or the term space, and average linkage."""
 
 import numpy as np
+import scipy  # It imports `cluster` on use, which is slow, and may be left to other processes.
 from scipy import sparse
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
 
 from topictide.matrices import unit_rows
 from topictide.topics import nmf
@@ -28,14 +27,14 @@ def link(similarity: np.ndarray) -> np.ndarray:
     """Return SciPy's linkage matrix at distance 1 - similarity; empty for under two topics."""
     if len(similarity) < 2:
         return np.empty((0, 4))
-    distances = np.clip(1.0 - squareform(similarity, checks=False), 0.0, 1.0)
-    return hierarchy.linkage(distances, method="average")
+    distances = np.clip(1.0 - scipy.spatial.distance.squareform(similarity, checks=False), 0.0, 1.0)
+    return scipy.cluster.hierarchy.linkage(distances, method="average")
 
 
 def cut(linkage: np.ndarray, n_topics: int, height: float) -> np.ndarray:
     """Return each topic's theme. Themes are numbered in the order of their first topics."""
     if n_topics < 2:
         return np.zeros(n_topics, np.int32)
-    clusters = hierarchy.fcluster(linkage, height, criterion="distance")
+    clusters = scipy.cluster.hierarchy.fcluster(linkage, height, criterion="distance")
     _, first_topics, themes = np.unique(clusters, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first_topics)).astype(np.int32)[themes]
