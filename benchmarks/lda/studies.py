@@ -15,7 +15,7 @@ from topictide.topics.lda.counts import Counts
 from topictide.topics.lda.partition import Partition
 from topictide.topics.lda.runners import CallAll
 
-_SWEEP_COUNTS = (10, 25, 50, 100, 200, 500)
+_SWEEP_COUNTS = (10, 20, 50, 100, 200, 500)
 _WINDOWS = ((1000, 30), (5000, 70), (15_000, 120), (15_000, 1000))  # Posts and topics.
 
 

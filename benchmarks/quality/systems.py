@@ -65,4 +65,9 @@ def run_peer(peer: str, posts: pl.DataFrame, python: str, scratch: Path) -> dict
 
 
 def _environment() -> dict[str, str]:
-    return os.environ | _ONE_THREAD | {"TOKENIZERS_PARALLELISM": "false"}
+    # An installed package has its bytecode, so a checkout must be free to keep its own.
+    return (
+        os.environ
+        | _ONE_THREAD
+        | {"TOKENIZERS_PARALLELISM": "false", "PYTHONDONTWRITEBYTECODE": ""}
+    )

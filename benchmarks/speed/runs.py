@@ -1,5 +1,6 @@
 """Ordinary runs: against the first release, on two workers, small, appended to, and grown."""
 
+import compileall
 import gzip
 import itertools
 import random
@@ -9,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 
+import topictide
 from benchmarks.metered import Cost
 from benchmarks.quality.systems import time_topictide
 from benchmarks.speed import day
@@ -32,16 +34,25 @@ def whole_runs(bench: Bench) -> Iterator[Row]:
 
 def small_runs(bench: Bench) -> Iterator[Row]:
     stream = _lines(bench, "crisis_mix", 0, 300)
-    versions = [{}, {"PYTHONPATH": str(bench.release / "src")} if bench.release else {}]
+    own = Path(topictide.__file__).parents[1]
+    sources = own, bench.release / "src" if bench.release else own
 
-    def first(version: dict[str, str]) -> Cost:
-        return bench.run(stream, NUMBA_CACHE_DIR=mkdtemp(dir=bench.scratch), **version)
+    def first(source: Path) -> Cost:
+        """From a copy that has only what pip leaves: no kernels and no tables of words."""
+        fresh = Path(mkdtemp(dir=bench.scratch))
+        unkept = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(source / "topictide", fresh / "topictide", ignore=unkept)
+        compileall.compile_dir(fresh, quiet=2)
+        return bench.run(stream, PYTHONPATH=str(fresh), NUMBA_CACHE_DIR=str(fresh / "kernels"))
 
-    later = bench.in_turn(*(partial(bench.run, stream, **version) for version in versions))
-    firsts = bench.in_turn(*(partial(first, version) for version in versions))
+    later = [partial(bench.run, stream, PYTHONPATH=str(source)) for source in sources]
+    for warm_up in later:
+        warm_up()
     other = "the first release" if bench.release else "again"
-    yield Row(f"300 posts, wall s: now, {other}", *(cost.wall for cost in later))
-    yield Row(f"300 posts and compiling, wall s: now, {other}", *(cost.wall for cost in firsts))
+    for name, trials in ("", later), (", first run", [partial(first, each) for each in sources]):
+        yield Row(
+            f"300 posts{name}, wall s: now, {other}", *(c.wall for c in bench.in_turn(*trials))
+        )
 
 
 def appends(bench: Bench) -> Iterator[Row]:

@@ -93,7 +93,7 @@ class Settings:
     slot: str = AUTO
     window: int = 3
     topics: int | str = AUTO
-    iterations: int = 30
+    iterations: int = 20
     min_count: int = 2
     seed: int = 0
     timezone: str = "UTC"

@@ -71,7 +71,8 @@ def model_pending(
         slot, tracked = step.slot, step.tracked
         chains = tracked.chain_of_document[slot.terms.document_of_post]
         earlier = recent.add(slot.posts.start, chains, tracked.merges)
-        terms = dataclasses.replace(slot.terms, embeddings=None)
+        features = dataclasses.replace(slot.terms.features, names=[])
+        terms = dataclasses.replace(slot.terms, features=features, trimmed={}, embeddings=None)
         is_open = slot.posts.start >= first_open
         rows = crew.calls.submit(
             lambda: crew.compute(

@@ -73,7 +73,7 @@ def _widen(pipe: IO[bytes]) -> None:
 
 def _send(value: object, pipe: IO[bytes]) -> None:
     message = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    pipe.write(len(message).to_bytes(8) + message)
+    pipe.writelines([len(message).to_bytes(8), message])
     pipe.flush()
 
 

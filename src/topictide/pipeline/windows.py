@@ -62,7 +62,7 @@ def _fitting(
 
     def fit(start: int, window: list[_Terms]) -> WindowFit:
         # It is not given the vectors, which it has no use for.
-        return crew.fit([terms() for terms in window], start, for_fits)
+        return crew.fit([terms().for_topics() for terms in window], start, for_fits)
 
     window: dict[int, _Terms] = {}
     since = calendar.before(calendar.start(first), settings.window - 1)

@@ -67,6 +67,10 @@ class Features:
     zipf: np.ndarray  # float32: log10 of the stem's uses in a billion words; 0 if rare or unknown
 
 
+_NONE = np.empty(0, np.int64)
+_NO_FEATURES = Features(_NONE, sparse.csr_array((0, 0)), _NONE, _NONE, [], _NONE)
+
+
 @dataclasses.dataclass(frozen=True)
 class SlotTerms:
     """A slot's posts as terms. Posts with the same sequence of terms are one document."""
@@ -82,6 +86,10 @@ class SlotTerms:
     boilerplate: dict[str, int] = dataclasses.field(default_factory=dict)
     trimmed: dict[int, str] = dataclasses.field(default_factory=dict)  # what is left, by text
     embeddings: np.ndarray | None = None  # float32, documents x dimensions, of length one or zero
+
+    def for_topics(self) -> "SlotTerms":
+        """Leave out all that a fit of topics does not read, as it may have to be sent somewhere."""
+        return dataclasses.replace(self, features=_NO_FEATURES, boilerplate={}, trimmed={})
 
     @property
     def copies(self) -> np.ndarray:

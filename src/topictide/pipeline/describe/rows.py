@@ -41,7 +41,8 @@ class _Groups:
     def distinct(self, value_of_post: np.ndarray) -> list[int]:
         """Count the different values in each group; a negative one is missing."""
         known = (self.of_post >= 0) & (value_of_post >= 0)
-        pairs = np.unique(value_of_post[known].astype(np.int64) * len(self) + self.of_post[known])
+        pairs = np.sort(value_of_post[known].astype(np.int64) * len(self) + self.of_post[known])
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
         return np.bincount(pairs % max(len(self), 1), minlength=len(self)).tolist()
 
 

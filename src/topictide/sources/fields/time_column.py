@@ -53,6 +53,7 @@ class TimeColumn:
         self._doubt = 0, ""
         self._are_sessions: bool | None = None
         self._sessions_or_months: set[str] = set()
+        self._last = "", 0  # and its microseconds. A dense stream has each time many times over.
 
     def read(self, value: Any, row: int) -> int:
         """Raises `Undecided` with the time as text, to be read again after `decide`."""
@@ -61,13 +62,16 @@ class TimeColumn:
             is_year = _YEAR.fullmatch(text) or may_be_session(text)
             self._notes.years_only = bool(is_year) or text in MISSING_WORDS
         if type(value) is str and len(value) > 16 and value[10] in "T " and not self._format:
+            if value == self._last[0]:
+                return self._last[1]
             try:
                 moment = _from_iso(_twitters_as_iso(value) if value[3] == " " else value)
                 if moment.tzinfo is None:
                     moment = _combine(moment, moment.time(), self.zone)
                 seconds = moment.timestamp()
                 if 86_400 < seconds < self._latest_second:
-                    return round(seconds * 1e6)  # a float holds microseconds until 2106
+                    self._last = value, round(seconds * 1e6)  # a float holds them until 2106
+                    return self._last[1]
             except ValueError:
                 pass
         elif type(value) is int and not self._format and 10**9 <= value < self._latest_second:
