@@ -41,8 +41,9 @@ def test_an_automatic_slot_is_then_fixed():
 def test_memory_follows_the_window(tmp_path, planted):
     def peak(days):
         posts = invented.posts({"flood": range(days), "comet": range(days)}, per_day=40)
-        # Long posts, so that holding on to them would show above all else.
-        padded = (record | {"text": record["text"] + " ." * 1000} for record in posts)
+        # Long posts, so that holding on to them would show above all else. Even the shorter
+        # stream has several times the text that is counted at once.
+        padded = (record | {"text": record["text"] + " ." * 3000} for record in posts)
         path = invented.write(tmp_path / f"{days}.jsonl", padded)
         tracemalloc.start()
         try:

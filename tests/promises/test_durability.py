@@ -42,7 +42,12 @@ def fatal(*args):
 signal.signal(signal.SIGINT, signal.default_int_handler)
 """
 # The system refuses to let any file grow past this size, as it does on a full disk.
-FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
+# Python would leave its bytecode cut short, and so break every later test.
+FULL_DISK = """
+import resource, sys
+sys.dont_write_bytecode = True
+resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))
+"""
 
 
 def command(prelude, *args):

@@ -18,7 +18,7 @@ from numba.core import caching
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Arithmetic is as in NumPy, where a division by zero is no error to test for.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _KERNELS: list[Any] = []
 
 

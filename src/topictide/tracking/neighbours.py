@@ -1,6 +1,6 @@
 """Find the rows with the largest products, by an inverted index."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,7 +38,8 @@ def inverted(rows: Rows, wanted: np.ndarray, longest: int) -> Index:
         np.empty(size, np.uint32),
     )
     _deal(rows, wanted, np.empty(len(rows.columns), np.uint64), index)
-    bring_forward(*index, longest + -longest % _BLOCK)
+    bits, most = index.values.view(np.int32), longest + -longest % _BLOCK
+    bring_forward(index.firsts, index.lengths, index.rows, bits, index.places, most)
     return index
 
 
@@ -46,7 +47,7 @@ def inverted(rows: Rows, wanted: np.ndarray, longest: int) -> Index:
 def _deal(rows: Rows, wanted: np.ndarray, taken: np.ndarray, index: Index) -> None:
     starts, columns, values = rows
     firsts, lengths = index.firsts, index.lengths
-    # Those that are wanted are listed first, since a branch would be hard to guess.
+    # The wanted entries are listed first, each with its row, as a branch would be hard to guess.
     n_taken = 0
     for row in range(len(starts) - 1):
         for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
@@ -59,11 +60,11 @@ def _deal(rows: Rows, wanted: np.ndarray, taken: np.ndarray, index: Index) -> No
         firsts[column] = end
         end, lengths[column] = end + (lengths[column] + _BLOCK - 1 & -_BLOCK), 0
     for place in range(n_taken):
-        row, entry = taken[place] >> np.uint64(32), np.uint32(taken[place])
-        column, value = columns[entry], values[entry]
+        owner, source = taken[place] >> np.uint64(32), np.uint32(taken[place])
+        column, value = columns[source], values[source]
         at = np.uint64(firsts[column] + lengths[column])
         lengths[column] += 1
-        index.rows[at], index.values[at], index.places[at] = row, value, entry
+        index.rows[at], index.values[at], index.places[at] = owner, value, source
 
 
 def nearest(
@@ -116,7 +117,7 @@ def _search(
 
 
 @inlined
-def _block(array: np.ndarray, first: int) -> tuple[np.generic, ...]:
+def _block(array: np.ndarray, first: int) -> tuple[Any, ...]:
     at = np.uint64
     return array[at(first)], array[at(first + 1)], array[at(first + 2)], array[at(first + 3)]
 

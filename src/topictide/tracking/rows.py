@@ -128,11 +128,12 @@ def _add_up(
 
 def cut(rows: Rows, most: int) -> Rows:
     """Keep each row's `most` largest values, as `bring_forward` does. It spoils the rows given."""
-    firsts, lengths = rows.starts[:-1], rows.lengths
-    bring_forward(firsts, lengths, rows.columns, rows.values, np.empty_like(rows.columns), most)
+    firsts, lengths, bits = rows.starts[:-1], rows.lengths, rows.values.view(np.int32)
+    bring_forward(firsts, lengths, rows.columns, bits, np.empty_like(rows.columns), most)
     return rows.pieces(firsts, lengths)
 
 
+@kernel
 def bring_forward(
     firsts: np.ndarray,
     lengths: np.ndarray,
@@ -141,23 +142,11 @@ def bring_forward(
     tags: np.ndarray,
     most: int,
 ) -> None:
-    """Shorten each stretch to its `most` largest values; of equal ones, the later.
+    """Shorten each stretch, in place, to its `most` largest values; of equal ones, the later.
 
-    It works in place, and moves each entry's tag with it. No value is negative.
+    `values` has the bits of floats that are not negative. They are in the same order, so the
+    least to keep is found a bit at a time, with no sort.
     """
-    _bring_forward(firsts, lengths, columns, values.view(np.int32), tags, most)
-
-
-@kernel
-def _bring_forward(
-    firsts: np.ndarray,
-    lengths: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    tags: np.ndarray,
-    most: int,
-) -> None:
-    """Such floats are ordered as their bits are, so the least to keep is found a bit at a time."""
     for row in range(len(firsts)):
         if lengths[row] <= most:
             continue

@@ -162,7 +162,8 @@ def _sweep(
                 for slot in range(batch):
                     new, test = proposed[index(slot)], uniforms[index(LANES + slot)]
                     sizes[topics[index(first + slot)]] -= 1
-                    # Only rounding can propose a topic of the padding.
+                    # Only rounding can propose a topic of the padding. The batch's first uniforms
+                    # are spent, so a second try may write over them.
                     while (
                         new >= n_topics or test * (real(sizes[new]) + beta_sum) * bounds[new] >= one
                     ):

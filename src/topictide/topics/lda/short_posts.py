@@ -9,7 +9,8 @@ mass has two parts, and neither needs a pass over the topics:
 
 Only n_k ties the tokens of a batch together (see `streams`). They are drawn with the whole batch
 left out of n_k, in short loops whose branches are easy to guess. A last test, which hardly ever
-fails, makes up for the tokens left out and keeps the draw exact.
+fails, makes up for the tokens left out and keeps the draw exact. A set of the batch's tokens is an
+integer, with a bit for each one's stream.
 """
 
 from typing import Any, NamedTuple
