@@ -16,6 +16,7 @@ PARTS = {
     "day": million.whole_day,
     "sequential": limits.sequential_share,
     "samplers": limits.samplers,
+    "kernels": limits.released_samplers,
     "floors": limits.floors,
 }
 

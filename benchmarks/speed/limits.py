@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ from numba import njit
 import topictide
 from benchmarks.lda import cases, trials
 from benchmarks.lda.libraries import OURS, SAMPLERS
+from benchmarks.metered import Metered
 from benchmarks.speed import day
 from benchmarks.speed.bench import Bench, Row
 from topictide import text
@@ -34,6 +36,22 @@ def samplers(bench: Bench) -> Iterator[Row]:
         ours = trials.medians(done, OURS)[-1].seconds
         if peer := trials.fastest_peer(done):
             yield Row(f"Sampler, {case.title}, CPU s: {peer.library}, ours", peer.seconds, ours)
+
+
+def released_samplers(bench: Bench) -> Iterator[Row]:
+    """Ratios to a peer differ much between processors, so this shows what the kernels gained."""
+
+    def seconds(name: str, **environment: str) -> float:
+        command = "-m", "benchmarks.speed.one_fit", bench.corpora, name
+        return float(Metered(*command, environment=os.environ | environment).finish()[0])
+
+    if bench.release is None:
+        return
+    old = str(bench.release / "src")
+    for name, case in cases.CASES.items():
+        rounds = [(seconds(name, PYTHONPATH=old), seconds(name)) for _ in range(bench.repeats)]
+        medians = map(median, zip(*rounds, strict=True))
+        yield Row(f"Sampler, {case.title}, CPU s: the first release, now", *medians)
 
 
 def floors(bench: Bench) -> Iterator[Row]:
