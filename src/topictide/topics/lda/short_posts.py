@@ -48,8 +48,9 @@ class ShortPostSampler:
     """Time per token grows with the length of its post, and hardly with the number of topics."""
 
     def __init__(self, tokens: np.ndarray, offsets: np.ndarray, n_terms: int) -> None:
-        self._tokens, self._schedule = tokens, schedule(tokens, offsets, n_terms)
-        self._n_terms = n_terms
+        self._schedule = schedule(tokens, offsets, n_terms)
+        self._term_starts = group_starts(tokens, n_terms)
+        self._by_term = group_order(tokens, self._term_starts)
         self._longest = simd.padded(int(np.diff(offsets).max()))
 
     def sweep(self, topics: np.ndarray, given: Conditions, seeds: np.ndarray) -> np.ndarray:
@@ -75,11 +76,15 @@ class ShortPostSampler:
 
     def _pools(self, topics: np.ndarray, given: Conditions) -> tuple[np.ndarray, np.ndarray]:
         """List the topics of each term's tokens: this partition's, then those of the others."""
-        others = given.others
-        terms = np.concatenate([self._tokens, others.terms.repeat(others.amounts)])
-        topics = np.concatenate([topics, others.topics.repeat(others.amounts)])
-        starts = group_starts(terms, self._n_terms)
-        return topics[group_order(terms, starts)], starts
+        own, starts, others = topics[self._by_term], self._term_starts, given.others
+        if not len(others.terms):
+            return own, starts
+        sizes = np.bincount(others.terms, others.amounts, len(starts) - 1).astype(np.int64)
+        stretches = np.column_stack([np.diff(starts), sizes]).ravel()
+        is_own = np.tile([True, False], len(sizes)).repeat(stretches)
+        pools = np.empty(len(is_own), np.uint16)
+        pools[is_own], pools[~is_own] = own, others.topics.repeat(others.amounts)
+        return pools, np.append(0, stretches.cumsum()[1::2])
 
 
 @kernel
