@@ -29,7 +29,7 @@ T = TypeVar("T")
 
 # A process takes a second or two to start, which a smaller job would not win back.
 POSTS_FOR_PROCESSES = 10_000
-_FULL_SLOT = 3_000  # posts
+_FULL_SLOT = 10_000  # posts
 _MOST_PROCESSES = 3  # More would wait for the tracker.
 
 
