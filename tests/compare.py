@@ -24,3 +24,28 @@ def chain_about(run, word):
     """The chain with most of the posts that hold this word."""
     posts = run.posts()
     return posts.filter(posts["text"].str.contains(word))["chain"].drop_nulls().mode().min()
+
+
+def assert_one_count(run):
+    """The tables of stories count the posts that are stored, and the file is sound."""
+    posts, stories, timeline = run.posts(), run.stories(), run.timeline(level="story")
+    assert run.slots()["slot", "posts"].rows() == sorted(posts["slot"].value_counts().rows())
+    found = stories.filter(stories["kind"] != "defined")
+    assert found["story", "posts"].rows() == sorted(
+        posts["story"].drop_nulls().value_counts().rows()
+    )
+    totals = dict(run.slots()["slot", "posts"].rows())
+    for story, size, authors in stories["story", "posts", "authors"].rows():
+        own, course = run.posts(story=story), timeline.filter(story=story)
+        assert (size, authors) == (len(own), own["author"].drop_nulls().n_unique())
+        assert course["slot", "posts"].rows() == sorted(own["slot"].value_counts().rows())
+        for slot, count, share in course["slot", "posts", "share"].rows():
+            assert abs(share - count / totals[slot]) < 1e-9
+    for level in "chain", "strand":
+        counts = posts.drop_nulls(level).group_by("slot", level).len()
+        assert sorted(run.timeline(level=level)["slot", level, "posts"].rows()) == sorted(
+            counts.rows()
+        )
+    assert run.timeline(level="story", by="author")["posts"].sum() == stories["posts"].sum()
+    with run._database.reading() as session:
+        assert list(session.findings()) == []

@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -39,7 +41,7 @@ def test_kept_fields_keep_their_types_and_never_replace_a_column():
 def test_skipped_and_late_records_are_warned_of(run_file, caplog):
     topictide.track([post("river", 1, "late"), {"time": "", "text": "dam"}], run_file)
     assert "run.skipped()" in caplog.text
-    assert "run.rebuild()" in caplog.text
+    assert "1 post came late" in caplog.text
 
 
 def test_a_misspelt_option_and_a_closed_run(run_file):
@@ -50,7 +52,9 @@ def test_a_misspelt_option_and_a_closed_run(run_file):
 
 
 # Only hindsight has a BIC curve, and the first format had no strands or edits.
-@pytest.mark.parametrize(("version", "empty"), [(1, {"strands", "edits", "bic"}), (2, {"bic"})])
+@pytest.mark.parametrize(
+    ("version", "empty"), [(1, {"strands", "edits", "bic"}), (2, {"bic"}), (3, {"bic"})]
+)
 def test_a_file_of_each_format_opens_and_takes_more_posts(tmp_path, version, empty):
     path = shutil.copy(Path(__file__).parent / f"fixtures/format-{version}.tide", tmp_path)
     with topictide.open(path) as run:
@@ -59,3 +63,24 @@ def test_a_file_of_each_format_opens_and_takes_more_posts(tmp_path, version, emp
         flood = chain_about(run, "flood")
         run.add(invented.posts({"flood": [4], "election": [4]}, seed=1))
         assert run.timeline().filter(chain=flood)["slot"].max().day == 5
+
+
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [
+        ("levee OR dam -boats", "levee OR dam -boats"),
+        ("(levee NOT dam", '"(levee" "NOT" dam'),
+        ('-mud OR levee or "river rain', '-mud levee "or" "river rain"'),
+    ],
+)
+def test_a_stored_query_keeps_its_meaning(tmp_path, then, now):
+    path = shutil.copy(Path(__file__).parent / "fixtures/format-2.tide", tmp_path)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        query = "UPDATE edits SET arguments = json_replace(arguments, '$.query', ?)"
+        connection.execute(query, (then,))
+    with topictide.open(path) as run:
+        assert run.edits()["query"].drop_nulls().to_list() == [now]
+        assert "may be too narrow" in run.methods()
+        run.add([post("levee not dam or river rain", 3.9, "new")])
+        assert run.edits()["query"].drop_nulls().to_list() == [now]
+        assert "new" in run.posts(story="Levees")["id"]

@@ -36,7 +36,9 @@ def intervals(path: Path, labels: dict[str, str]) -> Iterator[Row]:
             fits = label_of == subject
             truth = fits[inside].mean(), fits[inside].sum() / fits.sum(), fits.sum()
             for _ in range(_DRAWS):
-                draw = Draw(story, [], *drawing.stratified(inside, outside, _SHEET, chance))
+                draw = Draw(
+                    story, [len(inside), 0], *drawing.stratified(inside, outside, _SHEET, chance)
+                )
                 row = reading.figures(draw, dict(enumerate(fits[draw.posts].astype(float))))
                 trials.append(_judged(row, dict(zip(_FIGURES, truth, strict=True))))
     rows = pl.DataFrame(trials)
@@ -76,6 +78,7 @@ def _judged(row: dict[str, float], truth: dict[str, float]) -> dict[str, float]:
         "Corrected error": corrected,
         "Nearer": corrected < raw,
         "Farther": corrected > raw,
+        "Bounded": bool(np.isfinite(row["posts_estimate_high"])),
         "Width of recall's": row["recall_high"] - row["recall_low"],
     }
 

@@ -28,7 +28,7 @@ RANKINGS = ("share", "burst")
 KEYWORDS = 10
 LEVELS = ("chain", "story", "strand")
 # It goes up whenever the same posts and settings would give other results.
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 
 
 class Post(msgspec.Struct, gc=False):
@@ -47,15 +47,26 @@ class Post(msgspec.Struct, gc=False):
     fields: dict[str, Any] | None = None  # kept fields: JSON values, by the name the user gave
     source: str = ""
     row: int = 0
-    # How the first release may have stored it, under another id or time. Not itself stored.
-    formerly: tuple["Post", ...] = ()
+    # The rest is not stored with it.
+    formerly: tuple["Post", ...] = ()  # how the first release may have stored it
+    alias: str = ""  # the id by which its server announces a deletion, if that is another
+    is_file: bool = False  # its id is its path from the folder that was given
 
     @property
     def full_text(self) -> str:
         return " ".join(part for part in (self.title, self.text) if part)
 
 
-STORED_FIELDS = Post.__struct_fields__[:-1]
+STORED_FIELDS = Post.__struct_fields__[: Post.__struct_fields__.index("formerly")]
+
+
+class Deletion(msgspec.Struct, frozen=True, gc=False):
+    """A platform's notice that a post is gone, or all that an account had posted by some time."""
+
+    platform: str
+    id: str = ""
+    account: str = ""
+    time: int | None = None
 
 
 class Skipped(msgspec.Struct, gc=False):
@@ -64,12 +75,18 @@ class Skipped(msgspec.Struct, gc=False):
     source: str
     row: int
     reason: str
+    deletion: Deletion | None = None  # what the record asks for
 
+
+PRIVATE = "private: --include-private reads it"
+ERASED = "erased: it was deleted by its author or platform, or with `erase`"
 
 # How the reasons for skipping begin, in every release, and what each is called in a count.
 _KINDS_OF_REASON = {
     "not a post": "not a post",
     "changed": "same id, other text",
+    "private": "private",
+    "erased": "deleted or erased",
     "no time|no date": "no time",
     "no text": "no text",
     "unreadable file": "unreadable file",
@@ -79,6 +96,7 @@ _KINDS_OF_REASON = {
     "not valid JSON|not a JSON object|not a dict|not an event": "unreadable record",
     "more cells": "more cells than the header",
     "repeats the header": "repeats the header",
+    "repeats a row": "repeats another sheet's row",
     "nested more than|holds more than": "past a limit",
 }
 
@@ -104,6 +122,7 @@ class Account:
     already_stored: int
     skipped: int
     late: int  # of those stored, the ones whose slot had closed
+    erased: int = 0  # posts of earlier calls that this one's deletion notices have removed
 
 
 @dataclasses.dataclass(frozen=True)

@@ -17,7 +17,7 @@ from topictide.errors import TopictideError
 from topictide.pipeline import forks, outputs
 from topictide.pipeline.options import ModelOptions, Options
 from topictide.records import Account
-from topictide.results import breakdown, defined, edits, export, ranking, search, tables
+from topictide.results import breakdown, defined, edits, export, search, snow, tables
 from topictide.results.filters import Filters
 from topictide.results.stories import Stories
 from topictide.settings import Settings
@@ -72,7 +72,7 @@ class Run:
         until: str | date | None = None,
         **options: Unpack[ModelOptions],
     ) -> "Run":
-        """Model the stored posts again as a new run, late ones included.
+        """Model the stored posts again as a new run, with the names, edits and validations.
 
         Settings that are left out stay as they are. Posts at or after `until` are left out.
         """
@@ -110,6 +110,17 @@ class Run:
     def undo(self, edit: int | None = None) -> None:
         """Take back the edit with this number in `edits()`, or else the latest."""
         edits.undo(self._database, edit)
+
+    def erase(
+        self, *ids: str, author: str | Iterable[str] | None = None, search: str | None = None
+    ) -> int:
+        """Remove these posts, this author's and those that match, for good. Returns how many.
+
+        Their reposts go with them. The other posts keep their stories.
+        """
+        from topictide.results.edits.erasing import erase
+
+        return erase(self._database, ids, author, search)
 
     def predict(self, texts_or_source: Any, **options: Any) -> pl.DataFrame:
         """Give each text its `story`, `label`, `chain`, `strand` and `score`, or nulls.
@@ -366,17 +377,17 @@ class Run:
     def _add_previews(self, top: int, rank: str, *, retry: bool) -> "Tally":
         from topictide.pipeline.previews import add_previews
 
-        with self._database.reading() as session:
-            links = ranking.top_links(session, top, rank)
+        with self._view(rank) as stories:
+            links = snow.top_links(stories, top)
         return add_previews(self._database, links, retry=retry)
 
     def _rebuild(
         self, out: _Path | None, options: Mapping[str, Any], listener: "Listener | None" = None
     ) -> tuple["Run", Account]:
-        from topictide.pipeline import ingest
+        from topictide.pipeline.rebuilding import rebuild
 
         database = Database(out)
-        account = ingest.rebuild(self._database, database, options, listener)
+        account = rebuild(self._database, database, options, listener)
         defined.catch_up(database)
         return Run(database), account
 

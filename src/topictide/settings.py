@@ -39,7 +39,7 @@ class Preset:
     tags_from_nmf: bool = False  # a post's neighbours are found in a latent space
     merges_topics: bool = True  # into themes
     chains_of_topics: bool = False  # in hindsight, an HMM links topics instead of posts
-    headlines_from_pages: bool = False  # in the SNOW format
+    submits_topics: bool = False  # in the SNOW format, headed by their linked pages
 
 
 PRESETS = {
@@ -57,7 +57,7 @@ PRESETS = {
         english_with_stopwords=True,
         keeps_boilerplate=True,
         tags_from_nmf=True,
-        headlines_from_pages=True,
+        submits_topics=True,
     ),
     "ddtm": Preset(
         {"window": 1, "topics": 30, "min_count": 5, "hindsight": True, "iterations": 100},
@@ -296,7 +296,7 @@ def one_of(value: object, choices: tuple[str, ...]) -> str:
     return str(value).lower()
 
 
-def _switch(value: object) -> bool:
+def switch(value: object) -> bool:
     if value not in (True, False):
         raise ValueError("give True or False")
     return bool(value)
@@ -315,12 +315,12 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "similarity": partial(one_of, choices=SIMILARITIES),
     "partitions": partial(whole_number, low=1, high=1000),
     "granularity": _granularity,
-    "hindsight": _switch,
+    "hindsight": switch,
     "preset": partial(one_of, choices=tuple(PRESETS)),
-    "sentiment": _switch,
+    "sentiment": switch,
     "sentiment_model": sentiment_model,
-    "complete_tags": _switch,
-    "passages": _switch,
+    "complete_tags": switch,
+    "passages": switch,
     "embeddings": _embeddings,
 }
 

@@ -96,6 +96,24 @@ class Calendar:
         return to_instant(max(wall, _EARLIEST).replace(tzinfo=ZoneInfo(self._timezone)))
 
 
+_MOST_STRAYS = 3
+RECENT_POSTS = 100 + _MOST_STRAYS
+
+
+def latest_credible(times: Sequence[int], length: str) -> int:
+    """Return the first of these times, which go from the latest back, that is no stray.
+
+    Strays are a few posts after a gap of over a week, three slots, and twice any gap before it.
+    """
+    gaps = [later - earlier for later, earlier in pairwise(times)]
+    least = max(duration("1w"), 3 * duration(length))
+    for strays in range(min(_MOST_STRAYS, (len(times) - 1) // 2), 0, -1):
+        before = gaps[strays : strays + RECENT_POSTS - _MOST_STRAYS - 1]
+        if gaps[strays - 1] > max(least, 2 * max(before)):
+            return times[strays]
+    return times[0]
+
+
 # Each length that `auto` may choose, and the longest span of posts that it suits.
 _LONGEST_SPAN = {
     "1m": "20m",

@@ -1,7 +1,6 @@
 import dataclasses
 import json
 import os
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -37,7 +36,9 @@ def test_help_imports_nothing_heavy():
 def test_the_command_line_and_python_take_the_same_options():
     assert set(options.SETTINGS) == {field.name for field in dataclasses.fields(Settings)}
     assert set(options.INPUT) == set(INPUT_OPTIONS)
-    assert {*options.SETTINGS, *options.INPUT, *options.COMPUTE} == set(Options.__annotations__)
+    assert {*options.SETTINGS, *options.INPUT, *options.COMPUTE, "complete"} == set(
+        Options.__annotations__
+    )
 
 
 def test_unknown_commands_and_none(cli):
@@ -63,13 +64,10 @@ def test_a_terminal_gets_a_progress_bar(cli, posts_file, monkeypatch):
     assert "Modelling" not in made.out
 
 
-def test_late_posts_are_counted_with_a_command_that_includes_them(cli, run_file):
+def test_late_posts_are_told_of_and_counted(cli, run_file):
     invented.write(Path("late.jsonl"), [post("flood river levee", 1, "late")])
-    (line,) = (s for s in cli("run", "late.jsonl", "-o", run_file).err.splitlines() if "came" in s)
-    assert line.startswith("1 post came late")
-    assert "1 late post" in cli("show", run_file).out
-    assert cli(*shlex.split(line.partition(": topictide ")[2])).status == 0
-    assert "late" not in topictide.open("news-rebuilt.tide").posts()["status"]
+    assert "1 post came late" in cli("run", "late.jsonl", "-o", run_file).err
+    assert "601 posts" in cli("show", run_file).out
 
 
 def test_rebuild_takes_settings_and_a_period(cli, run_file):

@@ -52,6 +52,9 @@ def test_coding_sheets(tmp_path):
     def use(case, _):
         (path := tmp_path / "sheet.csv").write_bytes(case)
         with suppress(TopictideError):
-            codes.by_coder(*read_sheet(path))
+            name, rows = read_sheet(path)
+            places = dict(zip(rows, range(len(rows)), strict=True))
+            strata = [place % 2 for place in range(len(rows))]
+            codes.by_coder(name, rows, codes.columns(name, rows), [places], strata)
 
     hunt([sheet.encode() for sheet in SHEETS], use)

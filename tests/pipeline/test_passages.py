@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import topictide
+from tests import invented
 from topictide.pipeline.passages import passages
 
 ONE, TWO = ("The ferry sails. " * 9).strip(), ("The school is shut. " * 9).strip()
@@ -33,3 +34,11 @@ def test_the_setting_is_stored_and_passages_keep_their_documents_id():
     assert run.rebuild(workers=1).posts()["id"].to_list() == ["a#1", "a#2", "b"]
     with pytest.raises(topictide.TopictideError, match="holds only passages"):
         run.rebuild(passages=False)
+
+
+def test_watch_cuts_them_too(cli, tmp_path, monkeypatch):
+    post = {"id": "a", "date": "2024-03-01", "text": f"{ONE}\n\n{TWO}"}
+    with invented.write(tmp_path / "in.jsonl", [post]).open() as lines:
+        monkeypatch.setattr("sys.stdin", lines)
+        assert cli("watch", "-", "-o", "a.tide", "--passages").status == 0
+    assert topictide.open("a.tide").posts()["id"].to_list() == ["a#1", "a#2"]

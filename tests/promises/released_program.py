@@ -357,7 +357,7 @@ def tracking_in_python():
     added = run.add([*posts([0, 2, 3]), {"id": "x", "time": "", "text": "undated"}])
     counts = added.read, added.stored, added.already_stored, added.skipped, added.late
     assert counts == (121, 80, 40, 1, 40) and warnings
-    assert len(run.skipped()) == 1 and len(run.posts().filter(status="late")) == 40
+    assert len(run.skipped()) == 1 and len(run.posts()) == 160
     rebuilt = run.rebuild(
         out="again.tide",
         since=date(2021, 3, 1),

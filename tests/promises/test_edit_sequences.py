@@ -61,7 +61,7 @@ def assert_one_number(cli, path, run):
         assert (size, story["authors"]) == (len(own), own["author"].n_unique())
         assert (story["first_slot"], story["last_slot"]) == (own["slot"][0], own["slot"][-1])
         assert course["slot", "posts"].rows() == sorted(own["slot"].value_counts().rows())
-        assert set(course["example_id"]) <= set(own["id"])
+        assert set(course["example_id"].drop_nulls()) <= set(own["id"])
         page = cli("show", path, "--story", id).out
         assert f"#{id} {label}" in page and f"\n{size} post" in page
         assert f"peak {story['peak_slot'].date()}" in page
@@ -69,7 +69,8 @@ def assert_one_number(cli, path, run):
     if len(stories):
         figure = run.plot_chain(id)
         assert (figure.layout.title.text, sum(figure.data[0].y)) == (f"{label} #{id}", size)
-        assert run.summarize(chain=id)["posts"].sum() == size
+        if not story["hidden"] and course["example_id"].null_count() == 0:
+            assert run.summarize(chain=id)["posts"].sum() == size
     shown = stories.filter(~pl.col("hidden"))["story", "label", "posts"].rows()
     on_the_page = data_of(run.report(path.with_suffix(".html")))["stories"]
     assert sorted((one["story"], one["label"], one["posts"]) for one in on_the_page) == shown

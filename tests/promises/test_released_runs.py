@@ -44,7 +44,9 @@ def assert_opens_whole(path, kind):
     with topictide.open(path) as run:
         for name in released.TABLES:
             assert_has(getattr(run, name)(), released.table(kind, name))
-        assert_frame_equal(run.timeline(by="story"), released.table(kind, "timeline_by_story"))
+        split, then = run.timeline(by="story"), released.table(kind, "timeline_by_story")
+        # Intervals are not stored, and have since been widened where they were too narrow.
+        assert_frame_equal(split.drop("^.*_(low|high)$"), then.drop("^.*_(low|high)$"))
         settings = released.settings(kind)
         assert {name: getattr(run.settings, name) for name in settings} == settings
 
@@ -157,9 +159,14 @@ def test_an_append_keeps_the_closed_slots_and_the_names(path, kind):
     closed = pl.col("slot") <= last_closed["slot"]
     with topictide.open(path) as run:
         for name in released.BY_SLOT:
-            assert_has(
-                getattr(run, name)().filter(closed), released.table(kind, name).filter(closed)
+            now, then = (
+                rows.filter(closed) for rows in (getattr(run, name)(), released.table(kind, name))
             )
+            # The first write files the late post, which the release left out of every count.
+            if name == "posts":
+                now, then = (rows.filter(pl.col("status") != "late") for rows in (now, then))
+            assert_has(now, then.drop("posts", "texts") if name == "slots" else then)
+        assert run.slots()["posts"].sum() == len(run.posts())
         for name in "previews", "skipped":
             assert_has(getattr(run, name)(), released.table(kind, name))
         ended = pl.col("slot_end") <= last_closed["slot_end"]

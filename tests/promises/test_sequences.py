@@ -251,7 +251,10 @@ class Sequence:
         posts = table(run, "posts")
         posts = posts.filter(posts["status"] != "late")
         clean = topictide.track([self.posts[id] for id in posts["id"]], **OPTIONS)
-        for name in set(TABLES) - {"skipped"}:
+        views = (
+            {"slots", "stories", "chains", "strands"} if run.posts().height > len(posts) else set()
+        )
+        for name in set(TABLES) - {"skipped"} - views:  # Those count or follow the late posts.
             own = posts if name == "posts" else table(run, name)
             assert_frame_equal(own, table(clean, name), check_exact=True)
 

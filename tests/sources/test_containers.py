@@ -92,10 +92,18 @@ def test_a_workbook_as_people_keep_it(read, caplog):
         [None, 8.0, "2024-03-01 11:00", 2024],
         [None, 5.70306133677760e17, 45352.5, None, "a note"],
     ]
-    read_posts = read(workbook(notes=[["Made in March"]], posts=posts, april=posts))
+    april = [posts[2], posts[3], [None, 9, "2024-04-01", "later"]]
+    log = [["date", "comment"], ["2024-05-01", "checked"]]
+    read_posts = read(workbook(notes=[["Made in March"]], posts=posts, april=april, log=log))
     assert summary(read_posts[:2]) == [("7", READ[0][1], "first\nline"), ("8", READ[1][1], "2024")]
     assert (read_posts[2].row, read_posts[2].text) == (7, "")
-    assert "only the sheet 'posts' is read; save 'april' apart" in caplog.text
+    repeated, later = read_posts[3:]
+    assert (repeated.reason, later.text, later.row) == (
+        "repeats a row of an earlier sheet",
+        "later",
+        10,
+    )
+    assert "the sheet 'log' is not read" in caplog.text
 
 
 def test_a_workbook_without_the_columns(refusal):
@@ -116,7 +124,7 @@ def test_a_folder(read, refusal, tmp_path, caplog):
     others = {"README.md": b"# Notes\n", ".hidden.csv": b"?", "~$a.xlsx": b"?", "a.tide-lock": b""}
     write_files(tmp_path, files | others)
     assert [Path(post.source).name for post in read(tmp_path)] == ["a.csv.gz"] * 2 + ["day.txt"] * 2
-    assert "passed over 2 of its 4 files" in caplog.text
+    assert all(name in caplog.text for name in ("README.md", "quiet.jsonl", ".hidden", "~$a"))
     write_files(tmp_path, {"c.csv": b"date,words\n2024,a\n", "notes/README.md": b"# Notes\n"})
     *posts, skipped = read(tmp_path)
     assert (len(posts), Path(skipped.source).name) == (4, "c.csv")
@@ -145,7 +153,7 @@ def test_of_a_twitter_archive_only_the_tweets_are_read(read, tmp_path, caplog):
     write_files(tmp_path, files)
     posts = sorted((post.id, post.author, post.text) for post in read(tmp_path))
     assert posts == [("1", "ferry", "a & b"), ("2", "ferry", "a & b")]
-    assert not caplog.text
+    assert "account.js" in caplog.text and "tweets" not in caplog.text.replace(str(tmp_path), "")
 
 
 def test_a_parquet_cell_past_the_limit(refusal):

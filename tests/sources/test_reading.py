@@ -58,8 +58,8 @@ def test_paths_are_checked_first_and_named_as_given(tmp_path, monkeypatch):
     Path("a.csv").write_text(TABLE)
     with pytest.raises(TopictideError, match=r"^b\.csv: no such file$"):
         read_posts(["a.csv", "b.csv"], InputOptions())
-    first, second = read_posts(["./a.csv", Path("a.csv")], InputOptions())
-    assert (first.source, second.source, first.id) == ("./a.csv", "a.csv", second.id)
+    (post,) = read_posts(["./a.csv", Path("a.csv")], InputOptions())
+    assert post.source == "./a.csv"
 
 
 def test_a_file_without_permission(refusal, monkeypatch):

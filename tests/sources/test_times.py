@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 
 import pytest
 
@@ -116,6 +117,13 @@ def test_an_open_order_asks_for_a_format_that_works(read, refusal):
 def test_dotted_dates_are_day_first_with_a_warning(times, caplog):
     assert times("01.02.2024") == ["2024-02-01 00:00:00"]
     assert "day first" in caplog.text
+
+
+@pytest.mark.parametrize("time", ["03.04.2024 9:05 PM", "3.4.24 9:05am", "03.04.2024 9 p.m."])
+def test_dotted_dates_with_a_twelve_hour_clock_are_ambiguous(read, refusal, time):
+    table = f"date,text\n{time},a\n"
+    advice = re.search(r"give --time-format '.*' or '(.*)'", refusal(table))
+    assert utc(read(table, time_format=advice[1])[0]).startswith("2024-03-04")
 
 
 def test_a_given_format(times):

@@ -28,6 +28,7 @@ COMMANDS = (
     "report",
     "rename",
     "edit",
+    "erase",
     "predict",
     "sample",
     "validate",

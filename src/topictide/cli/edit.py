@@ -64,7 +64,9 @@ def exclude(run: str, ids: tuple[str, ...]) -> None:
 @command.command()
 @click.argument("label")
 @click.argument("more", metavar="", nargs=-1)
-@click.option("--query", help='The posts that match: words, "a phrase", OR, -word and prefix*.')
+@click.option(
+    "--query", help='The posts that match: words, "a phrase", prefix*, AND, OR, NOT, ( ).'
+)
 @click.option(
     "--like", metavar="POST_ID...", multiple=True, help="The posts like these. Five are enough."
 )

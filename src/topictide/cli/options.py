@@ -43,6 +43,7 @@ INPUT: _Table = {
     "time_format": ("CODES", "strptime codes, such as '%d/%m/%Y %H:%M'."),
     "format": ("FORMAT", "Such as csv or jsonl. Found from the content if left out."),
     "encoding": ("NAME", "Such as utf-8 or cp1250. Found from the content if left out."),
+    "include_private": (None, "Read direct messages, private channels and followers-only posts."),
 }
 COMPUTE: _Table = {
     "workers": ("N", "Threads to use. Results don't depend on it.  [default: all cores]"),
@@ -50,6 +51,12 @@ COMPUTE: _Table = {
 }
 _REPEATABLE = {"keep_field", "text_field"}
 
+complete_option = click.option(
+    "--complete",
+    is_flag=True,
+    default=None,
+    help="The collection is finished: its last slot is whole, and not partial.",
+)
 rank_option = click.option(
     "--rank",
     type=click.Choice(RANKINGS, case_sensitive=False),

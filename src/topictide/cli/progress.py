@@ -37,6 +37,9 @@ class _Bar(Listener):
     def created(self, settings: Settings) -> None:
         self._messages.say(f"Settings: {settings}")
 
+    def changed(self, line: str) -> None:
+        self._messages.say(f"{line[0].upper()}{line[1:]}.", "yellow")
+
     def modelling(self, done: int, total: int) -> None:
         count = f"{done:,} of {counted(total, 'post')}"
         self._progress.update(
@@ -87,10 +90,5 @@ def _account_for(messages: Terminal, account: Account, path: Path) -> None:
     )
     if account.skipped:
         messages.say(f"To see why: {command_line('export', path, 'skipped')}")
-    if account.late:
-        rebuild = command_line("rebuild", path, "-o", path.with_stem(f"{path.stem}-rebuilt"))
-        messages.say(
-            f"{counted(account.late, 'post')} came late, for slots that had closed: "
-            f"stored, but not modelled. To include them: {rebuild}",
-            "yellow",
-        )
+    if account.erased:
+        messages.say(f"Erased {counted(account.erased, 'stored post')}, deleted at the source.")

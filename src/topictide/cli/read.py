@@ -39,6 +39,7 @@ def command(
     zone, advice = settings.timezone, ""
     posts = skipped = faults = 0
     reading, source = InputOptions(**given, timezone=zone), ""
+    reading.notes.most_named = None
     for record in in_passages(read_posts(inputs, reading), settings):
         if source != (source := record.source):
             for line in reading.notes.take_chosen():

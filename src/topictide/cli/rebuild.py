@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import topictide
-from topictide.cli.options import COMPUTE, SETTINGS, options
+from topictide.cli.options import COMPUTE, SETTINGS, complete_option, options
 
 
 @click.command("rebuild")
@@ -13,12 +13,13 @@ from topictide.cli.options import COMPUTE, SETTINGS, options
 @click.option("-o", "--out", metavar="NEW", required=True, help="The new run file.")
 @click.option("--since", metavar="TIME", help="Leave out posts before this time.")
 @click.option("--until", metavar="TIME", help="Leave out posts at or after this time.")
+@complete_option
 @options(SETTINGS)
 @options(COMPUTE)
 def command(run: str, out: str, **given: Any) -> None:
-    """Model a run's posts again, late ones included.
+    """Model a run's posts again, as a new run.
 
-    RUN stays as it is. Settings that are left out are taken from it.
+    RUN stays as it is. Its names, edits, validations and omitted settings carry over.
 
     \b
     Example:

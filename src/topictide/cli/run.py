@@ -4,12 +4,13 @@ from typing import Any
 
 import click
 
-from topictide.cli.options import COMPUTE, INPUT, SETTINGS, options
+from topictide.cli.options import COMPUTE, INPUT, SETTINGS, complete_option, options
 
 
 @click.command("run")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("-o", "--out", metavar="RUN", required=True, help="The run file, such as news.tide.")
+@complete_option
 @options(SETTINGS, defaults=True)
 @options(INPUT)
 @options(COMPUTE)

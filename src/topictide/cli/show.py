@@ -15,7 +15,7 @@ from topictide.records import RANKINGS
 @click.option(
     "--search",
     metavar="QUERY",
-    help='The stories with these words, and the main one in full. Also "a b", OR, -a and a*.',
+    help='The stories with these words, the main one in full. Also "a b", a*, AND, OR, NOT, ( ).',
 )
 @click.option("--since", metavar="TIME", help="Only the slots from this time on.")
 @click.option("--until", metavar="TIME", help="Only the slots that begin before this time.")

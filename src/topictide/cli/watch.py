@@ -77,6 +77,8 @@ def command(
             )
     if match:
         bulletin.messages.say(f"Left out by --match: {counted(left_out, 'record')}.")
+    if account.late:
+        bulletin.messages.say(f"Came late, and count in stories: {counted(account.late, 'post')}.")
     if run is not None:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
             conclude(run, account)

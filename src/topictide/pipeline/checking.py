@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from topictide.errors import TopictideError
-from topictide.pipeline import heirs, ingest
+from topictide.pipeline import carrying, ingest
 from topictide.records import Account
 from topictide.settings import Settings
 from topictide.store import salvage
@@ -61,7 +61,9 @@ def rescue(run: str, out: str, options: Mapping[str, Any], listener: ingest.List
             account = call.create(remains.settings() or Settings(), records)
         try:
             with Database(run).reading() as old:
-                heirs.carry_over(old, new)
+                with new.writing() as session, session.transaction():
+                    session.erased.copy(old.erased)
+                carrying.carry_over(old, new)
         except DamagedRun:
             _warn_of_lost_work(remains)
     return account

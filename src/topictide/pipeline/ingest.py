@@ -10,7 +10,7 @@ from typing import Any
 
 from topictide import slots
 from topictide.errors import TopictideError
-from topictide.pipeline import cluster, heirs, model
+from topictide.pipeline import carrying, cluster, erasing, late, model
 from topictide.pipeline.crew import Recruits
 from topictide.pipeline.passages import in_passages
 from topictide.records import Account, Post, Skipped, advice_on
@@ -19,8 +19,8 @@ from topictide.settings import (
     NO_EMBEDDINGS,
     Settings,
     checked,
-    may_be_model,
     split_revision,
+    switch,
     whole_number,
 )
 from topictide.sources import InputOptions, Notes, read_posts
@@ -39,6 +39,7 @@ INPUT_OPTIONS = (
     "time_format",
     "format",
     "encoding",
+    "include_private",
 )
 _CHOICES = "chosen_columns"  # stored beside those options
 _MAX_WORKERS = 1024
@@ -65,12 +66,16 @@ class Listener:
     def embedding(self, done: int, total: int) -> None:
         """Called from the workers. `total` grows as they reach more slots."""
 
+    def changed(self, line: str) -> None:
+        """Slots that were closed have changed, or their stories have."""
+        logging.getLogger("topictide").warning(line)
+
     def finished(self, account: Account) -> None:
         warn = logging.getLogger("topictide").warning
         if account.skipped:
             warn(f"{account.skipped:,} of {account.read:,} records skipped: see run.skipped()")
-        if account.late:
-            warn(f"{account.late:,} posts came late and are not modelled: see run.rebuild()")
+        if account.erased:
+            warn(f"stored posts that are erased, as their source deleted them: {account.erased:,}")
 
 
 @dataclasses.dataclass
@@ -80,6 +85,7 @@ class Call:
     workers: int
     cluster: str | None
     listener: Listener
+    complete_until: int | None = None  # no more posts will come for the slots that end by then
     notes: Notes | None = None  # what reading has learnt
 
     @cached_property
@@ -102,33 +108,39 @@ class Call:
                 length = slots.choose_length(times, account.stored, settings.timezone)
                 settings = dataclasses.replace(settings, slot="1y" if self._years_only else length)
             _stamp(session, settings)
+            self._close_slots(session)
             advice = list(self._advice(session, settings))
         self._tell_choices()
         self.listener.created(settings)
         for line in advice:
             logging.getLogger("topictide").warning(line)
         with self.database.writing() as session:
-            self.model(session)
+            self.finish(session)
         self.listener.finished(account)
         return account
 
     def append(self, records: Callable[[Session, Settings], Records]) -> Account:
         with closing(self.recruits), self.database.writing() as session:
             settings = continued(session.settings, self.given)
+            erasing.finish(session)
             with session.transaction():
                 keep_settings(session, settings)
                 read = self.recruits.during(self.listener.reading(records(session, settings)))
-                closed_until = model.closed_until(session, settings)
-                account = session.ingest.store_records(read, closed_until)
+                account = session.ingest.store_records(read, session.results.end_of_closed_slots())
                 if settings.hindsight and account.stored:
                     raise TopictideError(
                         f"{self.database} was made with --hindsight and takes no new posts; "
                         "`topictide rebuild RUN -o NEW --no-hindsight` makes a run that does"
                     )
+                self._close_slots(session)
             self._tell_choices()
-            self.model(session)
+            self.finish(session)
         self.listener.finished(account)
         return account
+
+    def _close_slots(self, session: Session) -> None:
+        if self.complete_until is not None:
+            model.complete(session, self.complete_until)
 
     @property
     def _years_only(self) -> bool:
@@ -151,7 +163,40 @@ class Call:
                 "them at paragraphs (`topictide rebuild RUN -o NEW --passages`)"
             )
 
-    def model(self, session: Session) -> None:
+    def finish(self, session: Session, *, is_live: bool = False) -> None:
+        """Do all that is pending: erase, model, and find the late posts a place."""
+        if not is_live:  # A live stream chooses its own moments for that.
+            erasing.finish(session)
+        waiting = session.late.count_unfiled()
+        if waiting and (start := late.first_to_reopen(session, is_live=is_live)) is not None:
+            self._model_again(session, start)
+        else:
+            self._model(session)
+        waiting = min(waiting, session.late.count_unfiled())
+        late.file(session, self.workers)
+        if waiting and not is_live:
+            self.listener.changed(
+                f"{waiting:,} {'post' if waiting == 1 else 'posts'} came late, for slots that had "
+                "closed. Stories count late posts; chains, strands and topics stay as they were"
+            )
+
+    def _model_again(self, session: Session, start: int) -> None:
+        """It is one transaction, so that no reader meets new ids with the old edits."""
+        count = sum(time >= start for time in session.late.times())
+        with session.transaction():
+            work = carrying.Work(session)
+            late.reopen(session, start)
+            self._model(session)
+            late.file(session, self.workers)
+            carrying.carry_within(work, session, start, str(self.database))
+        since = slots.to_datetime(start, session.settings.timezone).isoformat(" ", "minutes")[:16]
+        self.listener.changed(
+            f"{count:,} posts came late, for slots that had closed, so the slots from "
+            f"{since.removesuffix(' 00:00')} on were modelled again. Names and edits are kept; "
+            "the stories that began since then may have new ids"
+        )
+
+    def _model(self, session: Session) -> None:
         with ExitStack() as stack:
             if (settings := session.settings).embeddings != NO_EMBEDDINGS:
                 stack.enter_context(embeddings.embedder(settings).telling(self.listener.embedding))
@@ -174,19 +219,27 @@ def keep_settings(session: Session, settings: Settings) -> None:
         session.meta.put("settings", settings)
 
 
-def _call(database: Database, options: Mapping[str, Any], listener: Listener | None) -> Call:
+def call_for(database: Database, options: Mapping[str, Any], listener: Listener | None) -> Call:
     given = dict(options)
     workers = given.pop("workers", None)
     if workers is None:
         workers = model.available_cores()
     workers = checked("workers", workers, partial(whole_number, low=1, high=_MAX_WORKERS))
     address = given.pop("cluster", None)
+    is_complete = checked("complete", given.pop("complete", None) or False, switch)
     # The settings are read more than once, which would use an iterator up.
     given = {k: tuple(v) if isinstance(v, Iterator) else v for k, v in given.items()}
     Settings().updated(given)
     if address is not None:
         cluster.check(address)
-    return Call(database, given, workers, address, listener or Listener())
+    return Call(
+        database,
+        given,
+        workers,
+        address,
+        listener or Listener(),
+        posts.END if is_complete else None,
+    )
 
 
 def add(
@@ -214,10 +267,10 @@ def prepare(
     inputs = {name: _input_option(name, value) for name, value in given.items()}
     inputs = {name: value for name, value in inputs.items() if value}
     others = {name: value for name, value in options.items() if name not in INPUT_OPTIONS}
-    return inputs, _call(database, others, listener)
+    return inputs, call_for(database, others, listener)
 
 
-def _input_option(name: str, value: Any) -> str | list[str]:
+def _input_option(name: str, value: Any) -> str | list[str] | bool:
     def check(value: Any) -> str | list[str]:
         may_repeat = name in ("keep_field", "text_field")
         is_many = may_repeat and isinstance(value, Iterable) and not isinstance(value, str | bytes)
@@ -227,14 +280,16 @@ def _input_option(name: str, value: Any) -> str | list[str]:
         words = list(dict.fromkeys(filter(None, words)))
         return words if name == "keep_field" or len(words) != 1 else words[0]
 
-    return checked(name, value, check)
+    return checked(name, value, switch if name == "include_private" else check)
 
 
 def remember_inputs(session: Session, inputs: Mapping[str, Any]) -> dict[str, Any]:
     """Store a call's input options for later calls, and return those of the earlier ones."""
     earlier = session.meta.get("input", {})
     kept = dict.fromkeys([*earlier.get("keep_field", ()), *inputs.get("keep_field", ())])
-    session.meta.put("input", earlier | inputs | {"keep_field": list(kept)})
+    # Each call must ask for private posts itself.
+    lasting = {name: value for name, value in inputs.items() if name != "include_private"}
+    session.meta.put("input", earlier | lasting | {"keep_field": list(kept)})
     return earlier
 
 
@@ -257,55 +312,6 @@ def create_empty(database: Database, settings: Settings) -> None:
 def _stamp(session: Session, settings: Settings) -> None:
     session.meta.put("settings", settings)
     session.meta.put("created_by", version("topictide"))
-
-
-def rebuild(
-    old: Database, new: Database, options: Mapping[str, Any], listener: Listener | None = None
-) -> Account:
-    """Model the posts of `old` again in `new`, with the old settings for those not given."""
-    given = dict(options)
-    limits = {name: given.pop(name, None) for name in ("since", "until")}
-    call = _call(new, given, listener)
-    with old.reading() as source, new.locked():
-        base = source.settings
-        wanted = base.updated(call.given)
-        if base.passages and not wanted.passages:
-            raise TopictideError(f"{old} holds only passages; give the documents to `run` again")
-        timezone = wanted.timezone
-        since, until = (
-            default if value is None else checked(name, value, partial(slots.parse, zone=timezone))
-            for (name, value), default in zip(
-                limits.items(), (posts.BEGINNING, posts.END), strict=True
-            )
-        )
-        origin = [source.posts.fingerprint(), since, until]
-
-        def records(session: Session, _: Settings) -> Records:
-            session.meta.put("rebuilt_from", origin)
-            session.meta.put("input", source.meta.get("input", {}))
-            session.meta.put("input_files", source.meta.get("input_files", {}))
-            stored = source.posts.between(since, until)
-            return stored if base.passages else in_passages(stored, wanted)
-
-        if new.exists():
-            _refuse_another_run(old, new, origin, wanted)
-        account = call.append(records) if new.exists() else call.create(base, records)
-        heirs.carry_over(source, new)
-        return account
-
-
-def _refuse_another_run(old: Database, new: Database, origin: list[Any], wanted: Settings) -> None:
-    """Only the command that began a rebuild may finish it."""
-    with new.reading() as session:
-        same_command = session.meta.get("rebuilt_from") == origin
-        stored = session.settings
-    if wanted.slot == AUTO:
-        wanted = dataclasses.replace(wanted, slot=stored.slot)
-    if may_be_model(wanted.embeddings, stored.embeddings):
-        wanted = dataclasses.replace(wanted, embeddings=stored.embeddings)
-    same_command &= wanted == stored
-    if not same_command or (old.path and new.path and old.path.samefile(new.path)):
-        raise TopictideError(f"{new} exists already; give a new name with -o")
 
 
 def _nothing_stored(session: Session, account: Account) -> TopictideError:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import regex
 
-from topictide.records import Post, Skipped
+from topictide.records import PRIVATE, Post, Skipped
 from topictide.settings import SettingError
 from topictide.sources import NOT_A_POST
 from topictide.text.unspaced import UNSPACED
@@ -26,7 +26,7 @@ class Terms:
     def admit(self, item: Post | Skipped) -> bool:
         """A broken record is admitted, since it may have been a post that matches."""
         if isinstance(item, Skipped):
-            return not item.reason.startswith(NOT_A_POST)
+            return not item.reason.startswith((NOT_A_POST, PRIVATE))
         text = "\n#".join((item.full_text, *item.hashtags))
         return self._pattern.search(_folded(text)) is not None
 

@@ -43,11 +43,22 @@ def available_cores() -> int:
 
 def closed_until(session: Session, settings: Settings) -> int | None:
     """Return the start of the first open slot: all before it ended over `grace` before a post."""
-    latest = session.posts.latest_time()
-    if latest is None:
+    present = session.posts.present()
+    if present is None:
         return None
     calendar = Calendar(settings.slot, settings.timezone)
-    return calendar.start(max(latest - duration(settings.grace) - 1, calendar.earliest))
+    by_posts = calendar.start(max(present - duration(settings.grace) - 1, calendar.earliest))
+    return max(by_posts, session.meta.get("complete_until", by_posts))
+
+
+def complete(session: Session, until: int) -> None:
+    """Close those of the slots so far that end by this time. Call it inside a transaction."""
+    settings, latest = session.settings, session.posts.latest_time()
+    calendar = Calendar(settings.slot, settings.timezone)
+    if latest is not None and until > calendar.earliest:
+        session.meta.put("complete_until", calendar.start(min(until, calendar.bounds(latest)[1])))
+    if session.results.has_open_slots():
+        session.meta.put("pending", True)
 
 
 def model_pending(
@@ -60,10 +71,14 @@ def model_pending(
     if not session.meta.get("pending"):
         return
     settings = session.settings
-    first_open = closed_until(session, settings)
-    assert first_open is not None
     start = posts.BEGINNING if settings.hindsight else session.results.end_of_closed_slots()
     done, total = 0, session.posts.count_since(start)
+    if not total:  # They have been erased.
+        session.meta.put("pending", False)
+        return
+    first_open = closed_until(session, settings)
+    first, latest = session.posts.next_time(start), session.posts.latest_time()
+    assert first_open is not None and first is not None and latest is not None
     progress(done, total)
     recent = describe.RecentSlots(session, settings)
 
@@ -88,7 +103,9 @@ def model_pending(
             steps = _in_hindsight(slots, settings, lambda seen: progress(seen, total))
         else:
             state, until = state_before(session, settings, start, workers)
-            steps = _live(slots, settings, state, until < start, first_open)
+            last = Calendar(settings.slot, settings.timezone).start(latest)
+            # A state that was saved for a later slot must not outlast a slot in between.
+            steps = _live(slots, settings, state, not start <= until <= first, first_open, last)
         for _, (step, future) in lagging((described(step, crew) for step in steps), crew.ahead):
             rows = future.result()
             with session.transaction():
@@ -109,12 +126,13 @@ def _live(
     state: tracking.TrackerState,
     is_unsaved: bool,
     first_open: int,
+    last: int,
 ) -> Iterator[_Step]:
     parameters = tracking.parameters_for(settings.granularity)
     unsaved = _BETWEEN_SAVES * is_unsaved
     for slot in slots:
         is_closed = slot.posts.start < first_open
-        is_due = unsaved >= (_BETWEEN_SAVES if is_closed else 1)
+        is_due = unsaved >= (_BETWEEN_SAVES if is_closed and slot.posts.start < last else 1)
         tracked, after = tracking.track_slot(state, slot.terms, parameters)
         yield _Step(slot, tracked, state if is_due else None, {})
         state, unsaved = after, (0 if is_due else unsaved) + len(slot.posts) * is_closed

@@ -27,6 +27,7 @@ class ModelOptions(TypedDict, total=False):
     complete_tags: bool | None
     embeddings: _Path | None
     passages: bool | None
+    complete: bool | None
     workers: int | None
     cluster: str | None
 
@@ -41,3 +42,4 @@ class Options(ModelOptions, total=False):
     time_format: str | None
     format: str | None
     encoding: str | None
+    include_private: bool | None

@@ -12,16 +12,15 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from topictide import text, tracking
+from topictide import tracking
 from topictide.errors import TopictideError
 from topictide.pipeline import ingest
+from topictide.pipeline.lone_texts import judged_alone
 from topictide.pipeline.replay import state_before
 from topictide.records import Post
-from topictide.settings import NO_EMBEDDINGS
 from topictide.sources import read_posts
 from topictide.sources.fields.cells import as_text, plain
 from topictide.store.session import Session
-from topictide.text.corpus import SlotTerms
 from topictide.text.standalone import standalone_terms
 
 _TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 20_000, 8_000_000
@@ -37,7 +36,7 @@ class Predictor:
         self.extent, self._settings = session.summaries.extent(), session.settings
         self._parameters = tracking.parameters_for(self._settings.granularity)
         self._boilerplate = session.tables.read("boilerplate")["segment"].to_list()
-        slots = session.tables.read("slots").with_columns(pl.col("slot", "slot_end").cast(pl.Int64))
+        slots = session.tables.read("modelled_slots").cast({"slot": int, "slot_end": int})
         if slots.is_empty():
             raise TopictideError("no slot is modelled yet; give the run's command again to finish")
         # Open slots count too, or nothing could be said of what is newest.
@@ -62,24 +61,13 @@ class Predictor:
         """Yield at least one piece of the `id`, `text`, `chain`, `strand` and `score` of each."""
         for batch in _batches(inputs):
             frame = pl.DataFrame(batch, {"id": pl.String, "text": pl.String}, orient="row")
-            terms = self._terms(frame["text"].to_list())
+            terms = judged_alone(frame["text"].to_list(), self._settings, self._boilerplate)
             found = tracking.predict(self._state, terms, self._parameters, self._precedents)
             columns = (np.asarray(column)[terms.document_of_post] for column in found)
             yield frame.with_columns(map(pl.Series, found._fields, columns)).with_columns(
                 pl.when(pl.col("chain") > 0).then(pl.col("chain", "score")),
                 pl.when(pl.col("strand") > 0).then("strand"),
             )
-
-    def _terms(self, texts: list[str]) -> SlotTerms:
-        terms = standalone_terms(texts, self._settings.stopwords, self._boilerplate)
-        if self._settings.embeddings == NO_EMBEDDINGS:
-            return terms
-        # Texts with the same terms can differ in meaning, so each is a document of its own.
-        corpus = terms.corpus.select(terms.document_of_post)
-        worded = [own if size else "" for own, size in zip(texts, corpus.lengths, strict=True)]
-        places = np.arange(len(texts))
-        vectors = text.embed(worded, self._settings)
-        return SlotTerms(corpus, terms.features, places, places, embeddings=vectors)
 
 
 def inputs_of(source: Any, options: Mapping[str, Any], session: Session) -> Iterator[_Input]:

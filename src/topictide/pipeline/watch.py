@@ -1,6 +1,7 @@
 """Store what arrives, and model and announce the slots that it closes."""
 
 import dataclasses
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import chain
@@ -9,8 +10,9 @@ from threading import Event
 from typing import Any, Protocol
 
 from topictide.errors import TopictideError
-from topictide.pipeline import ingest, model
+from topictide.pipeline import erasing, ingest, model
 from topictide.pipeline.matching import Terms
+from topictide.pipeline.passages import in_passages
 from topictide.records import Account, Post, Skipped
 from topictide.settings import AUTO, SettingError, Settings
 from topictide.sources import check_options, live
@@ -20,6 +22,8 @@ from topictide.store.session import Session
 from topictide.text import embeddings
 
 _SKIPS_BEFORE_A_POST = 10_000
+# Erasing writes the whole file anew, so a long one is followed by a pause of so many times that.
+_PAUSE, _QUICK_SECONDS = 20, 0.5
 
 
 class Audience(Protocol):
@@ -107,7 +111,9 @@ class _Sieve:
             if isinstance(item, Skipped):
                 self.skips += 1
                 self.audience.skipped(item)
-        return Arrival(items, arrival.cursors)
+        notices = (item for item in arrival.items if isinstance(item, Skipped))
+        deletions = [item.deletion for item in notices if item.deletion and self.terms]
+        return Arrival(items, arrival.cursors, deletions)
 
 
 def _until_a_post(batches: Iterable[list[Arrival]]) -> list[Arrival]:
@@ -132,6 +138,7 @@ class _Keeper:
         self._session, self._call, self._settings = session, call, settings
         self._audience = audience
         self.account = Account(0, 0, 0, 0, 0)
+        self._next_erasing = 0.0
 
     def keep(self, batches: Iterator[list[Arrival]]) -> TopictideError | None:
         """Leave the run finished even if the source fails, and return its fault."""
@@ -139,6 +146,7 @@ class _Keeper:
         if session.meta.get("announced") is None:
             session.meta.put("announced", session.results.end_of_closed_slots())
         while True:
+            self._erase()
             self._close_slots()
             try:
                 batch = next(batches, None)
@@ -147,16 +155,27 @@ class _Keeper:
             if batch is None:
                 break
             self._store(batch)
-        self._call.model(session)
+        erasing.finish(session)
+        self._call.finish(session, is_live=True)
         return fault
+
+    def _erase(self) -> None:
+        if (began := time.monotonic()) >= self._next_erasing:
+            erasing.finish(self._session)
+            took = time.monotonic() - began
+            self._next_erasing = began + (_PAUSE * took if took > _QUICK_SECONDS else 0)
 
     def _store(self, batch: list[Arrival]) -> None:
         """Posts and cursors go in one transaction, so that a kill can't part them."""
         session = self._session
         with session.transaction():
-            records = (item for arrival in batch for item in arrival.items)
-            closed_until = model.closed_until(session, self._settings)
+            items = (item for arrival in batch for item in arrival.items)
+            records = in_passages(items, self._settings)
+            closed_until = session.results.end_of_closed_slots()
             account = session.ingest.store_records(session.inputs.noting(records), closed_until)
+            deletions = [deletion for arrival in batch for deletion in arrival.deletions]
+            erased = account.erased + session.erased.honour_if_stored(deletions)
+            account = dataclasses.replace(account, erased=erased)
             cursors = session.meta.get("cursors", {})
             for arrival in batch:
                 cursors.update(arrival.cursors)
@@ -168,7 +187,7 @@ class _Keeper:
         closed_until = model.closed_until(session, self._settings)
         waiting = session.posts.next_time(session.results.end_of_closed_slots())
         if closed_until is not None and waiting is not None and waiting < closed_until:
-            self._call.model(session)
+            self._call.finish(session, is_live=True)
         start, end = session.meta.get("announced"), session.results.end_of_closed_slots()
         if start < end:
             self._audience.closed(start, end)

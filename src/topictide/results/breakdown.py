@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Iterator
 from functools import partial, reduce
 from math import prod
-from statistics import NormalDist
 from typing import Any
 
 import polars as pl
 
 from topictide.errors import TopictideError
 from topictide.records import LEVELS
-from topictide.results import fields, ranking, tables
+from topictide.results import fields, ranking, shares, tables
 from topictide.results.stories import Stories
 from topictide.results.strands import Strands
 from topictide.settings import checked, one_of
 
-_Z = NormalDist().inv_cdf(0.975)
 _MOST_ROWS = 20_000_000
 _ROWS_AT_ONCE = 100_000
+# Over the distinct texts: a row's copies squared, and times those of its total and of its group.
+_SUMS = ("squares", "with_total", "with_group")
 _SHARES = [f"{name}{end}" for name in ("share", "chain_share") for end in ("", "_low", "_high")]
 
 
@@ -36,14 +36,38 @@ def timeline(stories: Stories, level: str, by: Any, fill: bool) -> Iterator[pl.D
 
 
 def _filled(stories: Stories, rows: pl.DataFrame, level: str) -> Iterator[pl.DataFrame]:
-    slots = stories.slots.select("slot", total="posts", partial="partial")
+    counts, totals = _counted(stories, level, [])
+    slots = totals.join(stories.slots["slot", "partial"], on="slot").sort("slot")
     for grid in _every(slots, rows.select(level).unique()):
-        yield (
+        piece = (
             grid.join(rows, on=["slot", level], how="left")
-            .with_columns(pl.col("posts", "texts", "authors", "share").fill_null(0))
-            .select(*rows.columns, "total", *_shares("share", "total")[1:], "partial")
-            .sort("slot", level)
+            .join(counts.drop("posts"), on=["slot", level], how="left")
+            .with_columns(pl.col("posts", "texts", "authors", "share", *_SUMS).fill_null(0))
         )
+        interval = _shares(piece, "share", "total", "total_squares", "with_total")[1:]
+        yield piece.select(*rows.columns, "total", *interval, "partial").sort("slot", level)
+
+
+def _counted(stories: Stories, level: str, by: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return `fields.counts`, with the sums over distinct texts that the intervals need."""
+    counts, totals = fields.counts(stories, level, by, "text")
+    keys, posts = ["slot", *fields.columns_for(by)], pl.col("posts")
+    group = ["slot", level]
+    counts = (
+        counts.join(totals, on=[*keys, "text"], nulls_equal=True)
+        .with_columns(copies=posts.sum().over(*group, "text"))
+        .with_columns(group_squares=(posts * pl.col("copies")).sum().over(group))
+        .group_by(*keys, level)
+        .agg(
+            posts.sum(),
+            pl.first("group_squares"),
+            squares=(posts**2).sum(),
+            with_total=(posts * pl.col("total")).sum(),
+            with_group=(posts * pl.col("copies")).sum(),
+        )
+    )
+    total = pl.col("total")
+    return counts, totals.group_by(keys).agg(total.sum(), total_squares=(total**2).sum())
 
 
 def _split(
@@ -52,7 +76,10 @@ def _split(
     if stories.by_burst:
         raise TopictideError("a timeline split with --by has no ranks; leave out --rank")
     keys, values = ["slot", level], fields.columns_for(by)
-    counts, totals = fields.counts(stories, level, by)
+    counts, totals = _counted(stories, level, by)
+    groups = counts.group_by(keys).agg(pl.first("group_squares"))
+    groups = rows.select(*keys, in_group="posts").join(groups, on=keys)
+    counts = counts.drop("group_squares")
     names: list[str] = []
     for field in by:
         names.append(tables.kept_column(field, ["posts", "total", "partial", *_SHARES, *names]))
@@ -61,21 +88,22 @@ def _split(
         grids = _every(stories.slots[["slot"]], rows[[level]].unique(), totals[values].unique())
         pieces = (g.join(counts, on=[*keys, *values], how="left", nulls_equal=True) for g in grids)
     for piece in pieces:
-        yield (
+        piece = (
             piece.join(totals, on=["slot", *values], how="left", nulls_equal=True)
-            .join(rows.select(*keys, in_group="posts"), on=keys, how="left")
+            .join(groups, on=keys, how="left")
             .join(stories.slots["slot", "partial"], on="slot")
-            .with_columns(pl.col("posts", "total", "in_group").fill_null(0))
+            .with_columns(pl.col("posts", "total", "in_group", *_SUMS).fill_null(0))
             .sort(*keys, *values, nulls_last=True)
-            .select(
-                "slot",
-                pl.col(level).alias(tables.own_column(level, names)),
-                *(pl.col(value).alias(name) for value, name in zip(values, names, strict=True)),
-                pl.col("posts", "total"),
-                *_shares("share", "total"),
-                *_shares(tables.own_column(f"{level}_share", names), "in_group"),
-                "partial",
-            )
+        )
+        of_group = tables.own_column(f"{level}_share", names)
+        yield piece.select(
+            "slot",
+            pl.col(level).alias(tables.own_column(level, names)),
+            *(pl.col(value).alias(name) for value, name in zip(values, names, strict=True)),
+            pl.col("posts", "total"),
+            *_shares(piece, "share", "total", "total_squares", "with_total"),
+            *_shares(piece, of_group, "in_group", "group_squares", "with_group"),
+            "partial",
         )
 
 
@@ -92,11 +120,15 @@ def _every(slots: pl.DataFrame, *others: pl.DataFrame) -> Iterator[pl.DataFrame]
         yield reduce(lambda a, b: a.join(b, how="cross"), others, slots.slice(first, step))
 
 
-def _shares(name: str, total: str) -> list[pl.Expr]:
-    """Return `posts` over `total`, and the ends of Wilson's interval. All are null for 0 of 0."""
-    k, n = pl.col("posts"), pl.when(pl.col(total) > 0).then(pl.col(total))
-    centre = (k + _Z**2 / 2) / (n + _Z**2)
-    reach = _Z * (k * (n - k) / n + _Z**2 / 4).sqrt() / (n + _Z**2)
-    # Rounding must not leave a share of 0 or 1 outside its own interval.
-    low, high = (centre - reach).clip(0, k / n), (centre + reach).clip(k / n, 1)
-    return [(k / n).alias(name), low.alias(f"{name}_low"), high.alias(f"{name}_high")]
+def _shares(
+    rows: pl.DataFrame, name: str, whole: str, squares: str, products: str
+) -> list[pl.Series]:
+    """Return `posts` over `whole`, and the ends of its interval. All are null for 0 of 0."""
+    hits, size = pl.col("posts"), pl.when(pl.col(whole) > 0).then(pl.col(whole))
+    share = hits / size
+    scatter = pl.col("squares") - 2 * share * pl.col(products) + share**2 * pl.col(squares)
+    found = rows.select(
+        share=share, size=shares.effective_size(hits, size, scatter, pl.col(squares))
+    )
+    low, high = shares.interval(found["share"], found["size"])
+    return [found["share"].alias(name), low.alias(f"{name}_low"), high.alias(f"{name}_high")]

@@ -48,7 +48,7 @@ def hierarchy(session: Session, slots: Any, top: int | None = 10) -> Hierarchy:
 def _starts(session: Session, times: Any, zone: str) -> list[int]:
     if isinstance(times, str) or not isinstance(times, Iterable):
         times = [times]
-    slots = session.tables.read("slots")
+    slots = session.tables.read("modelled_slots")
     starts, ends = (slots[name].cast(pl.Int64).to_list() for name in ("slot", "slot_end"))
     found = set()
     for time in times:

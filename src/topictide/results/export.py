@@ -102,7 +102,7 @@ def export(
         logging.getLogger("topictide").warning(f"{stories.name}: some posts are not modelled yet")
     if table == "snow":
         with replacing(out) if isinstance(out, Path) else nullcontext(out) as file:
-            file.write(snow.submission(stories.session, stories.rank).encode())
+            file.write(snow.submission(stories).encode())
         return
     pieces: Pieces = tables.batches(stories, table, Filters(**filters))
     if table == "timeline":

@@ -27,7 +27,10 @@ def columns_for(by: list[str]) -> list[str]:
 
 
 def valued(stories: Stories, by: list[str], **among: Any) -> Iterator[pl.DataFrame]:
-    """Yield pieces of the modelled posts with these fields. A list gives a row for each item."""
+    """Yield pieces of the counted posts with these fields. A list gives a row for each item.
+
+    `text` is a hash, which copies share.
+    """
     if "sentiment" in by and not stories.settings.sentiment:
         if "sentiment" in stories.session.meta.get("kept_fields", {}):
             raise TopictideError("this run has no sentiment of its own; yours is kept_sentiment")
@@ -37,6 +40,7 @@ def valued(stories: Stories, by: list[str], **among: Any) -> Iterator[pl.DataFra
     for own, kept in tables.posts(stories, **among):
         fields = {name: own[name] for name in ("sentiment", "author", "source")} | kept
         posts = own.select("post", "time", "slot", "chain", "strand", "story", "status")
+        posts = posts.with_columns(own["is_counted"], text=own.select("title", "text").hash_rows())
         for name, column in zip(by, columns_for(by), strict=True):
             if name not in fields:
                 raise TopictideError(
@@ -48,7 +52,7 @@ def valued(stories: Stories, by: list[str], **among: Any) -> Iterator[pl.DataFra
             if posts[column].dtype == pl.List:
                 items = posts.with_columns(pl.col(column).list.unique())
                 posts = items.explode(column, empty_as_null=True)
-        yield posts.filter(pl.col("status") != "late").drop("status")
+        yield posts.filter("is_counted").drop("is_counted")
 
 
 def in_stories(stories: Stories, posts: pl.DataFrame) -> pl.DataFrame:
@@ -61,12 +65,16 @@ def in_stories(stories: Stories, posts: pl.DataFrame) -> pl.DataFrame:
 
 
 def counts(
-    stories: Stories, level: str, by: list[str], **among: Any
+    stories: Stories, level: str, by: list[str], *more: str, **among: Any
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Count the `posts` by slot, chain, story or strand and values; and each slot's `total`."""
-    keys, parts, wholes = ["slot", *columns_for(by)], [], []
+    """Count the `posts` by slot, chain, story or strand and values; and each slot's `total`.
+
+    `more` names other columns to count by. Only stories have late posts, in either count.
+    """
+    keys, parts, wholes = ["slot", *columns_for(by), *more], [], []
     size = pl.len().cast(pl.Int64)
     for posts in valued(stories, by, **among):
+        posts = posts if level == "story" else posts.filter(pl.col("status") != "late")
         wholes.append(posts.group_by(keys).agg(total=size))
         grouped = in_stories(stories, posts) if level == "story" else posts.drop_nulls(level)
         parts.append(grouped.group_by(*keys, level).agg(posts=size))

@@ -22,13 +22,20 @@ def table(stories: Stories, wanted: Any, by: Any, since: Any = None) -> pl.DataF
         raise TopictideError("give the field to compare with --by, such as author")
     value = pl.col("value0") if len(names) == 1 else fields.as_one(names)
     own, spans, start = [], [], filters.times(stories, since, None).start
+    is_recent, size = pl.col("time").cast(pl.Int64) >= start, 0
     for piece in fields.valued(stories, names):
+        # A post with several values has several rows.
+        size += (
+            fields.in_stories(stories, piece.filter(is_recent))
+            .filter(story=story)["post"]
+            .n_unique()
+        )
         posts = piece.with_columns(value=value).drop_nulls("value")
-        recent = posts.filter(pl.col("time").cast(pl.Int64) >= start)
+        recent = posts.filter(is_recent)
         own.append(fields.in_stories(stories, recent).filter(story=story)["story", "time", "value"])
         spans.append(
             posts.group_by("value").agg(
-                covered_from=pl.min("time"), covered_to=pl.max("time"), total=pl.len()
+                covered_from=pl.min("time"), covered_to=pl.max("time"), total=is_recent.sum()
             )
         )
     if not any(map(len, own)):
@@ -40,15 +47,17 @@ def table(stories: Stories, wanted: Any, by: Any, since: Any = None) -> pl.DataF
         .agg(pl.min("covered_from"), pl.max("covered_to"), pl.sum("total"))
     )
     name = tables.kept_column(" / ".join(names), _COLUMNS)
-    rows = ranked(stories, pl.concat(own), coverage)
+    rows = ranked(stories, pl.concat(own), coverage, pl.DataFrame({"story": story, "posts": size}))
     return rows.select(pl.col("value").alias(name), *_COLUMNS)
 
 
-def ranked(stories: Stories, posts: pl.DataFrame, coverage: pl.DataFrame) -> pl.DataFrame:
+def ranked(
+    stories: Stories, posts: pl.DataFrame, coverage: pl.DataFrame, sizes: pl.DataFrame
+) -> pl.DataFrame:
     """Return a row for each story and value, the earliest first.
 
-    `posts` has each post's `story`, `time` and `value`, and `coverage` each value's
-    `covered_from`, `covered_to` and `total`.
+    `posts` has each post's `story`, `time` and `value`, `coverage` each value's `covered_from`,
+    `covered_to` and `total`, and `sizes` each story's `posts`. The counts are of one period.
     """
     time, first, slots = pl.col("time"), pl.col("first_time"), stories.slots
     window = (slots["slot_end"] - slots["slot"]).max() * stories.settings.window  # type: ignore[operator]
@@ -62,7 +71,7 @@ def ranked(stories: Stories, posts: pl.DataFrame, coverage: pl.DataFrame) -> pl.
         .group_by("story", "value")
         .agg(first_time=pl.min("start"), posts=pl.len().cast(pl.Int64))
         .join(coverage, on="value")
-        .join(stories.sizes.select("story", whole="posts"), on="story")
+        .join(sizes.select("story", whole="posts"), on="story")
         .with_columns(began=first.min().over("story"))
     )
 

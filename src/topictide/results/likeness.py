@@ -53,7 +53,7 @@ def scores(profile: Profile, texts: list[str]) -> np.ndarray:
 
 
 def of_every_post(session: Session, profile: Profile) -> tuple[np.ndarray, np.ndarray]:
-    """Return the keys of the posts that are not late, in order, and their scores."""
+    """Return the keys of all posts, in order, and their scores."""
     pieces = [(keys, scores(profile, texts)) for keys, texts in session.texts.after(0)]
     keys, found = zip(*pieces, strict=True)
     return np.concatenate(keys), np.concatenate(found)

@@ -10,12 +10,21 @@ from topictide.records import kind_of_reason
 from topictide.results import edits, validation
 from topictide.results.stories import Stories
 from topictide.results.wording import counted, joined
-from topictide.settings import BUILT_IN, NO_EMBEDDINGS, Settings, split_length
+from topictide.settings import BUILT_IN, NO_EMBEDDINGS, Settings, preset_of, split_length
 from topictide.slots import to_datetime
-from topictide.store.posts import BEGINNING
 
 _UNITS = {"m": "minute", "h": "hour", "d": "day", "w": "week", "mo": "month", "y": "year"}
 _EDITS_TOLD = 12
+_DDTM = (
+    "With hindsight, a hidden Markov model linked the topics of all slots into stories, whose "
+    "number was chosen by BIC (dDTM; Bahrainian, Mele and Crestani). Each post is in the story of "
+    "its main topic."
+)
+_SNOW = (
+    "As in Nutakki et al., 2014, non-English characters were stripped, the topics kept their stop "
+    "words, and they were ranked by their share of the window's posts. The stories don't depend "
+    "on them."
+)
 # By the words that cite them.
 _REFERENCES = {
     "Bahrainian, Mele and Crestani": (
@@ -24,6 +33,10 @@ _REFERENCES = {
     "Blei et al., 2003": (
         "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. "
         "Journal of Machine Learning Research, 3."
+    ),
+    "Fay et al., 2015": (
+        "Fay, M. P., Proschan, M. A. and Brittain, E. (2015). Combining one-sample confidence "
+        "procedures for inference in the two-sample case. Biometrics, 71."
     ),
     "Hutto and Gilbert, 2014": (
         "Hutto, C. J. and Gilbert, E. E. (2014). VADER: A parsimonious rule-based model for "
@@ -66,7 +79,7 @@ def _data(stories: Stories) -> list[str]:
     data = f"We analysed {counted(stories.posts, 'post')}"
     if authors:
         data += f" by {counted(authors, 'author')}"
-    ends = session.posts.next_time(BEGINNING), session.posts.latest_time()
+    ends = session.posts.span()
     days = [to_datetime(end, stories.settings.timezone).date() for end in ends if end is not None]
     data += f", dated {' to '.join(map(str, dict.fromkeys(days)))}" * bool(days)
     read = f"We read {counted(stored + skips.total(), 'record')} from {counted(sources, 'source')}"
@@ -81,9 +94,19 @@ def _data(stories: Stories) -> list[str]:
             "They were taken from an earlier run, whose own account gives the records that were "
             "read and skipped."
         )
-    if stories.late:
-        told.append(f"We left out {counted(stories.late, 'post')} that arrived late.")
-    if waiting := stored - stories.late - stories.posts:
+    if late := int(stories.slots["late"].sum()):
+        told.append(
+            f"Of the posts, {late:,} arrived after their slot had closed, and joined the existing "
+            "story that they fitted, if any."
+        )
+    if erased := session.meta.get("erased"):
+        told.append(
+            f"These figures leave out {counted(erased, 'post')} that we erased later, on request "
+            "or after a deletion at the source."
+        )
+    if stories.unfiled:
+        told.append(f"We left out {counted(stories.unfiled, 'post')} that arrived late.")
+    if waiting := stored - stories.unfiled - stories.posts:
         told.append(f"The run is unfinished, with {counted(waiting, 'post')} yet to be modelled.")
     return told
 
@@ -94,55 +117,72 @@ def _model(stories: Stories) -> list[str]:
     versions = [f"model version {models}"] * bool(models)
     versions += [f"read with {now}"] * (made_by != now)
     software = f"topictide {made_by}" + f" ({'; '.join(versions)})" * bool(versions)
-    return [f"Stories were found with {software}.", *settings_in_words(stories.settings)]
+    found = f"Stories were found with {software}, with the options {_options(stories.settings)}."
+    return [found, *settings_in_words(stories.settings)]
+
+
+def _options(settings: Settings) -> str:
+    """Name those that differ from the defaults, or from the preset's."""
+    usual = Settings().updated({"preset": settings.preset}).shown() | {"preset": "none"}
+    given = {name: value for name, value in settings.shown().items() if value != usual[name]}
+    switches = {"on": "--{}", "off": "--no-{}"}
+    words = (switches[v].format(k) if v in switches else f"--{k} {v}" for k, v in given.items())
+    return f"“{' '.join(words)}” and else the defaults"
 
 
 def settings_in_words(settings: Settings) -> list[str]:
-    """Return every setting that decides the results, in sentences."""
+    """Return the method and every setting that decides the stories, in sentences."""
     slots = f"Time was cut into slots of {_length(settings.slot)}"
     if settings.grace != "0m":
         slots += f", each kept open for another {_length(settings.grace)}"
+    preset = preset_of(settings)
     words = (
-        "Words were reduced to their Snowball stems and weighed by their rarity in the data and "
-        "in the language (wordfreq; Speer, 2022), and identical texts in a slot were modelled once."
+        "Links, mentions, numbers and stop words were removed"
+        + ("" if preset.keeps_boilerplate else ", as were phrases that recur as boilerplate")
+        + ", and posts with the same words in a slot were modelled once."
     )
-    told = [f"{slots}.", words, _tracking(settings), _topics(settings)]
+    told = [f"{slots} ({settings.timezone}).", words]
+    if preset.chains_of_topics and settings.hindsight:
+        told += [_topics(settings), _DDTM]
+    else:
+        told += _tracking(settings)
+        if preset.submits_topics:
+            told += [_topics(settings), _SNOW]
     if settings.passages:
         told.insert(0, "Long documents were cut at paragraphs, and each passage counts as a post.")
     if settings.stopwords:
         told.append(f"We added {counted(len(settings.stopwords), 'stop word')} of our own.")
     if settings.embeddings != NO_EMBEDDINGS:
         model = settings.shown()["embeddings"]
-        told.append(f"Posts were also compared by their sentence embeddings from {model}.")
+        told.append(
+            f"Posts were also compared by their sentence embeddings from {model}, less the mean."
+        )
     if settings.sentiment:
         how = "a naive Bayes model that we trained"
         if settings.sentiment_model == BUILT_IN:
             how = "the VADER lexicon (Hutto and Gilbert, 2014)"
         told.append(f"Each post was classed as negative, neutral or positive with {how}.")
-    if settings.complete_tags:
+    if settings.complete_tags and (preset.chains_of_topics or preset.submits_topics):
         told.append("For the topics, each post gained the commonest hashtags of its nearest posts.")
-    if settings.preset == "snow2014":
-        told.append("The preprocessing was that of the SNOW 2014 method (Nutakki et al., 2014).")
     return told
 
 
-def _tracking(settings: Settings) -> str:
-    granularity = f"at granularity {settings.granularity:g}"
-    if settings.preset == "ddtm" and settings.hindsight:
-        return (
-            "With hindsight, a hidden Markov model linked the topics of all slots into stories, "
-            "whose number was chosen by BIC (dDTM; Bahrainian, Mele and Crestani)."
-        )
+def _tracking(settings: Settings) -> list[str]:
+    told = [
+        "Each post was taken as the set of its words' Snowball stems, weighted by their rarity in "
+        "the data so far and in the language (wordfreq; Speer, 2022).",
+        "Slot by slot, and without the use of later posts, the posts and the groups of earlier "
+        "slots were clustered agglomeratively by the cosine of their centred stem counts, at "
+        f"granularity {settings.granularity:g}. Each post then joined the group under whose stem "
+        "frequencies it was likeliest, if it had that group's distinctive words, and else none. A "
+        "story is such a group, with any that later proved to be the same.",
+    ]
     if settings.hindsight:
-        return (
-            f"Posts were grouped into stories {granularity} with hindsight, so later posts "
-            "shaped the stories of earlier slots."
+        told.append(
+            "With hindsight, a hidden Markov model of the whole run then kept the stories that BIC "
+            "favoured, and the posts were scored again, so later posts shaped earlier slots."
         )
-    return (
-        f"Slot by slot, and without the use of later posts, posts were grouped into stories "
-        f"{granularity}: each joined the story whose words it fitted best, began a new one with "
-        "others like it, or was left in none. Stories that proved to be one were merged."
-    )
+    return [*told, "This draws no random numbers, and its thresholds are fixed in the software."]
 
 
 def _topics(settings: Settings) -> str:
@@ -183,7 +223,7 @@ def _outcome(stories: Stories) -> list[str]:
 
 
 def _edits(stories: Stories) -> list[str]:
-    sentences = [told.sentence for told in edits.told(stories)]
+    sentences = [told.sentence for told in edits.told(stories, to_send_on=True)]
     if not sentences:
         return ["We made no edits to the stories."]
     shown = [sentence[0].lower() + sentence[1:] for sentence in sentences[:_EDITS_TOLD]]
@@ -193,14 +233,15 @@ def _edits(stories: Stories) -> list[str]:
 
 
 def _validation(stories: Stories) -> list[str]:
-    rows = validation.latest(stories)
+    rows = {id: row for id, row in validation.latest(stories).items() if id not in stories.hidden}
     if not rows:
         return ["No story's count was validated against coded posts."]
     labels = stories.labels(list(rows))
     told = [
         "To validate a story we drew a stratified random sample of its posts and of all others, "
-        "oversampling those most like it, for coding blind to the model's answer. The intervals "
-        "are Bayesian, and assume that missed posts grow no commoner as the likeness falls."
+        "oversampling those most like it, for coding blind to the model's answer. Each coded "
+        "post was weighted by its stratum's size. The intervals combine exact bounds for each "
+        "stratum (after Fay et al., 2015), and cover the sampling but not the coders' mistakes."
     ]
     for story, row in rows.items():
         sentence = validation.sentence(stories, row)

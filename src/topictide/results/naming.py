@@ -38,6 +38,7 @@ def headlines(key: str, timeline: pl.DataFrame, keywords: pl.DataFrame) -> pl.Da
     subjects = keywords.select(key, word=pl.col("keywords").list.head(_SUBJECT_TERMS))
     busiest = (
         timeline.select(key, "slot", "posts", "headline")
+        .with_columns(posts=pl.col("posts") * (pl.col("headline") != ""))
         .sort(key, "slot")
         .filter(pl.col("posts").rank("ordinal", descending=True).over(key) <= _BUSIEST_SLOTS)
         .with_row_index("line")

@@ -17,9 +17,14 @@ class Periods:
     def __init__(self, session: Session, name: str) -> None:
         self.name = name
         self.settings = session.settings
-        self.slots = session.tables.read("slots").with_row_index("place")
+        self.slots = session.tables.read("slots_and_late").with_row_index("place")
         self.posts = int(self.slots["posts"].sum())
         self.first_partial = len(self.slots) - int(self.slots["partial"].sum())  # its place
+        present = session.posts.present() if self.first_partial < len(self.slots) - 1 else None
+        # The place of the latest slot, but for any that only a mistyped date has made.
+        self.latest = len(self.slots) - 1
+        if present is not None:
+            self.latest = max(bisect_right(self._times[0], present) - 1, 0)
 
     def placed(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Add the place of each row's slot."""

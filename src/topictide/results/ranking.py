@@ -20,7 +20,8 @@ def timeline(session: Session, rank: str = "share") -> pl.DataFrame:
     rows = session.tables.read("timeline")
     if not is_by_burst(rank):
         return rows
-    return by_burst(rows, session.tables.read("slots"), "chain", session.tables.read("merges"))
+    slots, merges = (session.tables.read(table) for table in ("modelled_slots", "merges"))
+    return by_burst(rows, slots, "chain", merges)
 
 
 def by_burst(
@@ -52,9 +53,3 @@ def by_burst(
         .sort("slot", "burst", "rank", descending=[False, True, False])
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("slot"))
     )
-
-
-def top_links(session: Session, top: int, rank: str) -> list[str]:
-    """Return the links of each slot's `top` chains, the latest first."""
-    links = timeline(session, rank).filter(pl.col("rank") <= top)["link"]
-    return links.drop_nulls().reverse().unique(maintain_order=True).to_list()

@@ -8,9 +8,9 @@ from typing import Any
 import polars as pl
 
 from topictide.errors import TopictideError
+from topictide.pipeline.arrangement import Arrangement
 from topictide.records import SENTIMENTS
-from topictide.results import naming, news, ranking
-from topictide.results.arrangement import Arrangement
+from topictide.results import naming, news, overlay, ranking
 from topictide.results.courses import Course, extents
 from topictide.results.desk import Desk
 from topictide.results.periods import Period, Periods
@@ -37,18 +37,18 @@ class Stories(Periods):
         self.session = session
         self.rank, self.by_burst = rank, ranking.is_by_burst(rank)
         self.unfinished = bool(session.meta.get("pending"))
-        self.late = session.tables.count_late()
+        self.unfiled = session.late.count_unfiled()  # late posts that no story counts yet
         self.names = session.names.read()
         self.merges = self.placed(session.tables.read("merges"))
         self._arrangement = Arrangement(session)
         self.edits, self.defined = self._arrangement.edits, set(self._arrangement.definitions)
-        self._arrangement.lay_over(session)
+        overlay.lay(session, self._arrangement)
 
     # Which posts are whose. Every view goes through these. Where a row is from one of the store's
     # edited views, its `chain` may be the id of a story that an edit has made.
 
     def story_of(self, chain: int) -> int:
-        return self._arrangement.leaders.get(chain, chain)
+        return self._arrangement.story_of(chain)
 
     def with_story(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Add the story of each row's chain."""
@@ -69,7 +69,7 @@ class Stories(Periods):
         return rows.with_columns(story=pl.when(is_in).then(story))
 
     def chains_of(self, story: int) -> list[int]:
-        return [story, *self._arrangement.followers.get(story, ())]
+        return self._arrangement.chains_of(story)
 
     def keys_of(self, story: int) -> list[int]:
         """Return the stored keys of a story's posts."""
@@ -91,6 +91,23 @@ class Stories(Periods):
     @cached_property
     def hidden(self) -> set[int]:
         return {story for story in self._arrangement.hidden if story in self}
+
+    @cached_property
+    def withheld(self) -> pl.Series:
+        """The keys of the hidden and the excluded posts, which nothing that is sent on quotes."""
+        return self.session.tables.read("withheld")["post"]
+
+    def require_shown(self, story: int) -> int:
+        if story in self.hidden:
+            edit = next(
+                edit.edit
+                for edit in self.edits
+                if edit.action == "hide" and story in map(self.story_of, edit.stories)
+            )
+            raise TopictideError(
+                f"story {story} is hidden; take that back with `topictide edit RUN undo {edit}`"
+            )
+        return story
 
     def shown(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Leave out the rows of hidden stories."""
@@ -138,6 +155,9 @@ class Stories(Periods):
     def _rows_of(self, stories: list[int] | None) -> pl.DataFrame:
         """Make one row of a story's chains in a slot. The largest speaks for it."""
         rows, keys = self.read("story_rows", stories), ["slot", "story"]
+        rows = rows.sort(
+            pl.col("headline") == "", maintain_order=True
+        )  # as it has no post to quote
         columns = [name.replace("chain", "story") for name in rows.columns[:-1]]
         is_alone = pl.len().over(keys) == 1
         together = (
@@ -151,9 +171,11 @@ class Stories(Periods):
         )
         words = pl.concat([rows.filter(is_alone), together[rows.columns]])
         words = words.select(*keys, pl.exclude(self.counts.columns))
-        return self.counts.join(words, on=keys, maintain_order="left").select(
-            *columns, "place", *["burst"] * self.by_burst
-        )
+        rows = self.counts.join(words, on=keys, maintain_order="left")
+        if self.slots["late"].sum():  # The stored shares are of the posts that came in time.
+            totals = pl.lit(self.slots["posts"]).gather(pl.col("place"))
+            rows = rows.with_columns(share=pl.col("posts") / totals)
+        return rows.select(*columns, "place", *["burst"] * self.by_burst)
 
     def terms(self, stories: list[int]) -> pl.DataFrame:
         """Return the `weight` of each top `term` of these stories in each slot, heaviest first."""
@@ -264,7 +286,7 @@ class Stories(Periods):
         )
 
     def _extents(self, key: str, timeline: pl.DataFrame) -> pl.DataFrame:
-        is_active = pl.col("last_slot").is_in(self.slots["slot"].tail(1).implode())
+        is_active = pl.col("last_slot").is_in(self.slots["slot"][self.latest :].implode())
         state = pl.when(is_active).then(pl.lit("active")).otherwise(pl.lit("dormant"))
         return extents(key, timeline).with_columns(state=state).sort(key)
 

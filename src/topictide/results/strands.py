@@ -33,7 +33,7 @@ class Strands:
         slots = self._stories.slots
         rows = (
             self._rows()
-            .join(slots.select("slot", total="posts"), on="slot")
+            .join(slots.select("slot", total=pl.col("posts") - pl.col("late")), on="slot")
             .sort("slot", "posts", "strand", descending=[False, True, False])
             .with_columns(
                 rank=pl.int_range(1, pl.len() + 1).over("slot"),
@@ -44,7 +44,9 @@ class Strands:
                 *("authors", "share", "keywords", "headline", "example_id"),
             )
         )
-        return ranking.by_burst(rows, slots, "strand") if self._stories.by_burst else rows
+        if not self._stories.by_burst:
+            return rows
+        return ranking.by_burst(rows, self._tables.read("modelled_slots"), "strand")
 
     def table(self) -> pl.DataFrame:
         """Return the public table of strands."""

@@ -12,7 +12,7 @@ from topictide.results.strands import Strands
 
 # Added since the first release, so they give way to kept fields of the same name.
 _YOUNGER_THAN_KEPT_FIELDS = ("story", "strand")
-_PRIVATE = ("post", "platform")
+_PRIVATE = ("post", "platform", "is_counted")
 
 
 def batches(stories: Stories, table: str, filters: Filters | None = None) -> Iterator[pl.DataFrame]:
@@ -42,7 +42,9 @@ def posts(stories: Stories, **among: Any) -> Iterator[tuple[pl.DataFrame, dict[s
         for name, values in fields.items():
             column = kept_column(name, [*taken, *kept])
             kept[column] = values.alias(column)
-        yield stories.with_home(stored).select(*taken, *last), kept
+        # A late post counts in its story, and in no chain or strand.
+        recorded = pl.when(pl.col("status") != "late").then(pl.col("chain", "strand", "score"))
+        yield stories.with_home(stored).with_columns(recorded).select(*taken, *last), kept
 
 
 def kept_column(name: str, taken: Collection[str]) -> str:

@@ -7,7 +7,7 @@ from itertools import chain, islice, starmap
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from topictide.records import Post, Skipped
+from topictide.records import PRIVATE, Post, Skipped
 from topictide.sources.faults import InputError, RowError, warn
 from topictide.sources.fields.cells import as_text, mended
 from topictide.sources.fields.choosing import Sample
@@ -21,7 +21,8 @@ from topictide.sources.first_release import FirstRelease
 from topictide.sources.notes import Choice
 from topictide.sources.options import ROLES, InputOptions
 from topictide.sources.platforms import opened
-from topictide.sources.record import NOT_A_POST, Fields, Found, Record
+from topictide.sources.platforms.mastodon import is_private_row
+from topictide.sources.record import NOT_A_POST, Fields, Found, Notice, Record
 
 _HEAD_RECORDS = 1000  # text and time must show up within these
 _SAMPLE = 100
@@ -107,8 +108,13 @@ class Converter:
 
     def convert(self, row: int, record: Fields | Found | str) -> _Outcome:
         if isinstance(record, str):
-            return Skipped(self._source, row, record), None
+            deletion = record.deletion if isinstance(record, Notice) else None
+            return Skipped(self._source, row, str(record), deletion), None
         notes, repaired = self._notes, self._notes.repaired
+        is_private = record.is_private if isinstance(record, Found) else is_private_row(record)
+        if is_private and not self._options.include_private:
+            notes.counts["private posts that are skipped without --include-private"] += 1
+            return Skipped(self._source, row, PRIVATE), None
         try:
             if isinstance(record, Found):
                 read_time = self.times.read if self._adjust(record) else self.times.read_native

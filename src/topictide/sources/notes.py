@@ -1,7 +1,8 @@
 """What one call learns about its inputs, to tell the user once however many files there are."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from topictide.sources.faults import printable
 
@@ -9,12 +10,23 @@ from topictide.sources.faults import printable
 Choice = dict[str, list[str]]
 
 _log = logging.getLogger("topictide")
+_NAMED = 20  # files, for each reason why they are not read
+
+
+class Workspace(NamedTuple):
+    """What a Slack export says of itself."""
+
+    users: dict[str, str]  # their names, by id
+    private: set[str]  # the names and ids of channels
 
 
 class Notes:
     def __init__(self, choices: dict[str, Choice] | None = None) -> None:
         self.choices = choices or {}  # by set of columns, so that like files are read alike
-        self.users: dict[str, dict[str, str]] = {}  # each Slack workspace's names, by id
+        self.workspaces: dict[str, Workspace] = {}
+        self.files: set[str] = set()  # the real paths of those that have been read
+        self.unread: defaultdict[str, list[str]] = defaultdict(list)  # files, by the reason
+        self.most_named: int | None = _NAMED
         self.counts: Counter[str] = Counter()
         self.repaired = self.posts = self.empty = 0
         self.years_only = True
@@ -26,6 +38,11 @@ class Notes:
         return lines
 
     def conclude(self) -> None:
+        for reason, files in self.unread.items():
+            named = ", ".join(files[: self.most_named])
+            if more := len(files[self.most_named or len(files) :]):
+                named += f", and {more:,} more, which `topictide read` lists"
+            _log.warning(printable(f"not read ({reason}): {named}"))
         self.counts["texts that were encoded twice, and are repaired"] = self.repaired
         for what, count in (+self.counts).items():
             _log.warning(f"{what}: {count:,}")

@@ -27,6 +27,7 @@ class InputOptions:
     format: str | None = None
     encoding: str | None = None
     keep_field: tuple[str, ...] = ()
+    include_private: bool = False
     timezone: str = "UTC"  # of times without an offset
     undated: bool = False  # no time is needed or read, and every post gets 0
     earlier: InputOptions | None = None

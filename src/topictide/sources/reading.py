@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from topictide.errors import TopictideError
@@ -74,6 +75,12 @@ def _read_files(given: list[Any], options: InputOptions) -> Iterator[Post | Skip
 
 
 def _read(file: File, options: InputOptions) -> Iterator[Post | Skipped]:
+    # A folder can be given along with its own subfolder, or hold a link to one of its files.
+    if isinstance(file.path, Path) and file.path.is_file():
+        if (real := os.path.realpath(file.path)) in options.notes.files:
+            options.notes.unread["given twice, and read once"].append(file.source)
+            return
+        options.notes.files.add(real)
     with naming(name := files.name_of(file.source)), ExitStack() as stack:
         records, members = files.contents(file, options, stack)
         if records is not None:
@@ -98,13 +105,11 @@ def _read_folder(members: Iterator[File], options: InputOptions, name: str) -> I
                 lost.append(str(error))
             else:
                 passed.append(str(error))
+                options.notes.unread["no posts in it"].append(f"{file.source} ({cause})")
     if len(faults := lost + passed) == count:
         raise InputError(f"no file in it holds posts ({faults[0]})")
     if lost:
         warn(name, f"skipped {len(lost)} of its {count} files, which can't be read ({lost[0]})")
-    if passed:
-        share = f"{len(passed)} of its {count} files"
-        warn(name, f"passed over {share}, which hold no posts ({passed[0]})")
 
 
 def _posts(records: Iterator[Record], options: InputOptions, name: str) -> Iterator[Post | Skipped]:

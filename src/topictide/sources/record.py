@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from topictide.records import Post
+from topictide.records import Deletion, Post
 
 NOT_A_POST = "not a post"
 
@@ -26,7 +26,14 @@ class Found(msgspec.Struct, gc=False):
     post: Post
     time: Any
     fields: Fields
+    is_private: bool = False
     was_plain: bool = False  # the first release read such a record by the names of its fields
+
+
+class Notice(str):
+    """The reason why a record is no post, where it announces a deletion."""
+
+    deletion: Deletion
 
 
 # A row number, with the row's fields, the post in it, or the reason why it has none.

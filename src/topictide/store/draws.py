@@ -1,5 +1,6 @@
 """The samples that were drawn for coding, and what their sheets showed."""
 
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -11,8 +12,13 @@ class Draw(msgspec.Struct, frozen=True):
     story: int
     fingerprint: list[int]  # of the story's posts at the time
     sizes: list[int]  # of the strata: the story, then the other posts from the likest on
-    posts: list[int]  # their stored keys, in the sheet's order
+    posts: list[int]  # their stored keys, in the sheet's order; 0 for one that is gone
     strata: list[int]  # of those posts
+    withheld: int = 0  # hidden and excluded posts, which were in no stratum
+
+
+def fingerprint(keys: Collection[int]) -> list[int]:
+    return [len(keys), sum(keys)]
 
 
 class Draws(Queries):
@@ -22,18 +28,20 @@ class Draws(Queries):
     def add(self, draw: Draw) -> None:
         self._connection.execute("INSERT INTO draws (design) VALUES (?)", (to_json(draw),))
 
+    def put(self, number: int, draw: Draw, estimate: dict[str, Any] | None) -> None:
+        values = number, to_json(draw), estimate and to_json(estimate)
+        self._connection.execute("REPLACE INTO draws VALUES (?, ?, ?)", values)
+
+    def with_estimates(self) -> list[tuple[int, Draw, dict[str, Any] | None]]:
+        """The latest is last. Only those whose sheets were read back have an estimate."""
+        return [
+            (number, msgspec.json.decode(design, type=Draw), msgspec.json.decode(row or "null"))
+            for number, design, row in self._rows("SELECT * FROM draws ORDER BY draw")
+        ]
+
     def all(self) -> dict[int, Draw]:
-        rows = self._rows("SELECT draw, design FROM draws ORDER BY draw")
-        return {number: msgspec.json.decode(design, type=Draw) for number, design in rows}
+        return {number: draw for number, draw, _ in self.with_estimates()}
 
     def keep_estimate(self, number: int, estimate: dict[str, Any]) -> None:
         query = "UPDATE draws SET estimate = ? WHERE draw = ?"
         self._connection.execute(query, (to_json(estimate), number))
-
-    def estimates(self) -> list[tuple[Draw, dict[str, Any]]]:
-        """Return those of the sheets that were read back, the latest draw last."""
-        query = "SELECT design, estimate FROM draws WHERE estimate IS NOT NULL ORDER BY draw"
-        return [
-            (msgspec.json.decode(design, type=Draw), msgspec.json.decode(estimate))
-            for design, estimate in self._rows(query)
-        ]

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from topictide.store import formats
 from topictide.store.meta import Queries, to_json
 
 # A story that an edit makes has this id plus the edit's number, which no chain will ever have.
@@ -27,7 +28,8 @@ class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
     action: str  # merge, split, hide, exclude or define
     stories: list[int] = []
     strands: list[int] = []
-    posts: list[int] = []  # the stored keys of those that are excluded, or given as examples
+    # The stored keys of those that are excluded, given as examples, or hidden wherever they go.
+    posts: list[int] = []
     ids: list[str] = []  # their ids
     label: str | None = None
     query: str | None = None
@@ -45,8 +47,7 @@ class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
 class Edits(Queries):
     def in_force(self) -> list[Edit]:
         """Return the edits, oldest first, with the ids that their chains and strands now have."""
-        rows = self._rows("SELECT arguments FROM edits ORDER BY edit")
-        return [self._unpinned(msgspec.json.decode(stored, type=Edit)) for (stored,) in rows]
+        return [self._unpinned(edit) for edit in self.stored()]
 
     def add(self, edit: Edit) -> Edit:
         """Store the edit, under its own number or one that was never used."""
@@ -55,6 +56,15 @@ class Edits(Queries):
         self._connection.execute("INSERT INTO edits VALUES (?, ?)", (edit.edit, to_json(edit)))
         self._meta.put("edits_made", max(made, edit.edit))
         return edit
+
+    def stored(self) -> list[Edit]:
+        """Return them with the ids that they were made with, and their pins."""
+        rows = self._rows("SELECT arguments FROM edits ORDER BY edit")
+        edits = [formats.edit_of(self._connection, stored) for (stored,) in rows]
+        return [msgspec.json.decode(edit, type=Edit) for edit in edits]
+
+    def update(self, edit: Edit) -> None:
+        self._connection.execute("REPLACE INTO edits VALUES (?, ?)", (edit.edit, to_json(edit)))
 
     def remove(self, edit: int) -> None:
         for table in ("edits", "matches"):

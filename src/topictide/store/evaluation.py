@@ -27,5 +27,5 @@ class Evaluation(Queries):
         """Return each modelled post's chain, or -1, in an order that only the posts decide."""
         query = """
             SELECT coalesce(chain, -1) FROM posts JOIN assignments USING (post)
-            ORDER BY time, id, platform"""
+            WHERE +late = 0 ORDER BY time, id, platform"""
         return [chain for (chain,) in self._connection.execute(query)]

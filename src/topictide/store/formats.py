@@ -4,14 +4,17 @@ A format only adds tables and columns to the one before it. So an older file can
 behind temporary stand-ins for what it lacks, and is changed only when something is written.
 """
 
+import json
+import re
 import sqlite3
 from contextlib import closing
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"tide")
+_OF_THE_FIRST_MODEL = ("tracker_features", "tracker_chains")  # No later one can use them.
 
 
 class Table(NamedTuple):
@@ -53,7 +56,40 @@ def migrate(connection: sqlite3.Connection) -> None:
             continue
         for column, kind in missing.items():
             connection.execute(f"ALTER TABLE {name} ADD COLUMN {column} {kind}")
+    for table in _OF_THE_FIRST_MODEL:
+        connection.execute(f"DROP TABLE IF EXISTS {table}")
+    for number, stored in connection.execute("SELECT * FROM edits").fetchall():
+        query = "UPDATE edits SET arguments = ? WHERE edit = ?"
+        connection.execute(query, (edit_of(connection, stored), number))
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def edit_of(connection: sqlite3.Connection, stored: str) -> str:
+    """Return a stored edit as the latest format has it."""
+    if version(connection) >= 3 or "query" not in (edit := json.loads(stored)):
+        return stored
+    return json.dumps(edit | {"query": _query_of_format_2(edit["query"])})
+
+
+def _query_of_format_2(query: str) -> str:
+    """Write a defined story's query so that it matches what it did.
+
+    NOT was a word, brackets and other signs meant nothing, and OR joined only wanted terms.
+    """
+    quotes = '"“”„«»'
+    pieces = re.findall(
+        rf"(-?)(?:[{quotes}]([^{quotes}]*)[{quotes}]?|([^\s{quotes}]+))", query[:2000]
+    )
+    terms, after_or, can_join, room = [], False, False, 100
+    for minus, quoted, bare in pieces:
+        if not minus and bare in ("OR", "AND") and len(pieces) > 1:
+            after_or = bare == "OR"
+        elif (words := len(re.findall(r"[^\W_]+", quoted or bare))) and (room := room - words) >= 0:
+            is_plain = re.fullmatch(r"(?!(?:and|or|not|(?:near|adj)\d*)$)\w[\w'.-]*\*?", bare, re.I)
+            joint = ["OR"] if after_or and can_join and not minus else []
+            terms += [*joint, minus + (bare if is_plain else f'"{quoted or bare}"')]
+            after_or, can_join = False, not minus
+    return " ".join(terms)
 
 
 def _lacking(connection: sqlite3.Connection) -> dict[str, tuple[dict[str, str], bool]]:

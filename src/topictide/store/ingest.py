@@ -1,13 +1,19 @@
 """Store a call's records, and account for every one."""
 
+import logging
+import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from topictide.records import STORED_FIELDS, Account, Post, Skipped
-from topictide.store.meta import Queries, to_json
+from topictide.records import ERASED, PRIVATE, STORED_FIELDS, Account, Deletion, Post, Skipped
+from topictide.store import ids
+from topictide.store.erased import Erased
+from topictide.store.meta import LISTED, Queries, to_json
 
 COLUMNS = ", ".join((*STORED_FIELDS, "late"))
 _JSON_COLUMNS = ("hashtags", "links", "images", "fields")
@@ -18,33 +24,40 @@ _SAME_POST = (
     "p.id = c.id AND p.platform = c.platform "
     "AND iif(p.platform = '', p.time, 0) = iif(c.platform = '', c.time, 0)"
 )
+_DIFFERS = "(p.text != c.text OR p.title IS NOT c.title)"
+_REFUSE = "INSERT INTO refused VALUES (?, ?, ?)"
+_SEVERAL = 3  # posts under taken ids, which can't all be corrections
 _CHANGED = "changed: a post with this id and other text is stored"
 
 
 class Ingest(Queries):
     def store_records(self, records: Iterable[Post | Skipped], closed_until: int | None) -> Account:
-        """Store the records. Posts before `closed_until` are late. Call it inside a transaction."""
-        first_new = self._connection.execute(
-            "SELECT coalesce(max(post), 0) + 1 FROM posts"
-        ).fetchone()[0]
-        self._connection.execute(
-            f"CREATE TEMP TABLE clashes AS SELECT {COLUMNS} FROM posts LIMIT 0"
-        )
-        self._connection.execute("CREATE TEMP TABLE refused (source, row, reason)")
-        kinds: dict[str, str] = self._meta.get("kept_fields", {})
+        """Store the records. Posts before `closed_until` are late. Call it inside a transaction.
+
+        Earlier calls' posts that are deleted by a notice among them are left waiting to be erased.
+        """
         execute = self._connection.cursor().execute
-        batch: list[Post] = []
-        read = 0
+        first_new = execute("SELECT coalesce(max(post), 0) + 1 FROM posts").fetchone()[0]
+        execute(f"CREATE TEMP TABLE clashes AS SELECT {COLUMNS} FROM posts LIMIT 0")
+        execute("CREATE TEMP TABLE refused (source, row, reason)")
+        kinds: dict[str, str] = self._meta.get("kept_fields", {})
+        erased, deletions = Erased(self._connection), list[Deletion]()
+        some_are_erased, batch, read = erased.has_any(), list[Post](), 0
         for record in records:
             read += 1
+            if some_are_erased and isinstance(record, Post) and erased.includes(record):
+                record = Skipped(record.source, record.row, ERASED)
             if isinstance(record, Skipped):
-                execute(
-                    "INSERT INTO refused VALUES (?, ?, ?)",
-                    (record.source, record.row, record.reason),
-                )
+                execute(_REFUSE, (record.source, record.row, record.reason))
+                if record.deletion:
+                    deletions.append(record.deletion)
                 continue
-            if record.formerly and first_new > 1:
+            if record.alias:
+                erased.note_alias(record)
+            if first_new > 1 and record.formerly:
                 record = self._as_stored(record, first_new)
+            if first_new > 1 and record.is_file:
+                record = self._as_stored_file(record, first_new)
             batch.append(record)
             if len(batch) == _BATCH_ROWS:
                 self._insert(batch, closed_until)
@@ -55,6 +68,7 @@ class Ingest(Queries):
             self._insert(batch, closed_until)
 
         self._settle_clashes(first_new)
+        deleted = self._delete(deletions, first_new)
         skipped = execute("SELECT count(*) FROM refused").fetchone()[0]
         execute(
             "INSERT OR IGNORE INTO skipped "
@@ -65,11 +79,49 @@ class Ingest(Queries):
         ).fetchone()
         execute("DROP TABLE temp.clashes")
         execute("DROP TABLE temp.refused")
+        if stored and first_new > 1:
+            self._forget_private_skips(first_new)
         if stored:
             self._meta.put("kept_fields", kinds)
         if stored > late:
             self._meta.put("pending", True)
-        return Account(read, stored, read - stored - skipped, skipped, late)
+        return Account(read, stored, read - stored - skipped, skipped, late, deleted)
+
+    def _delete(self, deletions: list[Deletion], first_new: int) -> int:
+        """Drop this call's posts that the notices name. Return how many earlier ones they do."""
+        erased, keys = Erased(self._connection), set[int]()
+        for deletion in deletions:
+            erased.note_deletion(deletion)
+            keys.update(erased.keys_of_deletion(deletion))
+        if new := [key for key in keys if key >= first_new]:
+            execute, among = self._connection.execute, f"FROM posts WHERE post IN {LISTED}"
+            execute(f"INSERT INTO refused SELECT source, row, ? {among}", (ERASED, to_json(new)))
+            execute(f"DELETE FROM aliases WHERE id IN (SELECT id {among})", (to_json(new),))
+            execute(f"DELETE {among}", (to_json(new),))
+            self._meta.put("unswept", True)
+        return erased.enqueue(keys.difference(new))
+
+    def _forget_private_skips(self, first_new: int) -> None:
+        """Those that a later call has stored after all are skipped no more."""
+        self._connection.execute(
+            "DELETE FROM skipped WHERE reason = ? "
+            "AND (source, row) IN (SELECT source, row FROM posts WHERE post >= ?)",
+            (PRIVATE, first_new),
+        )
+
+    def _as_stored_file(self, post: Post, first_new: int) -> Post:
+        """A file has another id, and perhaps another date, when another of its folders is given."""
+        passage = post.id.removeprefix(ids.document_of(post.id))
+        parts = Path(os.path.abspath(post.source)).parts[1:]  # noqa: PTH100 (links stay as named)
+        others = ["/".join(parts[first:]) + passage for first in range(len(parts))]
+        query = f"""
+            SELECT id, time, source FROM posts
+            WHERE id IN {LISTED} AND platform = '' AND post < ? AND text = ? ORDER BY id != ?"""
+        found = self._rows(query, to_json([post.id, *others]), first_new, post.text, post.id)
+        for id, time, source in found:
+            if time == post.time or os.path.realpath(source) == os.path.realpath(post.source):
+                return replace(post, id=id, time=time)
+        return post
 
     def _as_stored(self, post: Post, first_new: int) -> Post:
         """Return the reading of the post that an earlier call has stored, or else itself."""
@@ -112,11 +164,54 @@ class Ingest(Queries):
             f"INSERT OR IGNORE INTO posts ({COLUMNS}) SELECT * FROM clashes c "
             f"WHERE NOT EXISTS (SELECT 1 FROM posts p WHERE {_SAME_POST}) ORDER BY {_PREFERENCE}"
         )
+        self._store_namesakes(first_new)
         self._connection.execute(
             "INSERT INTO refused SELECT c.source, c.row, ? FROM clashes c "
-            f"JOIN posts p ON {_SAME_POST} WHERE p.text != c.text OR p.title IS NOT c.title",
+            f"JOIN posts p ON {_SAME_POST} WHERE {_DIFFERS}",
             (_CHANGED,),
         )
+
+    def _store_namesakes(self, first_new: int) -> None:
+        """Store the posts that share an id and a time only because each file numbers its own.
+
+        Where ids do name posts, most of an input's posts under stored ids have the stored text.
+        """
+        joined = f"FROM clashes c JOIN posts p ON {_SAME_POST} WHERE c.platform = ''"
+        columns = (
+            "c.rowid, c.id, c.time, coalesce(c.title, '') || c.text, c.source, c.row, p.source"
+        )
+        is_stored = "SELECT 1 FROM posts WHERE id = ? AND platform = '' AND time = ?"
+        known, new, lead, is_plain = [], [], Counter[str](), set[str]()
+        for clash, id, time, text, source, row, other in self._connection.execute(
+            f"SELECT {columns} {joined} AND {_DIFFERS}"
+        ):
+            serial, variant = ids.serial(id), ids.variant(id, text)
+            if self._value(is_stored, variant, time):
+                known.append((variant, clash))
+                lead[source] -= 1
+            elif serial is not None or (source != other and ids.is_path(id, source)):
+                new.append((variant, clash, source))
+                lead[source] += 1
+                if source != other or (id.isdecimal() and abs(row - int(id)) < _SEVERAL):
+                    is_plain.add(source)
+        if new:
+            is_itself = "p.post >= ? AND (p.source, p.row) = (c.source, c.row)"
+            same = (
+                f"SELECT c.source, count(*) {joined} AND NOT ({_DIFFERS} OR {is_itself}) GROUP BY 1"
+            )
+            lead.subtract(dict(self._rows(same, first_new)))
+        own = [row[:2] for row in new if lead[row[2]] >= (1 if row[2] in is_plain else _SEVERAL)]
+        self._connection.executemany("UPDATE clashes SET id = ? WHERE rowid = ?", known + own)
+        if own:
+            self._connection.execute(
+                f"INSERT OR IGNORE INTO posts ({COLUMNS}) SELECT * FROM clashes "
+                f"WHERE rowid IN {LISTED} ORDER BY {_PREFERENCE}",
+                (to_json([clash for _, clash in own]),),
+            )
+            logging.getLogger("topictide").warning(
+                f"posts with the id and the time of another, which get ids such as {own[0][0]!r}: "
+                f"{len(own):,}"
+            )
 
 
 def _insertion(table: str, posts: list[Post], closed_until: int | None) -> tuple[str, list[Any]]:

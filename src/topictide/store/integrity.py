@@ -20,7 +20,8 @@ def _differences(table: str, keys: str) -> str:
         SELECT count(*) FROM (
             SELECT 1 FROM (
                 SELECT slot, {keys}, posts FROM {table} UNION ALL
-                SELECT slot, {keys}, -1 FROM assignments WHERE {keys.split(",")[0]} IS NOT NULL)
+                SELECT slot, {keys}, -1 FROM assignments
+                WHERE {keys.split(",")[0]} IS NOT NULL AND status != 'late')
             GROUP BY slot, {keys} HAVING sum(posts) != 0)"""
 
 
@@ -32,12 +33,18 @@ _RULES = {
             NOT EXISTS (SELECT 1 FROM meta WHERE key = 'pending' AND value = 'true')
             OR time < (SELECT max(slot_end) FROM slots WHERE NOT partial))""",
     "results for a post that is missing, late or in another slot": """
-        SELECT count(*) FROM assignments LEFT JOIN posts USING (post) LEFT JOIN slots USING (slot)
-        WHERE (late = 0 AND time >= slot AND time < slot_end) IS NOT 1""",
+        SELECT count(*) FROM assignments LEFT JOIN posts USING (post)
+        LEFT JOIN slots USING (slot) LEFT JOIN late_slots USING (slot)
+        WHERE (posts.late = (status = 'late') AND time >= slot
+            AND time < iif(posts.late, late_slots.slot_end, slots.slot_end)) IS NOT 1""",
     "slots that miscount their posts": """
-        SELECT count(*) FROM slots
-        LEFT JOIN (SELECT slot, count(*) AS found FROM assignments GROUP BY slot) USING (slot)
-        WHERE posts IS NOT found""",
+        SELECT count(*) FROM (
+            SELECT slot, posts, 0 AS with_late FROM slots
+            UNION ALL SELECT slot, posts, 1 FROM late_slots)
+        LEFT JOIN (
+            SELECT slot, count(*) AS found, sum(status = 'late') AS late
+            FROM assignments GROUP BY slot) USING (slot)
+        WHERE posts IS NOT iif(with_late, found, found - late)""",
     "rows of the timeline that differ from the posts": _differences("timeline", "chain"),
     "rows of the strands' timeline that differ from the posts": _differences(
         "strand_timeline", "strand, chain"

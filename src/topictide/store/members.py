@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from topictide.store.meta import Queries, to_json
+from topictide.store.meta import FULL_TEXT, LISTED, Queries, to_json
 
 _BATCH = 50_000
 _DRAW = "CAST(round(score * 10000) AS INTEGER)"
-_LISTED = "(SELECT value FROM json_each(?))"
-_TEXT = "iif(title IS NULL, text, title || char(10) || text)"
 
 
 class Opening(NamedTuple):
@@ -34,9 +32,10 @@ class Members(Queries):
         values |= {f"ids{step}": to_json(ids) for step, ids in by_step.items()}
         among = f"{level} IN (SELECT value FROM json_each(:{{}}))".format
         drawn = " OR ".join(f"{among(f'ids{step}')} AND {_DRAW} % {step} = 0" for step in by_step)
+        posts = "quotable" if level == "chain" else "quotable_in_strands"
         query = f"""
-            SELECT {level}, time, author, substr({_TEXT}, 1, :characters)
-            FROM {"members" if level == "chain" else "assignments"} CROSS JOIN posts USING (post)
+            SELECT {level}, time, author, substr({FULL_TEXT}, 1, :characters)
+            FROM {posts} CROSS JOIN posts USING (post)
             WHERE slot >= :start AND slot < :end AND {among("all")} AND ({drawn})"""
         rows = map(Opening._make, self._connection.execute(query, values))
         return sorted(rows, key=_order)
@@ -47,15 +46,15 @@ class Members(Queries):
         """Like `openings`, for many pairs of a slot and a chain in one pass. Each has its slot."""
         chains = to_json(list({chain for _, chain in steps}))
         query = f"""
-            SELECT post, slot, chain, {_DRAW} FROM members
-            WHERE chain IN {_LISTED} AND score IS NOT NULL"""
+            SELECT post, slot, chain, {_DRAW} FROM quotable
+            WHERE chain IN {LISTED} AND score IS NOT NULL"""
         drawn: dict[int, list[tuple[int, int]]] = {}
         for post, slot, chain, draw in self._connection.execute(query, (chains,)):
             if (step := steps.get((slot, chain))) and draw % step == 0:
                 drawn.setdefault(post, []).append((slot, chain))
-        query = (
-            f"SELECT post, time, author, substr({_TEXT}, 1, ?) FROM posts WHERE post IN {_LISTED}"
-        )
+        query = f"""
+            SELECT post, time, author, substr({FULL_TEXT}, 1, ?) FROM posts
+            WHERE post IN {LISTED}"""
         rows = [
             (slot, Opening(chain, *opening))
             for post, *opening in self._rows(query, characters, to_json([*drawn]))
@@ -66,14 +65,14 @@ class Members(Queries):
     def some_openings(self, step: int, characters: int) -> list[Opening]:
         """Return the start of about one in `step` of all the stories' posts, as group 0."""
         query = f"""
-            SELECT 0, time, author, substr({_TEXT}, 1, ?)
+            SELECT 0, time, author, substr({FULL_TEXT}, 1, ?)
             FROM assignments CROSS JOIN posts USING (post)
             WHERE ({_DRAW} + chain + slot / 60000000) % ? = 0
             ORDER BY time, text"""
         return [*map(Opening._make, self._rows(query, characters, step))]
 
     def keys_between(self, start: int, end: int) -> list[int]:
-        query = "SELECT post FROM posts WHERE late = 0 AND time >= ? AND time < ?"
+        query = "SELECT post FROM posts WHERE late IN (0, 1) AND time >= ? AND time < ?"
         return [key for (key,) in self._rows(query, start, end)]
 
     def posts_by_author(self) -> dict[str, int]:
@@ -89,7 +88,7 @@ class Members(Queries):
         patterns = [f"%{form}%" for some in forms for form in some for _ in range(2)]
         unusual = "length({0}) != length(CAST({0} AS BLOB)) OR instr({0}, '&#')"
         cursor = self._connection.execute(
-            f"""SELECT post, {_TEXT} FROM posts
+            f"""SELECT post, {FULL_TEXT} FROM posts
             WHERE {" AND ".join(f"({test})" for test in tests) or 1}
                 OR {unusual.format("text")} OR {unusual.format("title")}""",
             patterns,

@@ -7,6 +7,10 @@ import msgspec
 
 from topictide.settings import Settings
 
+LISTED = "(SELECT value FROM json_each(?))"  # for `IN`, with a JSON list as the value
+STRAND = "coalesce(strand, late_strand)"  # which decides a post's story after a split
+FULL_TEXT = "coalesce(title || char(10), '') || text"
+
 
 class Meta:
     def __init__(self, connection: Connection) -> None:

@@ -5,10 +5,12 @@ from itertools import islice
 
 import msgspec
 
+from topictide import slots
 from topictide.records import STORED_FIELDS, Post, SlotPosts
-from topictide.store.meta import Queries
+from topictide.store.meta import LISTED, Queries, to_json
 
 BEGINNING, END = -(2**63), 2**63 - 1
+SLOT_COLUMNS = "post, id, text, title, author, hashtags, links, images"
 _TIME_SAMPLE = 5_000
 _MANY_POSTS = 300
 _LONG_POST = 800  # characters
@@ -17,6 +19,16 @@ _LONG_POST = 800  # characters
 class Posts(Queries):
     def latest_time(self) -> int | None:
         return self._value("SELECT max(time) FROM posts WHERE late = 0")
+
+    def present(self) -> int | None:
+        """Return how far the stream has got: the latest time, but for a mistyped date or two."""
+        query = "SELECT time FROM posts WHERE late = 0 ORDER BY time DESC LIMIT ?"
+        times = [time for (time,) in self._rows(query, slots.RECENT_POSTS)]
+        return slots.latest_credible(times, self._meta.get("settings")["slot"]) if times else None
+
+    def span(self) -> tuple[int | None, int | None]:
+        """Return the first and the last time, late posts included."""
+        return self._rows("SELECT min(time), max(time) FROM posts")[0]
 
     def next_time(self, since: int) -> int | None:
         query = "SELECT min(time) FROM posts WHERE late = 0 AND time >= ?"
@@ -45,16 +57,29 @@ class Posts(Queries):
 
     def of_slot(self, start: int, end: int) -> SlotPosts:
         rows = self._connection.execute(
-            "SELECT post, id, text, title, author, hashtags, links, images FROM posts "
+            f"SELECT {SLOT_COLUMNS} FROM posts "
             "WHERE late = 0 AND time >= ? AND time < ? ORDER BY time, id, platform",
             (start, end),
         )
         return SlotPosts(start, end, *zip(*rows, strict=True))
 
+    def as_slot(self, keys: list[int]) -> SlotPosts:
+        """Return these posts as if they were all of one slot's."""
+        query = (
+            f"SELECT {SLOT_COLUMNS} FROM posts WHERE post IN {LISTED} ORDER BY time, id, platform"
+        )
+        return SlotPosts(0, 0, *zip(*self._rows(query, to_json(keys)), strict=True))
+
     def between(self, since: int, until: int) -> Iterator[Post]:
         """Yield the posts as they were read, late ones included."""
-        query = f"SELECT {', '.join(STORED_FIELDS)} FROM posts WHERE time >= ? AND time < ?"
-        for row in self._connection.execute(query, (since, until)):
+        return self._where("time >= ? AND time < ?", since, until)
+
+    def with_keys(self, keys: list[int]) -> list[Post]:
+        return list(self._where(f"post IN {LISTED}", to_json(keys)))
+
+    def _where(self, test: str, *given: object) -> Iterator[Post]:
+        query = f"SELECT {', '.join(STORED_FIELDS)} FROM posts WHERE {test}"
+        for row in self._connection.execute(query, given):
             values = dict(zip(STORED_FIELDS, row, strict=True))
             for name in ("hashtags", "links", "images"):
                 values[name] = tuple(msgspec.json.decode(values[name] or "[]"))

@@ -5,10 +5,10 @@ from itertools import chain
 from typing import Any
 
 from topictide.records import SlotResult
-from topictide.store.meta import Queries, to_json
+from topictide.store.meta import LISTED, Queries, to_json
 from topictide.store.posts import BEGINNING
 
-_BY_SLOT = (
+BY_SLOT = (
     *("slots", "linkages", "topics", "themes", "timeline", "terms", "strand_timeline"),
     *("merges", "splits", "boilerplate"),
 )
@@ -18,8 +18,28 @@ _ROWS_AT_ONCE = 32, 1
 
 class Results(Queries):
     def end_of_closed_slots(self) -> int:
-        query = "SELECT slot_end FROM slots WHERE NOT partial ORDER BY slot DESC LIMIT 1"
-        return (self._connection.execute(query).fetchone() or (BEGINNING,))[0]
+        """A post that comes for an earlier time than this is late."""
+        last = "SELECT slot_end FROM {} ORDER BY slot DESC LIMIT 1".format
+        ends = (self._value(last(rows)) for rows in ("slots WHERE NOT partial", "late_slots"))
+        return max((end for end in ends if end is not None), default=BEGINNING)
+
+    def sizes(self) -> dict[int, int]:
+        """Count each modelled slot's posts."""
+        return dict(self._rows("SELECT slot, posts FROM slots ORDER BY slot"))
+
+    def shares(self, slots: list[int]) -> dict[int, float]:
+        """Return each chain's mean share of these slots."""
+        query = f"SELECT chain, sum(share) / ? FROM timeline WHERE slot IN {LISTED} GROUP BY chain"
+        return dict(self._rows(query, len(slots), to_json(slots)))
+
+    def has_open_slots(self) -> bool:
+        return bool(self._value("SELECT partial FROM slots ORDER BY slot DESC LIMIT 1"))
+
+    def highest_ids(self, before: int) -> tuple[int, int]:
+        """Return the highest chain and strand of the slots before this time, or 0."""
+        query = "SELECT coalesce(max({}), 0) FROM {} WHERE slot < ?".format
+        chain = self._value(query("chain", "timeline"), before)
+        return chain, self._value(query("strand", "strand_timeline"), before)
 
     def models(self) -> list[tuple[int, int, int]]:
         """Return each version of the model, with the first and the last slot that it is behind."""
@@ -40,10 +60,10 @@ class Results(Queries):
         return dict(self._rows(query, start, end))
 
     def forget_from(self, start: int) -> None:
-        """Drop the provisional results of the open slots, which are about to be fitted again."""
+        """Drop the results from this time on, which are about to be made again."""
         posts = "SELECT post FROM posts WHERE late = 0 AND time >= ?"
         self._connection.execute(f"DELETE FROM assignments WHERE post IN ({posts})", (start,))
-        for table in _BY_SLOT:
+        for table in BY_SLOT:
             self._connection.execute(f"DELETE FROM {table} WHERE slot >= ?", (start,))
         self._connection.execute("DELETE FROM summaries WHERE slot_end > ?", (start,))
         # It belongs to a hindsight fit, which always starts again from the first slot.

@@ -32,6 +32,12 @@ CREATE TABLE skipped (
     PRIMARY KEY (source, row, reason, copy)
 ) WITHOUT ROWID;
 
+-- Digests of the posts and authors that were erased, so that no later input brings them back
+CREATE TABLE erased (digest INTEGER PRIMARY KEY, until INTEGER NOT NULL);
+
+-- The other ids by which a platform may announce that a post is deleted
+CREATE TABLE aliases (alias TEXT PRIMARY KEY, id TEXT NOT NULL) WITHOUT ROWID;
+
 -- Results
 
 CREATE TABLE slots (
@@ -55,7 +61,17 @@ CREATE TABLE assignments (
     score REAL,
     sentiment TEXT,
     predicted_tags TEXT,
-    strand INTEGER
+    strand INTEGER,
+    late_strand INTEGER -- a late post is filed with this and its chain, but counts in neither
+);
+
+-- The slots with late posts, counted with those
+CREATE TABLE late_slots (
+    slot INTEGER PRIMARY KEY,
+    slot_end INTEGER NOT NULL,
+    posts INTEGER NOT NULL,
+    texts INTEGER NOT NULL,
+    late INTEGER NOT NULL
 );
 
 CREATE TABLE topics (

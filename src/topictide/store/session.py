@@ -9,15 +9,18 @@ from topictide.settings import Settings
 from topictide.store import formats, integrity
 from topictide.store.draws import Draws
 from topictide.store.edits import Edits
+from topictide.store.erased import Erased
 from topictide.store.evaluation import Evaluation
 from topictide.store.excerpts import Excerpts
 from topictide.store.ingest import Ingest
 from topictide.store.inputs import Inputs
+from topictide.store.late import Late
 from topictide.store.meta import Meta
 from topictide.store.names import Names
 from topictide.store.overlay import Overlay
 from topictide.store.posts import Posts
 from topictide.store.previews import Previews
+from topictide.store.removal import Removal
 from topictide.store.results import Results
 from topictide.store.summaries import Summaries
 from topictide.store.tables import Tables
@@ -38,6 +41,9 @@ class Session:
         self._connection = connection
         self.meta = Meta(connection)
         self.ingest = Ingest(connection)
+        self.erased = Erased(connection)
+        self.removal = Removal(connection)
+        self.late = Late(connection)
         self.inputs = Inputs(connection)
         self.posts = Posts(connection)
         self.results = Results(connection)
@@ -79,7 +85,13 @@ class Session:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Write all or nothing. An older file is migrated with the first write that succeeds."""
+        """Write all or nothing. An older file is migrated with the first write that succeeds.
+
+        One that is inside another is a part of that.
+        """
+        if self._connection.in_transaction:
+            yield
+            return
         self._connection.execute("BEGIN IMMEDIATE")
         with self._connection:
             formats.migrate(self._connection)

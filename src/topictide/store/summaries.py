@@ -11,8 +11,8 @@ from topictide.store.meta import Queries, to_json
 _READ_AT_MOST = 20_000  # characters of a post
 _TEXTS = f"""
     SELECT id, title, substr(text, 1, {_READ_AT_MOST}), count(*), score, min(time) AS first
-    FROM posts CROSS JOIN members USING (post)
-    WHERE late = 0 AND time >= ? AND time < ? AND chain IN (SELECT value FROM json_each(?))
+    FROM posts CROSS JOIN quotable USING (post)
+    WHERE late IN (0, 1) AND time >= ? AND time < ? AND chain IN (SELECT value FROM json_each(?))
         AND (?4 IS NULL OR strand = ?4)
     GROUP BY title, text ORDER BY score DESC, first, id"""
 
@@ -55,10 +55,9 @@ class Summaries(Queries):
         return Counter(dict(self._rows(query, start, end, to_json(chains))))
 
     def extent(self) -> tuple[int, ...]:
-        """Return what changes whenever a slot is modelled."""
-        return self._connection.execute(
-            "SELECT count(*), total(posts), total(partial) FROM slots"
-        ).fetchone()
+        """Return what changes whenever a slot is modelled, or a post is filed or erased."""
+        late = "(SELECT total(late) FROM late_slots)"
+        return self._rows(f"SELECT count(*), total(posts), total(partial), {late} FROM slots")[0]
 
     def cached(self) -> dict[str, Written]:
         """Return the summaries by digest, but for those that deserve another try."""

@@ -13,13 +13,20 @@ from topictide.store.members import Members
 from topictide.store.zones import Zones
 
 _BATCH = 20_000
+_SLOTS = """(
+    SELECT slot, slot_end, posts, texts, partial, 0 AS late FROM slots
+    WHERE slot NOT IN (SELECT slot FROM late_slots)
+    UNION ALL SELECT slot, slot_end, posts, texts, 0, late FROM late_slots)"""
 _QUERIES = {
     "posts": """
         SELECT id, time, slot, iif(late, 'late', status) AS status, topic, theme, chain, score,
             sentiment, text, title, author, hashtags, predicted_tags, links, images, repost_of,
-            source, row, strand, post, platform, fields
+            source, row, coalesce(strand, late_strand) AS strand, post, platform,
+            slot IS NOT NULL AS is_counted, fields
         FROM posts LEFT JOIN assignments USING (post) {where} ORDER BY time, id, platform""",
-    "slots": "SELECT slot, slot_end, posts, texts, partial FROM slots {where} ORDER BY slot",
+    "slots": f"SELECT slot, slot_end, posts, texts, partial FROM {_SLOTS} {{where}} ORDER BY slot",
+    "slots_and_late": f"SELECT * FROM {_SLOTS} {{where}} ORDER BY slot",
+    "modelled_slots": "SELECT slot, slot_end, posts, partial FROM slots {where} ORDER BY slot",
     "topics": """
         SELECT slot, topic, theme, rank, window_share, topics.keywords, sentiment,
             iif(model IS NULL, themes.chain, topics.chain) AS chain
@@ -27,16 +34,9 @@ _QUERIES = {
         {where} ORDER BY slot, topic""",
     "themes": "SELECT * FROM themes {where} ORDER BY slot, theme",
     "timeline": "SELECT * FROM timeline {where} ORDER BY slot, rank",
-    "assigned": "SELECT post, slot, chain, strand FROM assignments {where}",
+    "assigned": f"SELECT post, slot, chain, {meta.STRAND} AS strand FROM assignments {{where}}",
     "terms": "SELECT * FROM terms {where} ORDER BY slot, chain, weight DESC, term",
     "strand_counts": "SELECT slot, strand, chain, posts FROM strand_timeline {where}",
-    "strand_timeline": """
-        SELECT slot, strand, chain, own.event, own.posts, own.texts, own.authors,
-            coalesce(own.keywords, whole.keywords) AS keywords,
-            coalesce(own.headline, whole.headline) AS headline,
-            coalesce(own.example_id, whole.example_id) AS example_id
-        FROM strand_timeline AS own CROSS JOIN timeline AS whole USING (slot, chain)
-        {where} ORDER BY slot, strand""",
     "splits": "SELECT * FROM splits {where} ORDER BY slot, chain",
     "boilerplate": """
         SELECT segment, sum(posts) AS posts FROM boilerplate {where}
@@ -44,16 +44,19 @@ _QUERIES = {
     "merges": "SELECT * FROM merges {where} ORDER BY slot, chain",
     "bic": "SELECT * FROM bic {where} ORDER BY chains",
     "previews": "SELECT * FROM previews {where} ORDER BY link",
-    "summaries": """
-        SELECT subject, slot, slot_end, chain, event, posts, text, post_ids, method, model, focus,
-            without
-        FROM summaries {where} ORDER BY rowid""",
     "skipped": "SELECT source, row, reason FROM skipped {where} ORDER BY source, row, reason",
     "chain_terms": """
         SELECT chain, term, sum(weight * texts) AS weight
         FROM timeline CROSS JOIN terms USING (slot, chain) {where} GROUP BY chain, term""",
     # These are after the analyst's edits, and so need the views of `Overlay`.
     "story_rows": "SELECT * FROM story_rows {where} ORDER BY slot, rank, chain",
+    "strand_timeline": "SELECT * FROM strand_rows {where} ORDER BY slot, strand",
+    "withheld": "SELECT post FROM withheld {where}",
+    "withheld_strands": "SELECT strand FROM withheld_strands {where}",
+    "summaries": """
+        SELECT subject, slot, slot_end, chain, event, posts, text, post_ids, method, model, focus,
+            without
+        FROM quotable_summaries {where} ORDER BY position""",
     "counts": "SELECT slot, chain, rank, posts, texts, authors FROM story_rows {where}",
     "places": "SELECT post, slot, chain, strand FROM members {where}",
     "story_strands": "SELECT * FROM story_strands {where}",
@@ -68,8 +71,8 @@ _QUERIES = {
 _TIMES = {"time", "slot", "slot_end"}
 _LISTS = {"keywords", "hashtags", "predicted_tags", "links", "images", "typical_ids"}
 _LISTS |= {"post_ids", "focus", "without"}
-_FLAGS = {"partial", "chosen"}
-_INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors"}
+_FLAGS = {"partial", "chosen", "is_counted"}
+_INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors", "late"}
 _INTEGERS |= {"merged_into", "split_from", "story", "strand", "chains", "parameters", "post"}
 _FLOATS = {"score", "window_share", "share", "weight", "log_likelihood", "bic", *SENTIMENTS}
 _KINDS: dict[str, Any] = {

@@ -1,13 +1,12 @@
-"""Posts by their stored keys, which go up in the order of storing and never change."""
+"""Posts by their stored keys, which go up in the order of storing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from topictide import slots
-from topictide.store.meta import Queries, to_json
+from topictide.store import ids
+from topictide.store.meta import FULL_TEXT, LISTED, STRAND, Queries, to_json
 
 _CHARACTERS_PER_BATCH = 4_000_000
-_TEXT = "coalesce(title || char(10), '') || text"
-_LISTED = "(SELECT value FROM json_each(?))"
 
 
 class Texts(Queries):
@@ -15,20 +14,20 @@ class Texts(Queries):
         return self._value("SELECT max(post) FROM posts") or 0
 
     def extent(self) -> tuple[int, int, int]:
-        """Count the stored posts, the authors of those that are not late, and the sources."""
-        authors = "count(DISTINCT iif(late, NULL, author))"
-        return self._rows(f"SELECT count(*), {authors}, count(DISTINCT source) FROM posts")[0]
+        """Count the stored posts, their authors and their sources."""
+        query = "SELECT count(*), count(DISTINCT author), count(DISTINCT source) FROM posts"
+        return self._rows(query)[0]
 
     def main_author(self, keys: list[int]) -> tuple[str | None, int]:
         """Return who wrote most of these posts, and how many."""
         query = f"""
-            SELECT author, count(author) FROM posts WHERE post IN {_LISTED}
+            SELECT author, count(author) FROM posts WHERE post IN {LISTED}
             GROUP BY author ORDER BY 2 DESC, 1 LIMIT 1"""
         return self._rows(query, to_json(keys))[0]
 
     def after(self, key: int) -> Iterator[tuple[list[int], list[str]]]:
-        """Yield pieces of the keys and texts of the later posts that are not late."""
-        query = f"SELECT post, {_TEXT} FROM posts WHERE post > ? AND +late = 0"
+        """Yield pieces of the keys and texts of the later posts."""
+        query = f"SELECT post, {FULL_TEXT} FROM posts WHERE post > ?"
         keys, texts, size = [], [], 0
         for post, text in self._connection.execute(query, (key,)):
             keys.append(post)
@@ -40,9 +39,16 @@ class Texts(Queries):
             yield keys, texts
 
     def of(self, keys: list[int]) -> dict[int, tuple[str, str]]:
-        """Return the id and the text of each of these posts."""
-        query = f"SELECT post, id, {_TEXT} FROM posts WHERE post IN {_LISTED}"
-        return {post: (id, text) for post, id, text in self._rows(query, to_json(keys))}
+        """Return the id, as it may be sent on, and the text of each of these posts."""
+        query = f"SELECT post, id, source, {FULL_TEXT} FROM posts WHERE post IN {LISTED}"
+        rows = self._rows(query, to_json(keys))
+        return {post: (ids.without_folders(id, source), text) for post, id, source, text in rows}
+
+    def without_folders(self, given: Iterable[str]) -> dict[str, str]:
+        """Return those of these ids that are paths, each as it may be sent on."""
+        paths = to_json([id for id in given if "/" in id or "\\" in id])
+        rows = self._rows(f"SELECT id, source FROM posts WHERE id IN {LISTED}", paths)
+        return {id: name for id, source in rows if (name := ids.without_folders(id, source)) != id}
 
     def spaced(self, most: int) -> list[int]:
         """Return the keys of so many modelled posts, spaced evenly through time."""
@@ -66,7 +72,7 @@ class Texts(Queries):
 
     def namesakes(self, other: "Texts", keys: list[int]) -> dict[int, int]:
         """Return the key that each of these posts has in another run, if it is there."""
-        own = f"SELECT post, id, platform, time FROM posts WHERE post IN {_LISTED}"
+        own = f"SELECT post, id, platform, time FROM posts WHERE post IN {LISTED}"
         same = "SELECT post FROM posts WHERE id = ? AND platform = ? AND time = ?"
         return {
             key: found
@@ -77,12 +83,28 @@ class Texts(Queries):
     def with_groups(self, start: int, end: int) -> Iterator[tuple[str, int, int]]:
         """Yield this time's modelled texts, the latest first, with their chain and strand or -1."""
         query = f"""
-            SELECT {_TEXT}, coalesce(chain, -1), coalesce(strand, -1)
+            SELECT {FULL_TEXT}, coalesce(chain, -1), coalesce(strand, -1)
             FROM posts JOIN assignments USING (post)
             WHERE late = 0 AND time >= ? AND time < ? ORDER BY time DESC, id, platform"""
         return self._connection.execute(query, (start, end))
 
-    def groups(self, level: str) -> list[tuple[int, int]]:
-        """Return the key of each post that has a chain, or a strand, with that."""
-        assert level in ("chain", "strand")
-        return self._rows(f"SELECT post, {level} FROM assignments WHERE {level} IS NOT NULL")
+    def groups_of_copies(self, texts: list[str], start: int, end: int) -> dict[str, list[int]]:
+        """Return the chain and strand, or -1, of those of these texts that this time has."""
+        wanted = set(texts)
+        return {text: own for text, *own in self.with_groups(start, end) if text in wanted}
+
+    def groups(self, level: str) -> list[tuple[int, int | None]]:
+        """Return the key of each modelled or filed post, with its chain or its strand."""
+        column = {"chain": "chain", "strand": STRAND}[level]
+        return self._rows(f"SELECT post, {column} FROM assignments")
+
+    def in_groups(self, chains: list[int], strands: list[int]) -> list[tuple[int, int, int | None]]:
+        """Return the key, the chain and the strand of each post that has one of these."""
+        query = f"""
+            SELECT post, chain, {STRAND} FROM assignments
+            WHERE chain IN {LISTED} OR {STRAND} IN {LISTED}"""
+        return self._rows(query, to_json(chains), to_json(strands))
+
+    def keys_since(self, start: int) -> list[int]:
+        query = "SELECT post FROM posts WHERE late = 0 AND time >= ?"
+        return [key for (key,) in self._rows(query, start)]

@@ -9,8 +9,6 @@ from topictide.store.meta import Queries
 from topictide.store.posts import BEGINNING
 from topictide.tracking.state import TrackerState
 
-_OF_THE_FIRST_MODEL = ("tracker_features", "tracker_chains")
-
 
 class Tracker(Queries):
     def load(self) -> tuple[TrackerState, int]:
@@ -25,9 +23,12 @@ class Tracker(Queries):
         arrays = {name: np.load(BytesIO(array), allow_pickle=False) for name, array in rows}
         return TrackerState.from_arrays(arrays), until
 
+    def forget_if_past(self, start: int) -> None:
+        """A state can't unsee slots. The stored ones before `start` will give it again."""
+        if self._meta.get("tracker_stands", (None, BEGINNING))[1] > start:
+            self._meta.put("tracker_stands", (None, BEGINNING))
+
     def save(self, state: TrackerState, until: int) -> None:
-        for table in _OF_THE_FIRST_MODEL:
-            self._connection.execute(f"DROP TABLE IF EXISTS {table}")
         self._meta.put("tracker_stands", (MODEL_VERSION, until))
         for name, array in state.to_arrays().items():
             stored = BytesIO()

@@ -56,6 +56,15 @@ def _with_options(
     return slot
 
 
+def every_term(texts: list[str], settings: Settings) -> dict[str, int]:
+    """Count all that a slot may have taken as terms of these texts, boilerplate or not."""
+    if preset_of(settings).english_with_stopwords:
+        texts = [_NOT_ENGLISH.sub("", unescape(each)) for each in texts]
+    slot = count_terms(texts, keep_function_words=True)
+    tokens = slot.copies @ slot.corpus.counts()
+    return dict(zip(slot.corpus.vocabulary, tokens.tolist(), strict=True))
+
+
 def document_texts(posts: SlotPosts, slot: SlotTerms) -> list[str]:
     """Return the text of each document's first post, without boilerplate."""
     texts = posts.full_texts

@@ -37,7 +37,8 @@ def _leaves(
         return
     one, other = points[members[rng.integers(len(members), size=2)]]
     half = len(members) // 2
-    members = members[np.argpartition(points[members] @ (one - other), half)]
+    # The order that `argpartition` leaves differs between processors.
+    members = members[np.argsort(points[members] @ (one - other), kind="stable")]
     yield from _leaves(points, is_candidate, members[:half], rng)
     yield from _leaves(points, is_candidate, members[half:], rng)
 

@@ -1,7 +1,7 @@
 """Terms to strands and chains."""
 
 from topictide.tracking.parameters import Parameters, parameters_for
-from topictide.tracking.prediction import Precedents, Prediction, predict
+from topictide.tracking.prediction import Precedents, Prediction, file, predict
 from topictide.tracking.state import TrackerState
 from topictide.tracking.tracker import SlotChains, replay_slot, track_slot
 
@@ -11,6 +11,7 @@ __all__ = [
     "Prediction",
     "SlotChains",
     "TrackerState",
+    "file",
     "parameters_for",
     "predict",
     "replay_slot",

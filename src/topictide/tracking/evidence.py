@@ -27,6 +27,7 @@ class Evidence:
     rarity: np.ndarray  # per term of the slot: how unusual it is in the stream
     length: float  # how many short posts a typical document is worth
     size: int  # documents in the slot
+    vector_sums: np.ndarray  # as in the state, with this slot's
 
     def __len__(self) -> int:
         return len(self.copies)
@@ -68,8 +69,11 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
         chosen = with_values(chosen, chosen.data * merit[chosen.indices])
         chosen = top_columns(chosen, p.features_per_document)
     length = max(chosen.nnz / max(chosen.shape[0], 1) / SHORT_POST, 1)
+    sums = state.vector_sums
     if slot.embeddings is not None:
-        meant = meaning.nearest_directions(slot.embeddings[is_worded], p.directions, p.nearest)
+        vectors = slot.embeddings[is_worded]
+        sums = meaning.added(sums, vectors) if count else sums
+        meant = meaning.nearest_directions(meaning.centred(vectors, sums), p.directions, p.nearest)
         features["found"][columns[len(words) :]] += count * meant.sum(axis=0)
         chosen = sparse.hstack([chosen, meant], "csr")
     if count:
@@ -81,7 +85,8 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
     )
     rarity = rarity[slot.features.stem_of_term]
     copies = slot.copies[is_worded]
-    return Evidence(is_worded, documents, copies, features, total, rarity, length, len(copies))
+    size = len(copies)
+    return Evidence(is_worded, documents, copies, features, total, rarity, length, size, sums)
 
 
 def _features_of(slot: SlotTerms, p: Parameters) -> np.ndarray:

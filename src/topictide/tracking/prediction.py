@@ -1,6 +1,7 @@
 """Where new texts would belong. Each is judged alone, as if it came with the latest slot."""
 
 import dataclasses
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from topictide.tracking.evidence import Evidence, observe, places_of
 from topictide.tracking.field import activity_of, field_of, nearest_remembered
 from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import WORDS_PER_POST, Parameters
-from topictide.tracking.profiles import language_rarity
+from topictide.tracking.profiles import language_rarity, zipf_of
 from topictide.tracking.rows import from_matrix
 from topictide.tracking.scoring import score_against_remembered
 from topictide.tracking.state import TrackerState
@@ -70,14 +71,27 @@ def predict(
     return Prediction(*(np.where(is_copy, a, b) for a, b in zip(copied, found, strict=True)))
 
 
-def _by_the_state(state: TrackerState, texts: SlotTerms, p: Parameters) -> Prediction:
+def file(
+    state: TrackerState, texts: SlotTerms, shares: Mapping[int, float], p: Parameters
+) -> Prediction:
+    """Judge some of the stream's own posts, of a time when its chains had these `shares`."""
+    return _by_the_state(state, texts, p, shares)
+
+
+def _by_the_state(
+    state: TrackerState, texts: SlotTerms, p: Parameters, shares: Mapping[int, float] | None = None
+) -> Prediction:
     evidence = observe(state, texts, p, count=False)
     evidence = dataclasses.replace(evidence, length=state.length, size=state.size)
     scores = np.zeros(len(evidence.is_worded))
     if not len(evidence) or not len(state.chains.groups):
         return Prediction(np.full(len(scores), -1), np.full(len(scores), -1), scores)
     groups = state.chains.groups
-    activity = activity_of(groups, state.clock, p.chains)
+    if shares is None:
+        activity, is_native = activity_of(groups, state.clock, p.chains), _is_native(evidence, p)
+    else:
+        activity = np.array([shares.get(id, 0.0) for id in groups["id"].tolist()])
+        is_native = np.ones(len(evidence), bool)
     field = field_of(groups, state.chains.counts, activity, evidence, p.chains, p)
     choices = score_against_remembered(field, p)
     chains = np.append(groups["id"], -1)[choices.group]
@@ -85,7 +99,6 @@ def _by_the_state(state: TrackerState, texts: SlotTerms, p: Parameters) -> Predi
     # The odds of a long document are overconfident, since its words are far from independent.
     by_chain = -np.expm1(-choices.score / (p.sure_score * state.length))
     is_claimed = (strands > 0) & (homes != chains)
-    is_native = _is_native(evidence, p)
     scores[evidence.is_worded] = np.where(is_claimed, np.minimum(fits, 1), by_chain) * is_native
     chains, strands = np.where(is_native, [np.where(is_claimed, homes, chains), strands], -1)
     return Prediction(evidence.spread(chains), evidence.spread(strands), scores.round(4))
@@ -97,7 +110,7 @@ def _is_native(evidence: Evidence, p: Parameters) -> np.ndarray:
     The tracker takes for granted that a post is from its stream, so one telling word will do there.
     """
     documents, features = evidence.documents, evidence.features
-    zipf = np.maximum(features["zipf"].astype(float), p.rarest_zipf)
+    zipf = zipf_of(features, p)
     in_language = WORDS_PER_POST * evidence.length * 10.0 ** (zipf - 9)
     as_if = features["found"] / in_language + p.prior_documents
     log_ratios = np.log(as_if / (evidence.total + p.prior_documents)).clip(-_SURPRISE, _SURPRISE)

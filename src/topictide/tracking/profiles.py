@@ -22,9 +22,14 @@ class Space(NamedTuple):
     tightness: float
 
 
+def zipf_of(features: np.ndarray, p: Parameters) -> np.ndarray:
+    """In float64, since NumPy's float32 powers and logarithms differ between processors."""
+    return np.maximum(features["zipf"].astype(float), p.rarest_zipf)
+
+
 def language_rarity(features: np.ndarray, p: Parameters) -> np.ndarray:
     """From near 0 for the commonest words to 1 for rare and unknown ones."""
-    gap = p.commonest_zipf - np.maximum(features["zipf"], p.rarest_zipf)
+    gap = p.commonest_zipf - zipf_of(features, p)
     return np.maximum(gap, 0.1) / (p.commonest_zipf - p.rarest_zipf)
 
 

@@ -8,7 +8,7 @@ from topictide.topics.kernels import kernel
 from topictide.tracking.field import Field, Groups
 from topictide.tracking.neighbours import Index, inverted
 from topictide.tracking.parameters import SHORT_POST, WORDS_PER_POST, Parameters
-from topictide.tracking.profiles import language_rarity
+from topictide.tracking.profiles import language_rarity, zipf_of
 from topictide.tracking.rows import Rows
 
 
@@ -62,7 +62,7 @@ def _shares_and_lifts(field: Field, groups: Groups, p: Parameters) -> tuple[np.n
     # Less one, so that a document does not vouch for itself.
     shares = (counts.values - 1) / (sizes + p.smoothing * length**p.smoothing_power)
     # The stream starts with some documents of the language, or its first story could not stand out.
-    zipf = np.maximum(field.features["zipf"], p.rarest_zipf)
+    zipf = zipf_of(field.features, p)
     in_language = p.prior_documents * WORDS_PER_POST * length * 10.0 ** (zipf - 9)
     everywhere = field.features["chosen"] + in_language + 1
     elsewhere = np.maximum(everywhere[counts.columns] - counts.values, 1)

@@ -54,10 +54,12 @@ class TrackerState:
     features: np.ndarray = dataclasses.field(default_factory=lambda: np.empty(0, FEATURE))
     strands: Memory = dataclasses.field(default_factory=Memory)
     chains: Memory = dataclasses.field(default_factory=Memory)
+    # With embeddings: the sum of the documents' vectors, and then their number.
+    vector_sums: np.ndarray = dataclasses.field(default_factory=lambda: np.empty(0))
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         tally = np.array([self.clock, self.documents, self.size, self.length], float)
-        arrays = {"tally": tally, "features": self.features}
+        arrays = {"tally": tally, "features": self.features, "vector_sums": self.vector_sums}
         for level in _LEVELS:
             memory = getattr(self, level)
             parts = {"groups": memory.groups, "next_id": np.array(memory.next_id)}
@@ -76,6 +78,5 @@ class TrackerState:
             for level in _LEVELS
         )
         clock, documents, size, length = arrays["tally"].tolist()
-        return cls(
-            int(clock), int(documents), int(size), length, arrays["features"], strands, chains
-        )
+        tally = int(clock), int(documents), int(size), length
+        return cls(*tally, arrays["features"], strands, chains, arrays["vector_sums"])

@@ -43,7 +43,16 @@ def update(
     strands = remember(state.strands, np.maximum(decision.strands, 0), ("chain",), p.strands)
     chains = remember(state.chains, decision.chains, ("id", "chain"), p.chains)
     size, length = (evidence.size, evidence.length) if len(evidence) else (state.size, state.length)
-    after = TrackerState(clock, evidence.total, size, length, evidence.features, strands, chains)
+    after = TrackerState(
+        clock,
+        evidence.total,
+        size,
+        length,
+        evidence.features,
+        strands,
+        chains,
+        evidence.vector_sums,
+    )
     return _within_limit(after, p)
 
 

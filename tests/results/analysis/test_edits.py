@@ -142,7 +142,7 @@ def test_a_definition_can_wait_for_its_posts(cli, path, run):
 
 
 def test_a_label_and_a_query_stay_text(cli, path, run):
-    run.define(TRAP, 'flood OR "\'); DROP TABLE posts; --" OR NEAR(a:b)')
+    run.define(TRAP, 'flood OR "\'); DROP TABLE posts; --" OR "NEAR(a:b)"')
     assert ids(run, story=TRAP) == ids(run, search="flood")
     assert TRAP in cli("show", path, "--story", TRAP).out
     for table in ("stories", "edits"):

@@ -43,16 +43,39 @@ def test_a_stray_is_no_start_and_a_short_archive_is_not_late():
     )
 
 
+@pytest.mark.parametrize("preset", ["ddtm", "snow2014"])
+def test_methods_tells_of_lda_where_it_made_the_results(preset):
+    posts = invented.posts({"flood": range(2), "comet": range(2)})
+    run = topictide.track(posts, preset=preset, slot="1d", topics=3, iterations=5, seed=4)
+    assert all(part in run.methods() for part in ("5 sweeps", "seed 4", "3 topics", "Blei, D. M."))
+
+
+def test_the_shares_of_leaders_are_of_the_period(run):
+    posts = run.posts(since="2021-03-04")
+    own = posts.filter(story=VALLEY)
+    for row in run.leaders(VALLEY, since="2021-03-04").to_dicts():
+        count = len(own.filter(author=row["author"]))
+        shares = count / len(own), count / len(posts.filter(author=row["author"]))
+        assert (row["posts"], row["share"], row["own_share"]) == pytest.approx((count, *shares))
+
+
 def test_methods_tells_this_run(cli, path, run):
     run.merge(VALLEY, DOCKS)
     text = run.methods()
     for part in (
-        *("127 posts", "2021-03-01 to 2021-03-05", "skipped none", "slots of 1 day", "seed 0"),
-        *(f"merged #{VALLEY} and #{DOCKS}", "No story's count was validated", "Blei, D. M."),
+        *(
+            "127 posts",
+            "2021-03-01 to 2021-03-05",
+            "skipped none",
+            "slots of 1 day",
+            "“--slot 1d”",
+        ),
+        *(f"merged #{VALLEY} and #{DOCKS}", "No story's count was validated", "Speer, R."),
         f"topictide {version('topictide')}",
     ):
         assert part in text
     assert "VADER" not in text and str(path.parent) not in text
+    assert not any(word in text for word in ("Dirichlet", "Gibbs", "seed", "Blei"))
     assert cli("methods", path).out == f"{text}\n"
 
 

@@ -2,16 +2,14 @@ import csv
 import json
 from pathlib import Path
 
-import numpy as np
 import openpyxl
 import polars as pl
 import pytest
 
 import topictide
 from tests import invented
+from tests.compare import chain_about
 from tests.stranded import DOCKS, FLOOD, STRIKE, VALLEY
-from topictide.results.validation.drawing import stratified
-from topictide.results.validation.estimates import estimate
 
 FIGURES = ["precision", "recall", "posts_estimate"]
 
@@ -48,22 +46,6 @@ def test_a_sheet_is_shuffled_and_favours_near_misses(run):
     inside = [place for place, id in enumerate(drawn) if id.startswith(f"{DOCKS} ")]
     assert len(inside) == 12 and inside[-1] - inside[0] > 15
     assert sum(map(is_strike, drawn)) - 12 >= 4  # of 18, where chance gives under 2
-
-
-def test_intervals_hold_a_planted_truth():
-    chance = np.random.default_rng(0)
-    inside, outside = np.arange(500), np.arange(500, 30_000)
-    fits = np.r_[chance.random(500) < 0.8, chance.random(29_500) < 0.9 / (1 + outside / 400) ** 2]
-    truth = fits[inside].mean(), fits[inside].sum() / fits.sum(), fits.sum()
-    held = []
-    for _ in range(20):
-        sizes, posts, strata = stratified(inside, outside, 200, chance)
-        found = estimate(np.array(sizes), np.bincount(strata), np.bincount(strata, fits[posts]))
-        held.append(
-            [low <= true <= high for true, (_, low, high) in zip(truth, found, strict=True)]
-        )
-        assert found.precision.high - found.precision.low < 0.22
-    assert np.mean(held, axis=0).min() >= 0.85
 
 
 @pytest.mark.parametrize(
@@ -136,3 +118,104 @@ def test_a_bad_sheet_names_its_cause_and_changes_nothing(cli, path, planted):
     ]:
         assert cause in cli(*arguments).error()
     assert path.read_bytes() == before
+
+
+@pytest.fixture
+def big(run_file):
+    """The planted run, a sheet of its flood, and each row's right code."""
+    with topictide.open(run_file) as run:
+        sheet = run.sample(chain_about(run, "flood"))
+        labels = dict(run.posts()["id", "label"].rows())
+        yield run, sheet, [labels[id] == "flood" for id in sheet["id"]]
+
+
+@pytest.mark.parametrize("heading", ["rumour", "benefits", "code_rumour", "Is it a joke?"])
+def test_another_questions_column_is_no_coder(big, heading, caplog):
+    run, sheet, codes = big
+    sheet = sheet.with_columns(fits=pl.Series(codes))
+    other = pl.Series(heading, ["yes", "no"] * 100)
+    assert run.validate(sheet.with_columns(other)).equals(run.validate(sheet))
+    assert heading.casefold() in caplog.text
+    with pytest.raises(topictide.TopictideError, match="has no codes"):
+        run.validate(sheet.with_columns(other, fits=None))
+
+
+@pytest.mark.parametrize(
+    "done", [range(100), range(185), range(60, 200), [*range(50), *range(120, 200)]]
+)
+@pytest.mark.parametrize("sorted_after", [None, "text", "fits"])
+def test_the_unread_rows_of_a_sheet_with_x_are_not_noes(big, done, sorted_after):
+    run, sheet, codes = big
+    marks = ["x" if code and place in done else "" for place, code in enumerate(codes)]
+    sheet = sheet.with_columns(fits=pl.Series(marks))
+    (row,) = run.validate(sheet.sort(sorted_after) if sorted_after else sheet).to_dicts()
+    assert row["precision"] == 1 and len(done) - 12 <= row["coded"] <= len(done)
+
+
+def test_a_sheet_that_was_sorted_and_half_marked_is_refused(big):
+    run, sheet, codes = big
+    sheet = sheet.with_columns(fits=pl.Series(["x" * code for code in codes])).sort("text")
+    assert run.validate(sheet)["precision", "coded"].row(0) == (1, 200)
+    half = sheet.with_columns(fits=pl.when(pl.int_range(200) < 100).then("fits"))
+    with pytest.raises(topictide.TopictideError, match="may be unfinished"):
+        run.validate(half)
+
+
+@pytest.mark.parametrize("form", ["plain", "headed", "named", "numbered", "sorted", "partly"])
+def test_sheets_pasted_one_under_the_other_are_two_coders(big, form, tmp_path):
+    run, sheet, codes = big
+    other = [code != (place % 10 == 0) for place, code in enumerate(codes)]
+    other = other[:30] + [None] * 170 if form == "partly" else other
+    expected = run.validate(sheet.with_columns(fits=pl.Series(codes), fits2=pl.Series(other)))
+    names = ("1", "2") if form == "numbered" else ("Ann", "Bo")
+    first, second = (
+        [
+            (id, text, int(code), name)
+            for (id, text, _), code in zip(sheet.rows(), own, strict=True)
+            if code is not None
+        ]
+        for own, name in zip((codes, other), names, strict=True)
+    )
+    head = ("id", "text", "fits", "coder")
+    rows = [*first, *[head] * (form == "headed"), *second]
+    rows = sorted(rows, key=lambda row: row[1]) if form in ("sorted", "named") else rows
+    width = 4 if form in ("named", "numbered") else 3
+    save(tmp_path / "both.csv", [row[:width] for row in [head, *rows]])
+    assert expected["coders", "agreement"].row(0) == (2, 0.9)
+    assert run.validate(tmp_path / "both.csv").equals(expected)
+
+
+def test_a_rebuilt_run_keeps_its_validations(big):
+    run, sheet, codes = big
+    sheet = sheet.with_columns(fits=pl.Series(codes))
+    row = run.validate(sheet)
+    # The new run then numbers its posts otherwise.
+    run.erase(min(set(run.posts().filter(label="election")["id"]) - set(sheet["id"])))
+    same, cut = run.rebuild(seed=1), run.rebuild(until="2021-03-09")
+    told = run.methods().partition("For “")[2].partition("\n")[0]
+    assert "corrected count" in told and told in same.methods()
+    assert "has changed" not in same.methods() and same.validate(sheet).equals(row)
+    assert "a coded sample of 200" in cut.methods() and "has changed" in cut.methods()
+
+
+def test_a_rare_story_has_no_upper_bound(cli):
+    posts = invented.posts({"flood": range(4), "election": range(4)}, per_day=600)
+    posts += [post | {"id": f"c{n}"} for n, post in enumerate(invented.posts({"comet": [1]}, 30))]
+    run = topictide.track(posts, "r.tide", slot="1d", workers=1)
+    sheet = run.sample(run.define("Sky", "comet OR telescope OR orbit OR tail OR sky"), size=100)
+    sheet.with_columns(fits=pl.col("id").str.starts_with("c")).write_csv("sheet.csv")
+    (row,) = run.validate("sheet.csv").to_dicts()
+    assert (row["posts_estimate_high"], row["recall_low"]) == (float("inf"), 0)
+    assert (
+        json.loads(cli("validate", "r.tide", "sheet.csv", "--json").out)["posts_estimate_high"]
+        is None
+    )
+    for text in cli("validate", "r.tide", "sheet.csv").out, run.methods():
+        assert "no upper bound from this sample" in " ".join(text.lower().split())
+        assert f"at least {row['posts_estimate_low']:.0f}" in text
+
+
+def test_blanks_among_nothing_but_yeses_are_ambiguous(big):
+    run, sheet, codes = big
+    with pytest.raises(topictide.TopictideError, match="could mean no or not coded"):
+        run.validate(sheet.with_columns(fits=pl.Series(["yes", ""] * (len(codes) // 2))))

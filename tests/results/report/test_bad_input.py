@@ -121,7 +121,9 @@ QUERIES = """
     flu AND study | US | u.s. | email | at&t | wifi | zoe | @Zoë | example | ete | "sao paulo"
     strasse | 50 | can't | cant | #carnival | car | car* | "bird f*" | nursing | stopping | stops
     studied | cared | carpet | 地震 | 東京で地震 | городе | OR | * | " | - | (flu | flu OR
-    OR flu -bird OR car | floods | deluge
+    OR flu -bird OR car | floods | deluge | flu NOT study | flu AND NOT (study OR says)
+    (bird OR car) (study OR closed) | NOT flu | nurse OR (flu -[wifi]) | flu and study | flu not a
+    flu NOT bird OR car | flu) | bird w/2 flu | f*u | "flu in a bird" | "study bird"
 """
 
 
@@ -134,8 +136,13 @@ def test_a_search_has_the_answers_of_the_run(visit):
     reader, found = visit(run, "about"), 0
     reasons = {"name": "Its name matches", "subject": "Its subject", "mention": "A mention"}
     queries = [text.strip() for line in QUERIES.strip().splitlines() for text in line.split("|")]
+    answers, refusals = {}, {}
     with run._view() as stories:
-        answers = {query: find(stories, query).hits for query in queries}
+        for query in queries:
+            try:
+                answers[query] = find(stories, query).hits
+            except topictide.TopictideError as error:
+                refusals[query] = str(error).partition("': ")[2]
         sizes = dict(stories.sizes["story", "posts"].rows())
     for query, hits in answers.items():
         text = reader.go(f"search?q={quote(query)}")
@@ -146,4 +153,6 @@ def test_a_search_has_the_answers_of_the_run(visit):
             expected = f"{reasons[hit.why]}: {hit.matches} of {sizes[hit.story]} posts"
             assert why == expected + (words and f", as {words}"), query
         found += bool(hits)
-    assert found > 35
+    assert found > 35 and len(refusals) > 8
+    for query, cause in refusals.items():
+        assert f"can't be read: {cause}." in reader.go(f"search?q={quote(query)}")

@@ -166,7 +166,7 @@ def test_v2_goes_on_where_v1_stopped_and_from_its_own_cursor(watcher, unbroken, 
         (query,) = server.queries
         assert query["cursor"] == [str(EVENTS[start - 1]["time_us"] - 5_000_000)]
         asked = [query[name] for name in ("collections", "dids", "kinds")]
-        assert asked == [["app.bsky.feed.post"], ["a"], ["commit"]]
+        assert asked == [["app.bsky.feed.post"], ["a"], ["commit", "account"]]
     assert_same_results(watcher.run, unbroken)
     assert "no longer has all the posts" in caplog.text
 

@@ -33,8 +33,8 @@ def notes(out: Terminal, stories: Stories, story: int) -> None:
 def estimates(out: Terminal, row: Row) -> None:
     out.say(f"#{row['story']} {row['label'] or ''}", "bold")
     out.say(f"{counted(row['posts'], 'post')} found; {row['coded']:,} coded in and outside it.")
-    lines = [
-        (words, *(format(row[name + end], form) for end in ("", "_low", "_high")))
+    cells = [
+        (words, format(row[name], form), validation.ends(row, name, form))
         for name, words, form in (
             ("precision", "precision", ".2f"),
             ("recall", "recall", ".2f"),
@@ -42,8 +42,7 @@ def estimates(out: Terminal, row: Row) -> None:
         )
         if row[name] is not None
     ]
-    if lines:
-        cells = [(words, value, f"{low} to {high}") for words, value, low, high in lines]
+    if cells:
         _table(out, ("", "estimate", "95% interval"), cells)
     if row["agreement"] is not None:
         kappa = "" if row["kappa"] is None else f", Cohen's kappa {row['kappa']:.2f}"

@@ -29,7 +29,7 @@ def front_page(out: Terminal, stories: Stories, top: int, as_news: bool = True) 
         return
     listed = top_stories(out, stories, top, as_news)
     if len(stories.slots) > 1:
-        slot_stories(out, stories, len(stories.slots) - 1, (top + 1) // 2, "Latest slot", as_news)
+        slot_stories(out, stories, stories.latest, (top + 1) // 2, "Latest slot", as_news)
     if listed:
         out.say()
         follow = command_line("show", stories.name, "--story", listed[0])

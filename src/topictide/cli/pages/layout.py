@@ -108,8 +108,8 @@ def masthead(out: Terminal, stories: Stories) -> None:
         "Unfinished: it is being written, or the command was stopped. Give it again to finish.": (
             stories.unfinished
         ),
-        f"{counted(stories.late, 'late post')} left out; `topictide rebuild` includes them.": (
-            stories.late
+        f"{counted(stories.unfiled, 'late post')} in no count yet: the next append files them.": (
+            stories.unfiled
         ),
     }
     for note, applies in notes.items():

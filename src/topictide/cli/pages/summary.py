@@ -26,7 +26,7 @@ def course(out: Terminal, stories: Stories, story: Story, rows: list[Row]) -> No
         partial = ", partial" if stories.slots["partial"][last] else ""
         note = f"{row['event']}, {counted(row['posts'], 'post')}{partial}"
         heading(out, stories.span(first, last), note)
-        _text(out, row, 2)
+        _text(out, stories, row, 2)
 
 
 def briefing(out: Terminal, stories: Stories, place: int, rows: list[Row]) -> None:
@@ -43,7 +43,7 @@ def briefing(out: Terminal, stories: Stories, place: int, rows: list[Row]) -> No
         for row in section:
             name = f"#{row['chain']} {labels[row['chain']]}"
             paragraph(out, f"{name}: {_size(stories, row, place)}", 2, "bold")
-            _text(out, row, 4)
+            _text(out, stories, row, 4)
 
 
 def _size(stories: Stories, row: Row, place: int) -> str:
@@ -64,8 +64,10 @@ def _title(out: Terminal, title: str, rows: list[Row]) -> None:
             out.say(f"{option.capitalize()}: {', '.join(rows[0][option])}", "dim")
 
 
-def _text(out: Terminal, row: Row, indent: int) -> None:
+def _text(out: Terminal, stories: Stories, row: Row, indent: int) -> None:
     for line in row["text"].split("\n"):
         paragraph(out, line, indent, hanging=2 * (row["subject"] == "chain"))
-    posts = f"{'posts' if len(row['post_ids']) > 1 else 'post'} {', '.join(row['post_ids'])}"
+    names = stories.session.texts.without_folders(row["post_ids"])
+    ids = [names.get(id, id) for id in row["post_ids"]]
+    posts = f"{'posts' if len(ids) > 1 else 'post'} {', '.join(ids)}"
     paragraph(out, f"{_SOURCES[row['method']].format(model=row['model'])} {posts}", indent, "dim")

@@ -1,7 +1,8 @@
-"""Keywords, headlines and typical posts for the rows that the analyst's edits have changed."""
+"""Keywords, headlines and typical posts for rows whose posts are no longer the model's."""
 
 import dataclasses
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,16 +10,26 @@ from topictide.pipeline.describe.examples import Lines
 from topictide.pipeline.describe.groups import describe_chains
 from topictide.pipeline.describe.media import most_shared
 from topictide.pipeline.describe.vectors import Vectors
-from topictide.records import SlotPosts
+from topictide.store.meta import to_json
 from topictide.store.session import Session
+from topictide.store.untold import Untold
 from topictide.text.standalone import standalone_terms
 
 # A word's weight is how far its Zipf value lies below the first, and is greatest from the second.
 _COMMONEST, _RAREST = 7.5, 3.0
 
 
-def retell(session: Session, rows: list[tuple[int, int]], posts: SlotPosts) -> None:
-    """`rows` has the slot and part of each post. All slots are done at once, which is quick."""
+class Retold(NamedTuple):
+    """Rows for the store: their values, then the slot (for a score, the post) and the group."""
+
+    words: list[tuple[Any, ...]]
+    terms: list[tuple[Any, ...]]
+    scores: list[tuple[Any, ...]]
+
+
+def retell(session: Session, untold: Untold) -> Retold:
+    """All slots are done at once, which is quick."""
+    rows, posts = untold
     places = {row: place for place, row in enumerate(dict.fromkeys(rows))}
     group_of_post = np.array([places[row] for row in rows])
     segments = session.tables.read("boilerplate")["segment"].to_list()
@@ -40,9 +51,10 @@ def retell(session: Session, rows: list[tuple[int, int]], posts: SlotPosts) -> N
     media = (
         most_shared(c, group_of_post, scores, len(places)) for c in (posts.links, posts.images)
     )
-    columns = told.keywords, told.headlines, [ids[0] for ids in typical], typical, *media
+    examples, keywords = [ids[0] for ids in typical], map(to_json, told.keywords)
+    columns = keywords, told.headlines, examples, map(to_json, typical), *media
     terms, weights = vectors.vocabulary[told.top_terms.indices], told.top_terms.data.tolist()
-    session.overlay.tell(
+    return Retold(
         [(*words, *row) for words, row in zip(zip(*columns, strict=True), places, strict=True)],
         [
             (terms[entry], weights[entry], *row)

@@ -1,13 +1,16 @@
 """Check an edit against the stories as they are, and add it to the log."""
 
+import logging
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+import polars as pl
 from msgspec.structs import replace
 
 from topictide.errors import TopictideError
-from topictide.pipeline import edits
+from topictide.pipeline import carrying, edits
+from topictide.pipeline.arrangement import Arrangement
 from topictide.results import search
 from topictide.results.stories import Stories
 from topictide.settings import checked, whole_number
@@ -32,6 +35,10 @@ def merge(database: Database, wanted: Any) -> Edit:
                 f"story {min(defined)} is a defined one, which may share posts with others and so "
                 "can't be merged; define a wider one with OR"
             )
+        if (hidden := stories.hidden.intersection(ids)) and len(hidden) < len(ids):
+            logging.getLogger("topictide").warning(
+                f"story {min(hidden)} is hidden, so the merged story is hidden too"
+            )
         return Edit("merge", stories=ids)
 
     return _make(database, edit)
@@ -43,6 +50,9 @@ def split(database: Database, wanted: Any) -> Edit:
         if not ids:
             raise TopictideError("give one or more strands to split off")
         require_strands(stories, ids)
+        rows = stories.with_home(stories.session.tables.read("strand_counts", strand=ids))
+        for story in rows["story"].drop_nulls().unique().sort():
+            stories.require_shown(story)
         return Edit("split", strands=ids)
 
     return _make(database, edit)
@@ -55,7 +65,10 @@ def hide(database: Database, wanted: Any) -> Edit:
             raise TopictideError("give one or more stories to hide")
         if stories.hidden.issuperset(ids):
             raise TopictideError(f"story {ids[0]} is hidden already")
-        return Edit("hide", stories=ids)
+        # An open slot is modelled again, and its posts may then go to other stories.
+        own = stories.read("places", [id for id in ids if id not in stories.defined])
+        unsettled = stories.placed(own).filter(pl.col("place") >= stories.first_partial)
+        return Edit("hide", stories=ids, posts=unsettled["post"].sort().to_list())
 
     return _make(database, edit)
 
@@ -83,7 +96,7 @@ def define(database: Database, label: str, query: str | None, like: Any) -> Edit
         keys, until, suggested = set[int](), session.texts.last_key(), []
         if query is not None:
             parsed = search.parse(query)
-            if not parsed.wanted:
+            if not parsed.asks_for_a_word:
                 raise TopictideError(f"the query {query!r:.60} is empty: give a word to look for")
             query = query.encode(errors="replace").decode()
             keys.update(search.matching_posts(session, parsed)["post"])
@@ -113,7 +126,13 @@ def undo(database: Database, number: Any) -> Edit:
             raise TopictideError(
                 f"{database} has no edit {number}; list them with `topictide export RUN edits`"
             )
+        # What was hidden as a part of the story that this edit made stays hidden.
+        before = Arrangement(session)
+        later = (e for e in before.edits if e.action == "hide" and e.edit > edit.edit)
+        hidden = {hide.edit: before.hidden_by(session, hide) for hide in later}
         session.edits.remove(edit.edit)
+        if edit.action in ("merge", "split"):
+            carrying.keep_hidden(session, hidden)
         if edit.made in (names := session.names.read()):
             session.names.write({id: name for id, name in names.items() if id != edit.made})
     return edit
@@ -156,16 +175,16 @@ def _make(database: Database, edit_of: Callable[[Stories], Edit]) -> Edit:
 
 def _posts(stories: Stories, wanted: Any) -> dict[str, int]:
     """Return the stored key of each id."""
-    return {id: _key(stories.session, stories.name, id) for id in map(_post_id, listed(wanted))}
+    return {id: key_of(stories.session, stories.name, id) for id in map(post_id, listed(wanted))}
 
 
-def _post_id(given: Any) -> str:
+def post_id(given: Any) -> str:
     if not isinstance(given, str) and (type(given) is bool or not hasattr(given, "__index__")):
         raise TopictideError(f"a post is given by its id, not {given!r:.60}")
     return str(given).encode(errors="replace").decode()
 
 
-def _key(session: Session, name: str, id: str) -> int:
+def key_of(session: Session, name: str, id: str) -> int:
     keys = session.texts.keys_of(id) or session.texts.keys_at(id, session.settings.timezone)
     if len(keys) > 1:
         raise TopictideError(

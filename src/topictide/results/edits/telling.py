@@ -37,8 +37,17 @@ def table(stories: Stories) -> pl.DataFrame:
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 
 
-def told(stories: Stories) -> list[Told]:
-    return [Told(edit.edit, _touched(stories, edit), sentence(edit)) for edit in stories.edits]
+def told(stories: Stories, *, to_send_on: bool = False) -> list[Told]:
+    """What is sent on doesn't say what a hidden story is about."""
+    unnamed = stories.hidden & stories.defined if to_send_on else ()
+    return [
+        Told(
+            edit.edit,
+            _touched(stories, edit),
+            f"Defined #{edit.made}" if edit.made in unnamed else sentence(edit),
+        )
+        for edit in stories.edits
+    ]
 
 
 def sentence(edit: Edit) -> str:

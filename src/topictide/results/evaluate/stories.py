@@ -46,7 +46,8 @@ def _stability(stories: Stories, members: dict[int, list[int]]) -> list[Figure]:
         return [missing("too few texts to leave some out")] * len(members)
     with trial(session, seed, is_kept) as other:
         leaders = other.edits.merged_into()
-        found = {post: leaders.get(chain, chain) for post, chain in other.texts.groups("chain")}
+        chains = other.texts.groups("chain")
+        found = {post: leaders.get(chain, chain) for post, chain in chains if chain}
         kept = {id: session.texts.namesakes(other.texts, keys) for id, keys in members.items()}
     sizes, figures = Counter(found.values()), []
     for story, keys in kept.items():

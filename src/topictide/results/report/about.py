@@ -18,6 +18,7 @@ def about(stories: Stories) -> dict[str, Any]:
         for piece in session.tables.batches("skipped")
         for reason in piece["reason"]
     )
+    checks = validation.latest(stories)
     return {
         "settings": stories.settings.shown(),
         "hindsight": stories.settings.hindsight,
@@ -25,9 +26,10 @@ def about(stories: Stories) -> dict[str, Any]:
         "bic": session.tables.read("bic").to_dicts(),
         "methods": methods.paragraph(stories),
         "settings_in_words": methods.settings_in_words(stories.settings),
-        "edits": [told._asdict() for told in edits.told(stories)],
+        "edits": [told._asdict() for told in edits.told(stories, to_send_on=True)],
+        "withheld": len(stories.withheld),
         "hidden": sorted(stories.hidden),
-        "checks": [_check(stories, row) for row in validation.latest(stories).values()],
+        "checks": [_check(stories, row) for id, row in checks.items() if id not in stories.hidden],
         "versions": {
             "topictide that made the run": session.meta.get("created_by"),
             "topictide that wrote this page": version("topictide"),
@@ -40,8 +42,9 @@ def about(stories: Stories) -> dict[str, Any]:
 
 def _check(stories: Stories, row: dict[str, Any]) -> dict[str, Any]:
     """A corrected count stands beside a story's own only while the story is as it was sampled."""
-    ends = [row[f"posts_estimate{end}"] for end in ("", "_low", "_high")]
-    estimate = [round(end) for end in ends] if row["is_current"] and ends[0] is not None else None
+    estimate = None
+    if row["is_current"] and (count := row["posts_estimate"]) is not None:
+        estimate = f"about {count:,.0f} posts ({validation.ends(row, 'posts_estimate', ',.0f')})"
     return {
         "story": row["story"],
         "sentence": validation.sentence(stories, row),

@@ -11,17 +11,22 @@ from topictide.errors import TopictideError
 from topictide.results import tables
 from topictide.results.search import words_of
 from topictide.results.stories import Stories
+from topictide.store import ids
 
 MOST_VALUES = 30  # of a field; the rest count as one
 _LONGEST_VALUE = 200
 
 
 class Census(NamedTuple):
-    # Each modelled post: `post id time place story strand score words`, its place in a random
-    # order as `draw`, and a list of values for each field, in the column `field_column` names.
+    # Each counted post: `post id time place story strand score words is_withheld`, its place in a
+    # random order as `draw`, and a list of values for each field, under its `field_column`.
     posts: pl.DataFrame
     members: pl.DataFrame  # `post story`, for each story that holds a post
     fields: list[str]
+
+    @property
+    def quotable(self) -> pl.DataFrame:
+        return self.posts.filter(~pl.col("is_withheld"))
 
 
 def field_column(field: str) -> str:
@@ -37,7 +42,8 @@ def take(stories: Stories, by: Sequence[str] | None) -> Census:
         posts, fields = posts.drop(field_column("author")), []
     draw = np.random.default_rng(stories.settings.seed).permutation(len(posts))
     members = stories.of_posts(posts["post"].to_list()).select("post", "story")
-    return Census(posts.with_columns(draw=draw), members, fields)
+    is_withheld = pl.col("post").is_in(stories.withheld.implode())
+    return Census(posts.with_columns(draw=draw, is_withheld=is_withheld), members, fields)
 
 
 def word_lists(texts: list[str]) -> pl.Series:
@@ -57,12 +63,14 @@ def _piece(
     return (
         own.select("post", "id", "time", "slot", "story", "strand", "score")
         .with_columns(words=words, **values)
-        .filter(own["status"].is_not_null() & (own["status"] != "late"))
+        .filter(own["is_counted"])
     )
 
 
 def _places(values: pl.Series, among: pl.Series) -> pl.Series:
-    return values.replace_strict(among, pl.int_range(len(among), eager=True), return_dtype=pl.Int64)
+    return values.replace_strict(
+        among, pl.int_range(len(among), eager=True), return_dtype=pl.Int64
+    ).cast(pl.Int64)
 
 
 def _values(
@@ -80,6 +88,10 @@ def _values(
             "other fields are kept with `topictide run --keep-field`"
         )
     values = known[field]
+    if field.endswith("document") and stories.settings.passages:
+        values = pl.Series(
+            map(ids.without_folders, values.fill_null(""), own["source"]), dtype=pl.String
+        )
     if values.dtype != pl.List:
         values = values.cast(pl.String).reshape((-1, 1)).cast(pl.List(pl.String))
     items = pl.element().drop_nulls().str.head(_LONGEST_VALUE).unique().sort()

@@ -37,7 +37,7 @@ class Contents:
         self._topics = stories.session.excerpts.topics_per_slot()
         self._fixed: Part = about(stories) | {
             "slots": _slots(stories, self._rows, census),
-            "merges": stories.merges.select("chain", "place").to_dicts(),
+            "merges": _merges(stories),
             "splits": _splits(stories),
             "fields": census.fields,
             "longest_text": examples.LONGEST_TEXT,
@@ -144,6 +144,15 @@ def _slots(stories: Stories, rows: pl.DataFrame, census: Census) -> Part:
     return _columns(named, "start end posts partial stories assigned") | {"why": why}
 
 
+def _merges(stories: Stories) -> list[Part]:
+    """The slot of a merge may since have lost all its posts."""
+    merges = stories.session.tables.read("merges")
+    places = (
+        stories.slots["slot"].search_sorted(merges["slot"]).clip(0, max(len(stories.slots) - 1, 0))
+    )
+    return merges.select("chain", place=places).to_dicts()
+
+
 def _splits(stories: Stories) -> list[Part]:
     rows = stories.splits["place", "chain", "split_from"].rows()
     pairs = ((place, stories.story_of(new), stories.story_of(old)) for place, new, old in rows)
@@ -153,18 +162,31 @@ def _splits(stories: Stories) -> list[Part]:
 def _summaries(stories: Stories) -> pl.DataFrame:
     """Return the paragraphs of the latest call for each chain and slot."""
     slots, rows = stories.slots, stories.with_story(stories.session.tables.read("summaries"))
+    rows = rows.filter(~pl.col("story").is_in(stories.hidden))
     of_chain = pl.col("subject") == "chain"
     subject = pl.when(of_chain).then("chain").otherwise(pl.col("slot").cast(pl.Int64))
     call = pl.struct("model", "focus", "without").struct.json_encode()
+    rows = rows.with_columns(
+        first=slots["slot"].search_sorted(rows["slot"]),
+        last=slots["slot_end"].search_sorted(rows["slot_end"], side="right").clip(1) - 1,
+    )
+    # Edits and late posts may have changed the story's size since.
+    sizes = (
+        rows.with_row_index()
+        .join(stories.counts.select("story", "place", now="posts"), on="story")
+        .filter(pl.col("place").is_between("first", "last"))
+        .group_by("index")
+        .agg(pl.sum("now"))
+    )
     return (
-        rows.with_columns(
-            first=slots["slot"].search_sorted(rows["slot"]),
-            last=slots["slot_end"].search_sorted(rows["slot_end"]),
-        )
+        rows.with_row_index()
+        .join(sizes, on="index", how="left", maintain_order="left")
+        .with_columns(posts=pl.col("now").fill_null(0))
+        .filter(pl.col("first") <= pl.col("last"))
         .filter(call == call.last().over(of_chain, subject))
         # What was told of a chain before it merged is not its story's course.
         .filter(~of_chain | (pl.col("chain") == pl.col("story")))
         # A model's folder is a path of the author's machine.
         .with_columns(pl.col("model").str.replace(r"^(?:[/~.]|\w:).*[/\\]([^/\\]+)[/\\]?$", "$1"))
-        .drop("slot", "slot_end")
+        .drop("slot", "slot_end", "index", "now")
     )

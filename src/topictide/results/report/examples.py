@@ -6,6 +6,7 @@ import polars as pl
 
 from topictide.results.report.census import Census
 from topictide.results.stories import Stories
+from topictide.store import ids
 from topictide.text.words import unescape
 
 LONGEST_TEXT = 400
@@ -39,7 +40,7 @@ def of_rows(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def of_strand_rows(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
-    posts = _owned(census.posts.drop_nulls(["story", "strand"]), rows, ["place", "strand"])
+    posts = _owned(census.quotable.drop_nulls(["story", "strand"]), rows, ["place", "strand"])
     is_example = pl.col("id") == pl.lit(rows["example_id"]).gather(pl.col("at"))
     typical = (
         posts.sort("at", is_example, "score", "draw", descending=[False, True, True, False])
@@ -62,7 +63,7 @@ def of_summaries(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _members(census: Census) -> pl.DataFrame:
-    return census.members.join(census.posts.drop("story", "words"), on="post")
+    return census.members.join(census.quotable.drop("story", "words"), on="post")
 
 
 def _owned(posts: pl.DataFrame, table: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
@@ -113,7 +114,9 @@ def read(stories: Stories, keys: pl.Series) -> pl.DataFrame:
     pieces = stories.session.tables.batches("posts", post=keys.to_list())
     return pl.concat(
         piece.select(
-            *("post", "id", "platform", "sentiment"),
+            "post",
+            pl.Series("id", [*map(ids.without_folders, piece["id"], piece["source"])], pl.String),
+            *("platform", "sentiment"),
             pl.col("time").dt.to_string("%Y-%m-%dT%H:%M"),
             pl.col("links").list.eval(link).list.head(_LINKS_PER_POST),
             *(_shortened(piece[name]) for name in ("author", "title", "text")),

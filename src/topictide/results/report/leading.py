@@ -21,7 +21,11 @@ def who_led(stories: Stories, census: Census) -> pl.DataFrame:
         coverage = posts.group_by("value").agg(
             covered_from=pl.min("time"), covered_to=pl.max("time"), total=pl.len()
         )
-        rows = leaders.ranked(stories, members.join(posts, on="post"), coverage)
+        # A value that only withheld posts have in a story is not named.
+        quotable = census.quotable.select("post", value=field_column(field)).explode("value")
+        named = members.join(quotable, on="post").select("story", "value")
+        rows = leaders.ranked(stories, members.join(posts, on="post"), coverage, large)
+        rows = rows.join(named, on=["story", "value"], how="semi", maintain_order="left")
         tables.append(
             rows.filter(pl.int_range(pl.len()).over("story") < MOST_VALUES).select(
                 *("story", "value", "posts", "starts_later"),

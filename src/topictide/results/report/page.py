@@ -18,7 +18,7 @@ from topictide.pipeline import outputs
 from topictide.results.fields import names_of
 from topictide.results.report import census
 from topictide.results.report.contents import Contents, Part, Room
-from topictide.results.report.words import index
+from topictide.results.report.words import Shown, index, shown_texts
 from topictide.results.stories import Stories
 from topictide.store.database import Database
 
@@ -68,10 +68,11 @@ def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[s
     file = shlex.quote(_encodable(path.name if path else "RUN"))
     title = _encodable(title or (f"Stories in {path.stem}" if path else "Stories"))
     posts = census.take(stories, by)
-    every, words = _words(stories, posts)
-    contents, room, limit = Contents(stories, posts), Room(), _LARGEST_DATA - len(words)
+    contents, room = Contents(stories, posts), Room()
+    parts = contents.parts(room)
+    every, words = _words(stories, posts, parts)
+    limit = _LARGEST_DATA - len(words)
     while True:
-        parts = contents.parts(room)
         core = parts["core"] = parts["core"] | {"file": file, "title": title, "every": every}
         packed = {name: _packed(part) for name, part in parts.items()}
         size, held = sum(map(len, packed.values())), core["held"]
@@ -81,6 +82,9 @@ def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[s
         room = Room(
             *(max(int(0.9 * limit / size * min(n)), 1) for n in zip(room, used, strict=True))
         )
+        parts = contents.parts(room)
+    if room != Room():  # It now shows fewer words.
+        words = _packed(index(stories, posts, Shown({*shown_texts(parts)}), every))
     script = _joined("scripts/{}.js", _SCRIPTS)
     return _TEMPLATES.get_template("page.html").render(
         core,
@@ -91,12 +95,12 @@ def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[s
     )
 
 
-def _words(stories: Stories, posts: census.Census) -> tuple[int, str]:
+def _words(stories: Stories, posts: census.Census, parts: dict[str, Part]) -> tuple[int, str]:
     """Pack the words of all the posts, or else of one in as few as will fit."""
-    texts = posts.posts.select("place", "words").unique()
+    texts, shown = posts.quotable.select("place", "words").unique(), Shown({*shown_texts(parts)})
     every = max(math.ceil(texts["words"].list.len().sum() / _MOST_WORDS), 1)
     while True:
-        packed = _packed(index(stories, posts, every))
+        packed = _packed(index(stories, posts, shown, every))
         excess = len(packed) / (_SHARE_OF_WORDS * _LARGEST_DATA)
         if excess <= 1 or every > len(posts.posts):
             return every, packed

@@ -73,8 +73,14 @@ def chosen(overview: pl.DataFrame, rows: pl.DataFrame, room: int) -> pl.DataFram
 def strand_tables(stories: Stories) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the strands and their rows."""
     strands = Strands(stories)
-    table, rows = strands.table(), stories.placed(strands.timeline())
-    rows = rows.filter(~pl.col("story").is_in(stories.hidden).fill_null(False))
+    withheld = stories.session.tables.read("withheld_strands")
+    table, rows = (
+        each.join(withheld, on="strand", how="anti", maintain_order="left")
+        for each in (strands.table(), stories.placed(strands.timeline()))
+    )
+    # A strand that passes through a hidden story keeps its count there, and names no story.
+    shown = pl.when(~pl.col("story").is_in(stories.hidden)).then("story")
+    table, rows = table.with_columns(shown), rows.with_columns(shown)
     peaks = rows.select("strand", peak_slot="slot", usual="headline")
     of_story = stories.timeline.select("place", "story", usual="headline")
     return (

@@ -1,10 +1,13 @@
 """The dendrograms that a page has room for."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import polars as pl
 
 from topictide.results.dendrogram import Hierarchy, hierarchy
+from topictide.results.shown_topics import ShownTopics
 from topictide.results.stories import Stories
 
 # As in Figure 4 of Nutakki et al. (2014).
@@ -31,28 +34,33 @@ def trees(
     modelled = sorted(sizes)
     ends = reversed(range(len(modelled), 1, -_WINDOWS))
     stretches = [modelled[max(end - _WINDOWS, 0) : end] for end in ends]
-    return (
-        [
-            _plain(stories, hierarchy(stories.session, start, None), places)
-            for start in sorted(chosen)
-        ],
-        [
-            _plain(stories, hierarchy(stories.session, s, _TOP), places)
-            for s in stretches
-            if chosen & set(s)
-        ],
-    )
+    keywords = cache(ShownTopics(stories).of)
+
+    def tree(slots: int | list[int], top: int | None) -> Tree:
+        return _plain(stories, hierarchy(stories.session, slots, top), places, keywords)
+
+    windows = [tree(start, None) for start in sorted(chosen)]
+    return windows, [tree(stretch, _TOP) for stretch in stretches if chosen & set(stretch)]
 
 
-def _plain(stories: Stories, tree: Hierarchy, places: dict[int, int]) -> Tree:
+def _plain(
+    stories: Stories,
+    tree: Hierarchy,
+    places: dict[int, int],
+    keywords: Callable[[int], list[list[str]]],
+) -> Tree:
     columns = ("topic", "theme", "story", "keywords", pl.col("window_share").round_sig_figs(3))
     leaves = (
         stories.with_story(tree.leaves)
         .select(*columns, place=pl.col("slot").cast(pl.Int64))
         .to_dicts()
     )
+    for leaf in leaves:
+        if len(stories.withheld):
+            leaf["keywords"] = keywords(leaf["place"])[leaf["topic"]]
+        leaf["place"] = places[leaf["place"]]
     return {
-        "leaves": [leaf | {"place": places[leaf["place"]]} for leaf in leaves],
+        "leaves": leaves,
         "linkage": [
             (int(a), int(b), round(height, 3)) for a, b, height, _ in tree.linkage.tolist()
         ],

@@ -54,7 +54,7 @@ def find(stories: Stories, text: str, period: Period = None) -> Found:
 
 def _named(stories: Stories, query: Query) -> set[int]:
     names = {story: name for story, name in stories.given_names.items() if story in stories}
-    if not (query.wanted and names):
+    if not (query.asks_for_a_word and names):
         return set()
     ids = list(names)
     return {ids[number] for number in matching(list(names.values()), query)["text"]}

@@ -2,6 +2,7 @@
 
 from itertools import takewhile
 
+import numpy as np
 import polars as pl
 
 from topictide.results.search.query import Phrase, Query, Word
@@ -9,14 +10,14 @@ from topictide.results.search.words import words_of
 from topictide.store.session import Session
 
 _NEEDLE = 4  # letters
+_MOST_LISTS, _LONGEST_LIST = 5, 50  # of needles, since SQLite limits an expression's size
 _SCHEMA = pl.Schema({"post": pl.Int64(), "words": pl.List(pl.String)})
 
 
 def matching_posts(session: Session, query: Query) -> pl.DataFrame:
     """Return the stored key of each matching `post`, with the `words` that it was found by."""
     pieces = [pl.DataFrame(schema=_SCHEMA)]
-    needles = [[_needle(phrase) for phrase in choices] for choices in query.wanted]
-    for rows in session.tables.containing([n for n in needles if all(n)]) if query else ():
+    for rows in session.tables.containing(_needles(query)[:_MOST_LISTS]) if query else ():
         keys, texts = zip(*rows, strict=True)
         found = matching(list(texts), query)
         pieces.append(found.select(post=pl.Series(keys).gather(found["text"]), words="words"))
@@ -25,16 +26,27 @@ def matching_posts(session: Session, query: Query) -> pl.DataFrame:
 
 def matching(texts: list[str], query: Query) -> pl.DataFrame:
     """Return the number of each matching `text`, with the `words` that it was found by."""
-    words = words_of(texts)
-    found = pl.DataFrame({"text": pl.int_range(len(texts), dtype=pl.UInt32, eager=True)})
-    uses = [words.select("text", "word").clear()]
-    for choices in query.wanted:
-        uses.append(pl.concat(_uses(words, phrase) for phrase in choices))
-        found = found.join(uses[-1], on="text", how="semi")
-    for phrase in query.unwanted:
-        found = found.join(_uses(words, phrase), on="text", how="anti")
-    by_text = pl.concat(uses).unique().group_by("text").agg(words="word")
-    return found.join(by_text, on="text", how="left").sort("text")
+    words, phrases = words_of(texts), list(query.phrases())
+    uses = {phrase: _uses(words, phrase) for phrase in dict(phrases)}
+    numbers = np.arange(len(texts), dtype=np.uint32)
+    found = numbers[query.holds(lambda phrase: np.isin(numbers, uses[phrase]["text"].to_numpy()))]
+    spellings = [
+        words.select("text", "word").clear(),
+        *(uses[p] for p, wanted in phrases if wanted),
+    ]
+    by_text = pl.concat(spellings).unique().group_by("text").agg(words="word")
+    return pl.DataFrame({"text": found}).join(by_text, on="text", how="left").sort("text")
+
+
+def _needles(query: Query) -> list[list[str]]:
+    """Return lists of needles. A text that matches has a needle of each list."""
+    if query.phrase:
+        return [[needle]] if (needle := _needle(query.phrase)) else []
+    parts = [] if query.operator == "NOT" else [_needles(part) for part in query.parts]
+    if query.operator != "OR" or len(parts) == 1:
+        return [needles for part in parts for needles in part]
+    choices = [needle for part in parts for needle in part[0]] if all(parts) else []
+    return [choices] if 0 < len(choices) <= _LONGEST_LIST else []
 
 
 def _uses(words: pl.DataFrame, phrase: Phrase) -> pl.DataFrame:

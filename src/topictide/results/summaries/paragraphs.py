@@ -55,7 +55,9 @@ def summarize(
         wanted = Subjects.read("--focus", focus, stories)
         unwanted = Subjects.read("--without", without, stories)
         if slot is None:
-            drafts = list(_course(stories, stories.find(chain), wanted, unwanted))
+            drafts = list(
+                _course(stories, stories.require_shown(stories.find(chain)), wanted, unwanted)
+            )
         else:
             place = stories.place_of(slot)
             drafts = list(_briefing(stories, place, wanted, unwanted, top))

@@ -3,6 +3,6 @@
 `steps` draws and reads the sheets. It needs SciPy, so it is imported where it is used.
 """
 
-from topictide.results.validation.telling import latest, sentence
+from topictide.results.validation.telling import ends, latest, sentence
 
-__all__ = ["latest", "sentence"]
+__all__ = ["ends", "latest", "sentence"]

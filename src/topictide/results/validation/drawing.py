@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from topictide.errors import TopictideError
 from topictide.results import likeness
 from topictide.results.stories import Stories
-from topictide.results.validation.telling import fingerprint
 from topictide.settings import checked, whole_number
-from topictide.store.draws import Draw
+from topictide.store.draws import Draw, fingerprint
 
 _FEWEST, _MOST = 10, 50_000
 _INSIDE = 0.4  # of a sheet are the story's own posts
@@ -23,12 +23,17 @@ _LONGEST_TEXT = 30_000  # what a spreadsheet's cell holds
 
 def draw(stories: Stories, wanted: Any, size: Any) -> Draw:
     size = checked("size", size, partial(whole_number, low=_FEWEST, high=_MOST))
-    story, session = stories.find(wanted), stories.session
+    story, session = stories.require_shown(stories.find(wanted)), stories.session
     # Each draw is a new one, and the same commands on the same run give the same draws.
     chance = np.random.default_rng([stories.settings.seed, story, session.draws.count()])
     inside, outside = lined_up(stories, story)
-    sizes, posts, strata = stratified(inside, outside, size, chance)
-    return Draw(story, fingerprint(inside.tolist()), sizes, posts, strata)
+    # A sheet goes to coders, so it has no hidden or excluded post.
+    own, others = (keys[~np.isin(keys, stories.withheld)] for keys in (inside, outside))
+    if not len(own):
+        raise TopictideError(f"every post of story {story} is hidden or excluded, so none is drawn")
+    sizes, posts, strata = stratified(own, others, size, chance)
+    withheld = len(inside) + len(outside) - sum(sizes)
+    return Draw(story, fingerprint(inside.tolist()), sizes, posts, strata, withheld)
 
 
 def lined_up(stories: Stories, story: int) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,8 @@ from topictide.results.courses import Row
 from topictide.results.stories import Stories
 from topictide.results.validation import codes, matching
 from topictide.results.validation.estimates import Estimates, estimate
-from topictide.results.validation.telling import is_current, story_of
+from topictide.results.validation.telling import INTERVALS, is_current, story_of
+from topictide.results.wording import counted
 from topictide.sources.sheets import read_sheet
 from topictide.store.draws import Draw
 
@@ -32,16 +33,16 @@ def estimates(stories: Stories, sheet: Any) -> dict[int, Row]:
     if not rows:
         raise TopictideError(f"{name} has no rows; give a sheet from `topictide sample`")
     found, draws = matching.draws_of(stories.session, name, rows), stories.session.draws.all()
-    coders = list(codes.by_coder(name, rows).values())
-    results = {}
-    for number, matches in found.items():
-        given = {row: [coder[row] for coder in coders if row in coder] for row in matches}
-        verdicts = {matches[row]: fmean(own) for row, own in given.items() if own}
-        if not verdicts and len(found) > 1:
+    columns, results = codes.columns(name, rows), {}
+    for number, copies in found.items():
+        coders = codes.by_coder(name, rows, columns, copies, draws[number].strata)
+        places = sorted({place for coder in coders for place in coder})
+        if not places and len(found) > 1:
             continue
-        share, kappa = codes.agreement(coders, set(matches))
+        verdicts = {at: fmean(coder[at] for coder in coders if at in coder) for at in places}
+        share, kappa = codes.agreement(coders)
         results[number] = figures(draws[number], verdicts) | {
-            "coders": sum(not coder.keys().isdisjoint(matches) for coder in coders),
+            "coders": len(coders),
             "agreement": share and round(share, 4),
             "kappa": kappa and round(kappa, 4),
         }
@@ -53,23 +54,31 @@ def figures(draw: Draw, verdicts: dict[int, float]) -> Row:
     sizes, strata = np.array(draw.sizes), np.array(draw.strata)[list(verdicts)]
     coded = np.bincount(strata, minlength=len(sizes))
     fitting = np.bincount(strata, list(verdicts.values()), len(sizes))
-    row: Row = {"posts": draw.sizes[0], "coded": len(verdicts), "note": None}
+    row: Row = {"posts": draw.fingerprint[0], "coded": len(verdicts), "intervals": INTERVALS}
     row |= {f"{name}{end}": None for name in Estimates._fields for end in _ENDS}
     if not coded[0]:
         return row | {"note": "too little was coded to bound the precision or the recall"}
-    found = estimate(sizes, coded, fitting)
+    found, notes = estimate(sizes, coded, fitting), []
     intervals = found._asdict()
     if coded[1:].sum() < min(_FEWEST_OUTSIDE, sizes[1:].sum()):
         intervals = {"precision": found.precision}
-        row["note"] = "too little was coded to bound the recall, or to correct the count"
-    elif found.recall is None:
-        row["note"] = "no coded post fits, so there is no recall"
-    elif found.recall.high - found.recall.low > _WIDE:
-        row["note"] = "too little was coded to bound the recall closely; draw a larger sample"
+        notes.append("too little was coded to bound the recall, or to correct the count")
+    elif found.posts_estimate.high == np.inf:
+        notes.append(
+            f"no upper bound from this sample: {coded[1:].sum():,} coded posts can't rule out more "
+            f"misses among the other {sizes[1:].sum():,} than the count itself"
+        )
+    elif found.recall and found.recall.high - found.recall.low > _WIDE:
+        notes.append("too little was coded to bound the recall closely; draw a larger sample")
+    if found.recall is None and "recall" in intervals:
+        notes.append("no coded post fits, so there is no recall")
+    if draw.withheld:
+        notes.append(f"the figures leave out {counted(draw.withheld, 'hidden or excluded post')}")
     for name, interval in intervals.items():
         digits = 0 if name == "posts_estimate" else 4
-        row |= {name + end: round(v, digits) for end, v in zip(_ENDS, interval or (), strict=False)}
-    return row
+        ends = zip(_ENDS, interval or (), strict=False)
+        row |= {name + end: round(value, digits) for end, value in ends}
+    return row | {"note": "; ".join(notes) or None}
 
 
 def table(stories: Stories, results: dict[int, Row]) -> pl.DataFrame:

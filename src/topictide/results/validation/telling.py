@@ -1,16 +1,15 @@
 """The stored estimates, as they are shown with their stories."""
 
 from collections import Counter
+from math import inf
 
 from topictide.results.courses import Row
 from topictide.results.stories import Stories
 from topictide.results.wording import counted, joined
-from topictide.store.draws import Draw
+from topictide.store.draws import Draw, fingerprint
 from topictide.store.edits import MADE_STORIES
 
-
-def fingerprint(keys: list[int]) -> list[int]:
-    return [len(keys), sum(keys)]
+INTERVALS = "melded"  # stored with an estimate, to name the method behind it
 
 
 def is_current(stories: Stories, story: int, draw: Draw) -> bool:
@@ -19,9 +18,11 @@ def is_current(stories: Stories, story: int, draw: Draw) -> bool:
 
 def story_of(stories: Stories, draw: Draw) -> int | None:
     """Return the story that a draw is about. Its id may have changed since, or be another's."""
-    own = [post for post, stratum in zip(draw.posts, draw.strata, strict=True) if not stratum]
+    own = [
+        post for post, stratum in zip(draw.posts, draw.strata, strict=True) if post and not stratum
+    ]
     holders, story = Counter(stories.of_posts(own)["story"]), stories.story_of(draw.story)
-    if 2 * holders[story] >= len(own):
+    if own and 2 * holders[story] >= len(own):
         return story
     if draw.story > MADE_STORIES:
         return None
@@ -32,16 +33,22 @@ def story_of(stories: Stories, draw: Draw) -> int | None:
 def latest(stories: Stories) -> dict[int, Row]:
     """Return the estimates of each story's latest coded sheet, and whether it `is_current`."""
     found = {}
-    for draw, row in stories.session.draws.estimates():
-        if (story := story_of(stories, draw)) is not None:
+    for _, draw, row in stories.session.draws.with_estimates():
+        if row and (story := story_of(stories, draw)) is not None:
             found[story] = row | {"story": story, "is_current": is_current(stories, story, draw)}
     return found
+
+
+def ends(row: Row, name: str, form: str) -> str:
+    """Say the interval of a figure. JSON has no infinity, so a stored one is None."""
+    low, high = row[f"{name}_low"], row[f"{name}_high"]
+    return f"at least {low:{form}}" if high in (None, inf) else f"{low:{form}} to {high:{form}}"
 
 
 def sentence(stories: Stories, row: Row) -> str:
     """Say a row of `latest`, or of the public table, in one or two sentences."""
     parts = [
-        f"{words} {row[name]:{form}} ({row[f'{name}_low']:{form}} to {row[f'{name}_high']:{form}})"
+        f"{words} {row[name]:{form}} ({ends(row, name, form)})"
         for name, words, form in (
             ("precision", "precision", ".2f"),
             ("recall", "recall", ".2f"),
@@ -60,6 +67,11 @@ def sentence(stories: Stories, row: Row) -> str:
         told += f". Its {row['coders']} coders agreed on {row['agreement']:.0%}{kappa}"
     if row["note"]:
         told += f". {row['note'][0].upper()}{row['note'][1:]}"
+    if "is_current" in row and row.get("intervals") != INTERVALS:
+        told += (
+            ". These intervals assumed that missed posts resemble the story, and may be too "
+            "narrow: validate the sheet again"
+        )
     if not row.get("is_current", True):
         now = stories.posts_in(row["story"])
         told += f". The story has changed since the draw, from {row['posts']:,} posts to {now:,}"

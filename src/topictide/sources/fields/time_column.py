@@ -27,6 +27,9 @@ _EARLIEST = (dt.datetime(1000, 1, 1, tzinfo=dt.UTC) - EPOCH) // MICROSECOND
 # An order wins early once it alone fits this many more rows, so that no typo decides.
 _DECISIVE_LEAD = 20
 _ONLY_AN_ORDER = re.compile(r"%([dm])[-/. ]%[dm][-/. ]%[yY](?: %[HI]:%M.*)?")
+# Where dates have dots and the clock has 24 hours, the day comes first. AM and PM speak against it.
+_DOTTED = re.compile(r"(?<!\d)\d\d?\. ?\d\d?\. ?\d\d")
+_TWELVE_HOURS = re.compile(r"(?i)\d\s?[ap]\.?\s?m\b")
 _YEAR = re.compile(r"[12]\d{3}(?:\.0)?")
 _NO_DAY = re.compile(r"\D*1970(?:\D+0?1|\.0|\D*)")
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
@@ -115,7 +118,7 @@ class TimeColumn:
             return
         date = re.search(r"(?<!\d)\d++([-/. ])\D*+\d++\D++(\d+)", text)
         gap, year = (date[1], "%y" if len(date[2]) == 2 else "%Y") if date else ("/", "%Y")
-        if not re.search(r"(?<!\d)\d\d?\. ?\d\d?\. ?\d\d", text):
+        if not _DOTTED.search(text) or _TWELVE_HOURS.search(text):
             raise Ambiguous(
                 f"can't tell whether the day or the month comes first in {quoted(text)} (row {row})"
                 f"; give --time-format '%d{gap}%m{gap}{year}' or '%m{gap}%d{gap}{year}'"

@@ -100,17 +100,20 @@ def records_of(read: Callable[[], _Content], file: File, options: InputOptions) 
     else:
         fields = about | {"text": text, "file": file.name, "folder": file.path.parent.name}
         id, title, author = as_text(file.name), about.get("title"), about.get("author")
-        yield 1, written(id, time, text.strip(), author, fields, title)
+        found = written(id, time, text.strip(), author, fields, title)
+        found.post.is_file = True
+        yield 1, found
 
 
 def _time(file: File, about: dict[str, Any], text: str, options: InputOptions) -> Any:
-    """A page's own date is better than a year in its name; the day that a file was made is not."""
+    """A document's own date beats a number in its name, and the names of its folders or zip."""
     date, origin, is_day = _date_in(file.name, file.folder)
-    if not is_day and is_time(about.get("date")):
-        date, origin = about["date"], "the date that they state"
-    elif not date and (date := _dateline(text)):
-        origin = "a date among their first lines"
-    elif not date and about.get("created"):
+    is_deliberate = is_day and origin == "their names" and not date.isdigit()
+    is_of_a_download = is_day and not _date_in(file.name, "")[0]
+    own = None if is_deliberate else _own_date(about, text)
+    if own and not (is_day and _is_year_of(own[0], date)):
+        date, origin = own
+    elif (not date or is_of_a_download) and about.get("created"):
         options.notes.counts["documents dated by when the file was made, as it records"] += 1
         return about["created"]
     if date:
@@ -119,6 +122,17 @@ def _time(file: File, about: dict[str, Any], text: str, options: InputOptions) -
         if re.fullmatch(_DAY_OR_MONTH_FIRST, date):
             return (EPOCH + parse_time(date, dt.UTC, file.order) * MICROSECOND).date()
     return date
+
+
+def _own_date(about: dict[str, Any], text: str) -> tuple[str, str] | None:
+    if is_time(about.get("date")):
+        return about["date"], "the date that they state"
+    line = _dateline(text)
+    return (line, "a date among their first lines") if line else None
+
+
+def _is_year_of(stated: str, day: str) -> bool:
+    return bool(re.fullmatch(_YEAR, stated)) and stated in day
 
 
 def _dateline(text: str) -> str:

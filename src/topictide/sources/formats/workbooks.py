@@ -39,17 +39,34 @@ def _records(sheets: list[Any], options: InputOptions, source: str) -> Iterator[
         for sheet in sheets
         for row, cells in islice(_rows(sheet), HEADER_LINES)
     ]
-    header_row, columns, sheet = best_header(headers)
-    fitting = dict.fromkeys(other.origin.title for other in headers if other.columns.are_enough)
-    if others := [title for title in fitting if title != sheet.title]:
-        advice = f"save {listed(others)} apart to read more"
-        warn(source, f"only the sheet {quoted(sheet.title)} is read; {advice}")
-    for row, cells in _rows(sheet):
-        if row > header_row:
+    best = best_header(headers)
+    # People keep a month or an outlet to a sheet.
+    alike = {h.origin: h.row for h in headers[::-1] if h.columns.keys == best.columns.keys}
+    alike[best.origin] = best.row
+    fitting = {
+        h.origin.title: None for h in headers if h.columns.are_enough and h.origin not in alike
+    }
+    if fitting:
+        advice = f"its columns differ from those of {quoted(best.origin.title)}, so save it apart"
+        warn(source, f"the sheet {listed(fitting)} is not read; {advice}")
+    earlier, before = set[int](), 0
+    for sheet in filter(alike.__contains__, sheets):
+        own, row = set(), 0
+        for row, cells in _rows(sheet):
+            if row <= alike[sheet]:
+                continue
             check_length(row, cells)
             # Excel writes a carriage return in a cell as _x000D_.
             values = (c.replace("_x000D_", "") if isinstance(c, str) else c for c in cells)
-            yield row, dict(zip(columns.keys, chain(values, repeat(None)), strict=False))
+            record = dict(zip(best.columns.keys, chain(values, repeat(None)), strict=False))
+            # A sheet may be a selection from another. Two coders' sheets are rightly alike.
+            if len(alike) > 1 and not options.undated:
+                own.add(digest := hash(repr(record)))
+                if digest in earlier:
+                    yield before + row, "repeats a row of an earlier sheet"
+                    continue
+            yield before + row, record
+        earlier, before = earlier | own, before + row
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:

@@ -3,12 +3,12 @@
 import dataclasses
 import hashlib
 import random
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from threading import Event
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from topictide.records import Post, Skipped
+from topictide.records import Deletion, Post, Skipped
 from topictide.sources import InputOptions
 
 FIRST_PAUSE_SECONDS = 1.0
@@ -24,6 +24,7 @@ class Arrival(NamedTuple):
 
     items: list[Post | Skipped]
     cursors: Mapping[str, Any]
+    deletions: Sequence[Deletion] = ()  # of notices that are no longer among the items
 
 
 @dataclasses.dataclass(frozen=True)

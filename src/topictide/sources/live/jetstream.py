@@ -104,8 +104,9 @@ def _address(url: str, cursor: int | None) -> str:
     given = [pair for pair in _query(url) if not pair[0].startswith(("wanted", *_COMPRESSION))]
     # Without this, one event past our limit would end every connection at the same place.
     defaults = {"maxMessageSizeBytes": str(MAX_RECORD_CHARS)}
-    defaults |= {"kinds": "commit"} if _is_v2(url) else {}
     query = [*_filters(url), *given, *(p for p in defaults.items() if p[0] not in dict(given))]
+    if _is_v2(url):  # Takedowns come as events of accounts.
+        query += [pair for pair in (("kinds", "commit"), ("kinds", "account")) if pair not in given]
     if cursor:
         query = [*(p for p in query if p[0] != "cursor"), ("cursor", str(cursor - _OVERLAP))]
     if _is_v2(url):

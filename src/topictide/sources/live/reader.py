@@ -20,7 +20,7 @@ from topictide.sources.platforms import find_posts
 from topictide.sources.record import Fields, Found, Record
 
 FORMATS = ("jsonl", "csv", "tsv")
-# One post from the future would close the slots in between, and make all their posts late.
+# One post from the future could close the slots in between.
 _MINUTES_AHEAD = 10
 _NOT_LINES = re.compile(rb"\s*\[\s*\{|window\.YTD")
 _OBJECT = re.compile(r'\s*\{\s*"')

@@ -36,7 +36,9 @@ def slack(record: Fields) -> Findings | None:
         record, "user_profile.name", "username", "bot_profile.name", "user", "bot_id"
     )
     is_notice = first_of(record, "subtype") not in _SLACK_POSTS
-    return _message(written(id, id, text, author, record), is_notice)
+    found = written(id, id, text, author, record)
+    found.is_private = first_of(record, "channel_type") in ("group", "im", "mpim")
+    return _message(found, is_notice)
 
 
 def telegram(record: Fields) -> Findings | None:

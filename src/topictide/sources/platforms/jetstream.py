@@ -1,12 +1,18 @@
 """The events of Bluesky's Jetstream, in both its protocols."""
 
+from contextlib import suppress
+from datetime import UTC
 from typing import Any
 
+from topictide.records import Deletion
+from topictide.sources.faults import RowError
+from topictide.sources.fields.times import Undecided, parse_time
 from topictide.sources.platforms.bluesky import post_of, time_of
-from topictide.sources.platforms.parts import first_of, not_a_post, part
+from topictide.sources.platforms.parts import deleting, first_of, not_a_post, part
 from topictide.sources.record import Fields, Findings, Found
 
 POSTS = "app.bsky.feed.post"
+_STILL_THERE = ("desynchronized", "throttled")  # inactive for a relay's own reasons
 
 
 def v1(record: Fields) -> Findings | None:
@@ -26,9 +32,20 @@ def v2(record: Fields) -> Findings | None:
 
 def _event(event: Fields, commit: Fields, did: str, time: Any, kind: str) -> Found | str:
     collection, record = first_of(commit, "collection"), part(commit, "record")
+    account = part(event, "account", "payload.account", "payload")
+    if account.get("active") is False and first_of(account, "status") not in _STILL_THERE:
+        return deleting(f"{kind} event", Deletion("bluesky", account=did, time=_instant(time)))
     if not collection:
         return not_a_post(f"{kind} event")
+    uri, operation = f"at://{did}/{POSTS}/{first_of(commit, 'rkey')}", first_of(commit, "operation")
+    if collection == POSTS and operation == "delete":
+        return deleting(f"{collection} {operation}", Deletion("bluesky", uri))
     if collection != POSTS or not record:
-        return not_a_post(f"{collection} {first_of(commit, 'operation')}")
-    post = post_of(record, f"at://{did}/{POSTS}/{first_of(commit, 'rkey')}", did)
-    return Found(post, time_of(record, time), event)
+        return not_a_post(f"{collection} {operation}")
+    return Found(post_of(record, uri, did), time_of(record, time), event)
+
+
+def _instant(time: Any) -> int | None:
+    with suppress(RowError, Undecided):
+        return parse_time(time, UTC)
+    return None

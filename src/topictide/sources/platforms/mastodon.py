@@ -1,15 +1,46 @@
 """Mastodon's statuses, bare or in the frames of its WebSocket stream."""
 
-from topictide.records import Post
+from functools import lru_cache
+from typing import Any
+
+from topictide.records import Deletion, Post
 from topictide.sources.fields.cells import distinct
 from topictide.sources.fields.json_text import parse_object
 from topictide.sources.fields.markup import read_html
-from topictide.sources.platforms.parts import first_of, from_each, not_a_post, objects, part
+from topictide.sources.platforms.parts import (
+    deleting,
+    first_of,
+    from_each,
+    not_a_post,
+    objects,
+    part,
+)
 from topictide.sources.record import Fields, Findings, Found
+
+# "private" is for followers only. The last three are of other servers that speak the same API.
+_PRIVATE = ("private", "direct", "limited", "list", "local")
+
+
+def is_private_row(record: Fields) -> bool:
+    """A table of statuses is read by its columns, and keeps this one."""
+    column = _visibility_column(tuple(record))
+    return column is not None and _is_private(record, column)
+
+
+@lru_cache(maxsize=1024)
+def _visibility_column(keys: tuple[Any, ...]) -> str | None:
+    names = {key.strip().lower(): key for key in keys if isinstance(key, str)}
+    return names.get("visibility") if "uri" in names else None
+
+
+def _is_private(record: Fields, field: str = "visibility") -> bool:
+    return first_of(record, field).strip().lower() in _PRIVATE
 
 
 def frame(record: Fields) -> Findings | None:
     event, payload = first_of(record, "event"), record.get("payload", "")
+    if event == "delete":
+        return [deleting("delete event", Deletion("mastodon", first_of(record, "payload")))]
     if not isinstance(payload, str) and not part(record, "payload.account"):
         return None
     if event != "update":
@@ -37,4 +68,6 @@ def status(record: Fields) -> Findings | None:
     post.images = distinct(*pictures) or distinct(first_of(card, "image"))
     post.repost_of = first_of(original, "uri", "id") or None
     post.formerly = (Post(first_of(record, "id", "uri"), 0, post.text),)
-    return [Found(post, record.get("created_at"), record)]
+    post.alias = first_of(record, "id") if uri else ""
+    is_private = _is_private(record) or _is_private(original)
+    return [Found(post, record.get("created_at"), record, is_private)]

@@ -2,15 +2,24 @@
 
 from typing import Any
 
-from topictide.records import Post
+from topictide.records import Deletion, Post
 from topictide.sources.faults import printable
 from topictide.sources.fields.cells import as_text
 from topictide.sources.fields.entities import find_hashtags, find_links
-from topictide.sources.record import NOT_A_POST, Fields, Found
+from topictide.sources.record import NOT_A_POST, Fields, Found, Notice
 
 
 def not_a_post(kind: object) -> str:
     return f"{NOT_A_POST}: {printable(as_text(kind)[:80])}"
+
+
+def deleting(kind: str, deletion: Deletion) -> str:
+    """One that doesn't say what is gone is a notice like any other."""
+    if not (deletion.id or deletion.account):
+        return not_a_post(kind)
+    notice = Notice(not_a_post(kind))
+    notice.deletion = deletion
+    return notice
 
 
 def written(id: str, time: Any, text: str, author: Any, fields: Fields, title: Any = None) -> Found:

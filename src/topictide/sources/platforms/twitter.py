@@ -4,11 +4,18 @@ import json
 import re
 from typing import Any
 
-from topictide.records import Post
+from topictide.records import Deletion, Post
 from topictide.sources.fields.cells import MISSING_WORDS, as_list, as_text, distinct
 from topictide.sources.fields.entities import find_links
 from topictide.sources.fields.markup import unescaped
-from topictide.sources.platforms.parts import first_of, from_each, not_a_post, objects, part
+from topictide.sources.platforms.parts import (
+    deleting,
+    first_of,
+    from_each,
+    not_a_post,
+    objects,
+    part,
+)
 from topictide.sources.record import Fields, Findings, Found
 
 _V1_TIME = re.compile(r"\w{3} \w{3} \d\d [\d:]{8} [+-]\d{4} \d{4}")
@@ -26,6 +33,8 @@ _MEDIA_LINK = re.compile(r"^pic\.|//(?:twitter|x)\.com/\w+/status/\d+/(?:photo|v
 
 
 def notice(record: Fields) -> Findings:
+    if id := first_of(record, "delete.status.id_str", "delete.status.id"):
+        return [deleting("delete notice", Deletion("twitter", id))]
     return [not_a_post(f"{kind} notice") for kind in record if kind != "timestamp_ms"]
 
 
@@ -54,7 +63,12 @@ def v1(record: Fields) -> Findings | None:
     post.images = from_each(media, "media_url_https", "media_url")
     post.repost_of = first_of(original, "id_str", "id") or None
     _first_version(post, part(record, "edit_history").get("edit_tweet_ids"))
-    return [Found(post, record.get("created_at"), record)]
+    return [Found(post, record.get("created_at"), record, _is_protected(part(record, "user")))]
+
+
+def _is_protected(user: Fields) -> bool:
+    """Such an account's tweets are for its followers only."""
+    return user.get("protected") is True
 
 
 def v2(record: Fields) -> Findings | None:
@@ -120,7 +134,7 @@ def _tweet(item: Fields, included: dict[tuple[str, str], Fields]) -> Found | str
     time = item.get("created_at") or ((int(post.id) >> 22) + _FIRST_MS if is_timed else None)
     _first_version(post, None if retweeted else _versions(item))
     fields = {**item, "author": author} if author else item
-    return Found(post, time, fields, was_plain=not _POST_KEYS.isdisjoint(item))
+    return Found(post, time, fields, _is_protected(author), not _POST_KEYS.isdisjoint(item))
 
 
 def _versions(item: Fields) -> object:

@@ -4,7 +4,7 @@ const STATUSES = {
   assigned: "In a story",
   unassigned: "Fit no story",
   empty: "Have no usable term",
-  late: "Came after their slot had closed",
+  late: "Came late, and joined a story if one fitted",
   pending: "Not modelled yet",
 };
 // What the page may hold only a part of, and the table that has it all.
@@ -25,10 +25,10 @@ function aboutView() {
     h("h1", "About this run"),
     h(
       "p.lead",
-      `Posts are grouped by ${run.unit.noun}, in the zone ${run.settings.timezone}. A topic model finds what each ${run.unit.noun} is about, and a story links the same subject over time. `,
+      `Posts are grouped by ${run.unit.noun}, in the zone ${run.settings.timezone}. A story is a group of posts that share distinctive words, followed from one ${run.unit.noun} to the next. `,
       run.hindsight
         ? "This run was made with hindsight: its stories were found with all dates in view. "
-        : "No post is put in a story with the help of later posts. ",
+        : !account.statuses.late && "No post is put in a story with the help of later posts. ",
       "Labels and headlines are taken from the posts themselves: nobody has checked what they claim.",
     ),
     figures([
@@ -83,7 +83,7 @@ function contentsSection() {
   ];
   return section(
     "What this page holds",
-    `To stay small enough to send, it keeps the stories that rank highest, a few typical and random posts of each, cut to ${run.longest_text} characters, and the topics of the busiest windows. For searching, it has the words of ${run.every > 1 ? `one post in ${number(run.every)}` : "every post"}.`,
+    `To stay small enough to send, it keeps the stories that rank highest, a few typical and random posts of each, cut to ${run.longest_text} characters, and the topics of the busiest windows. For searching, it knows which of the words and phrases that it shows are in ${run.every > 1 ? `one post in ${number(run.every)}` : "each other post"}. It has no word of a hidden or excluded post.`,
     h(
       "div.contents",
       table(["Of the run's", "Here", "To get them all"], Object.entries(CONTENTS).map(row)),

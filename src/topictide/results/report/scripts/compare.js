@@ -123,7 +123,7 @@ function comparison(page) {
   const note = joined(
     [
       all.length > series.length && `The ${series.length} largest of ${all.length}.`,
-      series.some((one) => one.estimated) && sampleNote(),
+      ...new Set(items.filter(({ type }) => type === "term").map(({ id }) => queryNote(id))),
     ],
     " ",
   );

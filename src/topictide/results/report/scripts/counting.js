@@ -45,28 +45,24 @@ function formsOf({ plain, isPrefix }) {
   return Uint8Array.from(index.stems, (stem) => stem === wanted);
 }
 
-/** Returns a test of `words` from `start` to before `end`, which gives the spellings found or null. */
-function tester({ wanted, unwanted }) {
-  const required = wanted.map((choices) => choices.map((phrase) => phrase.map(formsOf)));
-  const refused = unwanted.map((phrase) => phrase.map(formsOf));
-  function uses(phrases, words, start, end) {
-    let found = null;
-    for (const phrase of phrases) {
-      for (let at = start; at + phrase.length <= end; at++) {
-        if (!phrase[0][words[at]] || !phrase.every((forms, by) => forms[words[at + by]])) continue;
-        (found ??= []).push(phrase.map((_, by) => run.index.vocabulary[words[at + by]]).join(" "));
-      }
-    }
-    return found;
+/** The spellings of a phrase, given as its words' forms, in `words` from `start` to before `end`. */
+function usesOf(phrase, words, start, end) {
+  const found = [];
+  for (let at = start; at + phrase.length <= end; at++) {
+    if (!phrase[0][words[at]] || !phrase.every((forms, by) => forms[words[at + by]])) continue;
+    found.push(phrase.map((_, by) => run.index.vocabulary[words[at + by]]).join(" "));
   }
+  return found;
+}
+
+/** Returns a test of a stretch of `words`, which gives the spellings found or null. */
+function tester(tree) {
+  const leaves = phrasesOf(tree);
+  const forms = new Map(leaves.map(({ node, phrase }) => [node, phrase.map(formsOf)]));
   return (words, start, end) => {
-    let spellings = null;
-    for (const choices of required) {
-      const found = uses(choices, words, start, end);
-      if (!found) return null;
-      spellings = [...(spellings ?? []), ...found];
-    }
-    return uses(refused, words, start, end) ? null : (spellings ?? []);
+    const uses = (node) => usesOf(forms.get(node), words, start, end);
+    if (!holds(tree, (node) => uses(node).length > 0)) return null;
+    return leaves.flatMap(({ node, isWanted }) => (isWanted ? uses(node) : []));
   };
 }
 
@@ -74,11 +70,11 @@ function tester({ wanted, unwanted }) {
 function matchingGroups(text) {
   const { groups, words, found } = run.index;
   if (found.has(text)) return found.get(text);
-  const query = parseQuery(text);
-  const test = tester(query);
+  const { tree } = parseQuery(text);
+  const test = tree && tester(tree);
   const matches = [];
   let end = 0;
-  for (const group of query.wanted.length || query.unwanted.length ? groups : []) {
+  for (const group of tree ? groups : []) {
     for (let left = group.texts; left > 0; left--) {
       const [copies, start] = [-words[end], end + 1];
       for (end = start; end < words.length && words[end] >= 0;) end++;
@@ -122,6 +118,25 @@ function byValue(counts, name) {
     value: nameOf(place),
     counts,
   }));
+}
+
+/** What a reader must know of a query's counts. */
+function queryNote(text) {
+  const { tree, fault } = parseQuery(text);
+  if (!tree) return fault;
+  const { words } = run.index;
+  const leaves = phrasesOf(tree);
+  const absent = leaves
+    .filter(({ phrase }) => !usesOf(phrase.map(formsOf), words, 0, words.length).length)
+    .map(({ typed }) => quoted(typed));
+  const hasPrefix = leaves.some(({ phrase }) => phrase.at(-1).isPrefix);
+  const rule = "This page can count only the words and phrases that it shows somewhere";
+  const told = absent.length
+    ? `${rule}, so it finds no ${absent.join(" or ")}, though other posts may have that.`
+    : hasPrefix && `${rule}, so a prefix may miss rare words.`;
+  const withheld =
+    run.withheld > 0 && `Words are not counted in ${counted(run.withheld, "hidden or excluded post")}.`;
+  return joined([told, withheld, sampleNote()], " ");
 }
 
 function sampleNote() {

@@ -82,7 +82,7 @@ function drawTree(tree, across, query, limit) {
     ];
     const facts = [across && briefName(slot), `topic ${leaf.topic}`, percent(leaf.window_share)];
     return [
-      h("span.words", leaf.keywords.map(keyword)),
+      h("span.words", leaf.keywords.length ? leaf.keywords.map(keyword) : "(not shown)"),
       h("span.owner", story && subjectLink(story, subjectAddress(story, { slot: slot.key }))),
       h("span.id.facts", joined(facts)),
     ];

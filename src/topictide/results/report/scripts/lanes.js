@@ -52,7 +52,7 @@ function rowSaying(rows, headline) {
 /** A quoted sentence leads to the post that it is from. */
 function quotation(rows, headline, hrefOf = rowAddress) {
   const row = rowSaying(rows, headline);
-  return h("a.quotation", { href: hrefOf(row), dir: "auto" }, headline ?? row.headline);
+  return h("a.quotation", { href: hrefOf(row), dir: "auto" }, (headline ?? row.headline) || "Not quoted");
 }
 
 const eventMarks = (events, axis) =>

@@ -79,7 +79,7 @@ function linkStrands(data) {
     row.strand = run.strands.get(row.strand);
     row.strand.rows.push(row);
     // What a strand shares with its story is not stored twice.
-    row.headline ??= row.story?.rows.find((one) => one.slot === row.slot).headline;
+    row.headline ??= row.story?.rows.find((one) => one.slot === row.slot)?.headline;
   }
   for (const strand of run.strands.values()) {
     strand.headline ??= peakOf(strand.rows).headline;

@@ -9,8 +9,7 @@ function storyMention(id) {
 const editsOf = (story) => run.edits.filter(({ stories }) => stories.includes(story.id));
 
 function checkedCount({ check }) {
-  const [count, low, high] = check?.estimate?.map(number) ?? [];
-  return count && h("small", h("b", "Validated: "), `about ${count} posts (${low} to ${high})`);
+  return check?.estimate && h("small", h("b", "Validated: "), check.estimate);
 }
 
 function historyNotes(story) {

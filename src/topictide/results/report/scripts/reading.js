@@ -25,11 +25,11 @@ function readingPanel({ route, subject, chosen }) {
       " ",
       h("a.on-screen", { href: slotAddress(slot) }, "Front\u00a0page"),
     ),
-    h("h2.headline", { dir: "auto" }, chosen.headline),
+    h("h2.headline", { dir: "auto" }, chosen.headline || "Its posts here are hidden or excluded"),
     h("p.byline", h("span", sizeText(chosen)), sentimentBar(chosen)),
     sharedLink(chosen),
     picture(chosen.image),
-    h("h3", isAll ? "All its posts" : "Typical posts"),
+    typical.length > 0 && h("h3", isAll ? "All its posts" : "Typical posts"),
     paged("ol.posts", typical, (place) => postCard(run.posts[place]), {
       key: `posts ${slot.key}`,
       first: isAll ? 5 : TYPICAL_AT_FIRST,

@@ -3,15 +3,15 @@
 const RESULTS_AT_A_TIME = 20;
 const SUBJECT = 0.25; // of a story's posts match, if it is about what was asked for
 const SPELLINGS_SHOWN = 3;
-const SEARCH_HELP = 'Try words, a "quoted phrase", this OR that, -without or a prefix*.';
+const SEARCH_HELP = 'Try words, a "quoted phrase", a prefix*, AND, OR, NOT and brackets.';
 
 /** Hits as {story, matches, why, counts}, in the order of `run.search`; and the posts in no story. */
 function findStories(text) {
   const counts = matchingGroups(text);
-  const query = parseQuery(text);
-  const test = tester(query);
+  const { tree } = parseQuery(text);
+  const test = tree && !holds(tree, () => false) && tester(tree);
   const called = run.index.names
-    .filter(([, words]) => query.wanted.length && test(words, 0, words.length))
+    .filter(([, words]) => test && test(words, 0, words.length))
     .map(([id]) => id);
   const memberships = counts.flatMap((count) =>
     count.group.stories.map((id) => ({ ...count, id })),
@@ -96,6 +96,8 @@ async function searchView(route) {
   const text = route.parameters.q?.trim() ?? "";
   if (!text) return [h("h1", "Search"), h("p.note", `Type in the box above. ${SEARCH_HELP}`)];
   await need("words");
+  const { fault } = parseQuery(text);
+  if (fault) return [h("h1", { dir: "auto" }, text), notice(`${fault} ${SEARCH_HELP}`)];
   const { hits, loose, counts, leftOut } = findStories(text);
   const numbered = storyOf(text.replace(/^#/, ""));
   const axis = timeAxis(run.slots);
@@ -119,7 +121,7 @@ async function searchView(route) {
     numbered && notice("With that id: ", subjectLink(numbered)),
     !posts &&
       !hits.length &&
-      notice(`No post matches. ${joined([sampleNote(), SEARCH_HELP], " ")}`),
+      notice(`No post matches. ${joined([queryNote(text), SEARCH_HELP], " ")}`),
     counts.length > 0 && [
       h(
         "div.controls",
@@ -131,7 +133,7 @@ async function searchView(route) {
         series: [series],
         title: series.name,
         measure: route.measure,
-        note: sampleNote(),
+        note: queryNote(text),
       }),
     ],
     hits.length > 0 &&

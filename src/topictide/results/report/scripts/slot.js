@@ -118,7 +118,7 @@ function storyCard(row, most) {
     h(
       "h2.headline",
       { dir: "auto" },
-      h("a", { href: rowAddress(row), tabindex: -1 }, row.headline),
+      h("a", { href: rowAddress(row), tabindex: -1 }, row.headline || "Not quoted"),
     ),
     keywords(row.keywords),
     parts.length > 1 &&

@@ -44,9 +44,8 @@ async function strandView(route) {
   return [
     subjectHead(page, [idOf(strand)]),
     notice(
-      "A strand is a tight group of posts on one specific thing. This one is part of ",
-      owners.map(owner),
-      ".",
+      "A strand is a tight group of posts on one specific thing.",
+      owners.length > 0 && [" This one is part of ", owners.map(owner), "."],
     ),
     columns(page, [route.parameters.term && termSection(page), appearancesSection(page)]),
   ];

@@ -41,9 +41,16 @@ function termSection(page) {
             key: "term",
             measure: "posts",
             selected: chosen.slot,
-            note: sampleNote(),
+            note: queryNote(term),
           }),
         ]
-      : notice(`No post of this ${subject.type} has `, h("bdi", quoted(term)), ". ", sampleNote()),
+      : notice(
+          !parseQuery(term).fault && [
+            `No post of this ${subject.type} has `,
+            h("bdi", quoted(term)),
+            ". ",
+          ],
+          queryNote(term),
+        ),
   );
 }

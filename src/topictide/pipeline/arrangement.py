@@ -15,6 +15,7 @@ class Arrangement:
         for chain, leader in self.leaders.items():
             self.followers.setdefault(leader, []).append(chain)
         self.hidden: set[int] = set()
+        self.hidden_posts: list[int] = []  # whatever stories they are in
         self.part_of_strand: dict[int, int] = {}
         self.excluded: list[int] = []
         self.definitions: dict[int, Edit] = {}
@@ -30,11 +31,12 @@ class Arrangement:
             self._apply(edit)
 
     def _apply(self, edit: Edit) -> None:
-        stories = list(dict.fromkeys(self.leaders.get(id, id) for id in edit.stories))
+        stories = list(dict.fromkeys(map(self.story_of, edit.stories)))
         if edit.action == "merge" and stories:
             self._merge(stories[0], stories[1:])
         elif edit.action == "hide":
             self.hidden.update(stories)
+            self.hidden_posts += edit.posts
         elif edit.action == "exclude":
             self.excluded += edit.posts
         elif edit.action == "split":
@@ -43,28 +45,39 @@ class Arrangement:
             self.definitions[edit.made] = edit
 
     def _merge(self, leader: int, others: list[int]) -> None:
-        if not self.hidden.issuperset(others):
-            self.hidden.discard(leader)
-        self.hidden.difference_update(others)
+        """What holds a hidden story is hidden."""
+        if not self.hidden.isdisjoint(others):
+            self.hidden = self.hidden.difference(others) | {leader}
         joining = [chain for other in others for chain in (other, *self.followers.pop(other, ()))]
         self.leaders |= dict.fromkeys(joining, leader)
         self.followers[leader] = sorted([*self.followers.get(leader, ()), *joining])
 
-    def lay_over(self, session: Session) -> None:
-        """Make the store's edited views."""
-        defined = {story: self._members(session, edit) for story, edit in self.definitions.items()}
-        session.overlay.lay(self.excluded, self.part_of_strand, defined)
-        if (self.excluded or self.part_of_strand or defined) and (
-            untold := session.overlay.untold()
-        ):
-            from topictide.pipeline.describe.parts import retell  # SciPy is slow to import.
+    def story_of(self, chain: int) -> int:
+        return self.leaders.get(chain, chain)
 
-            retell(session, *untold)
+    def chains_of(self, story: int) -> list[int]:
+        return [story, *self.followers.get(story, ())]
 
-    def _members(self, session: Session, definition: Edit) -> list[int]:
+    def posts_of(self, session: Session, story: int) -> set[int]:
+        """Return a story's keys. A defined one has those that its stored matches give."""
+        if definition := self.definitions.get(story):
+            return self.defined_posts(definition, session.edits.matches(definition.edit)[1])
+        parts = set(self.chains_of(story))
+        strands = [strand for strand, part in self.part_of_strand.items() if part in parts]
+        found = session.texts.in_groups(list(parts), strands)
+        own = {key for key, chain, strand in found if self.part_of(chain, strand) in parts}
+        return own.difference(self.excluded)
+
+    def part_of(self, chain: int, strand: int | None) -> int:
+        return self.part_of_strand.get(strand or 0, chain)
+
+    def defined_posts(self, definition: Edit, matches: list[int]) -> set[int]:
         """A post is excluded from the stories that there were, and may be in a later one."""
-        from topictide.results.defined import matches
-
         later = (edit for edit in self.edits if edit.edit > definition.edit)
         gone = {post for edit in later if edit.action == "exclude" for post in edit.posts}
-        return sorted({*definition.posts, *matches(session, definition)} - gone)
+        return {*definition.posts, *matches} - gone
+
+    def hidden_by(self, session: Session, hide: Edit) -> set[int]:
+        """Return the keys of the posts of the found stories that this edit hides."""
+        stories = set(map(self.story_of, hide.stories)) - self.definitions.keys()
+        return set(hide.posts).union(*(self.posts_of(session, story) for story in stories))
