@@ -154,9 +154,7 @@ def settings_in_words(settings: Settings) -> list[str]:
         told.append(f"We added {counted(len(settings.stopwords), 'stop word')} of our own.")
     if settings.embeddings != NO_EMBEDDINGS:
         model = settings.shown()["embeddings"]
-        told.append(
-            f"Posts were also compared by their sentence embeddings from {model}, less the mean."
-        )
+        told.append(f"Posts were also compared by their sentence embeddings from {model}.")
     if settings.sentiment:
         how = "a naive Bayes model that we trained"
         if settings.sentiment_model == BUILT_IN:
