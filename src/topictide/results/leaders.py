@@ -24,19 +24,14 @@ def table(stories: Stories, wanted: Any, by: Any, since: Any = None) -> pl.DataF
     own, spans, start = [], [], filters.times(stories, since, None).start
     is_recent, size = pl.col("time").cast(pl.Int64) >= start, 0
     for piece in fields.valued(stories, names):
-        # A post with several values has several rows.
-        size += (
-            fields.in_stories(stories, piece.filter(is_recent))
-            .filter(story=story)["post"]
-            .n_unique()
-        )
-        posts = piece.with_columns(value=value).drop_nulls("value")
-        recent = posts.filter(is_recent)
-        own.append(fields.in_stories(stories, recent).filter(story=story)["story", "time", "value"])
+        posts = piece.with_columns(value=value)
+        members = fields.in_stories(stories, posts.filter(is_recent)).filter(story=story)
+        size += members["post"].n_unique()  # A post with several values has several rows.
+        own.append(members.drop_nulls("value")["story", "time", "value"])
         spans.append(
-            posts.group_by("value").agg(
-                covered_from=pl.min("time"), covered_to=pl.max("time"), total=is_recent.sum()
-            )
+            posts.drop_nulls("value")
+            .group_by("value")
+            .agg(covered_from=pl.min("time"), covered_to=pl.max("time"), total=is_recent.sum())
         )
     if not any(map(len, own)):
         which = f"story {story}" + f" since {since}" * (since is not None)

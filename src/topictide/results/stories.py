@@ -155,9 +155,8 @@ class Stories(Periods):
     def _rows_of(self, stories: list[int] | None) -> pl.DataFrame:
         """Make one row of a story's chains in a slot. The largest speaks for it."""
         rows, keys = self.read("story_rows", stories), ["slot", "story"]
-        rows = rows.sort(
-            pl.col("headline") == "", maintain_order=True
-        )  # as it has no post to quote
+        # A chain with no post to quote comes last.
+        rows = rows.sort(pl.col("headline") == "", maintain_order=True)
         columns = [name.replace("chain", "story") for name in rows.columns[:-1]]
         is_alone = pl.len().over(keys) == 1
         together = (

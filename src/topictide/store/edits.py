@@ -3,7 +3,7 @@
 import msgspec
 
 from topictide.store import formats
-from topictide.store.meta import Queries, to_json
+from topictide.store.meta import LISTED, Queries, to_json
 
 # A story that an edit makes has this id plus the edit's number, which no chain will ever have.
 MADE_STORIES = 1_000_000_000
@@ -113,7 +113,7 @@ class Edits(Queries):
         level, field = ("strand", "strands") if edit.strands else ("chain", "stories")
         holder = f"""
             SELECT {level} FROM assignments
-            WHERE post IN (SELECT value FROM json_each(?)) AND {level} >= ?
+            WHERE post IN {LISTED} AND {level} >= ?
             GROUP BY 1 HAVING 2 * count(*) >= ? ORDER BY count(*) DESC, 1"""
         now = {
             id: self._value(holder, to_json(posts), edit.pins.first_id, len(posts))

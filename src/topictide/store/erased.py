@@ -29,7 +29,7 @@ class Erased(Queries):
         return self._has(f"id {id}")
 
     def knows_author(self, name: str) -> bool:
-        return self._has(f"author {plain_name(name)}")
+        return self._has(f"author {_plain_name(name)}")
 
     def note_posts(self, posts: Iterable[Post]) -> None:
         for post in posts:
@@ -41,7 +41,7 @@ class Erased(Queries):
             self._note(f"id {id}")
 
     def note_author(self, name: str) -> None:
-        self._note(f"author {plain_name(name)}")
+        self._note(f"author {_plain_name(name)}")
 
     def note_deletion(self, deletion: Deletion) -> None:
         if deletion.account:
@@ -62,12 +62,12 @@ class Erased(Queries):
 
     def honour_if_stored(self, deletions: list[Deletion]) -> int:
         """Where few of a stream's posts are kept, its other deletions are not worth noting."""
-        count = 0
+        keys: list[int] = []
         for deletion in deletions:
-            if keys := self.keys_of_deletion(deletion):
+            if named := self.keys_of_deletion(deletion):
                 self.note_deletion(deletion)
-                count += self.enqueue(keys)
-        return count
+                keys += named
+        return self.enqueue(keys) if keys else 0
 
     def keys_of_deletion(self, deletion: Deletion) -> list[int]:
         """Return the stored posts that it names, with their passages, and their reposts."""
@@ -88,9 +88,9 @@ class Erased(Queries):
 
     def keys_of_author(self, name: str) -> list[int]:
         stored = self._rows("SELECT DISTINCT author FROM posts WHERE author IS NOT NULL")
-        names = [author for (author,) in stored if plain_name(author) == plain_name(name)]
+        names = [author for (author,) in stored if _plain_name(author) == _plain_name(name)]
         retweets = self._rows("SELECT post, substr(text, 1, 99) FROM posts WHERE text LIKE 'RT @%'")
-        keys = [key for key, text in retweets if _retweeted(text) == plain_name(name)]
+        keys = [key for key, text in retweets if _retweeted(text) == _plain_name(name)]
         own = self._rows(f"SELECT post FROM posts WHERE author IN {LISTED}", to_json(names))
         return keys + [key for (key,) in own]
 
@@ -136,14 +136,14 @@ class Erased(Queries):
         )
 
 
-def plain_name(author: str) -> str:
+def _plain_name(author: str) -> str:
     return author.strip().removeprefix("@").casefold()
 
 
 def _retweeted(text: str) -> str:
     """Tables and archives mark a retweet only in its text."""
     found = _RETWEET.match(text)
-    return plain_name(found[1]) if found else ""
+    return _plain_name(found[1]) if found else ""
 
 
 def _scope(post: Post, id: str) -> str:
@@ -155,7 +155,7 @@ def _signs(post: Post) -> Iterator[str]:
     """Yield each thing whose erasure would cover the post."""
     yield f"post {ids.identity(post)}"
     for author in filter(None, (post.author, _retweeted(post.text))):
-        yield f"author {plain_name(author)}"
+        yield f"author {_plain_name(author)}"
     if post.repost_of and not _scope(post, post.repost_of):
         yield f"id {post.repost_of}"
     for id in {ids.document_of(post.id), post.alias} - {post.id, ""} if post.platform else ():

@@ -130,7 +130,7 @@ class Overlay(Queries):
         execute = self._connection.execute
         join = """INSERT INTO part_members
             SELECT post, slot, ?, strand, 0.0, sentiment FROM assignments"""
-        execute(f"INSERT OR IGNORE INTO gone {LISTED[1:-1]}", (to_json(changes.excluded),))
+        execute(f"INSERT OR IGNORE INTO gone SELECT * FROM {LISTED}", (to_json(changes.excluded),))
         for part in set(changes.part_of_strand.values()):
             strands = [strand for strand, own in changes.part_of_strand.items() if own == part]
             execute(
@@ -154,7 +154,9 @@ class Overlay(Queries):
         execute(f"{withhold} value, 1 FROM json_each(?)", (to_json(changes.excluded),))
         execute(f"{withhold} value, 0 FROM json_each(?)", (to_json(changes.hidden_posts),))
         if changes.hidden_parts:
-            execute(f"INSERT INTO hidden_parts {LISTED[1:-1]}", (to_json(changes.hidden_parts),))
+            execute(
+                f"INSERT INTO hidden_parts SELECT * FROM {LISTED}", (to_json(changes.hidden_parts),)
+            )
             execute(f"{withhold} post, 0 FROM members WHERE chain IN hidden_parts")
         if not self._value("SELECT 1 FROM withheld"):
             return

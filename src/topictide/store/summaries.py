@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from topictide.store.meta import Queries, to_json
+from topictide.store.meta import LISTED, Queries, to_json
 
 _READ_AT_MOST = 20_000  # characters of a post
 _TEXTS = f"""
     SELECT id, title, substr(text, 1, {_READ_AT_MOST}), count(*), score, min(time) AS first
     FROM posts CROSS JOIN quotable USING (post)
-    WHERE late IN (0, 1) AND time >= ? AND time < ? AND chain IN (SELECT value FROM json_each(?))
+    WHERE late IN (0, 1) AND time >= ? AND time < ? AND chain IN {LISTED}
         AND (?4 IS NULL OR strand = ?4)
     GROUP BY title, text ORDER BY score DESC, first, id"""
 
@@ -46,11 +46,11 @@ class Summaries(Queries):
 
     def shares(self, chains: list[int], start: int, end: int) -> Counter[str]:
         """Return the top terms of these chains in a stretch of time, with weights that sum to 1."""
-        query = """
+        query = f"""
             SELECT term, sum(weight * texts) / sum(sum(weight * texts)) OVER ()
             FROM (
                 SELECT * FROM story_terms
-                WHERE slot >= ? AND slot < ? AND chain IN (SELECT value FROM json_each(?)) LIMIT -1)
+                WHERE slot >= ? AND slot < ? AND chain IN {LISTED} LIMIT -1)
             GROUP BY term ORDER BY term"""
         return Counter(dict(self._rows(query, start, end, to_json(chains))))
 

@@ -98,7 +98,7 @@ class Tables(Members, Zones):
                 tests.append(f"{name} >= ? AND {name} < ?")
                 values += [among_these.start, among_these.stop]
             else:
-                tests.append(f"{name} IN (SELECT value FROM json_each(?))")
+                tests.append(f"{name} IN {meta.LISTED}")
                 values.append(meta.to_json(among_these))
         where = f"WHERE {' AND '.join(tests)}" if tests else ""
         return self._frames(_QUERIES[table].format(where=where), values)

@@ -104,7 +104,3 @@ class Texts(Queries):
             SELECT post, chain, {STRAND} FROM assignments
             WHERE chain IN {LISTED} OR {STRAND} IN {LISTED}"""
         return self._rows(query, to_json(chains), to_json(strands))
-
-    def keys_since(self, start: int) -> list[int]:
-        query = "SELECT post FROM posts WHERE late = 0 AND time >= ?"
-        return [key for (key,) in self._rows(query, start)]

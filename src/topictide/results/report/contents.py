@@ -166,21 +166,19 @@ def _summaries(stories: Stories) -> pl.DataFrame:
     of_chain = pl.col("subject") == "chain"
     subject = pl.when(of_chain).then("chain").otherwise(pl.col("slot").cast(pl.Int64))
     call = pl.struct("model", "focus", "without").struct.json_encode()
-    rows = rows.with_columns(
+    rows = rows.with_row_index().with_columns(
         first=slots["slot"].search_sorted(rows["slot"]),
         last=slots["slot_end"].search_sorted(rows["slot_end"], side="right").clip(1) - 1,
     )
     # Edits and late posts may have changed the story's size since.
     sizes = (
-        rows.with_row_index()
-        .join(stories.counts.select("story", "place", now="posts"), on="story")
+        rows.join(stories.counts.select("story", "place", now="posts"), on="story")
         .filter(pl.col("place").is_between("first", "last"))
         .group_by("index")
         .agg(pl.sum("now"))
     )
     return (
-        rows.with_row_index()
-        .join(sizes, on="index", how="left", maintain_order="left")
+        rows.join(sizes, on="index", how="left", maintain_order="left")
         .with_columns(posts=pl.col("now").fill_null(0))
         .filter(pl.col("first") <= pl.col("last"))
         .filter(call == call.last().over(of_chain, subject))

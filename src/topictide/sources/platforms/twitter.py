@@ -134,7 +134,8 @@ def _tweet(item: Fields, included: dict[tuple[str, str], Fields]) -> Found | str
     time = item.get("created_at") or ((int(post.id) >> 22) + _FIRST_MS if is_timed else None)
     _first_version(post, None if retweeted else _versions(item))
     fields = {**item, "author": author} if author else item
-    return Found(post, time, fields, _is_protected(author), not _POST_KEYS.isdisjoint(item))
+    was_plain = not _POST_KEYS.isdisjoint(item)
+    return Found(post, time, fields, is_private=_is_protected(author), was_plain=was_plain)
 
 
 def _versions(item: Fields) -> object:
