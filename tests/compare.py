@@ -1,8 +1,14 @@
 """Compare runs."""
 
+import sqlite3
+from collections import Counter
+
 from polars.testing import assert_frame_equal
 
 from topictide.records import TABLES
+from topictide.store import formats
+from topictide.store.session import Session
+from topictide.view.refresh import refresh
 
 BY_SLOT = ("posts", "slots", "topics", "themes", "timeline", "terms")
 
@@ -49,3 +55,33 @@ def assert_one_count(run):
     assert run.timeline(level="story", by="author")["posts"].sum() == stories["posts"].sum()
     with run._database.reading() as session:
         assert list(session.findings()) == []
+    assert_view_is_as_built_afresh(run)
+
+
+def assert_view_is_as_built_afresh(run):
+    """Build the view again in a copy of the run, and compare every row."""
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    with run._database.peeking() as session:
+        assert session.view.are_current()
+        session._connection.backup(copy)
+    stored, session = _view_of(copy), Session(copy)
+    session.meta.put("view_version", None)
+    refresh(session)
+    for name, rows in _view_of(copy).items():
+        assert stored[name] == rows, name
+
+
+def _view_of(connection):
+    names = formats.latest("view").keys() - formats.latest().keys()
+    queries = {
+        name: f"SELECT * FROM {name}" for name in names if "words" not in name.split("_")[:2]
+    }
+    # A word's number depends on when it was first met.
+    queries["words"] = "SELECT word, plain, key FROM words"
+    queries["uses"] = "SELECT doc, offset, word FROM word_uses JOIN words ON number = +term"
+    queries["meta"] = "SELECT * FROM meta WHERE key IN ('stream', 'indexed', 'counted')"
+    return {name: Counter(map(_rounded, connection.execute(q))) for name, q in queries.items()}
+
+
+def _rounded(row):
+    return tuple(round(cell, 9) if isinstance(cell, float) else cell for cell in row)

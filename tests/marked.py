@@ -23,11 +23,16 @@ def marked(posts, first=0):
 
 
 def edit_at_random(run, seed, actions=ACTIONS):
+    list(edits_at_random(run, seed, actions))
+
+
+def edits_at_random(run, seed, actions, first=0):
     """Make each kind of edit, in a random order. Those that make no sense are refused."""
-    chance = random.Random(seed)
-    for number, action in enumerate(chance.sample([*actions, "hide", "merge"], len(actions) + 2)):
+    chance, actions = random.Random(seed), [*actions, "hide", "merge"]
+    for number, action in enumerate(chance.sample(actions, len(actions)), first):
         with suppress(topictide.TopictideError):
             _edit(run, chance, action, number)
+        yield action
 
 
 def _edit(run, chance, action, number):

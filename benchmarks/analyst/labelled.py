@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 
 import topictide
-from topictide.results import likeness
-from topictide.results.validation import drawing, reading
+from topictide.analysis.validation import drawing, reading
 from topictide.store.draws import Draw
+from topictide.view import likeness
 
 _STORIES, _DRAWS, _SHEET = 20, 10, 200
 _SMALLEST_STORY = 20
@@ -29,7 +29,7 @@ def intervals(path: Path, labels: dict[str, str]) -> Iterator[Row]:
         ids = stories.session.texts.of(list(range(stories.session.texts.last_key() + 1)))
         label_of = np.full(max(ids) + 1, "", object)
         label_of[list(ids)] = [labels.get(id, "") for id, _ in ids.values()]
-        places = stories.read("places", None)
+        places = stories.read("members", None)
         places = places.with_columns(label=pl.Series(label_of[places["post"].to_numpy()].tolist()))
         for story, subject in _spaced(places):
             inside, outside = drawing.lined_up(stories, story)

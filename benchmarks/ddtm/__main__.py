@@ -14,8 +14,8 @@ from benchmarks.ddtm.cases import CASES, Case, Slot, load
 from benchmarks.ddtm.models import ALPHA, MODELS, PEERS
 from benchmarks.lda.report import print_table
 from topictide import text
-from topictide.results.evaluate.labels import label_counts, label_rows
-from topictide.results.evaluate.likelihood import unseen
+from topictide.analysis.evaluate.labels import label_counts, label_rows
+from topictide.analysis.evaluate.likelihood import unseen
 from topictide.slots import to_datetime
 from topictide.topics.lda.heldout import FixedTopics
 

@@ -9,6 +9,7 @@ import topictide
 from benchmarks.front_pages import targets
 from benchmarks.metered import Metered
 from benchmarks.quality.streams import AUDITED, STREAMS, Stream
+from topictide.queries import ranking
 
 _STREAMS = {name: stream for name, stream in STREAMS.items() if stream.mix is None} | {
     "crisislex_t6": Stream("crisislex_t6", slot="1h"),
@@ -61,7 +62,7 @@ def _table(title: str, figures: Iterable[targets.Figure]) -> None:
 def _labels(name: str, path: Path) -> None:
     print(f"\n## {name}\n\n| Label | Kind | Posts | Headline |\n|---|---|---|---|")
     with topictide.open(path)._view() as stories:
-        for story in stories.several(stories.desk.top(_LABELS).stories):
+        for story in stories.several(ranking.top(stories, _LABELS).stories):
             print(f"| {story.label} | {story.kind} | {story.posts} | {story.headline} |")
 
 

@@ -11,8 +11,8 @@ from scipy.special import entr
 
 from benchmarks.snow.cases import CASES, Row, Window, windows
 from topictide import text
+from topictide.analysis.evaluate import groupings, likelihood, topics
 from topictide.matrices import row_of_entries, top_columns
-from topictide.results.evaluate import groupings, likelihood, topics
 from topictide.settings import Settings
 from topictide.text.corpus import Corpus
 from topictide.topics import hashtags, themes

@@ -13,12 +13,12 @@ import torch
 from rouge_score.rouge_scorer import RougeScorer
 
 from topictide import Summarizer
-from topictide.results.summaries import loading, sentences, writer
-from topictide.results.summaries.material import Material
-from topictide.results.summaries.model import Model
-from topictide.results.summaries.steering import Steering, weights_of
-from topictide.results.summaries.summarizer import SENTENCES
-from topictide.results.summaries.words import WORD, stems_of
+from topictide.analysis.summaries import loading, sentences, writer
+from topictide.analysis.summaries.material import Material
+from topictide.analysis.summaries.model import Model
+from topictide.analysis.summaries.steering import Steering, weights_of
+from topictide.analysis.summaries.summarizer import SENTENCES
+from topictide.analysis.summaries.words import WORD, stems_of
 
 Article = dict[str, str]
 _ROUGE = RougeScorer(["rouge1"], use_stemmer=True)

@@ -7,7 +7,7 @@ from topictide.errors import TopictideError
 from topictide.pipeline.forks import notice_forks as _notice_forks
 
 if TYPE_CHECKING:
-    from topictide.results.summaries.summarizer import Summarizer
+    from topictide.analysis.summaries.summarizer import Summarizer
     from topictide.run import Run, open, track
     from topictide.topics.lda.estimator import LDA
 
@@ -15,7 +15,7 @@ __all__ = ["LDA", "Run", "Summarizer", "TopictideError", "open", "track"]
 
 # Imported on first use, so that `topictide --help` does not wait for the numerical libraries.
 _HOMES = {"LDA": "topics.lda.estimator", "Run": "run", "open": "run", "track": "run"}
-_HOMES |= {"Summarizer": "results.summaries.summarizer"}
+_HOMES |= {"Summarizer": "analysis.summaries.summarizer"}
 
 _notice_forks()
 

@@ -25,6 +25,7 @@ TABLES = (
 )
 SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")
+KINDS = EVENT, STANDING, ROUTINE, DEFINED = "event", "standing", "routine", "defined"
 KEYWORDS = 10
 LEVELS = ("chain", "story", "strand")
 # It goes up whenever the same posts and settings would give other results.

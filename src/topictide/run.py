@@ -4,22 +4,22 @@ What only some methods need is imported in them, so that a command that reads st
 """
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
-from threading import Event
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 
 import polars as pl
 
+from topictide.answers import Change, Header
 from topictide.errors import TopictideError
-from topictide.pipeline import forks, outputs
+from topictide.pipeline import edits, forks, outputs
 from topictide.pipeline.options import ModelOptions, Options
+from topictide.queries import history, tables
+from topictide.queries.filters import Filters
+from topictide.queries.stories import Stories, opened
 from topictide.records import Account
-from topictide.results import breakdown, defined, edits, export, search, snow, tables
-from topictide.results.filters import Filters
-from topictide.results.stories import Stories
 from topictide.settings import Settings
 from topictide.store.database import Database
 from topictide.store.paths import as_path
@@ -29,9 +29,8 @@ if TYPE_CHECKING:
 
     from topictide.pipeline.ingest import Listener
     from topictide.pipeline.previews import Tally
-    from topictide.pipeline.watch import Audience
-    from topictide.results.dendrogram import Hierarchy
-    from topictide.results.predictions import Predictions
+    from topictide.queries.dendrogram import Hierarchy
+    from topictide.queries.predictions import Predictions
 
 _Path = str | os.PathLike[str]
 _Story = int | str  # its id or its exact label
@@ -48,7 +47,7 @@ class Run:
     def __init__(self, database: Database) -> None:
         self._open_database: Database | None = database
         self._predictions: Predictions | None = None
-        with database.reading() as session:
+        with database.peeking() as session:
             self._settings = session.settings
 
     @property
@@ -60,9 +59,13 @@ class Run:
         """Append posts and model them. Returns the counts of what became of the records."""
         from topictide.pipeline import ingest
 
-        account = ingest.add(self._database, source, options)
-        defined.catch_up(self._database)
-        return account
+        return ingest.add(self._database, source, options)
+
+    def refresh(self, *, listener: "Listener | None" = None) -> None:
+        """Finish what a stopped command has left, and store the view of an older run."""
+        from topictide.pipeline import ingest
+
+        ingest.finish(self._database, listener)
 
     def rebuild(
         self,
@@ -70,33 +73,44 @@ class Run:
         *,
         since: str | date | None = None,
         until: str | date | None = None,
+        listener: "Listener | None" = None,
         **options: Unpack[ModelOptions],
     ) -> "Run":
         """Model the stored posts again as a new run, with the names, edits and validations.
 
         Settings that are left out stay as they are. Posts at or after `until` are left out.
         """
-        return self._rebuild(out, {**options, "since": since, "until": until})[0]
+        from topictide.pipeline.rebuilding import rebuild
+
+        given, new = {**options, "since": since, "until": until}, Database(out)
+        rebuild(self._database, new, given, listener)
+        return Run(new)
+
+    def edit(self, action: str, *arguments: Any) -> Change:
+        """Make an edit, with the arguments of the method that `action` names, and tell it."""
+        edit = edits.make(self._database, action, *arguments)
+        stories = [edit.made] if edit.made else edit.stories
+        return Change(edit.edit, stories, history.sentence(edit), edit.suggested)
 
     def rename(self, chain: _Story, label: str) -> None:
         """Store your own name as the `label` of a chain and its story. An empty one removes it."""
-        edits.rename(self._database, chain, label)
+        self.edit("rename", chain, label)
 
     def merge(self, *stories: _Story) -> int:
         """Make these stories one, which has the first one's id. Returns that."""
-        return edits.merge(self._database, stories).stories[0]
+        return self.edit("merge", stories).stories[0]
 
     def split(self, *strands: int) -> int:
         """Take these strands out of their stories, into a new one. Returns its id."""
-        return edits.split(self._database, strands).made
+        return self.edit("split", strands).stories[0]
 
     def hide(self, *stories: _Story) -> None:
         """Leave stories out of lists and pages. In tables they stay, marked `hidden`."""
-        edits.hide(self._database, stories)
+        self.edit("hide", stories)
 
     def exclude(self, *ids: str) -> None:
         """Take these posts out of their stories."""
-        edits.exclude(self._database, ids)
+        self.edit("exclude", ids)
 
     def define(
         self, label: str, query: str | None = None, like: str | Iterable[str] | None = None
@@ -105,11 +119,11 @@ class Run:
 
         It may overlap other stories, and takes in later posts. Returns its id.
         """
-        return edits.define(self._database, label, query, like).made
+        return self.edit("define", label, query, like).stories[0]
 
     def undo(self, edit: int | None = None) -> None:
         """Take back the edit with this number in `edits()`, or else the latest."""
-        edits.undo(self._database, edit)
+        self.edit("undo", edit)
 
     def erase(
         self, *ids: str, author: str | Iterable[str] | None = None, search: str | None = None
@@ -118,7 +132,7 @@ class Run:
 
         Their reposts go with them. The other posts keep their stories.
         """
-        from topictide.results.edits.erasing import erase
+        from topictide.pipeline.erase_requests import erase
 
         return erase(self._database, ids, author, search)
 
@@ -127,18 +141,26 @@ class Run:
 
         It takes texts, or a source and input options as `track` does. The run is not changed.
         """
-        pieces = self._predicted(texts_or_source, options)
-        return pl.concat(piece.drop("id", "text") for piece in pieces)
+        with self._view() as stories:
+            pieces = self._predictor().of(stories, texts_or_source, options)
+            return pl.concat(piece.drop("id", "text") for piece in pieces)
 
-    def sample(self, story: _Story, size: int = 200) -> pl.DataFrame:
+    def export_predictions(self, source: Any, out: _Path | BinaryIO, **options: Any) -> None:
+        """Write what `predict` gives, with each input's `id` and `text`, a piece at a time."""
+        from topictide.queries import export
+
+        with self._view() as stories:
+            export.write(self._predictor().of(stories, source, options), self._destination(out))
+
+    def sample(self, story: _Story, size: int = 200, out: _Path | None = None) -> pl.DataFrame:
         """Draw posts in and outside a story. Fill in `fits`, and give the frame to `validate`."""
-        from topictide.results.validation import steps
+        from topictide.analysis.validation import steps
 
-        return steps.sample(self._database, story, size)
+        return steps.sample(self._database, story, size, out)
 
     def validate(self, sheet: Any) -> pl.DataFrame:
         """Estimate a story's precision, recall and true size from a coded sheet or frame."""
-        from topictide.results.validation import steps
+        from topictide.analysis.validation import steps
 
         return steps.validate(self._database, sheet)
 
@@ -146,22 +168,53 @@ class Run:
         self, story: _Story, by: _Fields = "author", *, since: str | date | None = None
     ) -> pl.DataFrame:
         """One row per author, or value of another field, by when it took the story up."""
-        from topictide.results import leaders
+        from topictide.analysis import leaders
 
         with self._view() as stories:
             return leaders.table(stories, story, by, since)
 
     def methods(self) -> str:
         """A paragraph for a paper: the data, model, edits and validation, with references."""
-        from topictide.results import methods
+        from topictide.analysis import methods
 
         with self._view() as stories:
             return methods.paragraph(stories)
 
     def search(self, query: str) -> pl.DataFrame:
         """One row per story with posts that match, the best first, with why and how many do."""
+        from topictide.queries import search
+
         with self._view() as stories:
             return search.table(stories, query)
+
+    def query(self, name: str, *given: Any, rank: str = "share", **more: Any) -> tuple[Header, Any]:
+        """Return the plain data behind one screen of `show`. Its shape may change."""
+        from topictide.queries.pages import QUERIES
+
+        if name not in QUERIES:
+            raise TopictideError(f"a query is one of {', '.join(QUERIES)}, not {name!r:.60}")
+        with self._view(rank) as stories:
+            return stories.header(), QUERIES[name](stories, *given, **more)
+
+    def export(
+        self, table: str | pl.DataFrame, out: _Path | BinaryIO, rank: str = "share", **options: Any
+    ) -> None:
+        """Write a table by its name, or a frame, to a file or as CSV to a binary stream."""
+        from topictide.queries import export
+
+        if isinstance(table, pl.DataFrame):
+            return export.write([table], self._destination(out))
+        with self._view(rank) as stories:
+            return export.export(stories, table, self._destination(out), **options)
+
+    def fetch_previews(self, top: int = 10, rank: str = "share", retry: bool = False) -> "Tally":
+        """Read the pages that each slot's `top` stories link to. This uses the network."""
+        from topictide.pipeline.previews import add_previews
+        from topictide.queries import snow
+
+        with self._view(rank) as stories:
+            links = snow.top_links(stories, top)
+        return add_previews(self._database, links, retry=retry)
 
     def evaluate(
         self,
@@ -172,7 +225,7 @@ class Run:
         stories: int | None = None,
     ) -> pl.DataFrame:
         """Measure the topics, chains and largest stories: one row per figure. Nothing changes."""
-        from topictide.results.evaluate import evaluate
+        from topictide.analysis.evaluate import evaluate
 
         return evaluate(self._database, topics, label_field, windows, stories)
 
@@ -188,7 +241,7 @@ class Run:
         Without `out` it takes the run's name, with the ending `.html`. `by` names the fields by
         which the reader can split a story.
         """
-        from topictide.results import report
+        from topictide.web import report
 
         return report.write(self._database, out, title, by)
 
@@ -206,7 +259,7 @@ class Run:
 
         `focus` and `without` are words or chain ids. A briefing has `top` stories of each kind.
         """
-        from topictide.results.summaries import paragraphs
+        from topictide.analysis.summaries import paragraphs
 
         return paragraphs.summarize(
             self._database, chain, slot, focus=focus, without=without, model=model, top=top
@@ -214,7 +267,7 @@ class Run:
 
     def hierarchy(self, slots: Any, top: int | None = 10) -> "Hierarchy":
         """Cluster the `top` topics of one slot's window, or of several: leaves and a linkage."""
-        from topictide.results.dendrogram import hierarchy
+        from topictide.queries.dendrogram import hierarchy
 
         with self._database.reading() as session:
             return hierarchy(session, slots, top)
@@ -223,7 +276,7 @@ class Run:
         self, top: int = 10, *, share: bool = False, stories: Iterable[_Story] | None = None
     ) -> "Figure":
         """Draw the volume of posts, and a lane for each of these or the `top` stories."""
-        from topictide.results import plots
+        from topictide.analysis import plots
 
         with self._view() as view:
             return plots.timeline(view, top, share, stories)
@@ -232,14 +285,14 @@ class Run:
         self, id: _Story, terms: str | Iterable[str] | None = None, *, by: _Fields | None = None
     ) -> "Figure":
         """Draw a story's posts, split `by` fields, its top terms or these, and its sentiment."""
-        from topictide.results import plots
+        from topictide.analysis import plots
 
         with self._view() as stories:
             return plots.story(stories, id, terms, by)
 
     def plot_hierarchy(self, slots: Any, top: int | None = 10) -> "Figure":
         """Draw `hierarchy(slots, top)` as a dendrogram."""
-        from topictide.results import plots
+        from topictide.analysis import plots
 
         return plots.dendrogram(self.hierarchy(slots, top))
 
@@ -251,9 +304,14 @@ class Run:
         since: str | date | None = None,
         until: str | date | None = None,
         search: str | None = None,
+        limit: int | None = None,
+        offset: int | None = None,
     ) -> pl.DataFrame:
-        """One row per post that passes these filters, with its groups, then the kept fields."""
-        return self._table("posts", Filters(story, strand, since, until, search))
+        """One row per post that passes these filters, with its groups, then the kept fields.
+
+        They are in time order. `limit` and `offset` give one page of them.
+        """
+        return self._table("posts", Filters(story, strand, since, until, search, limit, offset))
 
     def slots(self) -> pl.DataFrame:
         """One row per slot with posts."""
@@ -292,6 +350,8 @@ class Run:
         `by` splits the rows by sentiment, author or kept fields, and `fill` adds the rows with
         no posts. Either gives each share a 95% interval.
         """
+        from topictide.queries import breakdown
+
         with self._view(rank) as stories:
             return pl.concat(breakdown.timeline(stories, level, by, fill))
 
@@ -335,7 +395,7 @@ class Run:
         return f"<topictide.Run: {self._open_database or 'closed'}, slot {self.settings.slot}>"
 
     def _repr_html_(self) -> str | None:
-        from topictide.results import report
+        from topictide.web import report
 
         return None if self._open_database is None else report.summary(self._open_database)
 
@@ -350,83 +410,28 @@ class Run:
         with self._view() as stories:
             return pl.concat(tables.batches(stories, name, filters))
 
-    def _predicted(self, source: Any, options: Mapping[str, Any]) -> Iterator[pl.DataFrame]:
-        from topictide.results.predictions import Predictions
+    def _predictor(self) -> "Predictions":
+        from topictide.queries.predictions import Predictions
 
-        self._predictions = predictions = self._predictions or Predictions()
-        with self._view() as stories:
-            yield from predictions.of(stories, source, options)
+        self._predictions = self._predictions or Predictions()
+        return self._predictions
 
-    # The rest is for the command line, and is not public.
-
-    @contextmanager
-    def _view(self, rank: str = "share") -> Iterator[Stories]:
-        with self._database.reading() as session:
-            yield Stories(session, str(self._database), rank)
-
-    def _export(self, table: str, out: _Path | BinaryIO, rank: str, **options: Any) -> None:
-        with self._view(rank) as stories:
-            export.export(stories, table, self._destination(out), **options)
+    def _view(self, rank: str = "share") -> AbstractContextManager[Stories]:
+        return opened(self._database, rank)
 
     def _destination(self, out: _Path | BinaryIO) -> Path | BinaryIO:
-        if not isinstance(out, str | os.PathLike):
-            return out
-        with self._database.reading() as session:
-            return outputs.destination(out, self._database.path, session)
-
-    def _add_previews(self, top: int, rank: str, *, retry: bool) -> "Tally":
-        from topictide.pipeline.previews import add_previews
-
-        with self._view(rank) as stories:
-            links = snow.top_links(stories, top)
-        return add_previews(self._database, links, retry=retry)
-
-    def _rebuild(
-        self, out: _Path | None, options: Mapping[str, Any], listener: "Listener | None" = None
-    ) -> tuple["Run", Account]:
-        from topictide.pipeline.rebuilding import rebuild
-
-        database = Database(out)
-        account = rebuild(self._database, database, options, listener)
-        defined.catch_up(database)
-        return Run(database), account
-
-    @classmethod
-    def _track(
-        cls,
-        source: Any,
-        out: _Path | None,
-        options: Mapping[str, Any],
-        listener: "Listener | None" = None,
-    ) -> tuple[Self, Account]:
-        from topictide.pipeline import ingest
-
-        forks.refuse_a_fork()
-        database = Database(out)
-        account = ingest.add(database, source, options, listener)
-        defined.catch_up(database)
-        return cls(database), account
-
-    @classmethod
-    def _watch(
-        cls,
-        sources: Sequence[str],
-        out: _Path,
-        options: Mapping[str, Any],
-        audience: "Audience",
-        stop: Event,
-        **how: Any,
-    ) -> tuple[Self | None, Account, int]:
-        """Also return the records that `match` left out. There is no run if no post came."""
-        from topictide.pipeline.watch import watch
-
-        database = Database(out)
-        audience = defined.CatchingUp(database, audience)
-        account, left_out = watch(database, sources, options, audience, stop, **how)
-        return cls(database) if database.exists() else None, account, left_out
+        if isinstance(out, str | os.PathLike):
+            return outputs.destination(out, self._database)
+        return out
 
 
-def track(source: Any, out: _Path | None = None, **options: Unpack[Options]) -> Run:
+def track(
+    source: Any,
+    out: _Path | None = None,
+    *,
+    listener: "Listener | None" = None,
+    **options: Unpack[Options],
+) -> Run:
     """Find the stories in `source`: a path, several paths, a pandas or polars frame, or dicts.
 
     The run is stored at `out`, and appended to if it is there; without `out` it is in memory.
@@ -435,7 +440,11 @@ def track(source: Any, out: _Path | None = None, **options: Unpack[Options]) -> 
     >>> run = topictide.track("posts.csv", "news.tide", slot="1d")  # doctest: +SKIP
     >>> run.stories().sort("posts", descending=True)  # doctest: +SKIP
     """
-    return Run._track(source, out, options)[0]
+    from topictide.pipeline import ingest
+
+    forks.refuse_a_fork()
+    ingest.add(database := Database(out), source, options, listener)
+    return Run(database)
 
 
 def open(path: _Path) -> Run:

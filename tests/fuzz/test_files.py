@@ -8,8 +8,8 @@ from tests.fuzz.test_live import ATOM, LINES, PAGE, RSS
 from tests.sources import records
 from tests.sources.test_cases import CASES
 from tests.sources.test_citations import PUBMED, RIS, SCIENCE
+from topictide.analysis.validation import codes
 from topictide.errors import TopictideError
-from topictide.results.validation import codes
 from topictide.sources import InputOptions, read_posts
 from topictide.sources.sheets import read_sheet
 

@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from tests.fuzz.mutating import MARKS, hunt
 from topictide import TopictideError
-from topictide.results import search
+from topictide.text.search.query import parse
+from topictide.view import search
 
 pytestmark = MARKS
 
@@ -22,7 +23,7 @@ def test_queries(planted):
 
         def use(case, chance):
             with suppress(TopictideError):
-                query = search.parse(case.decode(errors="surrogateescape"))
+                query = parse(case.decode(errors="surrogateescape"))
                 if chance.random() < 0.2:  # A search takes far longer than reading its query.
                     search.matching_posts(stories.session, query)
 

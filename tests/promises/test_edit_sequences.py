@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import topictide
-from tests.results.report.pages import data_of
 from tests.stranded import ELECTION, FLOOD, STRIKE
+from tests.web.report.pages import data_of
 from topictide import TopictideError
 from topictide.records import TABLES
 

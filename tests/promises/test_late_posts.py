@@ -11,7 +11,7 @@ import topictide
 from tests import invented, stranded
 from tests.compare import assert_one_count, assert_same_results, chain_about
 from tests.invented import post
-from tests.results.report.pages import data_of
+from tests.web.report.pages import data_of
 from topictide.pipeline import carrying
 from topictide.store.database import Database
 

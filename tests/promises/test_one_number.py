@@ -10,7 +10,7 @@ import pytest
 import topictide
 from tests import invented, stranded
 from tests.compare import chain_about
-from tests.results.report.pages import data_of
+from tests.web.report.pages import data_of
 from topictide import TopictideError
 
 NAME = "Skies and docks"

@@ -10,7 +10,7 @@ import topictide
 from tests import invented, stranded
 from tests.compare import assert_one_count, chain_about
 from tests.marked import MARKS, edit_at_random, marked, withheld
-from tests.results.report.pages import data_of, everything_in
+from tests.web.report.pages import data_of, everything_in
 
 POSTS = marked(invented.posts(per_day=8))
 

@@ -18,7 +18,7 @@ from tests.compare import assert_same_results, chain_about
 from tests.promises.test_durability import FULL_DISK, command
 from topictide import TopictideError
 from topictide.pipeline import model
-from topictide.results import breakdown, export
+from topictide.queries import breakdown, export
 
 POSTS = invented.posts()
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="forks, or sets limits")
@@ -209,7 +209,7 @@ def test_a_kept_fields_name_reaches_no_terminal_with_its_codes(cli, tmp_path):
 
 @pytest.mark.slow
 def test_evaluating_warns_of_no_lost_name(cli, run_file, monkeypatch):
-    monkeypatch.setattr("topictide.results.evaluate.seeds._MAX_POSTS", 30)
+    monkeypatch.setattr("topictide.analysis.evaluate.seeds._MAX_POSTS", 30)
     topictide.open(run_file).rename(chain_about(topictide.open(run_file), "strike"), "Docks")
     ended = cli("evaluate", run_file, "--windows", 1, "--stories", 0)
     assert (ended.status, ended.err) == (0, "")

@@ -13,9 +13,9 @@ from typing import Any, NoReturn
 
 import click
 
-from topictide.cli.wording import plain
 from topictide.errors import TopictideError
 from topictide.settings import SettingError
+from topictide.wording import plain
 
 # Each is a module here with a click command called `command`.
 COMMANDS = (
@@ -35,6 +35,7 @@ COMMANDS = (
     "leaders",
     "methods",
     "rebuild",
+    "refresh",
     "check",
     "evaluate",
     "previews",
@@ -79,6 +80,8 @@ class _Warnings(logging.Handler):
 
 def main(args: Sequence[str] | None = None) -> NoReturn:
     """Run one command, and turn whatever stops it into one line and an exit status."""
+    # Our matrix products are pinned to one thread, and idle ones spin while NumPy loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

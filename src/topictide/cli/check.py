@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from topictide.cli.options import COMPUTE, options
-from topictide.cli.wording import command_line, counted
 from topictide.errors import TopictideError
+from topictide.wording import command_line, counted
 
 
 @click.command("check")

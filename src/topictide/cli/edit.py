@@ -1,14 +1,11 @@
 """`topictide edit`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import topictide
-from topictide.cli.wording import command_line, counted, plain
-
-if TYPE_CHECKING:
-    from topictide.run import Run
+from topictide.wording import command_line, counted, plain
 
 
 @click.group("edit", subcommand_metavar="ACTION [ARGS]...")
@@ -85,27 +82,18 @@ def define(
 @click.pass_obj
 def undo(run: str, edit: str | None) -> None:
     """Take back the edit with this number, or the latest."""
-    from topictide.results import edits
-
-    undone = edits.undo(topictide.open(run)._database, edit)
-    click.echo(plain(f"Took back edit {undone.edit}: {edits.sentence(undone)}."))
+    undone = topictide.open(run).edit("undo", edit)
+    click.echo(plain(f"Took back edit {undone.edit}: {undone.sentence}."))
 
 
 def _make(path: str, action: str, *arguments: Any) -> None:
-    from topictide.results import edits
-
-    run = topictide.open(path)
-    edit = getattr(edits, action)(run._database, *arguments)
-    click.echo(plain(f"Edit {edit.edit}: {edits.sentence(edit)}."))
+    change = (run := topictide.open(path)).edit(action, *arguments)
+    click.echo(plain(f"Edit {change.edit}: {change.sentence}."))
     if action == "define":
-        _tell_size(run, path, edit.made)
-    if edit.suggested:
-        click.echo(plain(f"These terms would widen it, with OR: {', '.join(edit.suggested)}."))
-    click.echo(plain(f"To take it back: {command_line('edit', path, 'undo', edit.edit)}"))
-
-
-def _tell_size(run: "Run", path: str, story: int) -> None:
-    with run._view() as stories:
-        posts = stories.posts_in(story) if story in stories else 0
-    size = f"{counted(posts, 'post')}: {command_line('show', path, '--story', story)}"
-    click.echo(plain(f"Story #{story} has {size if posts else 'no posts yet.'}"))
+        story = change.stories[0]
+        posts = run.stories().filter(story=story)["posts"].sum()
+        size = f"{counted(int(posts), 'post')}: {command_line('show', path, '--story', story)}"
+        click.echo(plain(f"Story #{story} has {size if posts else 'no posts yet.'}"))
+    if change.suggested:
+        click.echo(plain(f"These terms would widen it, with OR: {', '.join(change.suggested)}."))
+    click.echo(plain(f"To take it back: {command_line('edit', path, 'undo', change.edit)}"))

@@ -3,7 +3,7 @@
 import click
 
 import topictide
-from topictide.cli.wording import counted, plain
+from topictide.wording import counted, plain
 
 
 @click.command("erase")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import topictide
-from topictide.cli.wording import plain
+from topictide.wording import plain
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -65,8 +65,7 @@ def command(run: str, as_json: bool, **options: Any) -> None:
         out.say()
     out.print(_whole_run([row for row in rows if not row["slot"] and not row["story"]]))
     if per_story := [row for row in rows if row["story"]]:
-        with opened._view() as stories:
-            labels = stories.labels([row["story"] for row in per_story])
+        labels = opened.query("labels", [row["story"] for row in per_story])[1]
         out.say()
         out.print(_stories(per_story, labels))
         _explain_gaps(out, per_story)

@@ -21,6 +21,8 @@ _CHOICES = (*TABLES, "snow")
 @click.option("--since", metavar="TIME", help="Only the posts from this time on.")
 @click.option("--until", metavar="TIME", help="Only the posts before this time.")
 @click.option("--search", metavar="QUERY", help="Only the posts that match.")
+@click.option("--limit", metavar="N", help="At most so many posts, in time order.")
+@click.option("--offset", metavar="N", help="Pass over so many posts first.")
 @click.option(
     "--by",
     metavar="FIELD",
@@ -61,4 +63,4 @@ def command(
         raise click.UsageError(f"--{next(iter(filters))} goes with the table posts.")
     target = sys.stdout.buffer if out is None or out == "-" else out
     options = {"level": level or "chain", "by": by, "fill": fill}
-    topictide.open(run)._export(table, target, rank or "share", **options, **filters)
+    topictide.open(run).export(table, target, rank or "share", **options, **filters)

@@ -37,13 +37,11 @@ def command(
     """
     from topictide.cli.pages import analyst
     from topictide.cli.terminal import Terminal
-    from topictide.results import export, leaders
 
     opened = topictide.open(run)
-    with opened._view() as stories:
-        found = stories.find(story)
-        rows, title = leaders.table(stories, found, by, since), f"#{found} {stories.label(found)}"
+    rows = opened.leaders(story, by, since=since)
     if out is None:
-        analyst.leaders(Terminal(), title, rows, top)
+        ((id, label),) = opened.query("labels", [story])[1].items()
+        analyst.leaders(Terminal(), f"#{id} {label}", rows, top)
     else:
-        export.write([rows], opened._destination(sys.stdout.buffer if out == "-" else out))
+        opened.export(rows, sys.stdout.buffer if out == "-" else out)

@@ -3,7 +3,7 @@
 import click
 
 import topictide
-from topictide.cli.wording import plain
+from topictide.wording import plain
 
 
 @click.command("methods")

@@ -28,11 +28,8 @@ def command(run: str, inputs: tuple[Path, ...], out: str | None, **given: Any) -
     Example:
       topictide predict news.tide today.csv -o stories.csv
     """
-    from topictide.results import export
-
-    opened = topictide.open(run)
-    target = opened._destination(sys.stdout.buffer if out is None or out == "-" else out)
     existing = [path for path in inputs if path.exists()]
-    if isinstance(target, Path) and target.exists() and any(map(target.samefile, existing)):
+    if out and (path := Path(out).expanduser()).exists() and any(map(path.samefile, existing)):
         raise TopictideError(f"-o {out} is an input; give another name")
-    export.write(opened._predicted(inputs, given), target)
+    target = sys.stdout.buffer if out is None or out == "-" else out
+    topictide.open(run).export_predictions(inputs, target, **given)

@@ -4,7 +4,7 @@ import click
 
 import topictide
 from topictide.cli.options import rank_option
-from topictide.cli.wording import command_line, counted, plain
+from topictide.wording import command_line, counted, plain
 
 
 @click.command("previews")
@@ -28,7 +28,7 @@ def command(run: str, top: int, rank: str | None, retry: bool) -> None:
       topictide previews news.tide
       topictide export news.tide previews
     """
-    tally = topictide.open(run)._add_previews(top, rank or "share", retry=retry)
+    tally = topictide.open(run).fetch_previews(top, rank or "share", retry=retry)
     read = counted(tally.read, "page")
     message = f"Read {read}; {tally.failed:,} failed, {tally.cached:,} tried before."
     if tally.failed:

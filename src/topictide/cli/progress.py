@@ -9,17 +9,19 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from topictide.cli.compiling import telling_of_compiling
 from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal
-from topictide.cli.wording import command_line, counted
 from topictide.pipeline.ingest import Listener, Records
 from topictide.records import Account
 from topictide.run import Run
 from topictide.settings import Settings
+from topictide.wording import command_line, counted
 
 _RECORDS_PER_UPDATE = 1_000
 _TOP_STORIES = 5
 
 
-class _Bar(Listener):
+class Bar(Listener):
+    account: Account | None = None
+
     def __init__(self, progress: Progress, messages: Terminal) -> None:
         self._progress, self._messages = progress, messages
         self._task = progress.add_task("Reading", total=None, count="")
@@ -52,12 +54,16 @@ class _Bar(Listener):
             self._embedding, visible=True, completed=done, total=total, count=count
         )
 
+    def refreshing(self) -> None:
+        self._progress.reset(self._task, start=False, description="Naming the stories", count="")
+
     def finished(self, account: Account) -> None:
         """The command prints a fuller account."""
+        self.account = account
 
 
 @contextmanager
-def progress_bar() -> Iterator[Listener]:
+def progress_bar() -> Iterator[Bar]:
     messages = Terminal(stderr=True)
     progress = Progress(
         TextColumn("{task.description}"),
@@ -70,17 +76,18 @@ def progress_bar() -> Iterator[Listener]:
     )
     # Even a disabled bar prints an empty line, in some releases of rich.
     with progress if messages.is_interactive else nullcontext(), telling_of_compiling(messages):
-        yield _Bar(progress, messages)
+        yield Bar(progress, messages)
 
 
-def conclude(run: Run, account: Account) -> None:
+def conclude(run: Run, account: Account | None) -> None:
     """Print what became of the records, the top stories, and what to try next."""
     messages = Terminal(stderr=True)
-    with run._view() as stories:
-        _account_for(messages, account, Path(stories.name))
-        front.top_stories(Terminal(), stories, _TOP_STORIES)
+    header, overview = run.query("overview", _TOP_STORIES, with_latest=False)
+    if account is not None:
+        _account_for(messages, account, Path(header.name))
+    front.top_stories(Terminal(), header, overview)
     messages.say()
-    messages.say(f"Next: {command_line('show', stories.name)}")
+    messages.say(f"Next: {command_line('show', header.name)}")
 
 
 def _account_for(messages: Terminal, account: Account, path: Path) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from topictide.cli.options import INPUT, SETTINGS, options
-from topictide.cli.wording import counted, plain
 from topictide.errors import TopictideError
 from topictide.settings import Settings
+from topictide.wording import counted, plain
 
 _SKIPS_SHOWN = 10
 

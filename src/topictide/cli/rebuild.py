@@ -28,5 +28,5 @@ def command(run: str, out: str, **given: Any) -> None:
     from topictide.cli.progress import conclude, progress_bar
 
     with progress_bar() as listener:
-        rebuilt, account = topictide.open(run)._rebuild(out, given, listener)
-    conclude(rebuilt, account)
+        rebuilt = topictide.open(run).rebuild(out, listener=listener, **given)
+    conclude(rebuilt, listener.account)

@@ -13,7 +13,7 @@ def command(run: str, chain: str, label: str) -> None:
     """Give a story your own name.
 
     STORY is a chain's id, or a story's id or exact label. The name takes the place of that label
-    in tables, reports and figures. An empty LABEL removes it.
+    in tables, reports and figures. An empty LABEL removes it, and `edit RUN undo` takes it back.
 
     \b
     Example:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import topictide
 from topictide.cli.options import COMPUTE, INPUT, SETTINGS, complete_option, options
 
 
@@ -27,8 +28,7 @@ def command(inputs: tuple[str, ...], out: str, **given: Any) -> None:
       topictide run february.csv -o news.tide
     """
     from topictide.cli.progress import conclude, progress_bar
-    from topictide.run import Run
 
     with progress_bar() as listener:
-        run, account = Run._track(inputs, out, given, listener)
-    conclude(run, account)
+        run = topictide.track(inputs, out, listener=listener, **given)
+    conclude(run, listener.account)

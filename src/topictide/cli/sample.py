@@ -1,9 +1,11 @@
 """`topictide sample`."""
 
+from typing import Any
+
 import click
 
 import topictide
-from topictide.cli.wording import command_line, counted, plain
+from topictide.wording import command_line, counted, plain
 
 
 @click.command("sample")
@@ -11,7 +13,7 @@ from topictide.cli.wording import command_line, counted, plain
 @click.option("--story", metavar="ID|LABEL", required=True, help="The story to validate.")
 @click.option("-o", "--out", metavar="SHEET", required=True, help="A new .csv or .xlsx file.")
 @click.option("--size", metavar="N", default="200", help="Posts to draw.  [default: 200]")
-def command(run: str, story: str, out: str, size: str) -> None:
+def command(run: str, story: str, out: str, size: Any) -> None:
     """Draw posts to code, for a story's accuracy.
 
     The sheet mixes the story's posts with its near misses and the rest, and does not say which is
@@ -21,9 +23,7 @@ def command(run: str, story: str, out: str, size: str) -> None:
     Example:
       topictide sample news.tide --story 12 -o sheet.xlsx
     """
-    from topictide.results.validation import steps
-
-    sheet = steps.sample(topictide.open(run)._database, story, size, out)
+    sheet = topictide.open(run).sample(story, size, out)
     click.echo(plain(f"Wrote {counted(len(sheet), 'post')} to {out}."))
     click.echo("Under fits, write yes if a post is on the story's subject, and no if it is not.")
     click.echo("A second coder fills a column fits2.")

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from topictide.cli.options import INPUT, options
-from topictide.cli.wording import command_line, counted, plain
+from topictide.wording import command_line, counted, plain
 
 
 @click.group("sentiment")

@@ -1,8 +1,13 @@
 """`topictide show`."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import click
 
 import topictide
+from topictide.answers import Header
 from topictide.records import RANKINGS
 
 
@@ -72,35 +77,27 @@ def command(
 
     from topictide.cli.pages import analyst, course, front, layout
     from topictide.cli.terminal import Terminal
-    from topictide.results.during import cut_to, stories_during
-    from topictide.results.filters import times
-    from topictide.results.search import find
-    from topictide.results.strands import Strands
 
-    with topictide.open(run)._view(rank or "share") as stories:
-        # Looked up first, so that a mistake prints nothing but its error.
-        place = None if slot is None else stories.place_of(slot)
-        period = stories.overlapping(times(stories, since, until)) if is_bounded else None
-        wanted = story if chain is None else chain
-        ids = [] if wanted is None else [stories.find(wanted)]
-        found = stories_during(stories, ids, period)[0] if ids else None
-        part = None if strand is None else cut_to(stories, Strands(stories).strand(strand), period)
-        when = period if place is None else (place, place)
-        split = analyst.split(stories, by, found, search, when, top) if by else None
-
-        out = Terminal()
-        layout.masthead(out, stories)
-        if split is not None:
-            analyst.breakdown(out, stories, split, " / ".join(dict.fromkeys(by)), top)
-        elif search is not None:
-            course.search_page(out, stories, search, find(stories, search, period), top, period)
-        elif found is not None:
-            course.story_page(out, stories, found, top, period)
-        elif part is not None:
-            course.strand_page(out, stories, part, top)
-        elif place is not None:
-            front.slot_stories(out, stories, place, top, as_news=rank is None)
-        elif period is not None:
-            front.top_stories(out, stories, top, rank is None, period)
-        else:
-            front.front_page(out, stories, top, as_news=rank is None)
+    ask = partial(topictide.open(run).query, rank=rank or "share")
+    wanted, times = story if chain is None else chain, dict[str, Any](since=since, until=until)
+    draw: Callable[[Terminal, Header, Any], object]
+    if by:
+        header, answer = ask("breakdown", by, top, story=wanted, search=search, slot=slot, **times)
+        draw = partial(analyst.breakdown, name=" / ".join(dict.fromkeys(by)), top=top)
+    elif search is not None:
+        header, answer = ask("search", search, top, **times)
+        draw = partial(course.search_page, query=search, top=top)
+    elif wanted is not None:
+        header, answer = ask("story", wanted, top, **times)
+        draw = partial(course.story_page, top=top)
+    elif strand is not None:
+        header, answer = ask("strand", strand, **times)
+        draw = partial(course.strand_page, top=top)
+    elif slot is not None:
+        header, answer = ask("slot", slot, top, as_news=rank is None)
+        draw = partial(front.slot_stories, rank=rank)
+    else:
+        header, answer = ask("overview", top, as_news=rank is None, **times)
+        draw = partial(front.top_stories if is_bounded else front.front_page, rank=rank)
+    layout.masthead(out := Terminal(), header)
+    draw(out, header, answer)

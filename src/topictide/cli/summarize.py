@@ -64,8 +64,8 @@ def command(
     rows = opened.summarize(
         chain=wanted, slot=slot, focus=focus, without=without, model=model, top=top
     ).to_dicts()
-    with opened._view() as stories:
-        if wanted is None:
-            summary.briefing(Terminal(), stories, stories.place_of(slot), rows)
-        else:
-            summary.course(Terminal(), stories, stories.story(wanted), rows)
+    header, (rows, about) = opened.query("paragraphs", rows, slot)
+    if wanted is None:
+        summary.briefing(Terminal(), header, about, rows)
+    else:
+        summary.course(Terminal(), header, opened.query("story", wanted, 0)[1].story, rows)

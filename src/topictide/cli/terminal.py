@@ -2,7 +2,7 @@
 
 from rich.console import Console
 
-from topictide.cli.wording import plain
+from topictide.wording import plain
 
 
 class Terminal(Console):

@@ -4,14 +4,16 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from threading import Event
 from typing import Any
 
 import click
 
+import topictide
 from topictide.cli.options import COMPUTE, INPUT, SETTINGS, options
-from topictide.cli.wording import counted
 from topictide.errors import TopictideError
+from topictide.wording import counted
 
 _LIVE_SETTINGS = {name: option for name, option in SETTINGS.items() if name != "hindsight"}
 _LIVE_SETTINGS["slot"] = ("LENGTH", "Length of a time slot. Here auto is 15m, or 1h for feeds.")
@@ -68,20 +70,20 @@ def command(
         from topictide.cli.bulletin import Bulletin
         from topictide.cli.compiling import telling_of_compiling
         from topictide.cli.progress import conclude
-        from topictide.run import Run
+        from topictide.pipeline.watch import watch
 
         bulletin = Bulletin(out, None if as_json else top)
         with telling_of_compiling(bulletin.messages):
-            run, account, left_out = Run._watch(
-                sources, out, given, bulletin, stop, match=match, interval=interval
+            account, left_out = watch(
+                out, sources, given, bulletin, stop, match=match, interval=interval
             )
     if match:
         bulletin.messages.say(f"Left out by --match: {counted(left_out, 'record')}.")
     if account.late:
         bulletin.messages.say(f"Came late, and count in stories: {counted(account.late, 'post')}.")
-    if run is not None:
+    if (path := Path(out).expanduser()).exists() and path.stat().st_size:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            conclude(run, account)
+            conclude(topictide.open(out), account)
     elif account.skipped and not left_out:
         raise TopictideError("no record is a usable post; check --text-field and --time-field")
     else:

@@ -1,4 +1,4 @@
-"""Carry the analyst's names, edits and samples to the groups that now have much the same posts."""
+"""Carry the analyst's edits and samples to the groups that now have much the same posts."""
 
 import logging
 from collections import Counter
@@ -7,11 +7,12 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from topictide.pipeline.arrangement import Arrangement
 from topictide.store.database import Database
 from topictide.store.draws import Draw, fingerprint
 from topictide.store.edits import MADE_STORIES, Edit
 from topictide.store.session import Session
+from topictide.view.grouping import Grouping, edits_in_force
+from topictide.view.refresh import refresh
 
 # Dice's overlap when a group is split into three equal parts, or joins two others of its size.
 _LEAST_OVERLAP = 0.5
@@ -25,17 +26,16 @@ class Work:
     """What the analyst has added to a run, with the groups that it speaks of as they stand."""
 
     def __init__(self, session: Session) -> None:
-        self.names, self.draws = session.names.read(), session.draws.with_estimates()
-        self.edits = session.edits.in_force()
-        self.arrangement = arrangement = Arrangement(session)
-        has_ids = self.names or any(edit.stories or edit.strands for edit in self.edits)
+        self.edits, self.draws = session.edits.in_force(), session.draws.with_estimates()
+        self.grouping, self.merged_into = Grouping.of_edits(session), session.edits.merged_into()
+        has_ids = any(edit.stories or edit.strands for edit in self.edits)
         self.chains: _Groups = dict(session.texts.groups("chain")) if has_ids else {}
         self.strands: _Groups = dict(session.texts.groups("strand")) if has_ids else {}
-        hides = (edit for edit in arrangement.edits if edit.action == "hide")
-        self.hidden = {edit.edit: arrangement.hidden_by(session, edit) for edit in hides}
+        hides = (edit for edit in edits_in_force(session) if edit.action == "hide")
+        self.hidden = {edit.edit: self.grouping.hidden_by(session, edit) for edit in hides}
 
     def __bool__(self) -> bool:
-        return bool(self.names or self.edits or self.draws)
+        return bool(self.edits or self.draws)
 
 
 def carry_over(old: Session, new: Database) -> None:
@@ -44,7 +44,7 @@ def carry_over(old: Session, new: Database) -> None:
         return
     with new.writing() as session, session.transaction():
         # The same command again must not undo what was done since.
-        if session.names.ever_written() or session.edits.ever_made() or session.draws.count():
+        if session.edits.ever_made() or session.draws.count():
             return
 
         def keys(wanted: list[int]) -> dict[int, int]:
@@ -54,11 +54,12 @@ def carry_over(old: Session, new: Database) -> None:
         carrier.carry()
         is_whole = old.posts.fingerprint() == session.posts.fingerprint()
         for number, draw, estimate in work.draws:
-            members = work.arrangement.posts_of(old, work.arrangement.story_of(draw.story))
+            members = work.grouping.posts_of(old, work.grouping.story_of(draw.story))
             if carried := _carried_draw(draw, keys, members if is_whole else set()):
                 session.draws.put(number, carried, estimate)
             else:
                 carrier.unplaced.append(f"the coding sample of #{draw.story}")
+        refresh(session)
     carrier.warn(str(new))
 
 
@@ -80,7 +81,7 @@ def keep_hidden(
     never quoted where they now are.
     """
     for edit in (edit for edit in session.edits.in_force() if edit.edit in hidden):
-        now = Arrangement(session)
+        now = Grouping.of_edits(session)
         if not (loose := hidden[edit.edit] - now.hidden_by(session, edit) - set(now.excluded)):
             continue
         strands = dict(session.texts.groups("strand"))
@@ -122,7 +123,7 @@ class _Carrier:
 
     def carry(self) -> None:
         work, new = self._work, self._new
-        for edit in work.edits:
+        for edit in (edit for edit in work.edits if edit.action != "rename"):
             carried, lost = self._edit(edit)
             if lost:
                 self.unplaced.append(f"edit {edit.edit} ({edit.action} {_some(lost)})")
@@ -132,9 +133,13 @@ class _Carrier:
                 new.edits.add(new.edits.pinned(carried))
         hidden = {edit: set(self._keys([*keys]).values()) for edit, keys in work.hidden.items()}
         keep_hidden(new, hidden, self._chains[0])
-        chains = self._of_names(list(work.names))
-        new.names.write({chains[chain]: work.names[chain] for chain in chains})
-        self._unnamed = [f'#{id} "{name}"' for id, name in work.names.items() if id not in chains]
+        names = work.grouping.names
+        chains = self._of_names(list(names))
+        self._unnamed = [f'#{id} "{name}"' for id, name in names.items() if id not in chains]
+        for edit in (edit for edit in work.edits if edit.action == "rename"):
+            new.edits.remove(edit.edit)
+            if chain := chains.get(edit.stories[0]):
+                new.edits.add(replace(edit, stories=[chain]))
 
     def warn(self, run: str) -> None:
         warn = logging.getLogger("topictide").warning
@@ -172,21 +177,22 @@ class _Carrier:
 
         A name is first of all its story's, unless another of the story's chains has one too.
         """
-        leaders = self._work.arrangement.merged_into
+        leaders = self._work.merged_into
         named = Counter(leaders.get(chain, chain) for chain in chains)
         sole = {story: c for c in chains if named[story := leaders.get(c, c)] == 1}
         pairs = [(sole[old], new) for old, new in _pairs(*self._stories, list(sole))]
         pairs += _pairs(*self._chains, chains)
         pairs += self._unchanged(chains, "chain").items()
-        provisional, found = self._new.names.provisional(), self._made(chains)
+        found = self._made(chains)
         for old, new in pairs:
-            if not provisional.get(new, True) and old not in found and new not in found.values():
+            is_settled = self._new.edits.is_provisional(new) is False
+            if is_settled and old not in found and new not in found.values():
                 found[old] = new
         return found
 
     def _of_stories(self, stories: list[int], *, together: bool) -> dict[int, int]:
         """Those that were merged may well be one story now."""
-        leaders = self._work.arrangement.merged_into
+        leaders = self._work.merged_into
         now = {story: leaders.get(story, story) for story in stories}
         found = self._unchanged(list(now.values()), "chain") | self._made(stories)
         found |= _pairs(*self._stories, list(now.values()), together=together)[::-1]
@@ -220,7 +226,7 @@ class _Carrier:
 
     @cached_property
     def _stories(self) -> tuple[_Groups, _Groups]:
-        leaders = self._work.arrangement.merged_into, self._new.edits.merged_into()
+        leaders = self._work.merged_into, self._new.edits.merged_into()
         old, new = (
             {key: chain and own.get(chain, chain) for key, chain in chains.items()}
             for own, chains in zip(leaders, self._chains, strict=True)

@@ -71,7 +71,7 @@ def rescue(run: str, out: str, options: Mapping[str, Any], listener: ingest.List
 
 def _warn_of_lost_work(remains: salvage.Remains) -> None:
     warn = logging.getLogger("topictide").warning
-    if names := remains.get("names", dict[str, str]):
-        warn(f"give these names again with `topictide rename`: {', '.join(names.values())}")
+    if names := remains.names():
+        warn(f"give these names again with `topictide rename`: {', '.join(names)}")
     if edits := remains.count_edits():
         warn(f"the old run's edits ({edits}) can't be carried over; see `topictide edit --help`")

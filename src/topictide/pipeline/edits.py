@@ -1,56 +1,209 @@
-"""Write what the analyst adds to a run: names, edits, samples and summaries."""
+"""Check an edit against the stories as they are, add it to the log, and refresh the view."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import polars as pl
+from msgspec.structs import replace
+
 from topictide.errors import TopictideError
 from topictide.store.database import Database
+from topictide.store.edits import Edit
 from topictide.store.session import Session
+from topictide.view import refresh
+from topictide.view.arguments import as_id, key_of, listed, post_id
+from topictide.view.grouping import Grouping, edits_in_force
+from topictide.view.reader import View
 
-_LONGEST = 200
+_LONGEST_LABEL = 200
 
 
 @contextmanager
 def amending(database: Database) -> Iterator[Session]:
-    """One short transaction. It touches no result, so it needs no lock that `watch` may hold."""
+    """One transaction. It leaves the record alone, so it needs no lock that `watch` may hold."""
     with database.amending() as session, session.transaction():
+        # A write that is under way, or was stopped, refreshes the view when it finishes.
+        is_ours = session.view.are_current() or not session.meta.get("pending")
         yield session
+        if is_ours:
+            refresh.refresh(session)
 
 
-def as_label(given: object) -> str:
-    if not isinstance(given, str) or len(given) > _LONGEST:
-        raise TopictideError(f"a label is a text of at most {_LONGEST} characters")
-    # Bytes that the terminal's encoding doesn't explain arrive as lone surrogates.
-    return " ".join(given.encode(errors="replace").decode().split())
-
-
-def rename(database: Database, chain: int, label: str) -> None:
-    """Store the name of a chain, or of a story that an edit made. An empty one removes it."""
-    label = as_label(label)
+def make(database: Database, action: str, *arguments: Any) -> Edit:
+    """Return the edit that was made, or for `undo` the one that was taken back."""
+    if action == "undo":
+        return _undo(database, *arguments)
+    if action not in _ACTIONS:
+        raise TopictideError(f"an edit is one of {', '.join(_ACTIONS)} or undo, not {action!r:.60}")
+    with refresh.reading(database) as session:
+        view = View(session, str(database))
+        edit, matches = session.edits.pinned(_ACTIONS[action](view, *arguments)), None
+        if action == "define":
+            edit, matches = _with_matches(view, edit)
     with amending(database) as session:
-        provisional = session.names.provisional()
-        provisional |= {edit.made: False for edit in session.edits.in_force() if edit.made}
-        if type(chain) is bool or not hasattr(chain, "__index__") or chain not in provisional:
+        edit = session.edits.add(edit)
+        if matches:
+            session.edits.keep_matches(edit.edit, *matches)
+    return edit
+
+
+def _merge(view: View, *wanted: Any) -> Edit:
+    """The first story leads."""
+    ids = [view.find(story) for story in listed(wanted)]
+    if len(ids) < 2:
+        raise TopictideError("give two or more stories to merge")
+    if twice := [id for place, id in enumerate(ids) if id in ids[:place]]:
+        raise TopictideError(f"story {twice[0]} can't be merged with itself")
+    if defined := view.defined.intersection(ids):
+        raise TopictideError(
+            f"story {min(defined)} is a defined one, which may share posts with others and so "
+            "can't be merged; define a wider one with OR"
+        )
+    if (hidden := view.hidden.intersection(ids)) and len(hidden) < len(ids):
+        logging.getLogger("topictide").warning(
+            f"story {min(hidden)} is hidden, so the merged story is hidden too"
+        )
+    return Edit("merge", stories=ids)
+
+
+def _split(view: View, *wanted: Any) -> Edit:
+    ids = sorted({as_id("strand", strand) for strand in listed(wanted)})
+    if not ids:
+        raise TopictideError("give one or more strands to split off")
+    view.require_strands(ids)
+    rows = view.with_home(view.session.tables.read("strand_rows", strand=ids))
+    for story in rows["story"].drop_nulls().unique().sort():
+        view.require_shown(story)
+    return Edit("split", strands=ids)
+
+
+def _hide(view: View, *wanted: Any) -> Edit:
+    ids = list(dict.fromkeys(view.find(story) for story in listed(wanted)))
+    if not ids:
+        raise TopictideError("give one or more stories to hide")
+    if view.hidden.issuperset(ids):
+        raise TopictideError(f"story {ids[0]} is hidden already")
+    # An open slot is modelled again, and its posts may then go to other stories.
+    found, still_open = [id for id in ids if id not in view.defined], (view.first_partial, 2**31)
+    unsettled = view.read("members", found, still_open).select(pl.col("post").sort())
+    return Edit("hide", stories=ids, posts=unsettled["post"].to_list())
+
+
+def _exclude(view: View, *wanted: Any) -> Edit:
+    posts = _posts(view, wanted)
+    if not posts:
+        raise TopictideError("give the ids of one or more posts to exclude")
+    if view.of_posts(list(posts.values())).is_empty():
+        raise TopictideError(f"post {next(iter(posts))!r} is in no story")
+    return Edit("exclude", posts=list(posts.values()), ids=list(posts))
+
+
+def _rename(view: View, chain: Any, label: str) -> Edit:
+    """A chain's id names that chain, and a label its story. An empty name removes one."""
+    chain, label = view.find(chain) if isinstance(chain, str) else chain, _as_label(label)
+    is_id = type(chain) is not bool and hasattr(chain, "__index__") and 0 < chain < 2**63
+    if not (is_id and any(edit.made == chain for edit in view.edits)):
+        if not is_id or (is_provisional := view.session.edits.is_provisional(int(chain))) is None:
             raise TopictideError(
-                f"{database} has no chain {chain!r}; list them with `topictide export RUN chains`"
+                f"{view.name} has no chain {chain!r}; list them with `topictide export RUN chains`"
             )
-        if provisional[chain]:
+        if is_provisional:
             raise TopictideError(
                 f"chain {chain} was born in a slot that is still open, so its id may change; "
                 "name it once a later post has closed that slot"
             )
-        given = session.names.read() | {int(chain): label}
-        session.names.write({key: name for key, name in given.items() if name})
+    return Edit("rename", stories=[int(chain)], label=label)
+
+
+def _define(view: View, label: str, query: str | None = None, like: Any = None) -> Edit:
+    _require_new_label(view, label := _as_label(label))
+    examples = _posts(view, () if like is None else like)
+    if query is None and not examples:
+        raise TopictideError("give --query, --like or both, to say which posts the story holds")
+    return Edit("define", [], [], list(examples.values()), list(examples), label, query)
+
+
+def _with_matches(view: View, edit: Edit) -> tuple[Edit, tuple[int, list[int]]]:
+    """Complete a definition. Also return the last post that was looked at, and those that fit."""
+    from topictide.text.search.query import parse  # These load the word lists, and SciPy.
+    from topictide.view import definitions, search
+
+    keys: set[int] = set()
+    if edit.query is not None:
+        if not (parsed := parse(edit.query)).asks_for_a_word:
+            raise TopictideError(f"the query {edit.query!r:.60} is empty: give a word to look for")
+        edit = replace(edit, query=edit.query.encode(errors="replace").decode())
+        keys.update(search.matching_posts(view.session, parsed)["post"])
+    if edit.posts:
+        profile, alike = definitions.learn(view, edit.posts)
+        edit, keys = replace(edit, profile=profile), keys.union(alike)
+    else:
+        suggested = definitions.suggestions(view.session, sorted(keys), view.posts)
+        edit = replace(edit, suggested=suggested)
+    return edit, (view.session.texts.last_key(), sorted(keys))
+
+
+_ACTIONS: dict[str, Callable[..., Edit]] = {
+    action.__name__[1:]: action for action in (_merge, _split, _hide, _exclude, _define, _rename)
+}
+
+
+def _undo(database: Database, number: Any = None) -> Edit:
+    from topictide.pipeline import carrying
+
+    number = None if number is None else as_id("edit", number)
+    with amending(database) as session:
+        in_force = {edit.edit: edit for edit in session.edits.in_force() if edit.edit > 0}
+        if not in_force:
+            raise TopictideError(f"{database} has no edit to undo")
+        if (edit := in_force.get(max(in_force) if number is None else number)) is None:
+            raise TopictideError(
+                f"{database} has no edit {number}; list them with `topictide export RUN edits`"
+            )
+        # What was hidden as a part of the story that this edit made stays hidden.
+        before, hidden = Grouping.of_edits(session), {}
+        for other in edits_in_force(session):
+            if other.action == "rename" and other.stories == [edit.made]:
+                session.edits.remove(other.edit)
+            elif other.action == "hide" and other.edit > edit.edit:
+                hidden[other.edit] = before.hidden_by(session, other)
+        session.edits.remove(edit.edit)
+        if edit.action in ("merge", "split"):
+            carrying.keep_hidden(session, hidden)
+    return edit
 
 
 def keep_summary(database: Database, extent: tuple[int, ...], rows: list[dict[str, Any]]) -> None:
     """The reader still gets the summary of a run that is read-only, or that `watch` holds."""
     try:
-        with database.locked(), database.writing() as session, session.transaction():
+        with database.locked(), amending(database) as session:
             if session.summaries.extent() != extent:
                 raise TopictideError(f"{database} has gained posts meanwhile")
             session.summaries.replace(rows)
     except TopictideError as error:
         logging.getLogger("topictide").warning(f"the summary is not stored in the run: {error}")
+
+
+def _posts(view: View, wanted: Any) -> dict[str, int]:
+    """Return the stored key of each id."""
+    return {id: key_of(view.session, view.name, id) for id in map(post_id, listed(wanted))}
+
+
+def _as_label(given: object) -> str:
+    if not isinstance(given, str) or len(given) > _LONGEST_LABEL:
+        raise TopictideError(f"a label is a text of at most {_LONGEST_LABEL} characters")
+    # Bytes that the terminal's encoding doesn't explain arrive as lone surrogates.
+    return " ".join(given.encode(errors="replace").decode().split())
+
+
+def _require_new_label(view: View, label: str) -> None:
+    if not label:
+        raise TopictideError("a defined story needs a label")
+    number = label.removeprefix("#")
+    if number.isascii() and number.isdigit() and view.story_of(int(number)) in view:
+        raise TopictideError(f"the label {label!r} is a story's id; give another")
+    waiting = (edit.label for edit in view.edits if edit.made not in view.grouping.names)
+    if label in (*view.given_names.values(), *waiting):
+        raise TopictideError(f"a story is called {label!r} already; give another label")

@@ -7,7 +7,6 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from topictide import text
-from topictide.pipeline.describe.parts import retell
 from topictide.records import Post
 from topictide.settings import Settings
 from topictide.slots import Calendar
@@ -15,6 +14,8 @@ from topictide.store.edits import Profile
 from topictide.store.session import Session
 from topictide.text.documents import every_term
 from topictide.text.standalone import standalone_terms
+from topictide.view.descriptions import describe_again
+from topictide.view.refresh import refresh
 
 
 def enqueue(session: Session, keys: list[int]) -> int:
@@ -35,11 +36,13 @@ def finish(session: Session) -> None:
 def _erase(session: Session, keys: list[int]) -> None:
     settings, removal = session.settings, session.removal
     posts, modelled = session.posts.with_keys(keys), session.posts.with_keys(removal.modelled(keys))
+    if session.view.exist():
+        session.index.remove(keys)
     removal.remove(keys)
-    if untold := removal.untold("chain"):
-        removal.tell_chains(*retell(session, untold)[:2])
-    if untold := removal.untold("strand"):
-        removal.tell_strands(retell(session, untold).words)
+    if undescribed := removal.undescribed("chain"):
+        removal.describe_chains(*describe_again(session, undescribed)[:2])
+    if undescribed := removal.undescribed("strand"):
+        removal.describe_strands(describe_again(session, undescribed).words)
     calendar = Calendar(settings.slot, settings.timezone)
     modelled.sort(key=lambda post: post.time)
     for start, own in groupby(modelled, lambda post: calendar.start(post.time)):
@@ -48,6 +51,7 @@ def _erase(session: Session, keys: list[int]) -> None:
         session.late.recount(start, end)
     _take_from_work(session, set(keys), posts)
     removal.conclude()
+    refresh(session)  # The view has their words too.
 
 
 def tokens_of(posts: list[Post], settings: Settings, lent_tags: Iterable[str]) -> Counter[str]:

@@ -28,6 +28,7 @@ from topictide.store import posts
 from topictide.store.database import Database
 from topictide.store.session import Session
 from topictide.text import embeddings
+from topictide.view.refresh import refresh
 
 INPUT_OPTIONS = (
     "text_field",
@@ -65,6 +66,9 @@ class Listener:
 
     def embedding(self, done: int, total: int) -> None:
         """Called from the workers. `total` grows as they reach more slots."""
+
+    def refreshing(self) -> None:
+        pass
 
     def changed(self, line: str) -> None:
         """Slots that were closed have changed, or their stories have."""
@@ -164,7 +168,7 @@ class Call:
             )
 
     def finish(self, session: Session, *, is_live: bool = False) -> None:
-        """Do all that is pending: erase, model, and find the late posts a place."""
+        """Do all that is pending: erase, model, place the late posts, and refresh the view."""
         if not is_live:  # A live stream chooses its own moments for that.
             erasing.finish(session)
         waiting = session.late.count_unfiled()
@@ -174,6 +178,8 @@ class Call:
             self._model(session)
         waiting = min(waiting, session.late.count_unfiled())
         late.file(session, self.workers)
+        self.listener.refreshing()
+        refresh(session)
         if waiting and not is_live:
             self.listener.changed(
                 f"{waiting:,} {'post' if waiting == 1 else 'posts'} came late, for slots that had "
@@ -257,6 +263,15 @@ def add(
 
     with database.locked():
         return call.append(records) if database.exists() else call.create(Settings(), records)
+
+
+def finish(database: Database, listener: Listener | None) -> None:
+    """Do what is pending, and store the view in the latest format."""
+    call = call_for(database, {}, listener)
+    with database.locked(), closing(call.recruits), database.writing() as session:
+        with session.transaction():  # which migrates an older file
+            pass
+        call.finish(session)
 
 
 def prepare(

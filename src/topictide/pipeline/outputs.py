@@ -7,21 +7,22 @@ from pathlib import Path
 from typing import BinaryIO
 
 from topictide.errors import TopictideError
+from topictide.store.database import Database
 from topictide.store.paths import as_path
-from topictide.store.session import Session
 
 _DATABASE = b"SQLite format 3\0"
 
 
-def destination(out: str | os.PathLike[str], run: Path | None, session: Session) -> Path:
+def destination(out: str | os.PathLike[str], database: Database) -> Path:
     """Return where to write, which must not be the run that is being read, or one of its inputs."""
-    path = as_path(out)
+    path, run = as_path(out), database.path
     if run is not None:
         parts = [f"{os.path.realpath(run)}{suffix}" for suffix in ("-wal", "-shm", "-lock")]
         if os.path.realpath(path) in parts or (path.exists() and path.samefile(run)):
             raise TopictideError(f"-o {out} is the run itself; give another name")
-    if path.is_file() and session.inputs.include(path):
-        raise TopictideError(f"-o {out} is an input of this run; give another name")
+    with database.peeking() as session:
+        if path.is_file() and session.inputs.include(path):
+            raise TopictideError(f"-o {out} is an input of this run; give another name")
     return path
 
 

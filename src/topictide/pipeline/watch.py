@@ -36,7 +36,7 @@ class Audience(Protocol):
 
 
 def watch(
-    database: Database,
+    out: str,
     sources: Sequence[str],
     options: Mapping[str, Any],
     audience: Audience,
@@ -46,6 +46,7 @@ def watch(
     interval: float = 300,
 ) -> tuple[Account, int]:
     """Follow until the source ends or `stop` is set. Return the account, and the posts left out."""
+    database = Database(out)
     source, defaults = choose(sources, interval)
     sieve = _Sieve(Terms(match) if match else None, audience)
     inputs, call = ingest.prepare(database, options)
@@ -69,7 +70,6 @@ def watch(
                 with session.transaction():
                     ingest.keep_settings(session, settings)
                     ingest.remember_inputs(session, inputs)
-                    session.index_stories()
                 fault = keeper.keep(batches)
     if fault:
         raise fault
@@ -81,7 +81,7 @@ def _stored_or_new(
 ) -> tuple[Settings, dict[str, Any], dict[str, Any]]:
     """The settings, the earlier input options, and the cursors."""
     if database.exists():
-        with database.reading() as session:
+        with database.peeking() as session:
             settings = session.settings
             earlier, cursors = (session.meta.get(key, {}) for key in ("input", "cursors"))
         settings = ingest.continued(settings, given)

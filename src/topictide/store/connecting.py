@@ -11,14 +11,15 @@ from topictide.store.faults import Damage, NotARun, lacks_space
 from topictide.store.formats import APPLICATION_ID, FORMAT_VERSION
 
 OLDEST_SQLITE = (3, 32)
-_PATIENCE_SECONDS = 10
+_PATIENCE_SECONDS = 60  # Another program's refresh of the view is one transaction.
+_FEATURES = {"JSON": "SELECT json(1)", "FTS5": "SELECT fts5_source_id()"}
 
 
 def connect(uri: str) -> sqlite3.Connection:
     if lack := _lack_of_sqlite():
         raise TopictideError(
             f"this Python's SQLite {lack}, and topictide needs "
-            f"{'.'.join(map(str, OLDEST_SQLITE))} or later with its JSON functions; "
+            f"{'.'.join(map(str, OLDEST_SQLITE))} or later with JSON and FTS5; "
             "use a Python from python.org, uv or conda-forge"
         )
     return sqlite3.connect(
@@ -30,10 +31,11 @@ def _lack_of_sqlite() -> str | None:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         return f"is {sqlite3.sqlite_version}"
     with closing(sqlite3.connect(":memory:")) as trial:
-        try:
-            trial.execute("SELECT json(1)")
-        except sqlite3.OperationalError:
-            return "lacks JSON"
+        for feature, statement in _FEATURES.items():
+            try:
+                trial.execute(statement)
+            except sqlite3.OperationalError:
+                return f"lacks {feature}"
     return None
 
 
@@ -75,7 +77,6 @@ def _checked(connection: sqlite3.Connection, path: Path, name: str) -> sqlite3.C
         if not has_log(path) and path.stat().st_size % page:
             raise Damage("its end is missing")
         connection.execute("PRAGMA cell_size_check = ON")
-        formats.stand_in(connection)
         on_failure.pop_all()
     return connection
 

@@ -4,10 +4,12 @@ import logging
 import os
 import signal
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from threading import Lock, RLock
+from typing import NamedTuple
 
 from topictide.errors import TopictideError
 from topictide.store import faults, formats, integrity
@@ -15,6 +17,13 @@ from topictide.store.connecting import connect, open_run
 from topictide.store.lock import exclusive
 from topictide.store.paths import as_path
 from topictide.store.session import Session
+
+_PAGES_IN_MEMORY = 65_536  # of a private copy; the rest go to a temporary file
+
+
+class _Copy(NamedTuple):
+    stamp: list[tuple[int, ...]]  # of the files that it was made from
+    session: Session
 
 
 class Database:
@@ -29,6 +38,7 @@ class Database:
         self._memory: sqlite3.Connection | None = None
         # A run in memory has one connection, so threads take turns with it.
         self._turn, self._writer = RLock(), Lock()
+        self._copy: _Copy | None = None
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
         if self._file is None:
@@ -56,15 +66,48 @@ class Database:
         with self._turn:
             if self._memory is not None:
                 self._memory.close()
+            self._copy = None
 
     @contextmanager
-    def reading(self) -> Iterator[Session]:
-        """Give one consistent view, and hold nothing open afterwards."""
-        with self._explaining_faults(writing=False), self._connected(to_write=False) as connection:
+    def reading(self, is_fit: Callable[[Session], bool] = lambda _: True) -> Iterator[Session]:
+        """Give one consistent state of the run, in the latest format, and keep no file open.
+
+        If the file is older, or is not fit, that is a private copy, which may be written to.
+        """
+        with self._explaining_faults(writing=False), ExitStack() as stack:
+            stamp = self._stamp()
+            with ExitStack() as file:
+                connection = file.enter_context(self._snapshot())
+                session = Session(connection)
+                if self._file is None or (formats.is_latest(connection) and is_fit(session)):
+                    yield session
+                    return
+                stack.enter_context(self._turn)
+                if self._copy is None or self._copy.stamp != stamp:
+                    self._copy = _Copy(stamp, _copied(connection))
+            yield self._copy.session
+
+    @contextmanager
+    def peeking(self) -> Iterator[Session]:
+        """Give the file in whatever format it has, to read its settings and inputs."""
+        with self._explaining_faults(writing=False), self._snapshot() as connection:
+            yield Session(connection)
+
+    @contextmanager
+    def _snapshot(self) -> Iterator[sqlite3.Connection]:
+        with self._connected(to_write=False) as connection:
             if self._file is not None:
                 connection.execute("PRAGMA query_only = ON")
                 connection.execute("BEGIN")
-            yield Session(connection)
+            yield connection
+
+    def _stamp(self) -> list[tuple[int, ...]]:
+        """Return what changes with any write. A mere reader leaves an empty log."""
+        stats = []
+        for suffix in ("", "-wal") if self._file else ():
+            with suppress(OSError):
+                stats.append(Path(f"{self._file}{suffix}").stat())
+        return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in stats if stat.st_size]
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -162,6 +205,16 @@ class Database:
             return None
         except Exception as error:
             return None if faults.lacks_space(error) else str(error)
+
+
+def _copied(connection: sqlite3.Connection) -> Session:
+    copy = connect("")  # SQLite deletes a database without a name when it is closed.
+    copy.execute(f"PRAGMA cache_size = {_PAGES_IN_MEMORY}")
+    connection.backup(copy)
+    session = Session(copy, formats.version(connection))
+    weakref.finalize(session, copy.close)
+    with session.transaction():  # which migrates it
+        return session
 
 
 def _let_ctrl_c_end_waits() -> None:

@@ -2,7 +2,6 @@
 
 import msgspec
 
-from topictide.store import formats
 from topictide.store.meta import LISTED, Queries, to_json
 
 # A story that an edit makes has this id plus the edit's number, which no chain will ever have.
@@ -25,7 +24,7 @@ class Pins(msgspec.Struct, frozen=True):
 
 
 class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
-    action: str  # merge, split, hide, exclude or define
+    action: str  # merge, split, hide, exclude, define or rename
     stories: list[int] = []
     strands: list[int] = []
     # The stored keys of those that are excluded, given as examples, or hidden wherever they go.
@@ -36,7 +35,7 @@ class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
     suggested: list[str] = []  # terms that would widen the query
     profile: Profile | None = None
     pins: Pins | None = None
-    edit: int = 0
+    edit: int = 0  # negative for a name that was given before names were edits
 
     @property
     def made(self) -> int:
@@ -59,8 +58,7 @@ class Edits(Queries):
 
     def stored(self) -> list[Edit]:
         """Return them with the ids that they were made with, and their pins."""
-        rows = self._rows("SELECT arguments FROM edits ORDER BY edit")
-        edits = [formats.edit_of(self._connection, stored) for (stored,) in rows]
+        edits = self._column("SELECT arguments FROM edits ORDER BY edit")
         return [msgspec.json.decode(edit, type=Edit) for edit in edits]
 
     def update(self, edit: Edit) -> None:
@@ -80,6 +78,11 @@ class Edits(Queries):
 
     def ever_made(self) -> bool:
         return self._meta.get("edits_made") is not None
+
+    def is_provisional(self, chain: int) -> bool | None:
+        """Say if a chain was born in an open slot, so that its id may change. None: no chain."""
+        query = "SELECT min(partial) FROM timeline JOIN slots USING (slot) WHERE chain = ?"
+        return None if (flag := self._value(query, chain)) is None else bool(flag)
 
     def matches(self, edit: int) -> tuple[int, list[int]]:
         """Return the key of the last post that was looked at, and the keys of those that match."""

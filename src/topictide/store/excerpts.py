@@ -1,7 +1,7 @@
 """The counts and the posts that a report or a SNOW submission needs."""
 
 from topictide.store.meta import LISTED, Queries, to_json
-from topictide.store.untold import Untold, untold_posts
+from topictide.store.undescribed import Undescribed, undescribed_posts
 
 
 class Excerpts(Queries):
@@ -18,7 +18,7 @@ class Excerpts(Queries):
 
     def posts_of_topics(
         self, keywords: dict[int, list[str]], since: int, start: int, end: int
-    ) -> Untold | None:
+    ) -> Undescribed | None:
         """Return some posts of each of a slot's topics, whose window begins at `since`.
 
         Only the slot's own posts have their topic stored. A topic with none of those gets the
@@ -37,7 +37,7 @@ class Excerpts(Queries):
                 SELECT post, {topic} FROM posts WHERE {shown} AND time >= {since}
                 ORDER BY {held} DESC, time, id LIMIT 1"""
             members += self._rows(query, to_json(keywords[topic]))
-        return untold_posts(
+        return undescribed_posts(
             lambda query: self._rows(query, to_json(members)),
             f"""SELECT posts.*, {start} AS slot, json_extract(value, '$[1]') AS own
             FROM json_each(?) CROSS JOIN posts ON post = json_extract(value, '$[0]')""",

@@ -1,7 +1,7 @@
 """The versions of the run file, and the way from each to the latest.
 
-A format only adds tables and columns to the one before it. So an older file can be read as it is,
-behind temporary stand-ins for what it lacks, and is changed only when something is written.
+All that an older format needs is here. Such a file is changed only when something is written to
+it; a reader migrates a private copy.
 """
 
 import json
@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"tide")
-_OF_THE_FIRST_MODEL = ("tracker_features", "tracker_chains")  # No later one can use them.
 
 
 class Table(NamedTuple):
@@ -26,49 +25,63 @@ def version(connection: sqlite3.Connection) -> int:
     return connection.execute("PRAGMA user_version").fetchone()[0]
 
 
+def is_latest(connection: sqlite3.Connection) -> bool:
+    names = connection.execute("SELECT 1 FROM meta WHERE key = 'names'").fetchone()
+    return version(connection) == FORMAT_VERSION and not names
+
+
+def schema(name: str) -> str:
+    return files(__package__).joinpath(f"{name}.sql").read_text("utf-8")
+
+
 def create(connection: sqlite3.Connection) -> None:
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-    connection.executescript(files(__package__).joinpath("schema.sql").read_text("utf-8"))
-
-
-def stand_in(connection: sqlite3.Connection) -> None:
-    """Make an older file look like the latest to this connection, without writing to it."""
-    if lacking := _lacking(connection):
-        connection.execute("PRAGMA temp_store = MEMORY")
-    for name, (missing, is_new) in lacking.items():
-        nulls = ", ".join(f"NULL AS {column}" for column in missing)
-        rows = f"{nulls} WHERE 0" if is_new else f"*, {nulls} FROM main.{name}"
-        connection.execute(f"CREATE TEMP VIEW {name} AS SELECT {rows}")
+    connection.executescript(schema("schema"))
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    """Bring an older file up to date. Call it inside a transaction."""
-    temporary = connection.execute("SELECT name FROM temp.sqlite_master").fetchall()
-    stand_ins = [name for (name,) in temporary if name in latest()]
-    if not stand_ins and version(connection) == FORMAT_VERSION:
+    """Bring an older file up to date, but for its view. Call it inside a transaction."""
+    if is_latest(connection):
         return
-    for name in stand_ins:  # Another program may have migrated the file since they were made.
-        connection.execute(f"DROP VIEW temp.{name}")
-    for name, (missing, is_new) in _lacking(connection).items():
-        if is_new:
-            connection.execute(latest()[name].definition)
+    execute, present = connection.execute, tables(connection)
+    for name, table in latest().items():
+        if name not in present:
+            execute(table.definition)
             continue
-        for column, kind in missing.items():
-            connection.execute(f"ALTER TABLE {name} ADD COLUMN {column} {kind}")
-    for table in _OF_THE_FIRST_MODEL:
-        connection.execute(f"DROP TABLE IF EXISTS {table}")
-    for number, stored in connection.execute("SELECT * FROM edits").fetchall():
-        query = "UPDATE edits SET arguments = ? WHERE edit = ?"
-        connection.execute(query, (edit_of(connection, stored), number))
-    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        for column in (column for column in table.columns if column not in present[name].columns):
+            execute(f"ALTER TABLE {name} ADD COLUMN {column} {table.columns[column]}")
+    # Format 1 has the state of a tracker that no later one can use, and topics without a chain.
+    for name in "tracker_features", "tracker_chains":
+        execute(f"DROP TABLE IF EXISTS {name}")
+    execute(
+        """UPDATE topics SET chain = (
+            SELECT chain FROM themes WHERE (slot, theme) = (topics.slot, topics.theme))
+        WHERE slot IN (SELECT slot FROM slots WHERE model IS NULL)"""
+    )
+    execute("UPDATE slots SET model = 1 WHERE model IS NULL")
+    indexes = "SELECT name FROM sqlite_master WHERE type = 'index' AND name GLOB '*_by_*'"
+    for (name,) in execute(indexes).fetchall():  # `watch` made them, and the view has its own
+        execute(f"DROP INDEX [{name}]")
+    _migrate_edits(connection)
+    execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def edit_of(connection: sqlite3.Connection, stored: str) -> str:
-    """Return a stored edit as the latest format has it."""
-    if version(connection) >= 3 or "query" not in (edit := json.loads(stored)):
-        return stored
-    return json.dumps(edit | {"query": _query_of_format_2(edit["query"])})
+def _migrate_edits(connection: sqlite3.Connection) -> None:
+    """Names become edits. They get negative numbers, since nothing tells when they were given."""
+    execute = connection.execute
+    edits = [json.loads(stored) for (stored,) in execute("SELECT arguments FROM edits")]
+    for edit in edits:
+        if "query" in edit and version(connection) == 2:
+            edit["query"] = _query_of_format_2(edit["query"])
+    for (names,) in execute("SELECT value FROM meta WHERE key = 'names'").fetchall():
+        for number, (chain, name) in enumerate(json.loads(names).items(), 1):
+            edits.append({"action": "rename", "stories": [int(chain)], "label": name})
+            edits[-1]["edit"] = -number
+        execute("DELETE FROM meta WHERE key = 'names'")
+        execute("INSERT OR IGNORE INTO meta VALUES ('edits_made', '0')")
+    for edit in edits:
+        execute("REPLACE INTO edits VALUES (?, ?)", (edit["edit"], json.dumps(edit)))
 
 
 def _query_of_format_2(query: str) -> str:
@@ -92,27 +105,22 @@ def _query_of_format_2(query: str) -> str:
     return " ".join(terms)
 
 
-def _lacking(connection: sqlite3.Connection) -> dict[str, tuple[dict[str, str], bool]]:
-    """Return, by table, the columns that the file lacks, and whether that is all of them."""
-    present, lacking = _tables(connection), {}
-    for name, table in latest().items():
-        known = present[name].columns if name in present else {}
-        if missing := {c: kind for c, kind in table.columns.items() if c not in known}:
-            lacking[name] = missing, not known
-    return lacking
-
-
 @cache
-def latest() -> dict[str, Table]:
+def latest(*more: str) -> dict[str, Table]:
+    """Return the tables of the record, and those of these other schemas."""
     with closing(sqlite3.connect(":memory:")) as connection:
         create(connection)
-        return _tables(connection)
+        for name in more:
+            connection.executescript(schema(name))
+        return tables(connection)
 
 
-def _tables(connection: sqlite3.Connection) -> dict[str, Table]:
-    tables = "SELECT name, sql FROM main.sqlite_master WHERE type = 'table'"
-    columns = "SELECT name, type FROM pragma_table_info(?, 'main')"
+def tables(connection: sqlite3.Connection) -> dict[str, Table]:
+    query = (
+        "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND sql NOT LIKE '% VIRTUAL %'"
+    )
+    columns = "SELECT name, type FROM pragma_table_info(?)"
     return {
         name: Table(definition, dict(connection.execute(columns, (name,))))
-        for name, definition in connection.execute(tables).fetchall()
+        for name, definition in connection.execute(query).fetchall()
     }

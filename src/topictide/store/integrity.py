@@ -2,16 +2,17 @@
 
 import sqlite3
 from collections.abc import Iterator
-from functools import partial
 
 from topictide.settings import Settings
 from topictide.store import formats
 from topictide.store.faults import lacks_space
 from topictide.store.meta import Meta
+from topictide.store.view import ViewTables
 
 _TYPES = {"INTEGER": "integer", "REAL": "real", "TEXT": "text", "BLOB": "blob"}
 _JSON = {"value", "hashtags", "links", "images", "fields", "predicted_tags", "keywords", "counts"}
 _JSON |= {"typical_ids", "post_ids", "focus", "without", "arguments", "keys", "design", "estimate"}
+_JSON |= {"extras", "stems"}
 
 
 def _differences(table: str, keys: str) -> str:
@@ -54,9 +55,9 @@ _RULES = {
 
 def findings(connection: sqlite3.Connection) -> Iterator[str]:
     """Yield a line for each thing that is wrong. This reads the whole file."""
-    checks = [("its pages", _pages), ("its settings", _settings), ("its tracker", _tracker)]
-    checks += [(f"table {name}", partial(_cells, name)) for name in formats.latest()]
-    checks += [("its counts", _counts)]
+    checks = [("its pages", _pages), ("its settings", _settings)]
+    if formats.version(connection) == formats.FORMAT_VERSION:
+        checks += [("its tracker", _tracker), ("its cells", _cells), ("its counts", _counts)]
     for subject, check in checks:
         try:
             yield from check(connection)
@@ -90,8 +91,14 @@ def _tracker(connection: sqlite3.Connection) -> Iterator[str]:
     yield from ()
 
 
-def _cells(table: str, connection: sqlite3.Connection) -> Iterator[str]:
-    columns = formats.latest()[table].columns
+def _cells(connection: sqlite3.Connection) -> Iterator[str]:
+    tables = formats.latest("view") if ViewTables(connection).exist() else formats.latest()
+    for name, table in tables.items():
+        if not name.startswith("post_words"):  # Those are FTS5's own.
+            yield from _cells_of(name, table.columns, connection)
+
+
+def _cells_of(table: str, columns: dict[str, str], connection: sqlite3.Connection) -> Iterator[str]:
     tests = [f"typeof([{name}]) IN ('null', '{_TYPES[kind]}')" for name, kind in columns.items()]
     tests += [f"([{name}] IS NULL OR json_valid([{name}]))" for name in _JSON & set(columns)]
     query = f"SELECT count(*) FROM {table} WHERE NOT ({' AND '.join(tests)})"

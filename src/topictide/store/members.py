@@ -1,106 +1,223 @@
-"""The posts of chains and strands, as labels and searches read them."""
+"""Keep the view's members up to date, with the rows of the record that differ from them.
 
-from collections.abc import Iterator
-from typing import NamedTuple
+A *cell* is one part of a story in one slot. The steps of a refresh go in the order of the methods,
+and collect in temporary tables the posts and the cells that they have touched.
+"""
 
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from topictide.records import SENTIMENTS
+from topictide.store.edits import MADE_STORIES
 from topictide.store.meta import FULL_TEXT, LISTED, Queries, to_json
+from topictide.store.undescribed import WORDS, Undescribed, undescribed_posts
 
-_BATCH = 50_000
-_DRAW = "CAST(round(score * 10000) AS INTEGER)"
+_SCRATCH = {
+    "touched": "post INTEGER PRIMARY KEY",
+    "cells": "chain INTEGER, slot INTEGER, PRIMARY KEY (chain, slot)",
+    "split": "strand INTEGER PRIMARY KEY, part INTEGER",
+    "excluded": "post INTEGER PRIMARY KEY",
+    "hidden_parts": "chain INTEGER PRIMARY KEY",
+    "flipped": "post INTEGER PRIMARY KEY",  # withheld now and not before, or the other way round
+    "redone_strands": "strand INTEGER PRIMARY KEY",
+}
+_TOUCH = "INSERT OR IGNORE INTO touched SELECT"
+_TOUCH_CELLS = "INSERT OR IGNORE INTO cells SELECT chain, slot FROM"
+_IN_CELLS = "(chain, slot) IN (SELECT chain, slot FROM cells)"
+_IS_WITHHELD = "post IN (SELECT post FROM withheld)"
+_MOST = 0.9  # of its posts are left to a chain that keeps its words in a slot
 
-
-class Opening(NamedTuple):
-    group: int  # its chain or strand
-    time: int
-    author: str | None
-    text: str
+# The cells of the record that hold the words of a post which they may not quote.
+_TAINTED = """
+    SELECT chain, slot, 1 FROM withheld CROSS JOIN assignments USING (post)
+    CROSS JOIN cells USING (chain, slot) WHERE is_excluded OR chain NOT IN hidden_parts"""
+_OVERRIDE = f"""
+    INSERT OR IGNORE INTO overridden {_TAINTED}
+    UNION SELECT chain, slot, 1 FROM posts CROSS JOIN assignments USING (post)
+        CROSS JOIN cells USING (chain, slot) WHERE late = 1
+    UNION SELECT chain, slot, 1 FROM cells LEFT JOIN timeline USING (chain, slot)
+        WHERE coalesce(posts, 0) != (
+            SELECT count(*) FROM members WHERE (chain, slot) = (cells.chain, cells.slot))"""
+_COUNT = f"""
+    INSERT INTO new_rows
+    SELECT slot, chain, 'continuing', coalesce(rank, chain), own.posts, own.texts, own.authors,
+        1.0 * own.posts / slots.posts, {WORDS}, {", ".join(f"own.{name}" for name in SENTIMENTS)}
+    FROM (
+        SELECT cells.slot, cells.chain, count(*) AS posts, count(DISTINCT author) AS authors,
+            count(DISTINCT {FULL_TEXT}) AS texts,
+            {", ".join(f"avg(sentiment = '{name}') AS {name}" for name in SENTIMENTS)}
+        FROM cells CROSS JOIN overridden USING (chain, slot) CROSS JOIN members USING (chain, slot)
+        CROSS JOIN posts USING (post) CROSS JOIN assignments USING (post) GROUP BY 2, 1) AS own
+    LEFT JOIN slots USING (slot) LEFT JOIN timeline USING (slot, chain)"""
+_KEEP_WORDS = f"""
+    UPDATE overridden SET has_new_words = 0 WHERE (chain, slot) IN (
+        SELECT chain, slot FROM cells CROSS JOIN new_rows AS own USING (chain, slot)
+        CROSS JOIN timeline AS whole USING (chain, slot)
+        WHERE own.posts >= {_MOST} * whole.posts AND NOT EXISTS (
+            SELECT 1 FROM json_each(whole.typical_ids) AS typical WHERE NOT EXISTS (
+                SELECT 1 FROM posts CROSS JOIN members USING (post)
+                WHERE posts.id = typical.value AND (chain, slot) = (own.chain, own.slot))))"""
+_OVERRIDDEN = "cells CROSS JOIN overridden USING (chain, slot)"
 
 
 class Members(Queries):
-    def openings(
-        self, level: str, steps: dict[int, int], start: int, end: int, characters: int
-    ) -> list[Opening]:
-        """Return the start of about one post in `steps[id]` of each chain or strand, by time.
+    def begin(self, split: dict[int, int], excluded: list[int], hidden_parts: list[int]) -> None:
+        """Start from what the record has gained and lost, and these edits."""
+        execute = self._connection.execute
+        for name, columns in _SCRATCH.items():
+            execute(f"DROP TABLE IF EXISTS temp.{name}")
+            execute(f"CREATE TEMP TABLE {name} ({columns})")
+        self._connection.executemany("INSERT INTO split VALUES (?, ?)", split.items())
+        for name, ids in ("excluded", excluded), ("hidden_parts", hidden_parts):
+            execute(f"INSERT OR IGNORE INTO {name} SELECT * FROM {LISTED}", (to_json(ids),))
+        execute(f"{_TOUCH} post FROM stale WHERE post IS NOT NULL")
+        execute(f"{_TOUCH_CELLS} stale WHERE chain > 0")
+        # The other rows of a changed slot have new shares and ranks.
+        execute(f"{_TOUCH_CELLS} overridden WHERE slot IN (SELECT slot FROM stale)")
 
-        The last digits of `score` draw them, so the draw is the same however the posts arrived.
-        """
-        assert level in ("chain", "strand")
-        by_step: dict[int, list[int]] = {}
-        for id, step in steps.items():
-            by_step.setdefault(step, []).append(id)
-        values = {"start": start, "end": end, "characters": characters, "all": to_json([*steps])}
-        values |= {f"ids{step}": to_json(ids) for step, ids in by_step.items()}
-        among = f"{level} IN (SELECT value FROM json_each(:{{}}))".format
-        drawn = " OR ".join(f"{among(f'ids{step}')} AND {_DRAW} % {step} = 0" for step in by_step)
-        posts = "quotable" if level == "chain" else "quotable_in_strands"
-        query = f"""
-            SELECT {level}, time, author, substr({FULL_TEXT}, 1, :characters)
-            FROM {posts} CROSS JOIN posts USING (post)
-            WHERE slot >= :start AND slot < :end AND {among("all")} AND ({drawn})"""
-        rows = map(Opening._make, self._connection.execute(query, values))
-        return sorted(rows, key=_order)
+    def of_part(self, part: int) -> list[int]:
+        return self._column("SELECT post FROM members WHERE chain = ?", part)
 
-    def openings_in_slots(
-        self, steps: dict[tuple[int, int], int], characters: int
-    ) -> list[tuple[int, Opening]]:
-        """Like `openings`, for many pairs of a slot and a chain in one pass. Each has its slot."""
-        chains = to_json(list({chain for _, chain in steps}))
-        query = f"""
-            SELECT post, slot, chain, {_DRAW} FROM quotable
-            WHERE chain IN {LISTED} AND score IS NOT NULL"""
-        drawn: dict[int, list[tuple[int, int]]] = {}
-        for post, slot, chain, draw in self._connection.execute(query, (chains,)):
-            if (step := steps.get((slot, chain))) and draw % step == 0:
-                drawn.setdefault(post, []).append((slot, chain))
-        query = f"""
-            SELECT post, time, author, substr({FULL_TEXT}, 1, ?) FROM posts
-            WHERE post IN {LISTED}"""
-        rows = [
-            (slot, Opening(chain, *opening))
-            for post, *opening in self._rows(query, characters, to_json([*drawn]))
-            for slot, chain in drawn[post]
-        ]
-        return sorted(rows, key=lambda row: _order(row[1]))
+    def of_strands(self, strands: Iterable[int]) -> list[int]:
+        query = """
+            SELECT post FROM assignments WHERE strand IN (SELECT value FROM json_each(?1))
+            UNION SELECT post FROM posts CROSS JOIN assignments USING (post)
+            WHERE late = 1 AND late_strand IN (SELECT value FROM json_each(?1))"""
+        return self._column(query, to_json([*strands]))
 
-    def some_openings(self, step: int, characters: int) -> list[Opening]:
-        """Return the start of about one in `step` of all the stories' posts, as group 0."""
-        query = f"""
-            SELECT 0, time, author, substr({FULL_TEXT}, 1, ?)
-            FROM assignments CROSS JOIN posts USING (post)
-            WHERE ({_DRAW} + chain + slot / 60000000) % ? = 0
-            ORDER BY time, text"""
-        return [*map(Opening._make, self._rows(query, characters, step))]
-
-    def keys_between(self, start: int, end: int) -> list[int]:
-        query = "SELECT post FROM posts WHERE late IN (0, 1) AND time >= ? AND time < ?"
-        return [key for (key,) in self._rows(query, start, end)]
-
-    def posts_by_author(self) -> dict[str, int]:
-        return dict(self._rows("SELECT author, count(*) FROM posts GROUP BY author"))
-
-    def containing(self, needles: list[list[str]]) -> Iterator[list[tuple[int, str]]]:
-        """Yield pieces of the keys and texts of the posts that may hold a needle of each list.
-
-        A needle is three or more ASCII letters or digits. A text that is not ASCII always passes.
-        """
-        forms = [[form for needle in some for form in _spellings(needle)] for some in needles]
-        tests = [" OR ".join(["text LIKE ? OR title LIKE ?"] * len(some)) for some in forms]
-        patterns = [f"%{form}%" for some in forms for form in some for _ in range(2)]
-        unusual = "length({0}) != length(CAST({0} AS BLOB)) OR instr({0}, '&#')"
-        cursor = self._connection.execute(
-            f"""SELECT post, {FULL_TEXT} FROM posts
-            WHERE {" AND ".join(f"({test})" for test in tests) or 1}
-                OR {unusual.format("text")} OR {unusual.format("title")}""",
-            patterns,
+    def place(self, posts: Iterable[int], defined: dict[int, set[int]]) -> None:
+        """Find the parts of these posts again, and of those that the record has changed."""
+        execute = self._connection.execute
+        execute(f"{_TOUCH} * FROM {LISTED}", (to_json([*posts]),))
+        execute("DROP TABLE IF EXISTS temp.placed")
+        execute(
+            """CREATE TEMP TABLE placed AS
+            SELECT coalesce(part, chain) AS chain, slot, post, own.strand,
+                iif(part, 0.0, score) AS score
+            FROM touched CROSS JOIN assignments AS own USING (post)
+            LEFT JOIN split ON split.strand = coalesce(own.strand, late_strand)
+            WHERE own.chain > 0 AND post NOT IN excluded"""
         )
-        while rows := cursor.fetchmany(_BATCH):
-            yield rows
+        for part, keys in defined.items():
+            execute(
+                f"""INSERT INTO placed SELECT ?, slot, post, strand, 0.0
+                FROM touched CROSS JOIN assignments USING (post) WHERE +post IN {LISTED}""",
+                (part, to_json([*keys])),
+            )
+        old = "SELECT chain, slot, post FROM touched CROSS JOIN members USING (post)"
+        new = "SELECT chain, slot, post FROM placed"
+        execute(f"{_TOUCH_CELLS} ({old} EXCEPT {new})")
+        execute(f"{_TOUCH_CELLS} ({new} EXCEPT {old})")
+        execute(f"{_TOUCH_CELLS} placed WHERE post IN (SELECT post FROM stale)")
+        execute(f"DELETE FROM members WHERE +post IN touched AND {_IN_CELLS}")
+        execute(f"INSERT INTO members SELECT *, 1 FROM placed WHERE {_IN_CELLS} ORDER BY 1, 2, 3")
+        execute("DROP TABLE temp.placed")
 
+    def withhold(self, hidden_posts: list[int], toggled_parts: Iterable[int]) -> None:
+        """`toggled_parts` have just been hidden, or are shown again."""
+        execute, toggled = self._connection.execute, (to_json([*toggled_parts]),)
+        execute(f"{_TOUCH} post FROM members WHERE chain IN {LISTED}", toggled)
+        execute(f"{_TOUCH_CELLS} overridden WHERE chain IN {LISTED}", toggled)
+        were = set(self._column("SELECT post FROM withheld WHERE +post IN touched"))
+        execute("DELETE FROM withheld WHERE +post IN touched")
+        for rows, values in (
+            ("post, 1 FROM excluded WHERE +post IN touched", ()),
+            ("value, 0 FROM json_each(?) WHERE value IN touched", (to_json(hidden_posts),)),
+            ("post, 0 FROM members WHERE chain IN hidden_parts AND +post IN touched", ()),
+        ):
+            execute(f"INSERT OR IGNORE INTO withheld SELECT {rows}", values)
+        are = set(self._column("SELECT post FROM withheld WHERE +post IN touched"))
+        execute(f"INSERT INTO flipped SELECT * FROM {LISTED}", (to_json([*were ^ are]),))
+        either = (to_json([*were | are]),)
+        quotable = f"(NOT {_IS_WITHHELD} OR +chain IN hidden_parts)"
+        outdated = f"WHERE post IN {LISTED} AND is_quotable != {quotable}"
+        execute(f"{_TOUCH_CELLS} members {outdated}", either)
+        execute(f"UPDATE members SET is_quotable = {quotable} {outdated}", either)
+        execute(
+            f"""{_TOUCH_CELLS} assignments JOIN overridden USING (chain, slot)
+            WHERE post IN {LISTED}""",
+            either,
+        )
 
-def _order(opening: Opening) -> tuple[int, str, str]:
-    return opening.time, opening.text, opening.author or ""
+    def touch_all_new_words(self) -> None:
+        self._connection.execute(f"{_TOUCH_CELLS} overridden WHERE has_new_words")
+        self._connection.execute(
+            "INSERT OR IGNORE INTO redone_strands SELECT strand FROM new_strand_words"
+        )
 
+    def recount(self) -> dict[int, int]:
+        """Count the touched cells that differ from the record. Return each part's first one."""
+        execute = self._connection.execute
+        for table in "overridden", "new_rows", "new_terms":
+            execute(f"DELETE FROM {table} WHERE {_IN_CELLS}")
+        execute(f"UPDATE members SET score = 0.0 WHERE chain > {MADE_STORIES} AND {_IN_CELLS}")
+        for query in _OVERRIDE, _COUNT, _KEEP_WORDS, f"REPLACE INTO overridden {_TAINTED}":
+            execute(query)
+        # A row whose posts are all withheld stays without words.
+        execute(
+            f"""UPDATE new_rows SET ({WORDS}) = ('[]', '', NULL, '[]', NULL, NULL)
+            WHERE (chain, slot) IN (SELECT chain, slot FROM {_OVERRIDDEN} WHERE has_new_words)"""
+        )
+        return dict(self._rows("SELECT chain, min(slot) FROM cells GROUP BY chain"))
 
-def _spellings(needle: str) -> list[str]:
-    """A word's first or second letter may be followed by a sign: "e-mail", "wi-fi", "U.S.A."."""
-    return [needle, f"{needle[0]}-{needle[1:3]}", f"{needle[:2]}-{needle[2]}", ".".join(needle[:3])]
+    def withhold_strands(self) -> set[int]:
+        """Return the strands that have gained or lost words by it."""
+        execute = self._connection.execute
+        execute(
+            """INSERT OR IGNORE INTO redone_strands SELECT strand FROM stale WHERE strand > 0
+            UNION SELECT strand FROM flipped CROSS JOIN assignments USING (post) WHERE strand > 0"""
+        )
+        in_part = "SELECT DISTINCT strand FROM new_strand_words WHERE +strand IN redone_strands"
+        before = self._column(in_part)
+        for table in "withheld_strands", "new_strand_words":
+            execute(f"DELETE FROM {table} WHERE +strand IN redone_strands")
+        of_withheld = "withheld CROSS JOIN assignments USING (post) WHERE +strand IN redone_strands"
+        execute(
+            f"""INSERT INTO withheld_strands SELECT strand FROM assignments
+            WHERE strand IN (SELECT strand FROM {of_withheld})
+            GROUP BY strand HAVING min({_IS_WITHHELD})"""
+        )
+        execute(
+            f"""INSERT INTO new_strand_words SELECT DISTINCT strand, slot, '[]', '', ''
+            FROM {of_withheld} AND strand NOT IN withheld_strands"""
+        )
+        return {*before, *self._column(in_part)}
+
+    def undescribed(self) -> Undescribed | None:
+        return undescribed_posts(
+            self._rows,
+            f"""SELECT posts.*, slot, chain AS own FROM {_OVERRIDDEN}
+            CROSS JOIN members USING (chain, slot) CROSS JOIN posts USING (post)
+            WHERE has_new_words AND is_quotable""",
+        )
+
+    def undescribed_strands(self) -> Undescribed | None:
+        return undescribed_posts(
+            self._rows,
+            f"""SELECT posts.*, slot, strand AS own FROM new_strand_words
+            CROSS JOIN assignments USING (strand, slot) CROSS JOIN posts USING (post)
+            WHERE +strand IN redone_strands AND NOT {_IS_WITHHELD}""",
+        )
+
+    def describe(
+        self,
+        words: Sequence[Sequence[Any]],
+        terms: Sequence[Sequence[Any]],
+        scores: Sequence[Sequence[Any]],
+    ) -> None:
+        """Each row has its values, then its slot (for a score, its post), then its part."""
+        run = self._connection.executemany
+        run(
+            f"UPDATE new_rows SET ({WORDS}) = (?, ?, ?, ?, ?, ?) WHERE slot = ? AND chain = ?",
+            words,
+        )
+        run("INSERT INTO new_terms (term, weight, slot, chain) VALUES (?, ?, ?, ?)", terms)
+        made = (score for score in scores if score[-1] > MADE_STORIES)
+        run("UPDATE members SET score = ? WHERE post = ? AND +chain = ?", made)
+
+    def describe_strands(self, words: Sequence[Sequence[Any]]) -> None:
+        self._connection.executemany(
+            """UPDATE new_strand_words SET (keywords, headline, example_id) = (?, ?, ?)
+            WHERE slot = ? AND strand = ?""",
+            ((*row[:3], *row[-2:]) for row in words),
+        )

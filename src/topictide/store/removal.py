@@ -8,7 +8,7 @@ import msgspec
 from topictide.records import SENTIMENTS
 from topictide.store.meta import FULL_TEXT, LISTED, Queries, to_json
 from topictide.store.results import BY_SLOT
-from topictide.store.untold import WORDS, Untold, untold_posts
+from topictide.store.undescribed import WORDS, Undescribed, undescribed_posts
 
 _decode = msgspec.json.decode
 _TABLES = {"chain": "timeline", "strand": "strand_timeline"}
@@ -156,11 +156,13 @@ class Removal(Queries):
             files[""] = sorted({*files.get("", ()), *(m for name in gone for m in files.pop(name))})
             self._meta.put("input_files", files)
 
-    def untold(self, level: str) -> Untold | None:
+    def undescribed(self, level: str) -> Undescribed | None:
         """Return some remaining posts of each row that has lost one."""
-        return untold_posts(self._rows, _left(level))
+        return undescribed_posts(self._rows, _left(level))
 
-    def tell_chains(self, words: Sequence[Sequence[Any]], terms: Sequence[Sequence[Any]]) -> None:
+    def describe_chains(
+        self, words: Sequence[Sequence[Any]], terms: Sequence[Sequence[Any]]
+    ) -> None:
         """Each row has its values, then its slot and chain."""
         run = self._connection.executemany
         run(
@@ -169,7 +171,7 @@ class Removal(Queries):
         )
         run("INSERT INTO terms (term, weight, slot, chain) VALUES (?, ?, ?, ?)", terms)
 
-    def tell_strands(self, words: Sequence[Sequence[Any]]) -> None:
+    def describe_strands(self, words: Sequence[Sequence[Any]]) -> None:
         """One that is the whole of its chain has no words of its own."""
         self._connection.executemany(
             """UPDATE strand_timeline SET (keywords, headline, example_id) = (?, ?, ?)

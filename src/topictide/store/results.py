@@ -43,9 +43,7 @@ class Results(Queries):
 
     def models(self) -> list[tuple[int, int, int]]:
         """Return each version of the model, with the first and the last slot that it is behind."""
-        return self._rows(
-            "SELECT coalesce(model, 1), min(slot), max(slot) FROM slots GROUP BY 1 ORDER BY 2"
-        )
+        return self._rows("SELECT model, min(slot), max(slot) FROM slots GROUP BY 1 ORDER BY 2")
 
     def groups_of_posts(self, start: int, end: int) -> list[tuple[int, int]]:
         """Return the chain and strand, or -1, of each post of this time, in (time, id) order."""

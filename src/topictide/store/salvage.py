@@ -81,6 +81,11 @@ class Remains(Queries):
                 return self._value(f"SELECT count(1) FROM posts {way}")
         return None
 
+    def names(self) -> list[str]:
+        """The view has them, and so has an older format."""
+        names = (self.get("grouping", dict) or {}).get("names") or self.get("names", dict)
+        return [*map(str, names.values())] if isinstance(names, dict) else []
+
     def count_edits(self) -> int:
         """Those in force, or else all that were ever made."""
         with suppress(sqlite3.Error, UnicodeError):

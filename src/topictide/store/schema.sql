@@ -1,3 +1,4 @@
+-- The posts, the record and the analyst's work. The view's tables are in view.sql.
 -- Times and slots are microseconds since 1970 in UTC. Lists and kept fields are JSON.
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -46,7 +47,7 @@ CREATE TABLE slots (
     posts INTEGER NOT NULL,
     texts INTEGER NOT NULL,
     partial INTEGER NOT NULL,
-    model INTEGER -- the version of the model behind this slot; null for the first
+    model INTEGER -- the version of the model behind this slot
 );
 
 CREATE TABLE linkages (slot INTEGER PRIMARY KEY, linkage BLOB NOT NULL);
@@ -83,7 +84,7 @@ CREATE TABLE topics (
     keywords TEXT NOT NULL,
     counts TEXT NOT NULL, -- the tokens behind each keyword
     sentiment TEXT,
-    chain INTEGER, -- in the slots of the first model, a topic has its theme's
+    chain INTEGER,
     PRIMARY KEY (slot, topic)
 ) WITHOUT ROWID;
 

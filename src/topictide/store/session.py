@@ -12,33 +12,32 @@ from topictide.store.edits import Edits
 from topictide.store.erased import Erased
 from topictide.store.evaluation import Evaluation
 from topictide.store.excerpts import Excerpts
+from topictide.store.index import Index
 from topictide.store.ingest import Ingest
 from topictide.store.inputs import Inputs
 from topictide.store.late import Late
+from topictide.store.members import Members
 from topictide.store.meta import Meta
-from topictide.store.names import Names
-from topictide.store.overlay import Overlay
 from topictide.store.posts import Posts
 from topictide.store.previews import Previews
 from topictide.store.removal import Removal
 from topictide.store.results import Results
+from topictide.store.samples import Samples
 from topictide.store.summaries import Summaries
 from topictide.store.tables import Tables
 from topictide.store.texts import Texts
+from topictide.store.view import ViewTables
 
 if TYPE_CHECKING:
     from topictide.store.tracker import Tracker
 
-_STORY_INDEXES = {
-    "timeline": ["chain"],
-    "assignments": ["chain", "strand"],
-    "strand_timeline": ["chain", "strand"],
-}
-
 
 class Session:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, format: int | None = None) -> None:
+        """`format` is that of the file, if this is a private copy of it."""
+        self.format, self.is_copy = format or formats.version(connection), format is not None
         self._connection = connection
+        self.is_older = self.format < formats.FORMAT_VERSION
         self.meta = Meta(connection)
         self.ingest = Ingest(connection)
         self.erased = Erased(connection)
@@ -48,9 +47,11 @@ class Session:
         self.posts = Posts(connection)
         self.results = Results(connection)
         self.tables = Tables(connection)
-        self.names = Names(connection)
         self.edits = Edits(connection)
-        self.overlay = Overlay(connection)
+        self.view = ViewTables(connection)
+        self.members = Members(connection)
+        self.samples = Samples(connection)
+        self.index = Index(connection)
         self.draws = Draws(connection)
         self.texts = Texts(connection)
         self.excerpts = Excerpts(connection)
@@ -67,18 +68,6 @@ class Session:
     @property
     def settings(self) -> Settings:
         return self.meta.settings()
-
-    @property
-    def format(self) -> int:
-        return formats.version(self._connection)
-
-    def index_stories(self) -> None:
-        """Make one story's past quick to find. Only a run that is read at every slot gains."""
-        for table, levels in _STORY_INDEXES.items():
-            for level in levels:
-                self._connection.execute(
-                    f"CREATE INDEX IF NOT EXISTS {table}_by_{level} ON {table} ({level}, slot)"
-                )
 
     def findings(self) -> Iterator[str]:
         return integrity.findings(self._connection)

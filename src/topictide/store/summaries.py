@@ -11,8 +11,8 @@ from topictide.store.meta import LISTED, Queries, to_json
 _READ_AT_MOST = 20_000  # characters of a post
 _TEXTS = f"""
     SELECT id, title, substr(text, 1, {_READ_AT_MOST}), count(*), score, min(time) AS first
-    FROM posts CROSS JOIN quotable USING (post)
-    WHERE late IN (0, 1) AND time >= ? AND time < ? AND chain IN {LISTED}
+    FROM members CROSS JOIN posts USING (post)
+    WHERE is_quotable AND slot >= ? AND slot < ? AND chain IN {LISTED}
         AND (?4 IS NULL OR strand = ?4)
     GROUP BY title, text ORDER BY score DESC, first, id"""
 
@@ -49,7 +49,7 @@ class Summaries(Queries):
         query = f"""
             SELECT term, sum(weight * texts) / sum(sum(weight * texts)) OVER ()
             FROM (
-                SELECT * FROM story_terms
+                SELECT * FROM part_terms
                 WHERE slot >= ? AND slot < ? AND chain IN {LISTED} LIMIT -1)
             GROUP BY term ORDER BY term"""
         return Counter(dict(self._rows(query, start, end, to_json(chains))))

@@ -9,7 +9,6 @@ import polars as pl
 from topictide.records import SENTIMENTS
 from topictide.slots import Calendar
 from topictide.store import meta
-from topictide.store.members import Members
 from topictide.store.zones import Zones
 
 _BATCH = 20_000
@@ -28,15 +27,12 @@ _QUERIES = {
     "slots_and_late": f"SELECT * FROM {_SLOTS} {{where}} ORDER BY slot",
     "modelled_slots": "SELECT slot, slot_end, posts, partial FROM slots {where} ORDER BY slot",
     "topics": """
-        SELECT slot, topic, theme, rank, window_share, topics.keywords, sentiment,
-            iif(model IS NULL, themes.chain, topics.chain) AS chain
-        FROM topics JOIN themes USING (slot, theme) JOIN slots USING (slot)
-        {where} ORDER BY slot, topic""",
+        SELECT slot, topic, theme, rank, window_share, keywords, sentiment, chain
+        FROM topics {where} ORDER BY slot, topic""",
     "themes": "SELECT * FROM themes {where} ORDER BY slot, theme",
     "timeline": "SELECT * FROM timeline {where} ORDER BY slot, rank",
     "assigned": f"SELECT post, slot, chain, {meta.STRAND} AS strand FROM assignments {{where}}",
     "terms": "SELECT * FROM terms {where} ORDER BY slot, chain, weight DESC, term",
-    "strand_counts": "SELECT slot, strand, chain, posts FROM strand_timeline {where}",
     "splits": "SELECT * FROM splits {where} ORDER BY slot, chain",
     "boilerplate": """
         SELECT segment, sum(posts) AS posts FROM boilerplate {where}
@@ -48,33 +44,42 @@ _QUERIES = {
     "chain_terms": """
         SELECT chain, term, sum(weight * texts) AS weight
         FROM timeline CROSS JOIN terms USING (slot, chain) {where} GROUP BY chain, term""",
-    # These are after the analyst's edits, and so need the views of `Overlay`.
-    "story_rows": "SELECT * FROM story_rows {where} ORDER BY slot, rank, chain",
-    "strand_timeline": "SELECT * FROM strand_rows {where} ORDER BY slot, strand",
+    # The rest are of the view.
+    "stories": "SELECT {columns} FROM stories {where} ORDER BY story",
+    "strands": "SELECT {columns} FROM strands {where} ORDER BY strand",
+    "story_slots": "SELECT {columns} FROM story_slots {where}",
+    "rises": "SELECT story, slot, voices, past FROM story_slots WHERE may_rise ORDER BY 1, 2",
+    "part_rows": "SELECT {columns} FROM part_rows {where}",
+    "strand_rows": "SELECT * FROM strand_rows {where} ORDER BY slot, strand",
     "withheld": "SELECT post FROM withheld {where}",
     "withheld_strands": "SELECT strand FROM withheld_strands {where}",
     "summaries": """
         SELECT subject, slot, slot_end, chain, event, posts, text, post_ids, method, model, focus,
             without
-        FROM quotable_summaries {where} ORDER BY position""",
-    "counts": "SELECT slot, chain, rank, posts, texts, authors FROM story_rows {where}",
-    "places": "SELECT post, slot, chain, strand FROM members {where}",
-    "story_strands": "SELECT * FROM story_strands {where}",
-    "story_terms": "SELECT slot, chain, term, weight FROM story_terms {where}",
-    "slot_terms": "SELECT slot, chain, term, weight * texts AS weight FROM story_terms {where}",
+        FROM (SELECT rowid AS position, * FROM summaries WHERE NOT EXISTS (
+            SELECT 1 FROM json_each(post_ids) AS cited CROSS JOIN posts
+            WHERE posts.id = cited.value AND post IN (SELECT post FROM withheld)))
+        {where} ORDER BY position""",
+    "members": "SELECT {columns} FROM members {where}",
+    "part_strands": """
+        SELECT slot, strand, chain, count(*) AS posts FROM members {where}
+        GROUP BY chain, slot, strand HAVING strand IS NOT NULL""",
+    "part_terms": "SELECT {columns} FROM part_terms {where}",
     # Without the LIMIT, SQLite would sum up both halves of the view before it filters them.
-    "term_chains": """
+    "part_totals": """
         SELECT chain, term, sum(weight * texts) AS weight
-        FROM (SELECT * FROM story_terms {where} LIMIT -1) GROUP BY chain, term""",
+        FROM (SELECT * FROM part_terms {where} LIMIT -1) GROUP BY chain, term""",
 }
 
-_TIMES = {"time", "slot", "slot_end"}
+_TIMES = {"time", "slot", "slot_end", "first_slot", "last_slot", "peak_slot"}
 _LISTS = {"keywords", "hashtags", "predicted_tags", "links", "images", "typical_ids"}
-_LISTS |= {"post_ids", "focus", "without"}
-_FLAGS = {"partial", "chosen", "is_counted"}
+_LISTS |= {"post_ids", "focus", "without", "extras", "stems"}
+_FLAGS = {"partial", "chosen", "is_counted", "is_quotable", "bursts"}
 _INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors", "late"}
 _INTEGERS |= {"merged_into", "split_from", "story", "strand", "chains", "parameters", "post"}
+_INTEGERS |= {"slots", "peak_posts"}
 _FLOATS = {"score", "window_share", "share", "weight", "log_likelihood", "bic", *SENTIMENTS}
+_FLOATS |= {"worth", "voices", "past"}
 _KINDS: dict[str, Any] = {
     "bool": pl.Boolean,
     "int": pl.Int64,
@@ -83,25 +88,19 @@ _KINDS: dict[str, Any] = {
 }
 
 
-class Tables(Members, Zones):
-    def read(self, table: str, **among: Any) -> pl.DataFrame:
-        return pl.concat(self.batches(table, **among))
+class Tables(Zones):
+    def read(self, table: str, columns: str = "*", **among: Any) -> pl.DataFrame:
+        return pl.concat(self.batches(table, columns, **among))
 
-    def batches(self, table: str, **among: Any) -> Iterator[pl.DataFrame]:
-        """Yield a table in at least one piece, keeping the rows whose columns have these values.
-
-        Each is one value, a list or a range.
-        """
-        tests, values = [], list[Any]()
-        for name, among_these in among.items():
-            if isinstance(among_these, range):
-                tests.append(f"{name} >= ? AND {name} < ?")
-                values += [among_these.start, among_these.stop]
-            else:
-                tests.append(f"{name} IN {meta.LISTED}")
-                values.append(meta.to_json(among_these))
-        where = f"WHERE {' AND '.join(tests)}" if tests else ""
-        return self._frames(_QUERIES[table].format(where=where), values)
+    def batches(
+        self, table: str, columns: str = "*", *, page: range | None = None, **among: Any
+    ) -> Iterator[pl.DataFrame]:
+        """Yield a table in at least one piece: the rows whose columns have these values."""
+        where, values = meta.where(among)
+        query = _QUERIES[table].format(where=where, columns=", ".join(columns.split()))
+        if page is not None:
+            query += f" LIMIT {len(page)} OFFSET {page.start}"
+        return self._frames(query, values)
 
     def posts(self, **among: Any) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
         """Yield pieces of the posts, each with its kept fields by the names that the user gave."""
@@ -113,10 +112,10 @@ class Tables(Members, Zones):
         """Count the distinct `authors` of these chains' posts, by `story` and other keys."""
         by = ", ".join(["story", *keys])
         query = f"""
-            WITH stories AS (
+            WITH parts AS (
                 SELECT CAST(key AS INTEGER) AS chain, value AS story FROM json_each(?) LIMIT -1)
             SELECT {by}, count(DISTINCT author) AS authors
-            FROM members CROSS JOIN stories USING (chain) CROSS JOIN posts USING (post)
+            FROM parts CROSS JOIN members USING (chain) CROSS JOIN posts USING (post)
             GROUP BY {by}"""
         return pl.concat(self._frames(query, [meta.to_json(story_of_chain)]))
 
@@ -126,10 +125,8 @@ class Tables(Members, Zones):
 
     def topic_counts(self, slot: int) -> list[list[int]]:
         """Return, for each topic of a slot, the tokens behind each of its keywords."""
-        rows = self._connection.execute(
-            "SELECT counts FROM topics WHERE slot = ? ORDER BY topic", (slot,)
-        )
-        return [msgspec.json.decode(counts) for (counts,) in rows]
+        rows = self._column("SELECT counts FROM topics WHERE slot = ? ORDER BY topic", slot)
+        return [*map(msgspec.json.decode, rows)]
 
     def linkage(self, slot: int) -> bytes:
         return self._value("SELECT linkage FROM linkages WHERE slot = ?", slot)

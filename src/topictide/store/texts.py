@@ -56,6 +56,10 @@ class Texts(Queries):
         keys = self._connection.execute("SELECT post FROM posts WHERE late = 0 ORDER BY time")
         return [key for place, (key,) in enumerate(keys) if place % step == 0]
 
+    def keys_between(self, start: int, end: int) -> list[int]:
+        query = "SELECT post FROM posts WHERE late IN (0, 1) AND time >= ? AND time < ?"
+        return self._column(query, start, end)
+
     def keys_of(self, id: str) -> list[int]:
         """Two files that are numbered from 1 give two posts with one id."""
         return [key for (key,) in self._rows("SELECT post FROM posts WHERE id = ?", id)]

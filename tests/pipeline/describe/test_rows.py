@@ -2,7 +2,7 @@ import polars as pl
 
 import topictide
 from tests import invented
-from topictide.results import naming
+from topictide.view import naming
 
 
 def test_typical_posts_belong_to_their_story_and_slot(planted):

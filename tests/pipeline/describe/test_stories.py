@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from topictide import text
-from topictide.pipeline.describe.examples import FrontPage, Lines
-from topictide.pipeline.describe.groups import describe_chains, describe_strands
-from topictide.pipeline.describe.headlines import LONGEST_HEADLINE, headline
-from topictide.pipeline.describe.media import most_shared
-from topictide.pipeline.describe.vectors import Vectors
 from topictide.records import SlotPosts
+from topictide.text.describe.examples import FrontPage, Lines
+from topictide.text.describe.groups import describe_chains, describe_strands
+from topictide.text.describe.headlines import LONGEST_HEADLINE, headline
+from topictide.text.describe.media import most_shared
+from topictide.text.describe.vectors import Vectors
 
 FLOOD = [
     "River flood closes the valley bridge as the levee gives way",

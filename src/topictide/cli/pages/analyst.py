@@ -1,40 +1,28 @@
-"""What the analyst asks of a story: its accuracy, its edits, who led, and its posts by a field."""
+"""What the analyst asks of a story: its accuracy, who led, and its posts by a field."""
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
 from rich.table import Table
 
-from topictide.cli.pages.layout import heading, paragraph
+from topictide.answers import Header, Row
+from topictide.cli.pages.layout import heading
 from topictide.cli.terminal import Terminal
-from topictide.cli.wording import counted, plain
-from topictide.results import edits, fields, search, validation
-from topictide.results.courses import Row
-from topictide.results.periods import Period
-from topictide.results.stories import Stories, Story
+from topictide.wording import counted, interval, plain
 
 _WIDEST_VALUE = 36
 _LONG_SPAN = timedelta(days=730)
-
-
-def notes(out: Terminal, stories: Stories, story: int) -> None:
-    """Tell how a story was edited and validated, if it was."""
-    if own := [told for told in edits.told(stories) if story in told.stories]:
-        heading(out, "Edits", "hidden from lists and pages" * (story in stories.hidden))
-        for told in own:
-            paragraph(out, f"{told.edit}. {told.sentence}", 2)
-    if row := validation.latest(stories).get(story):
-        heading(out, "Validation")
-        paragraph(out, validation.sentence(stories, row), 2)
 
 
 def estimates(out: Terminal, row: Row) -> None:
     out.say(f"#{row['story']} {row['label'] or ''}", "bold")
     out.say(f"{counted(row['posts'], 'post')} found; {row['coded']:,} coded in and outside it.")
     cells = [
-        (words, format(row[name], form), validation.ends(row, name, form))
+        (words, format(row[name], form), interval(row, name, form))
         for name, words, form in (
             ("precision", "precision", ".2f"),
             ("recall", "recall", ".2f"),
@@ -74,30 +62,16 @@ def leaders(out: Terminal, title: str, rows: pl.DataFrame, top: int) -> None:
         out.say("- It has only stray posts, which are no start.", "dim")
 
 
-def split(
-    stories: Stories, by: Any, story: Story | None, query: str | None, period: Period, top: int
-) -> pl.DataFrame:
-    """Return the rows for `breakdown`: of this story, of a search's, or else of the top ones."""
-    if story is not None:
-        ids = [story.id]
-    elif query is not None:
-        ids = [hit.story for hit in search.find(stories, query).hits[:top]]
-    else:
-        ids = stories.desk.top(top, period).stories
-    return fields.summed(stories, ids, fields.names_of(by), period)
-
-
-def breakdown(out: Terminal, stories: Stories, rows: pl.DataFrame, name: str, top: int) -> None:
-    """Print the rows of `fields.summed`, story by story."""
-    if rows.is_empty():
+def breakdown(out: Terminal, _: Header, rows: list[Row], name: str, top: int) -> None:
+    if not rows:
         heading(out, "No story's posts to split")
-    labels = stories.labels(rows["story"].unique().to_list())
-    for (story,), values in rows.group_by("story", maintain_order=True):
+    for (story, label), group in groupby(rows, itemgetter("story", "label")):
+        values = [*map(itemgetter("value", "posts", "whole", "total"), group)]
         note = f"{min(top, len(values)):,} of {counted(len(values), 'value')}"
-        heading(out, f"#{story} {labels[story]}, by {name}", note)
+        heading(out, f"#{story} {label}, by {name}", note)
         cells = [
             (value, f"{posts:,}", _share(posts / whole), f"{_share(posts / total)} of {total:,}")
-            for value, posts, whole, total in values.drop("story").head(top).rows()
+            for value, posts, whole, total in values[:top]
         ]
         _table(out, (name, "posts", "of the story", "of its own posts"), cells)
 

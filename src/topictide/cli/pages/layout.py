@@ -2,15 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from math import ceil
 
 from rich.text import Text
 
+from topictide.answers import Course, Header, Story
 from topictide.cli.terminal import Terminal
-from topictide.cli.wording import counted, plain
-from topictide.results.courses import Course
-from topictide.results.stories import Stories, Story
+from topictide.wording import command_line, counted, plain
 
 _BARS, _ASCII_BARS = "·▁▂▃▄▅▆▇█", "._-=+*%#@"
 _WIDEST = 110
@@ -68,7 +68,7 @@ def paragraph(
 
 def entry(
     out: Terminal,
-    stories: Stories,
+    header: Header,
     rank: int,
     story: Story,
     *,
@@ -77,7 +77,7 @@ def entry(
     mark: str = "",
 ) -> None:
     """Print a story's first line in a list: what it is on the left, how big on the right."""
-    line = sparkline(out, story, places, _SPARKLINE, stories.first_partial)
+    line = sparkline(out, story, places, _SPARKLINE, header.first_partial)
     tail = Text.assemble((f" #{story.id}", "dim"), _MARKS.get(mark, ""))
     justified(out, f"{rank:>2}. ", story.label, tail, Text.assemble(f" {figure} ", line))
 
@@ -91,27 +91,23 @@ def justified(out: Terminal, lead: str, label: str, tail: Text, right: Text) -> 
     out.print(Text.assemble(lead, name, tail, gap, right), soft_wrap=True)
 
 
-def masthead(out: Terminal, stories: Stories) -> None:
-    slots, settings, posts = stories.slots, stories.settings, stories.posts
-    out.say(
-        f"{stories.name}: {counted(posts, 'post')}, {counted(len(stories), 'story', 'stories')}",
-        "bold",
-    )
-    if len(slots):
-        span = stories.span(0, len(slots) - 1)
+def masthead(out: Terminal, header: Header) -> None:
+    slots, settings = header.slots, header.settings
+    size = f"{counted(header.posts, 'post')}, {counted(header.stories, 'story', 'stories')}"
+    out.say(f"{header.name}: {size}", "bold")
+    if slots:
+        span = header.span(0, len(slots) - 1)
         line = f"{counted(len(slots), 'slot')} of {settings.slot}, {span} ({settings.timezone})"
-        if stories.first_partial < len(slots):
-            line += f"; [ ] is partial, from {stories.when(stories.first_partial)}"
+        if header.first_partial < len(slots):
+            line += f"; [ ] is partial, from {slots[header.first_partial]}"
         out.say(line)
-    notes = {
-        "Made with hindsight: later posts shaped the stories of earlier slots.": settings.hindsight,
-        "Unfinished: it is being written, or the command was stopped. Give it again to finish.": (
-            stories.unfinished
-        ),
-        f"{counted(stories.unfiled, 'late post')} in no count yet: the next append files them.": (
-            stories.unfiled
-        ),
-    }
-    for note, applies in notes.items():
-        if applies:
-            out.say(note, "yellow")
+    say = partial(out.say, style="yellow")
+    if settings.hindsight:
+        say("Made with hindsight: later posts shaped the stories of earlier slots.")
+    if header.is_unfinished:
+        say("Unfinished: it is being written, or the command was stopped. Give it again to finish.")
+    if header.unfiled:
+        say(f"{counted(header.unfiled, 'late post')} in no count yet: the next append files them.")
+    if header.is_older:
+        refresh = command_line("refresh", header.name)
+        say(f"Made by an earlier release, so it is slow to read. To mend that: {refresh}")

@@ -1,85 +1,53 @@
 """Lists of a story's strands."""
 
-from math import ceil
-
-import polars as pl
 from rich.text import Text
 
+from topictide.answers import Entry, Header, StoryPage, StrandEntry, Strands
 from topictide.cli.pages.layout import heading, justified, paragraph
 from topictide.cli.terminal import Terminal
-from topictide.cli.wording import command_line, counted
-from topictide.results.during import cut_to
-from topictide.results.periods import Period
-from topictide.results.stories import Stories, Story
-from topictide.results.strands import Strand, Strands
-
-# A story with this share of the posts would hide most of the news behind one line.
-_MUCH = 0.2
+from topictide.wording import command_line, counted
 
 
-def within_entry(out: Terminal, stories: Stories, story: Story, top: int, period: Period) -> None:
-    """List a story's largest strands if it holds much of the run or of the period."""
-    first, last = period or (0, len(stories.slots) - 1)
-    posts = sum(row["posts"] for place, row in story.course.items() if first <= place <= last)
-    share = posts / int(stories.slots["posts"][first : last + 1].sum())
-    if share < _MUCH:
+def within_entry(out: Terminal, header: Header, listed: Entry) -> None:
+    if not (strands := listed.strands):
         return
-    sizes = _sizes(stories, story, period)
-    if len(sizes) < 2:
+    for one in strands.listed:
+        _lines(out, "    - ", one, 6)
+    if strands.total > len(strands.listed):
+        more = command_line("show", header.name, "--story", listed.story.id)
+        out.say(f"    {_smaller(strands)}: {more}", "dim")
+
+
+def in_time_order(out: Terminal, header: Header, page: StoryPage) -> None:
+    """List a story's largest strands, with the posts and dates that each has in it."""
+    story, strands = page.story, page.strands
+    if not strands.listed:
         return
-    listed = list(sizes)[: max(min(ceil(2 * share * top), top), 2)]
-    for strand in Strands(stories).several(listed):
-        _line(out, "    - ", strand, counted(sizes[strand.id], "post"))
-        paragraph(out, _headline(stories, strand, period), 6)
-    if len(sizes) > len(listed):
-        more = command_line("show", stories.name, "--story", story.id)
-        out.say(f"    {_smaller(sizes, listed)}: {more}", "dim")
-
-
-def _sizes(stories: Stories, story: Story, period: Period) -> dict[int, int]:
-    totals = (
-        stories.read("story_strands", [story.id], period).group_by("strand").agg(pl.sum("posts"))
-    )
-    return dict(totals.sort("posts", "strand", descending=[True, False]).rows())
-
-
-def _headline(stories: Stories, strand: Strand, period: Period) -> str:
-    return cut_to(stories, strand, period).peak["headline"] if period else strand.headline
-
-
-def in_time_order(out: Terminal, stories: Stories, story: Story, top: int, period: Period) -> None:
-    """List a story's `top` strands, with the posts and dates that each has in it."""
-    strands, sizes = Strands(stories), _sizes(stories, story, period)
-    if not sizes:
-        return
-    listed = list(sizes)[:top]
-    heading(out, "Strands", f"{len(listed)} of {len(sizes):,}, in time order")
-    found = strands.several(listed)
-    places = strands.places(story.id)
-    for strand in sorted(found, key=lambda strand: places[strand.id][0]):
-        own = [place for place in places[strand.id] if place in story.course]
-        _line(out, "  ", strand, counted(sizes[strand.id], "post"))
-        paragraph(out, _headline(stories, strand, period), 4)
-        facts = [stories.span(own[0], own[-1])]
-        if len(own) < len(strand.course):
-            others = "at other times" if period else "in other stories"
-            facts.append(f"{counted(strand.posts, 'post')} with those {others}")
-        elif len(own) > 1:
-            facts.append(f"peak {stories.when(strand.peak['place'])}")
+    heading(out, "Strands", f"{len(strands.listed)} of {strands.total:,}, in time order")
+    for one in sorted(strands.listed, key=lambda one: one.places[0]):
+        _lines(out, "  ", one, 4)
+        facts = [header.span(one.places[0], one.places[-1])]
+        if len(one.places) < len(one.strand.course):
+            others = "at other times" if page.period else "in other stories"
+            facts.append(f"{counted(one.strand.posts, 'post')} with those {others}")
+        elif len(one.places) > 1:
+            facts.append(f"peak {header.slots[one.strand.peak['place']]}")
         paragraph(out, ", ".join(facts), 4, "dim")
-    if len(sizes) > len(listed):
-        more = command_line("show", stories.name, "--story", story.id, "--top", len(sizes))
-        out.say(f"  {_smaller(sizes, listed)}: {more}", "dim")
-    if loose := story.posts - sum(sizes.values()):
+    if strands.total > len(strands.listed):
+        more = command_line("show", header.name, "--story", story.id, "--top", strands.total)
+        out.say(f"  {_smaller(strands)}: {more}", "dim")
+    if loose := story.posts - strands.posts:
         out.say(f"  {counted(loose, 'post')} in no strand", "dim")
-    follow = command_line("show", stories.name, "--strand", listed[0])
+    follow = command_line("show", header.name, "--strand", strands.listed[0].strand.id)
     out.say(f"  Follow a strand by its number: {follow}", "dim")
 
 
-def _line(out: Terminal, lead: str, strand: Strand, figure: str) -> None:
-    justified(out, lead, strand.label, Text(f" (strand {strand.id})", "dim"), Text(f" {figure}"))
+def _lines(out: Terminal, lead: str, one: StrandEntry, indent: int) -> None:
+    number, size = Text(f" (strand {one.strand.id})", "dim"), counted(one.posts, "post")
+    justified(out, lead, one.strand.label, number, Text(f" {size}"))
+    paragraph(out, one.headline, indent)
 
 
-def _smaller(sizes: dict[int, int], listed: list[int]) -> str:
-    posts = sum(sizes.values()) - sum(sizes[strand] for strand in listed)
-    return f"{counted(len(sizes) - len(listed), 'smaller strand')} with {counted(posts, 'post')}"
+def _smaller(strands: Strands) -> str:
+    count = counted(strands.total - len(strands.listed), "smaller strand")
+    return f"{count} with {counted(strands.posts - sum(x.posts for x in strands.listed), 'post')}"

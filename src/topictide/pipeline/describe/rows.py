@@ -10,13 +10,13 @@ import numpy as np
 from scipy import sparse
 
 from topictide.matrices import group_sums, top_columns
-from topictide.pipeline.describe.examples import Lines
-from topictide.pipeline.describe.groups import describe_chains, describe_strands
-from topictide.pipeline.describe.media import most_shared
-from topictide.pipeline.describe.vectors import Vectors
 from topictide.pipeline.describe.window import Earlier, holders, window_chains
 from topictide.records import KEYWORDS, MODEL_VERSION, SENTIMENTS, SlotPosts, SlotResult
 from topictide.text.corpus import SlotTerms
+from topictide.text.describe.examples import Lines
+from topictide.text.describe.groups import describe_chains, describe_strands
+from topictide.text.describe.media import most_shared
+from topictide.text.describe.vectors import Vectors
 
 if TYPE_CHECKING:  # They load Numba, which reading an edited run does without.
     from topictide.topics.window import WindowFit

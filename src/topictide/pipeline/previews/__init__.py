@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from topictide.pipeline.previews import fetch, opengraph
 from topictide.store.database import Database
 from topictide.store.session import Session
+from topictide.view.refresh import refresh
 
 AT_ONCE = 16
 
@@ -22,6 +23,8 @@ class Tally:
 def add_previews(database: Database, links: list[str], *, retry: bool) -> Tally:
     """Read the links that are new, and with `retry` those that failed."""
     with database.locked(), database.writing() as session:
+        with session.transaction():
+            refresh(session)
         known = session.previews.links(with_failed=not retry)
         wanted = [link for link in links if link not in known]
         tally = Tally(cached=len(links) - len(wanted))

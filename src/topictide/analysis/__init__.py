@@ -1,0 +1,1 @@
+"""What an analyst works out from the answers: accuracy, leaders, summaries and figures."""

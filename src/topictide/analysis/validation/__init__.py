@@ -1,0 +1,1 @@
+"""How accurate a story's count is, by a sample of posts that somebody has coded."""

@@ -1,0 +1,107 @@
+"""Posts by the values of their fields: sentiment, author, source or kept ones."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import polars as pl
+
+from topictide.answers import Period
+from topictide.errors import TopictideError
+from topictide.queries import tables
+from topictide.queries.stories import Stories
+
+NO_VALUE = "(none)"
+
+
+def names_of(by: Any) -> list[str]:
+    """Return the fields that `by` names: none, one or several."""
+    given = list(by) if isinstance(by, Iterable) and not isinstance(by, str) else [by]
+    if not all(name is None or isinstance(name, str) for name in given):
+        raise TopictideError(f"--by takes the names of fields, not {by!r:.60}")
+    return list(dict.fromkeys(name for name in given if name is not None))
+
+
+def columns_for(by: list[str]) -> list[str]:
+    """A field may have any name, so its values go by its place."""
+    return [f"value{place}" for place in range(len(by))]
+
+
+def valued(stories: Stories, by: list[str], **among: Any) -> Iterator[pl.DataFrame]:
+    """Yield pieces of the counted posts with these fields. A list gives a row for each item.
+
+    `text` is a hash, which copies share.
+    """
+    if "sentiment" in by and not stories.settings.sentiment:
+        if "sentiment" in stories.session.meta.get("kept_fields", {}):
+            raise TopictideError("this run has no sentiment of its own; yours is kept_sentiment")
+        raise TopictideError(
+            "this run has no sentiment; `topictide rebuild RUN -o NEW --sentiment` adds it"
+        )
+    for own, kept in tables.posts(stories, **among):
+        fields = {name: own[name] for name in ("sentiment", "author", "source")} | kept
+        posts = own.select("post", "time", "slot", "chain", "strand", "story", "status")
+        posts = posts.with_columns(own["is_counted"], text=own.select("title", "text").hash_rows())
+        for name, column in zip(by, columns_for(by), strict=True):
+            if name not in fields:
+                raise TopictideError(
+                    f"--by {name}: give one of {', '.join(fields)}; "
+                    "other fields are kept with `topictide run --keep-field`"
+                )
+            posts = posts.with_columns(fields[name].alias(column))
+        for column in columns_for(by):
+            if posts[column].dtype == pl.List:
+                items = posts.with_columns(pl.col(column).list.unique())
+                posts = items.explode(column, empty_as_null=True)
+        yield posts.filter("is_counted").drop("is_counted")
+
+
+def in_stories(stories: Stories, posts: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each story that each post is in, defined ones included."""
+    found = posts.drop_nulls("story")
+    if not stories.defined:
+        return found
+    more = stories.read("members", list(stories.defined))["post", "story"]
+    return pl.concat([found, posts.drop("story").join(more, on="post").select(posts.columns)])
+
+
+def counts(
+    stories: Stories, level: str, by: list[str], *more: str, **among: Any
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Count the `posts` by slot, chain, story or strand and values; and each slot's `total`.
+
+    `more` names other columns to count by. Only stories have late posts, in either count.
+    """
+    keys, parts, wholes = ["slot", *columns_for(by), *more], [], []
+    size = pl.len().cast(pl.Int64)
+    for posts in valued(stories, by, **among):
+        posts = posts if level == "story" else posts.filter(pl.col("status") != "late")
+        wholes.append(posts.group_by(keys).agg(total=size))
+        grouped = in_stories(stories, posts) if level == "story" else posts.drop_nulls(level)
+        parts.append(grouped.group_by(*keys, level).agg(posts=size))
+    return pl.concat(parts).group_by(*keys, level).sum(), pl.concat(wholes).group_by(keys).sum()
+
+
+def summed(stories: Stories, ids: list[int], by: list[str], period: Period) -> pl.DataFrame:
+    """Return each `story` and `value` with `posts`, the story's `whole` and the value's `total`.
+
+    The stories keep their order, and each one's commonest values come first.
+    """
+    first, last = period or (0, len(stories.slots) - 1)
+    found = counts(stories, "story", by, time=range(*stories.bounds(first, last)))
+    own, totals = (rows.with_columns(value=as_one(by)) for rows in found)
+    wholes = stories.story_slots("posts", ids, period).group_by("story")
+    return (
+        pl.DataFrame({"story": ids}, {"story": pl.Int64})
+        .with_row_index()
+        .join(own.group_by("story", "value").agg(pl.sum("posts")), on="story")
+        .join(wholes.agg(whole=pl.sum("posts")), on="story")
+        .join(totals.group_by("value").agg(pl.sum("total")), on="value")
+        .sort("index", -pl.col("posts"), "value")
+        .drop("index")
+    )
+
+
+def as_one(by: list[str]) -> pl.Expr:
+    """The values of these fields as one text."""
+    texts = (pl.col(column).cast(pl.String).fill_null(NO_VALUE) for column in columns_for(by))
+    return pl.concat_str(texts, separator=" / ")

@@ -1,0 +1,60 @@
+"""The public tables: those that are stored, and those that are views of the stories."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import polars as pl
+
+from topictide.queries import history, strands
+from topictide.queries.filters import Filters
+from topictide.queries.stories import Stories
+
+# Added since the first release, so they give way to kept fields of the same name.
+_YOUNGER_THAN_KEPT_FIELDS = ("story", "strand")
+_PRIVATE = ("post", "platform", "is_counted")
+
+
+def batches(stories: Stories, table: str, filters: Filters | None = None) -> Iterator[pl.DataFrame]:
+    """Yield a table in at least one piece. The filters are for `posts`."""
+    if table == "chains":
+        from topictide.queries import chains  # It loads the word lists.
+
+        yield chains.table(stories)
+    elif table == "stories":
+        yield stories.table
+    elif table == "strands":
+        yield strands.table(stories)
+    elif table == "edits":
+        yield history.table(stories)
+    elif table == "posts":
+        for own, kept in posts(stories, **(filters or Filters()).among(stories)):
+            names = {name: own_column(name, kept) for name in _YOUNGER_THAN_KEPT_FIELDS}
+            yield own.drop(_PRIVATE).rename(names).hstack(list(kept.values()))
+    else:
+        yield from stories.session.tables.batches(table)
+
+
+def posts(stories: Stories, **among: Any) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
+    """Yield pieces of our own columns, each with the kept fields by their public names."""
+    last = (*_YOUNGER_THAN_KEPT_FIELDS, *_PRIVATE)
+    for stored, fields in stories.session.tables.posts(**among):
+        taken = [name for name in stored.columns if name not in last]
+        kept: dict[str, pl.Series] = {}
+        for name, values in fields.items():
+            column = kept_column(name, [*taken, *kept])
+            kept[column] = values.alias(column)
+        # A late post counts in its story, and in no chain or strand.
+        recorded = pl.when(pl.col("status") != "late").then(pl.col("chain", "strand", "score"))
+        yield stories.with_home(stored).with_columns(recorded).select(*taken, *last), kept
+
+
+def kept_column(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name = f"kept_{name}"
+    return name
+
+
+def own_column(name: str, kept: Collection[str]) -> str:
+    while name in kept:
+        name = f"topictide_{name}"
+    return name

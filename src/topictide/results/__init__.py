@@ -1,1 +1,0 @@
-"""Everything that reads from a run."""

@@ -1,5 +1,0 @@
-"""A run as one page that opens from disk, and as a summary in a notebook."""
-
-from topictide.results.report.page import summary, write
-
-__all__ = ["summary", "write"]

@@ -1,0 +1,196 @@
+-- The view: what a reader sees. It is derived from the record, the posts and the edits.
+--
+-- Here a `chain` is a part of a story: a chain less the posts that have left it, or the posts of a
+-- story that an edit has made, under that story's id. Statements are parted by empty lines.
+
+-- What has been written since the last refresh. A row of nulls stands for an edit.
+CREATE TABLE stale (post INTEGER, slot INTEGER, chain INTEGER, strand INTEGER);
+
+CREATE TRIGGER assignment_added AFTER INSERT ON assignments
+BEGIN INSERT INTO stale VALUES (new.post, new.slot, new.chain, new.strand); END;
+
+CREATE TRIGGER assignment_removed AFTER DELETE ON assignments
+BEGIN INSERT INTO stale VALUES (old.post, old.slot, old.chain, old.strand); END;
+
+CREATE TRIGGER edit_added AFTER INSERT ON edits BEGIN INSERT INTO stale (post) VALUES (NULL); END;
+
+CREATE TRIGGER edit_removed AFTER DELETE ON edits BEGIN INSERT INTO stale (post) VALUES (NULL); END;
+
+CREATE INDEX assignments_by_strand ON assignments (strand, slot, score) WHERE strand IS NOT NULL;
+
+CREATE INDEX timeline_by_chain ON timeline (chain, slot, rank, posts, texts, authors);
+
+CREATE INDEX strand_timeline_by_strand ON strand_timeline (strand, slot);
+
+-- Membership
+
+CREATE TABLE members (
+    chain INTEGER NOT NULL,
+    slot INTEGER NOT NULL,
+    post INTEGER NOT NULL, -- it is in one found story at most, and in any number of defined ones
+    strand INTEGER,
+    score REAL,
+    is_quotable INTEGER NOT NULL, -- it is not withheld, or this story is hidden itself
+    PRIMARY KEY (chain, slot, post)
+) WITHOUT ROWID;
+
+CREATE INDEX members_by_post ON members (post);
+
+-- Hidden and excluded posts. They give no words to any story or strand that is shown.
+CREATE TABLE withheld (post INTEGER PRIMARY KEY, is_excluded INTEGER NOT NULL);
+
+CREATE TABLE withheld_strands (strand INTEGER PRIMARY KEY); -- those with no other post
+
+-- The rows of the record that edits or late posts have changed
+
+CREATE TABLE overridden (
+    chain INTEGER NOT NULL,
+    slot INTEGER NOT NULL,
+    has_new_words INTEGER NOT NULL,
+    PRIMARY KEY (chain, slot)
+) WITHOUT ROWID;
+
+CREATE TABLE new_rows (
+    slot INTEGER NOT NULL,
+    chain INTEGER NOT NULL,
+    event TEXT,
+    rank INTEGER,
+    posts INTEGER,
+    texts INTEGER,
+    authors INTEGER,
+    share REAL,
+    keywords TEXT,
+    headline TEXT,
+    example_id TEXT,
+    typical_ids TEXT,
+    link TEXT,
+    image TEXT,
+    negative REAL,
+    neutral REAL,
+    positive REAL,
+    PRIMARY KEY (chain, slot)
+) WITHOUT ROWID;
+
+CREATE TABLE new_terms (
+    chain INTEGER NOT NULL,
+    slot INTEGER NOT NULL,
+    term TEXT NOT NULL,
+    weight REAL NOT NULL,
+    PRIMARY KEY (chain, slot, term)
+) WITHOUT ROWID;
+
+CREATE TABLE new_strand_words (
+    strand INTEGER NOT NULL,
+    slot INTEGER NOT NULL,
+    keywords TEXT,
+    headline TEXT,
+    example_id TEXT,
+    PRIMARY KEY (strand, slot)
+) WITHOUT ROWID;
+
+CREATE VIEW part_rows AS
+SELECT * FROM timeline AS own
+WHERE NOT EXISTS (SELECT 1 FROM overridden WHERE (chain, slot) = (own.chain, own.slot))
+UNION ALL SELECT * FROM new_rows;
+
+-- Chains are chosen in the small table. The + keeps terms from being looked up one by one.
+CREATE VIEW part_terms AS
+SELECT slot, chain, +term AS term, weight, texts
+FROM timeline AS own CROSS JOIN terms USING (slot, chain) WHERE NOT EXISTS (
+    SELECT 1 FROM overridden WHERE (chain, slot) = (own.chain, own.slot) AND has_new_words)
+UNION ALL SELECT slot, chain, +term, weight, texts
+FROM new_rows CROSS JOIN new_terms USING (chain, slot);
+
+CREATE VIEW strand_rows AS
+SELECT slot, strand, chain, own.event, own.posts, own.texts, own.authors,
+    coalesce(new.keywords, own.keywords, whole.keywords) AS keywords,
+    coalesce(new.headline, own.headline, whole.headline) AS headline,
+    nullif(coalesce(new.example_id, own.example_id, whole.example_id), '') AS example_id
+FROM strand_timeline AS own LEFT JOIN timeline AS whole USING (slot, chain)
+LEFT JOIN new_strand_words AS new USING (slot, strand);
+
+-- Stories and strands
+
+CREATE TABLE story_slots (
+    story INTEGER NOT NULL,
+    slot INTEGER NOT NULL,
+    posts INTEGER NOT NULL,
+    texts INTEGER NOT NULL,
+    authors INTEGER NOT NULL, -- of one of its chains
+    rank INTEGER NOT NULL, -- the best of its chains', which decides between equals
+    event TEXT NOT NULL,
+    mark TEXT NOT NULL,
+    worth REAL NOT NULL, -- as news in this slot
+    voices REAL NOT NULL,
+    past REAL, -- the voices that its earlier slots made usual
+    may_rise INTEGER NOT NULL,
+    PRIMARY KEY (story, slot)
+) WITHOUT ROWID;
+
+CREATE INDEX story_slots_by_slot ON story_slots (slot);
+
+CREATE INDEX story_slots_that_may_rise ON story_slots (story, slot, voices, past) WHERE may_rise;
+
+CREATE TABLE stories (
+    story INTEGER PRIMARY KEY,
+    posts INTEGER NOT NULL,
+    authors INTEGER NOT NULL,
+    first_slot INTEGER NOT NULL,
+    last_slot INTEGER NOT NULL,
+    slots INTEGER NOT NULL,
+    peak_slot INTEGER NOT NULL,
+    peak_posts INTEGER NOT NULL,
+    voices REAL NOT NULL,
+    worth REAL NOT NULL, -- as news in the whole run, which gives its rank
+    bursts INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    label TEXT,
+    name TEXT NOT NULL, -- what its posts call it, which may be another's name too
+    family TEXT NOT NULL, -- shared by the stories whose labels could clash
+    extras TEXT NOT NULL,
+    stems TEXT NOT NULL,
+    keywords TEXT,
+    headline TEXT NOT NULL
+);
+
+CREATE INDEX stories_by_family ON stories (family);
+
+CREATE TABLE strands (
+    strand INTEGER PRIMARY KEY,
+    chain INTEGER NOT NULL, -- in its latest slot
+    story INTEGER,
+    posts INTEGER NOT NULL,
+    texts INTEGER NOT NULL,
+    first_slot INTEGER NOT NULL,
+    last_slot INTEGER NOT NULL,
+    slots INTEGER NOT NULL,
+    peak_slot INTEGER NOT NULL,
+    peak_posts INTEGER NOT NULL,
+    label TEXT,
+    name TEXT, -- null for one that is the whole of its story, and goes by that one's
+    extras TEXT,
+    keywords TEXT,
+    headline TEXT NOT NULL
+);
+
+CREATE INDEX strands_by_story ON strands (story);
+
+-- The search index, of every post up to the key in meta's `indexed`
+
+CREATE TABLE words (
+    number INTEGER PRIMARY KEY,
+    word TEXT NOT NULL,
+    plain TEXT NOT NULL,
+    key TEXT NOT NULL -- its stem
+);
+
+CREATE INDEX words_by_plain ON words (plain);
+
+CREATE INDEX words_by_key ON words (key);
+
+-- A post is indexed as the numbers of its words, so that a search can say which spellings it found.
+CREATE VIRTUAL TABLE post_words USING fts5 (numbers, content = '', columnsize = 0, tokenize = ascii);
+
+CREATE VIRTUAL TABLE word_uses USING fts5vocab (post_words, instance);
+
+CREATE TABLE authors (author TEXT PRIMARY KEY, posts INTEGER NOT NULL) WITHOUT ROWID;

@@ -1,0 +1,1 @@
+"""Keywords, headlines and typical posts of groups of posts."""

@@ -1,0 +1,1 @@
+"""Queries: reading one, and which texts match it."""

@@ -1,0 +1,121 @@
+"""Which chains, strands and posts make up each story, after the model's merges and the edits."""
+
+from functools import cached_property
+
+import msgspec
+
+from topictide.store.edits import MADE_STORIES, Edit
+from topictide.store.session import Session
+
+
+def edits_in_force(session: Session) -> list[Edit]:
+    """Leave out of each edit the stories that an undone one had made."""
+    edits = session.edits.in_force()
+    made = {edit.made for edit in edits}
+    return [
+        msgspec.structs.replace(
+            edit, stories=[id for id in edit.stories if id < MADE_STORIES or id in made]
+        )
+        for edit in edits
+    ]
+
+
+class Grouping(msgspec.Struct, dict=True):
+    """The view stores the one that it was made by, so a refresh can tell what has changed."""
+
+    leaders: dict[int, int] = {}  # the story of each part that does not lead its own
+    hidden: set[int] = set()
+    hidden_posts: list[int] = []  # whatever stories they are in
+    excluded: list[int] = []
+    part_of_strand: dict[int, int] = {}  # for those that were split off
+    definitions: dict[int, str] = {}  # the label that each defined story was made with
+    names: dict[int, str] = {}  # by chain
+
+    @classmethod
+    def stored(cls, session: Session) -> "Grouping":
+        return session.meta.get_as("grouping", cls) or cls()
+
+    @classmethod
+    def of_edits(cls, session: Session) -> "Grouping":
+        grouping = cls(session.edits.merged_into())
+        for edit in edits_in_force(session):
+            grouping._apply(edit)
+        grouping.names = {chain: name for chain, name in grouping.names.items() if name}
+        return grouping
+
+    def _apply(self, edit: Edit) -> None:
+        stories = list(dict.fromkeys(map(self.story_of, edit.stories)))
+        if edit.action == "merge" and stories:
+            self._merge(stories[0], stories[1:])
+        elif edit.action == "hide":
+            self.hidden.update(stories)
+            self.hidden_posts += edit.posts
+        elif edit.action == "exclude":
+            self.excluded += edit.posts
+        elif edit.action == "split":
+            self.part_of_strand |= dict.fromkeys(edit.strands, edit.made)
+        elif edit.action == "define":
+            self.definitions[edit.made] = edit.label or ""
+        elif edit.action == "rename":
+            self.names |= dict.fromkeys(edit.stories, edit.label or "")
+
+    def _merge(self, leader: int, others: list[int]) -> None:
+        """What holds a hidden story is hidden."""
+        if not self.hidden.isdisjoint(others):
+            self.hidden = self.hidden.difference(others) | {leader}
+        followers = self._followers
+        joining = [chain for other in others for chain in (other, *followers.pop(other, ()))]
+        self.leaders |= dict.fromkeys(joining, leader)
+        followers[leader] = sorted([*followers.get(leader, ()), *joining])
+
+    @cached_property
+    def _followers(self) -> dict[int, list[int]]:
+        followers: dict[int, list[int]] = {}
+        for chain, leader in sorted(self.leaders.items()):
+            followers.setdefault(leader, []).append(chain)
+        return followers
+
+    def story_of(self, chain: int) -> int:
+        return self.leaders.get(chain, chain)
+
+    def chains_of(self, *stories: int) -> list[int]:
+        """Return the parts of these stories, each one's leader first."""
+        return [chain for story in stories for chain in (story, *self._followers.get(story, ()))]
+
+    def part_of(self, chain: int, strand: int | None) -> int:
+        return self.part_of_strand.get(strand or 0, chain)
+
+    @property
+    def given_names(self) -> dict[int, str]:
+        """A name outlives a merge, whichever of the chains it was given to. The leader's wins."""
+        names = self.definitions | self.names
+        order = sorted(names, key=lambda chain: (chain == self.story_of(chain), -chain))
+        return {self.story_of(chain): names[chain] for chain in order}
+
+    # These read the record, so they also hold while the view is out of date.
+
+    def posts_of(self, session: Session, story: int) -> set[int]:
+        """Return a story's keys. A defined one has those that its stored matches give."""
+        if story in self.definitions:
+            return defined_posts(session)[story]
+        parts = set(self.chains_of(story))
+        strands = [strand for strand, part in self.part_of_strand.items() if part in parts]
+        found = session.texts.in_groups(list(parts), strands)
+        own = {key for key, chain, strand in found if self.part_of(chain, strand) in parts}
+        return own.difference(self.excluded)
+
+    def hidden_by(self, session: Session, hide: Edit) -> set[int]:
+        """Return the keys of the posts of the found stories that this edit hides."""
+        stories = set(map(self.story_of, hide.stories)) - self.definitions.keys()
+        return set(hide.posts).union(*(self.posts_of(session, story) for story in stories))
+
+
+def defined_posts(session: Session) -> dict[int, set[int]]:
+    """A post is excluded from the stories that there were, and may be in a later one."""
+    found: dict[int, set[int]] = {}
+    for edit in session.edits.stored():
+        if edit.action == "define":
+            found[edit.made] = {*edit.posts, *session.edits.matches(edit.edit)[1]}
+        elif edit.action == "exclude":
+            found = {story: keys.difference(edit.posts) for story, keys in found.items()}
+    return found

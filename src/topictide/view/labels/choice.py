@@ -1,0 +1,167 @@
+"""Make a label of a group's best phrases: what happened and, if they say so, where or to whom."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from itertools import islice, permutations
+from typing import NamedTuple
+
+from topictide.view.labels.phrases import SIGNS_OF_ENGLISH, Keywords, Phrase, Phrases
+from topictide.view.labels.samples import Sample
+from topictide.view.labels.spelling import Spelling, joined
+
+_MOST_TELLING = 5  # words of a label
+_CONSIDERED = 8  # phrases
+# The share of the first phrase's merit that a second needs, by the first's telling words.
+_WORTH_ADDING = {1: 0.3, 2: 0.4, 3: 0.55}
+_COMPLEMENT = 0.48  # times as much is asked of a name beside a matter, or a matter beside a name
+_NEARLY = 0.6  # of the best phrase's merit
+_ATTESTED = 0.06  # of a phrase's uses are those of a longer one that may take its place
+_WIDESPREAD = 0.28  # uses for each text
+_OFTEN = 0.14  # of a lone word's uses
+_ROOT, _INITIALS = 4, 2  # letters
+_EXTRAS = 2
+
+
+class Name(NamedTuple):
+    label: str
+    extras: list[str]  # more that could be said, the best first
+    stems: frozenset[str] = frozenset()  # of the label's telling words
+
+
+class _Part:
+    """A phrase as it is written. Most are turned down before they need to be spelled."""
+
+    def __init__(self, spelling: Spelling, phrase: Phrase) -> None:
+        self._spelling, self.phrase = spelling, phrase
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self._spelling.written(self.phrase.starts, self.phrase.length)
+
+    @cached_property
+    def initials(self) -> str:
+        return "".join(word[0].lower() for word in self.words)
+
+    @cached_property
+    def is_name(self) -> bool:
+        # Only within a sentence does a capital mean a name.
+        if not self._spelling.is_sure(self.phrase.starts, self.phrase.length):
+            return False
+        telling = (word for word in self.words if len(word) > 3 or word in self.words[:1])
+        return not any(word.islower() for word in telling) and not self.words[-1].islower()
+
+    @property
+    def is_matter(self) -> bool:
+        return not any(word[:1].isupper() for word in self.words)
+
+
+def name_of(sample: Sample | None, keywords: Keywords) -> Name:
+    phrases: list[Phrase] = []
+    if sample is not None and keywords:
+        spelling = Spelling(sample)
+        phrases = Phrases(spelling, keywords, len(sample.texts)).ranked()
+    if not phrases:
+        return Name(_capitalised(", ".join(term for term, *_ in keywords[:2])), [])
+
+    part = partial(_Part, spelling)
+
+    def additions(first: _Part) -> list[_Part]:
+        new = (phrase for phrase in phrases if not _repeats(phrase, first))
+        return [*map(part, islice(new, _CONSIDERED))]
+
+    def second_to(first: _Part, others: list[_Part]) -> list[_Part]:
+        # Most are too weak for any claim, and need not be spelled.
+        least = _WORTH_ADDING.get(len(first.phrase.telling), 1) * _COMPLEMENT
+        hopeful = (other for other in others if other.phrase.merit / least >= phrases[0].merit)
+        claims = {other: _claim(first, other) for other in hopeful}
+        best = max(claims, key=claims.__getitem__, default=None)
+        return [best] if best and claims[best] >= phrases[0].merit else []
+
+    def is_told(name: _Part) -> bool:
+        seconds = second_to(name, additions(name))
+        return any(other.is_matter and other.phrase.length > 1 for other in seconds)
+
+    first = part(phrases[0])
+    longer = next((phrase for phrase in phrases if _extends(phrase, first.phrase)), None)
+    if longer and (first.phrase.length == 1 or (first.is_name and not is_told(first))):
+        first = part(longer)
+    others = additions(first)
+    said = [first, *second_to(first, others)]
+    if len(said) == 1 and _says_little(first):
+        said = _with_its_matter(first, others, phrases, part)
+    label = _composed(said, is_english=not SIGNS_OF_ENGLISH.isdisjoint(spelling.places))
+    stems = said[0].phrase.telling | said[-1].phrase.telling
+    for other in others:
+        if len(said) < _EXTRAS + 2 and not any(_repeats(other.phrase, one) for one in said):
+            said.append(other)
+    extras = [joined(one.words) for one in said[1:] if joined(one.words) not in label]
+    return Name(_capitalised(label), extras[:_EXTRAS], stems)
+
+
+def _says_little(part: _Part) -> bool:
+    """Say if it is one plain word, or an abbreviation that could be anything."""
+    return part.phrase.length == 1 and (part.is_matter or len(part.words[0]) <= _INITIALS)
+
+
+def _with_its_matter(
+    word: _Part, others: list[_Part], phrases: list[Phrase], part: Callable[[Phrase], _Part]
+) -> list[_Part]:
+    """Add what is most said of a word, in one phrase if the posts have one: "lost luggage"."""
+    fewest = _OFTEN * len(word.phrase.starts)
+    other = next((one for one in others if len(one.phrase.starts) >= fewest), None)
+    if other is None:
+        return [word]
+    both = word.phrase.telling | other.phrase.telling
+    joint = min((p for p in phrases if p.telling == both), key=lambda p: p.length, default=None)
+    return [part(joint)] if joint else [word, other]
+
+
+def _extends(longer: Phrase, best: Phrase) -> bool:
+    """Prefer "Ebola outbreak" to "Ebola", if it is nearly as good."""
+    if not longer.telling > best.telling or longer.is_narrower:
+        return False
+    is_attested = len(longer.starts) >= _ATTESTED * len(best.starts)
+    return is_attested and longer.merit >= _NEARLY * best.merit
+
+
+def _repeats(phrase: Phrase, said: _Part) -> bool:
+    """As "VoteSNP" repeats "SNP", "Scottish" "Scotland", and "NZ" "New Zealand"."""
+    if not phrase.telling.isdisjoint(said.phrase.telling):
+        return True
+    for word in phrase.telling:
+        for other in said.phrase.telling:
+            short, long = (word, other) if len(word) <= len(other) else (other, word)
+            if short[:_ROOT] == long[:_ROOT] or (len(short) > 2 and short in long):
+                return True
+        if 1 < len(word) <= said.phrase.length and word in said.initials:
+            return True
+    # Without "flu", "bird" would be a riddle.
+    return phrase.companion in said.phrase.telling
+
+
+def _claim(first: _Part, second: _Part) -> float:
+    """A second phrase is added if this reaches the best one's merit."""
+    if len(first.phrase.telling | second.phrase.telling) > _MOST_TELLING or second.phrase.is_tag:
+        return 0
+    least = _WORTH_ADDING.get(len(first.phrase.telling), 1)
+    if _is_kicker(first, second) or _is_kicker(second, first):
+        least *= _COMPLEMENT
+    return second.phrase.merit / least / (1 + second.phrase.is_vague)
+
+
+def _is_kicker(name: _Part, matter: _Part) -> bool:
+    """A name heads a matter only if it is that of the whole story: "Uganda: anti-gay law"."""
+    return name.phrase.reach >= _WIDESPREAD and name.is_name and matter.is_matter
+
+
+def _composed(parts: list[_Part], is_english: bool) -> str:
+    for name, matter in permutations(parts, 2):
+        if _is_kicker(name, matter):
+            return f"{joined(name.words)}: {joined(matter.words)}"
+    are_names = all(part.is_name and len(part.words) <= 3 for part in parts)
+    return (" and " if are_names and is_english else ", ").join(joined(p.words) for p in parts)
+
+
+def _capitalised(label: str) -> str:
+    """Leave "iPad" as it is."""
+    return label[:1].upper() + label[1:] if label.partition(" ")[0].islower() else label

@@ -1,0 +1,69 @@
+"""Refresh which posts are in which story, and describe anew the rows that have other posts."""
+
+from hashlib import blake2b
+from typing import NamedTuple, TypeVar
+
+from topictide.store.session import Session
+from topictide.view.grouping import Grouping, defined_posts
+
+_Value = TypeVar("_Value")
+_FROM_THE_START = -(2**62)
+
+
+class Touched(NamedTuple):
+    stories: dict[int, int]  # each with the first slot in which it has changed
+    strands: set[int]  # those whose posts or words have changed
+    moved_strands: set[int]  # those that have been split off, or put back
+    since: int | None  # the first slot whose own posts have changed
+
+
+def refresh(session: Session, old: Grouping, new: Grouping) -> Touched:
+    members, written = session.members, session.view.written()
+    hidden_before, hidden = old.chains_of(*old.hidden), new.chains_of(*new.hidden)
+    members.begin(new.part_of_strand, new.excluded, hidden)
+
+    moved_strands = differing(old.part_of_strand, new.part_of_strand)
+    posts = {*old.excluded} ^ {*new.excluded} | {*old.hidden_posts} ^ {*new.hidden_posts}
+    posts.update(members.of_strands(moved_strands))
+    defined = defined_posts(session)
+    for story in old.definitions | new.definitions:
+        posts |= defined.get(story, set()).symmetric_difference(members.of_part(story))
+    members.place(posts, defined)
+    members.withhold(new.hidden_posts, {*hidden_before} ^ {*hidden})
+
+    if written.since is not None and _has_new_boilerplate(session):
+        members.touch_all_new_words()
+    first_slots, strands = members.recount(), members.withhold_strands()
+    _describe(session)
+
+    first_slots |= dict.fromkeys(differing(old.leaders, new.leaders), _FROM_THE_START)
+    stories: dict[int, int] = {}
+    for part, slot in first_slots.items():
+        for story in old.story_of(part), new.story_of(part):
+            stories[story] = min(stories.get(story, slot), slot)
+    return Touched(stories, strands | written.strands, moved_strands, written.since)
+
+
+def differing(old: dict[int, _Value], new: dict[int, _Value]) -> set[int]:
+    return {key for key, _ in old.items() ^ new.items()}
+
+
+def _has_new_boilerplate(session: Session) -> bool:
+    """New words are chosen without the boilerplate of the whole run."""
+    segments = sorted(session.tables.read("boilerplate")["segment"])
+    digest = blake2b("\0".join(segments).encode(), digest_size=8).hexdigest()
+    is_new = digest != session.meta.get("boilerplate")
+    session.meta.put("boilerplate", digest)
+    return is_new
+
+
+def _describe(session: Session) -> None:
+    rows, strands = session.members.undescribed(), session.members.undescribed_strands()
+    if not (rows or strands):
+        return
+    from topictide.view.descriptions import describe_again  # SciPy is slow to import.
+
+    if rows:
+        session.members.describe(*describe_again(session, rows))
+    if strands:
+        session.members.describe_strands(describe_again(session, strands).words)

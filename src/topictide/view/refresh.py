@@ -1,0 +1,40 @@
+"""Bring the stored view up to date, where writes have touched it, and open it for reading."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from topictide.store.database import Database
+from topictide.store.session import Session
+
+
+def refresh(session: Session) -> None:
+    """Every write ends with this. It is one transaction, or a part of the caller's."""
+    if session.view.are_current():
+        return
+    # Readers have no use for these, and some are slow to import.
+    from topictide.view import members, search, stories, strands
+    from topictide.view.grouping import Grouping
+    from topictide.view.reader import View
+
+    with session.transaction():
+        if not session.view.exist():
+            session.view.create()
+        search.catch_up(session)
+        old, new = Grouping.stored(session), Grouping.of_edits(session)
+        session.meta.put("grouping", new)
+        touched, view = members.refresh(session, old, new), View(session)
+        relabelled = stories.refresh(view, old, touched)
+        strands.refresh(View(session), touched, relabelled)
+        session.view.mark_current()
+
+
+@contextmanager
+def reading(database: Database) -> Iterator[Session]:
+    """Give the run with a view that is up to date.
+
+    The stored one is not in an older format, nor during a write or after a kill. A reader then
+    refreshes a private copy.
+    """
+    with database.reading(is_fit=lambda session: session.view.are_current()) as session:
+        refresh(session)
+        yield session

@@ -1,0 +1,96 @@
+"""Refresh the stored strands: their dates, words, stories and labels."""
+
+import polars as pl
+
+from topictide.view.members import Touched
+from topictide.view.reader import View
+from topictide.view.rivals import told_apart
+
+_MOST = 0.5  # of a story's posts
+_AT_ONCE = 2_000  # strands whose posts are in memory
+
+
+def refresh(view: View, touched: Touched, stories: set[int]) -> None:
+    """`stories` have other posts or labels, on which those of their strands depend."""
+    tables, stored, changed = view.session.tables, view.session.view, sorted(touched.strands)
+    stories = stories | set(tables.read("strands", "story", strand=changed)["story"].drop_nulls())
+    stored.delete("strands", strand=changed)
+    for start in range(0, len(changed), _AT_ONCE):
+        stored.insert("strands", _summed(view, changed[start : start + _AT_ONCE])[0])
+
+    # The new rows have no story yet.
+    wanted = {"story": [*stories]}, {"story": None}, {"strand": [*touched.moved_strands]}
+    rows = pl.concat(tables.read("strands", "strand chain story", **among) for among in wanted)
+    homes = view.with_home(rows.rename({"story": "old"}).unique())
+    moved = homes.filter(pl.col("story").ne_missing(pl.col("old")))
+    stored.update("strands", moved.select("strand", "story"))
+    stories.update(moved["story"].drop_nulls(), moved["old"].drop_nulls())
+    for among in [*stories], None:
+        _relabel(view, among)
+
+
+def _summed(view: View, ids: list[int]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return a row for each of these strands, and their terms."""
+    from topictide.view import naming
+
+    rows = view.session.tables.read("strand_rows", strand=ids)
+    # Only the order of a slot's keywords is stored. Whole numbers add up the same in any order.
+    order = pl.int_range(pl.len()).over("slot", "strand")
+    weights = (
+        rows.select("slot", "strand", "texts", term="keywords")
+        .explode("term")
+        .select("strand", "term", weight=pl.col("texts") * (1_000 // (order + 2)))
+        .drop_nulls()
+        .group_by("strand", "term")
+        .sum()
+    )
+    terms = naming.pooled(weights, "strand")
+    summed = (
+        naming.extents("strand", rows)
+        .join(rows.group_by("strand").agg(pl.last("chain"), pl.sum("texts")), on="strand")
+        .join(naming.described("strand", rows, terms), on="strand")
+    )
+    return summed, terms
+
+
+def _name(view: View, ids: list[int]) -> None:
+    from topictide.view.labels import name_of
+    from topictide.view.labels.reading import strand_samples, weighed
+
+    summed, terms = _summed(view, ids)
+    samples = strand_samples(view, dict(summed["strand", "texts"].rows()))
+    keywords = weighed(terms, "strand")
+    names = [(id, *name_of(samples[id], keywords.get(id, []))[:2]) for id in ids]
+    schema = pl.Schema({"strand": pl.Int64(), "name": pl.String(), "extras": pl.List(pl.String)})
+    view.session.view.update("strands", pl.DataFrame(names, schema, orient="row"))
+
+
+def _relabel(view: View, stories: list[int] | None) -> None:
+    """No two strands of a story have one label, and a mere part has not the story's."""
+    wholes = view.facts("posts label name extras", stories or [])
+
+    def read() -> pl.DataFrame:
+        columns = "strand story posts peak_slot label name extras"
+        rows = view.session.tables.read("strands", columns, story=stories)
+        return rows.join(wholes, on="story", how="left", suffix="_of_story")
+
+    # A strand that is the whole of its story goes by the same name.
+    is_whole, rows = pl.col("posts").eq_missing(pl.col("posts_of_story")), read()
+    if unnamed := rows.filter(~is_whole, pl.col("name").is_null())["strand"].to_list():
+        for start in range(0, len(unnamed), _AT_ONCE):
+            _name(view, unnamed[start : start + _AT_ONCE])
+        rows = read()
+    spare = rows.filter(is_whole, pl.col("name").is_not_null())
+    view.session.view.update("strands", spare.select("strand", name=None, extras=None))
+
+    is_part = pl.max("posts").over("story") < _MOST * pl.col("posts_of_story")
+    rows = rows.with_columns(
+        *(
+            pl.when(is_whole).then(f"{c}_of_story").otherwise(c).alias(c)
+            for c in ("name", "extras")
+        ),
+        reserved=pl.when(is_part).then("label_of_story"),
+    )
+    labels = told_apart(view, rows.rename({"strand": "id", "story": "scope"}))
+    new = {id: labels[id] for id, label in rows["strand", "label"].rows() if label != labels[id]}
+    view.session.view.update("strands", pl.DataFrame({"strand": [*new], "label": [*new.values()]}))
