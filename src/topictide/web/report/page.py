@@ -7,7 +7,6 @@ import math
 import os
 import shlex
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 
 import jinja2
@@ -18,6 +17,7 @@ from topictide.pipeline import outputs
 from topictide.queries.fields import names_of
 from topictide.queries.stories import Stories, opened
 from topictide.store.database import Database
+from topictide.web import modules
 from topictide.web.report import census
 from topictide.web.report.contents import Contents, Part, Room
 from topictide.web.report.words import Shown, index, shown_texts
@@ -26,12 +26,6 @@ _LARGEST_DATA = 14_500_000  # leaves the scripts room in a page of 15 MB
 _SHARE_OF_WORDS = 0.45
 _MOST_WORDS = 2_800_000  # about as many as fit that share
 _SUMMARY_STORIES = 10
-# Joined in this order into one scope, where each script builds on those before it.
-_SCRIPTS = """
-    wording dates dom model address router controls query counting
-    axis series tip strip drawing saving figure lanes dendrogram posts summaries
-    search slot overview reading terms notes story compare hierarchy bic about main"""
-_STYLES = "base controls charts lanes dendrogram summaries views print"
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("topictide.web.report"),
     autoescape=True,
@@ -82,11 +76,11 @@ def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[s
         parts = contents.parts(room)
     if room != Room():  # It now shows fewer words.
         words = _packed(index(stories, posts, Shown({*shown_texts(parts)}), every))
-    script = _joined("scripts/{}.js", _SCRIPTS)
+    script = modules.script("report.js")
     return _TEMPLATES.get_template("page.html").render(
         core,
         packed=packed | {"words": words},
-        style=_joined("styles/{}.css", _STYLES),
+        style=modules.style(),
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -121,13 +115,6 @@ def summary(database: Database) -> str:
             :_SUMMARY_STORIES
         ].to_dicts(),
         clock="%Y-%m-%d %H:%M" if settings.slot.endswith(("m", "h")) else "%Y-%m-%d",
-    )
-
-
-def _joined(pattern: str, names: str) -> str:
-    folder = files(__package__)
-    return "".join(
-        folder.joinpath(pattern.format(name)).read_text("utf-8") for name in names.split()
     )
 
 

@@ -1,0 +1,6 @@
+// Open a report.
+
+import { start } from "./main.js";
+import { snapshot } from "./snapshot/snapshot.js";
+
+start(snapshot);

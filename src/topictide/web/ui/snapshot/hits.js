@@ -1,0 +1,55 @@
+// The stories whose posts match a query.
+
+import { run } from "../source.js";
+import { groupBy, postsOf, sum } from "../wording.js";
+import { bySlot, index, matchingGroups, postsIn, tester } from "./counting.js";
+import { holds, parseQuery } from "./query.js";
+
+const SUBJECT = 0.25; // of a story's posts match, if it is about what was asked for
+const SPELLINGS_SHOWN = 3;
+
+/** Hits as {story, matches, why, rows, spellings}, in the order of `run.search`; and the posts in no story. */
+export function findStories(text) {
+  const counts = matchingGroups(text);
+  const { tree } = parseQuery(text);
+  const test = tree && !holds(tree, () => false) && tester(tree);
+  const called = index.names
+    .filter(([, words]) => test && test(words, 0, words.length))
+    .map(([id]) => id);
+  const memberships = counts.flatMap((count) =>
+    count.group.stories.map((id) => ({ ...count, id })),
+  );
+  const byStory = groupBy(memberships, ({ id }) => id);
+  const ids = [...new Set([...called, ...byStory.keys()])].filter((id) => !run.hidden.includes(id));
+  const hits = ids
+    .filter((id) => run.stories.has(id))
+    .map((id) => {
+      const [story, own] = [run.stories.get(id), byStory.get(id) ?? []];
+      const matches = Math.min(sum(own, postsOf), story.posts);
+      const why = called.includes(id)
+        ? "name"
+        : matches >= SUBJECT * story.posts
+          ? "subject"
+          : "mention";
+      const rows = bySlot(own, postsIn(story));
+      return { story, matches, why, rows, spellings: commonestSpellings(own) };
+    });
+  const merit = ({ story, matches }) => matches ** 2 / story.posts;
+  hits.sort(
+    (a, b) =>
+      (b.why === "name") - (a.why === "name") || merit(b) - merit(a) || a.story.id - b.story.id,
+  );
+  const loose = sum(
+    counts.filter(({ group }) => !group.stories.length),
+    postsOf,
+  );
+  return { hits, loose, leftOut: ids.length - hits.length };
+}
+
+function commonestSpellings(counts) {
+  const uses = counts.flatMap(({ posts, spellings }) => spellings.map((word) => ({ word, posts })));
+  return [...groupBy(uses, ({ word }) => word)]
+    .sort(([a, these], [b, those]) => sum(those, postsOf) - sum(these, postsOf) || (a < b ? -1 : 1))
+    .slice(0, SPELLINGS_SHOWN)
+    .map(([word]) => word);
+}

@@ -1,0 +1,105 @@
+// What a reader should know of a story's figures: merges, splits, edits, checks, and who led.
+
+import { mergedChains, subjectLink } from "../charts/lanes.js";
+import { folded, paged } from "../controls.js";
+import { h, notice, section } from "../dom.js";
+import { compareAddress, itemKey } from "../links.js";
+import { run } from "../source.js";
+import { capital, counted, dayOf, joined, momentOf, number, percent } from "../wording.js";
+
+const LEADERS_AT_A_TIME = 8;
+
+export function storyMention(id) {
+  return run.stories.has(id) ? subjectLink(run.stories.get(id)) : `#${id}`;
+}
+
+export const editsOf = (story) => run.edits.filter(({ stories }) => stories.includes(story.id));
+
+export function checkedCount({ check }) {
+  return check?.estimate && h("small", h("b", "Validated: "), check.estimate);
+}
+
+export function historyNotes(story) {
+  const merged = mergedChains(story);
+  const when = ({ place }) => run.slots[place].name;
+  const splits = run.splits.filter((split) => split.from === story.id);
+  const notes = [
+    story.rows[0].slot.partial &&
+      `This story began in a partial ${run.unit.noun}, so its id may change.`,
+    ...editsOf(story).map(({ sentence }) => [h("b", "Edited. "), h("bdi", `${sentence}.`)]),
+    ...run.splits
+      .filter((split) => split.story === story.id)
+      .map((split) => ["It split from ", storyMention(split.from), ` (${when(split)}).`]),
+  ];
+  const lineage = [
+    ...splits.map((split) => h("li", storyMention(split.story), ` split off (${when(split)}).`)),
+    ...merged.map((id) =>
+      h("li", `Chain #${id} merged in (${run.mergedAt.get(id).name}). Its posts count here.`),
+    ),
+  ];
+  const title = joined(
+    [
+      splits.length && counted(splits.length, "story split off", "stories split off"),
+      merged.length && `${counted(merged.length, "chain")} merged in`,
+    ],
+    ", ",
+  );
+  return [
+    story.check && notice(h("b", "Validated. "), story.check.sentence),
+    notes.filter(Boolean).map((note) => notice(note)),
+    lineage.length > 0 && h("div.lineage", folded(title, h("ul", lineage))),
+  ];
+}
+
+function lagText(seconds) {
+  const units = [
+    ["day", 86_400],
+    ["hour", 3_600],
+    ["minute", 60],
+  ];
+  const [word, length] = units.find(([, length]) => seconds >= 2 * length) ?? units.at(-1);
+  return `${counted(Math.round(seconds / length), word)} later`;
+}
+
+function leaderLine(story, { value, first_time, lag, posts, covered_from, starts_later }) {
+  const behind = starts_later
+    ? `its data begins later, on ${dayOf(covered_from)}`
+    : lag
+      ? lagText(lag)
+      : "first";
+  return h(
+    "tr",
+    h("td", h("bdi", value)),
+    h(
+      "td",
+      first_time ? [momentOf(first_time), " ", h("small", behind)] : h("small", "only stray posts"),
+    ),
+    h("td", number(posts), " ", h("small", percent(posts / story.posts))),
+  );
+}
+
+export function leadersSection({ subject: story }) {
+  return run.fields.map((name) => {
+    const rows = story.leaders.filter((row) => row.field === name);
+    const split = h(
+      "a.button.on-screen",
+      { href: compareAddress(itemKey(story), { by: name }) },
+      `Split by ${name}`,
+    );
+    if (rows.length < 2) return null;
+    const [body, ...rest] = paged("tbody", rows, (row) => leaderLine(story, row), {
+      key: `leaders ${name}`,
+      step: LEADERS_AT_A_TIME,
+      printed: Infinity,
+    });
+    const head = [capital(name), "Took it up", "Posts"].map((text) =>
+      h("th", { scope: "col" }, text),
+    );
+    return section(
+      `Who led, by ${name}`,
+      "One stray post is not a start. Whoever's data begins after the story did can't be called late.",
+      h("table.leaders", h("thead", h("tr", head)), body),
+      h("div.controls", rest, split),
+    );
+  });
+}

@@ -1,0 +1,228 @@
+// The whole run or a period of it: its volume, and its stories as lanes.
+
+import { timeAxis } from "../charts/axis.js";
+import { datesOf } from "../charts/figure.js";
+import {
+  board,
+  eventKeys,
+  kindBadge,
+  lane,
+  mainEvents,
+  partOf,
+  partsOn,
+  quotation,
+  strandLanes,
+  subjectLink,
+} from "../charts/lanes.js";
+import { marksOf, unitsOf, volumeSeries } from "../charts/series.js";
+import { choices, measureChoices, paged, periodControls } from "../controls.js";
+import { periodOf } from "../dates.js";
+import { figures, h, notice, section } from "../dom.js";
+import { rowAddress, subjectAddress } from "../links.js";
+import { LARGE_SHARE, ROUTINE_NOTE } from "../posts.js";
+import { named, peakOf, run, source } from "../source.js";
+import { capital, counted, groupBy, number, percent, postsOf, sum } from "../wording.js";
+import { checkedCount, editsOf } from "./notes.js";
+import { frontPage, partialText } from "./slot.js";
+
+const LANES_AT_A_TIME = 15;
+const [STRANDS_OPENED, POSTS_TO_OPEN] = [8, 30];
+
+const [SLIGHT_SHARE, SLIGHT_POSTS, FEWEST_LANES] = [0.001, 20, 4];
+
+// Each group of lanes: its heading, its note and how many show at first, at most.
+const GROUPS = {
+  defined: ["Defined stories", "Made by the analyst. They may share posts with the others.", 6],
+  event: ["Events", "Stories that rose above their usual level, the most newsworthy first.", 15],
+  standing: ["Standing subjects", "Talked about steadily.", 6],
+  routine: ["Routine", ROUTINE_NOTE, 0],
+};
+
+export async function overviewView(route) {
+  const period = periodOf(route);
+  const { slots } = period;
+  const axis = timeAxis(slots);
+  const posts = sum(slots, postsOf);
+  const courses = coursesIn(period);
+  const { pending } = run.account.statuses;
+  const isAllHeld = run.stories.size === run.totals.stories;
+  const head = [
+    h("p.kicker", slots.length ? datesOf(axis) : "No slots"),
+    h("h1", { dir: "auto" }, run.title),
+    figures([
+      ["Posts", number(posts)],
+      period.narrowed && !isAllHeld
+        ? ["Stories in this page", number(courses.length)]
+        : ["Stories", number(period.narrowed ? courses.length : run.totals.stories)],
+      !period.narrowed && run.hidden.length > 0 && ["Hidden", number(run.hidden.length)],
+      slotsFigure(slots.length),
+      posts > 0 && ["In a story", percent(sum(slots, (slot) => slot.assigned) / posts)],
+    ]),
+    pending > 0 && notice("This run is unfinished: some of its posts are not modelled yet."),
+    notice(period.remark),
+  ];
+  const [only, another] = run.slots.filter((slot) => slot.stories);
+  if (only && !another) {
+    await source.slot(only);
+    const why = `All stories fall in one ${run.unit.noun}, ${only.name}, so they have no course to draw. `;
+    return [head, notice(why, only.partial && partialText()), frontPage(route, only)];
+  }
+  const none = !courses.length && !pending && notice(noStories(slots));
+  return [
+    head,
+    none,
+    run.slots.length > 1 && (await overviewBoard({ route, period, axis, courses })),
+  ];
+}
+
+export const slotsFigure = (count) => [
+  capital(run.unit.noun) + (count === 1 ? "" : "s"),
+  number(count),
+];
+
+function noStories(slots) {
+  const reasons = new Set(slots.map((slot) => slot.why).filter(Boolean));
+  const why = reasons.size === 1 ? `: ${[...reasons][0]}` : "";
+  return `No stories were found in ${counted(sum(slots, postsOf), "post")}${why}.`;
+}
+
+/** Each story with posts in the period, as {story, rows, posts}, the most newsworthy first. */
+function coursesIn({ slots, narrowed }) {
+  if (!narrowed)
+    return [...run.stories.values()].map((story) => ({
+      story,
+      rows: story.rows,
+      posts: story.posts,
+    }));
+  return [
+    ...groupBy(
+      slots.flatMap((slot) => slot.rows),
+      (row) => row.story,
+    ),
+  ]
+    .map(([story, rows]) => ({
+      story,
+      rows,
+      posts: sum(rows, postsOf),
+      worth: sum(rows, (row) => row.weight),
+    }))
+    .sort((a, b) => b.worth - a.worth || a.story.id - b.story.id);
+}
+
+async function overviewBoard(page) {
+  const { route, period, axis, courses } = page;
+  const posts = sum(axis.slots, postsOf);
+  const large = courses.filter(
+    (course) => course.story.strands > 1 && course.posts >= LARGE_SHARE * posts,
+  );
+  const opened =
+    route.parameters.open?.split(",").map(Number).filter(Boolean) ??
+    large.map(({ story }) => story.id);
+  if (opened.length) await source.strands();
+  const bySize = route.parameters.order === "size";
+  const draw = (course) => storyLane({ ...page, opened }, course);
+  const group = ([kind, [title, note, most]]) => {
+    const items = courses.filter(({ story }) => story.kind === kind);
+    // Events of a few posts each may not push what fills the run out of sight.
+    const least = Math.min(SLIGHT_SHARE * posts, SLIGHT_POSTS);
+    const last = items.slice(0, most).findLastIndex((one) => one.posts >= least);
+    const options = {
+      key: kind,
+      step: LANES_AT_A_TIME,
+      first: Math.min(Math.max(last + 1, FEWEST_LANES), most),
+      what: kind === "routine" ? "routine stories" : "stories",
+    };
+    return (
+      items.length > 0 &&
+      section(
+        [title, " ", h("span.id", number(items.length))],
+        note,
+        paged("ol.lanes", items, draw, options),
+      )
+    );
+  };
+  const largestFirst = () =>
+    section(
+      "Largest stories",
+      null,
+      paged(
+        "ol.lanes",
+        courses.toSorted((a, b) => b.posts - a.posts),
+        draw,
+        { step: LANES_AT_A_TIME, what: "stories" },
+      ),
+    );
+  const volume = lane(axis, volumeSeries(axis), {
+    measure: "posts",
+    heading: h("h2", "All posts"),
+  });
+  const keys = eventKeys(courses.slice(0, 200).flatMap(({ rows }) => mainEvents(rows)));
+  return [
+    h("div.controls", periodControls(route, period)),
+    h(
+      "div.controls",
+      choices(
+        route,
+        "order",
+        [
+          ["", "Events first"],
+          ["size", "Largest first"],
+        ],
+        bySize ? "size" : "",
+      ),
+      measureChoices(route),
+    ),
+    board(
+      axis,
+      { title: run.title, units: unitsOf(route.measure), keys },
+      h("div.volume", volume),
+      bySize ? largestFirst() : Object.entries(GROUPS).map(group),
+    ),
+  ];
+}
+
+function storyLane({ route, period, axis, opened }, { story, rows, posts }) {
+  const peak = peakOf(rows);
+  // The run's label may be of a time that is not in view. A slot's will do if that slot dominates.
+  const label = 2 * posts <= story.posts && 2 * peak.posts >= posts ? peak.label : null;
+  const isOpen = opened.includes(story.id);
+  const open =
+    (isOpen ? opened.filter((id) => id !== story.id) : [...opened, story.id]).join(",") || "none";
+  const toggle = h(
+    "a.toggle",
+    { href: route.with({ open }), "aria-expanded": String(isOpen), "data-key": `open ${story.id}` },
+    isOpen ? "Hide strands" : "Show strands",
+  );
+  const hrefOf = (row) => rowAddress(row, period.parameters);
+  const series = { ...named(story, label), marks: marksOf(rows, route.measure, hrefOf) };
+  const parts = isOpen ? partsOn(axis, story) : [];
+  return h(
+    "li",
+    lane(axis, series, {
+      measure: route.measure,
+      heading: h(
+        "p",
+        subjectLink(story, subjectAddress(story, period.parameters), label),
+        " ",
+        partOf(story, label),
+        " ",
+        route.parameters.order === "size" && kindBadge(story),
+        " ",
+        editsOf(story).length > 0 && h("span.badge", "Edited"),
+      ),
+      headline: quotation(rows, posts === story.posts ? story.headline : undefined, hrefOf),
+      extra: [
+        posts === story.posts && checkedCount(story),
+        story.strands > 1 && (isOpen || posts >= POSTS_TO_OPEN) && toggle,
+      ],
+      events: mainEvents(rows),
+    }),
+    isOpen && !parts.length && h("p.note", "It has no strand in this period."),
+    isOpen &&
+      strandLanes(axis, parts, route.measure, {
+        key: `strands ${story.id}`,
+        step: STRANDS_OPENED,
+        parameters: period.parameters,
+      }),
+  );
+}

@@ -1,0 +1,44 @@
+// Texts as the words that a search compares.
+
+const LINK = /https?:\/\S*|www\.\S+|[a-z0-9][a-z0-9.-]*\.[a-z]{2,6}\/[a-z0-9]\S*/g;
+const LETTERS = "[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}\\u200c\\u200d]*";
+// Parts too short to be words stay joined: "u.s.", "e-mail", "wi-fi", "at&t".
+const JOINED = "(?:[b-z]|co|de|re)-[a-z]{3}\\p{L}*|(?:[a-z]{2}-[a-z]{2}|[a-z]{1,2}&[a-z]{1,2})\\b";
+const WORD = new RegExp(
+  `[a-z](?:\\.[a-z])+(?:\\.|\\s|$)|(?:${JOINED}|${LETTERS})(?:'${LETTERS})*`,
+  "gu",
+);
+const CLITIC = /^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'|'(?:s|re|ve|ll|d|m)$|[.\s]$/g;
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
+
+/** Without accents, hyphens, dots and apostrophes. */
+export function plainOf(word) {
+  if (/^[a-z0-9]*$/.test(word)) return word;
+  const bare = word
+    .replace(/[-.']/g, "")
+    .normalize("NFD")
+    .replace(/([a-z])\p{M}+/gu, "$1");
+  return bare.normalize("NFC").replace(/[ßςё]/g, (letter) => ({ ß: "ss", ς: "σ", ё: "е" })[letter]);
+}
+
+function withSpaces(letters) {
+  if (!Intl.Segmenter) return letters;
+  const parts = new Intl.Segmenter("und", { granularity: "word" }).segment(letters);
+  return ` ${Array.from(parts, ({ segment }) => segment).join(" ")} `;
+}
+
+export function wordsOf(text) {
+  const bare = text
+    .toLowerCase()
+    .replace(LINK, " ")
+    .replace(/[@#…_™℠]|\.\.\./g, " ")
+    .replace(/[‘’ʼ`´]/g, "'")
+    .replace(/[\u00ad\ufe0f]/g, "")
+    .replace(UNSPACED, withSpaces)
+    .normalize("NFKC")
+    .replaceAll("\u0e4d\u0e32", "\u0e33")
+    .replaceAll("\u0ecd\u0eb2", "\u0eb3");
+  const term = (word) => word.replace(CLITIC, "");
+  return (bare.match(WORD) ?? []).map((word) => plainOf(term(word).length > 1 ? term(word) : word));
+}
