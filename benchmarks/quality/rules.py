@@ -19,11 +19,11 @@ import topictide
 from benchmarks.quality import audits, scoring, tables
 from benchmarks.quality.streams import AUDITED, STREAMS, read
 from topictide import tracking
-from topictide.pipeline.crew import crew_for
 from topictide.pipeline.windows import FittedSlot, fitted_slots
+from topictide.pipeline.workers import executors_for
 from topictide.store.posts import BEGINNING
 from topictide.tracking import chains, linkage
-from topictide.tracking.field import Field
+from topictide.tracking.candidates import Field
 from topictide.tracking.parameters import DEFAULTS, Parameters
 
 PROPOSALS = "With LDA's themes as proposals"
@@ -90,9 +90,9 @@ def _prepared(name: str, corpora: Path) -> tuple[list[FittedSlot], Callable[[pl.
             mock.patch("topictide.pipeline.model.model_pending"),
             topictide.track(file, slot=STREAMS[name].slot) as run,
             run._database.reading() as session,
-            crew_for(run.settings, 1) as crew,
+            executors_for(run.settings, 1) as executors,
         ):
-            slots = list(fitted_slots(session, run.settings, BEGINNING, crew))
+            slots = list(fitted_slots(session, run.settings, BEGINNING, executors))
         truth = None if name in AUDITED else pl.DataFrame(read(file), scoring.TRUTH)
     rows = [
         (id, slot.posts.start, "", text)

@@ -110,7 +110,7 @@ def _without(corpus: Corpus, unwanted: dict[int, set[str]]) -> Corpus:
         for document in range(len(corpus))
         for word in _words(corpus, document)
     ]
-    return corpus.keeping(np.array(keep, bool))
+    return corpus.masked(np.array(keep, bool))
 
 
 def run_times(corpora: Path) -> Iterator[Row]:

@@ -21,7 +21,7 @@ from benchmarks.metered import Metered
 from benchmarks.speed import day
 from benchmarks.speed.bench import Bench, Row
 from topictide import text
-from topictide.pipeline import crew, describe
+from topictide.pipeline import describe, workers
 from topictide.topics.lda import simd
 from topictide.topics.lda.draws import generators
 
@@ -96,7 +96,11 @@ def sequential_share(bench: Bench) -> Iterator[Row]:
 
     topictide.track(bench.corpus("snow2014_head"), workers=1).close()  # loads the kernels
     with ExitStack() as stack:
-        for owner, name in (text, "terms_of_slots"), (describe, "slot_rows"), (crew, "fit_window"):
+        for owner, name in (
+            (text, "terms_of_slots"),
+            (describe, "slot_rows"),
+            (workers, "fit_window"),
+        ):
             stack.enter_context(mock.patch.object(owner, name, timed(getattr(owner, name))))
         total = _seconds(run)
     yield Row("A tenth of the day, CPU s: sequential work, all", total - spent["remote"], total)

@@ -49,7 +49,6 @@ class Post(msgspec.Struct, gc=False):
     source: str = ""
     row: int = 0
     # The rest is not stored with it.
-    formerly: tuple["Post", ...] = ()  # how the first release may have stored it
     alias: str = ""  # the id by which its server announces a deletion, if that is another
     is_file: bool = False  # its id is its path from the folder that was given
 
@@ -58,7 +57,7 @@ class Post(msgspec.Struct, gc=False):
         return " ".join(part for part in (self.title, self.text) if part)
 
 
-STORED_FIELDS = Post.__struct_fields__[: Post.__struct_fields__.index("formerly")]
+STORED_FIELDS = Post.__struct_fields__[: Post.__struct_fields__.index("alias")]
 
 
 class Deletion(msgspec.Struct, frozen=True, gc=False):

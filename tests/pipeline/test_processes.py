@@ -9,9 +9,9 @@ import pytest
 import topictide
 from tests import invented
 from tests.compare import assert_same_results
-from topictide.pipeline import crew
+from topictide.pipeline import workers
+from topictide.pipeline.executor import SharedExecutor
 from topictide.pipeline.processes import Process
-from topictide.pipeline.team import Team
 from topictide.topics import kernels
 
 POSTS = invented.posts(dict.fromkeys(["flood", "comet", "strike"], range(9)), per_day=12)
@@ -54,7 +54,7 @@ def started(monkeypatch):
             self.calls.append(function.__name__)
             return super().compute(function, *args)
 
-    monkeypatch.setattr(crew, "Process", Noted)
+    monkeypatch.setattr(workers, "Process", Noted)
     return made
 
 
@@ -81,10 +81,10 @@ def test_a_faulty_call_raises_its_own_exception_and_closing_ends_the_process():
 
 def test_the_caller_works_in_order_while_it_waits_and_no_longer():
     held, done = Held(), []
-    with Team([held]) as team:
-        first = team.submit(done.append, 1)
-        second = team.submit(lambda: (first.result(), done.append(2)))
-        third = team.submit(team.compute, abs, -3)
+    with SharedExecutor([held]) as shared:
+        first = shared.submit(done.append, 1)
+        second = shared.submit(lambda: (first.result(), done.append(2)))
+        third = shared.submit(shared.compute, abs, -3)
         second.result()
         assert (done, third.done()) == ([1, 2], False)
         finished = threading.Event()
@@ -99,8 +99,8 @@ def test_an_interrupted_team_leaves_nobody_waiting():
         raise KeyboardInterrupt
 
     held = Held()
-    with Team([held]) as team:
-        stopped, later = team.submit(interrupt), team.submit(int)
+    with SharedExecutor([held]) as shared:
+        stopped, later = shared.submit(interrupt), shared.submit(int)
         with pytest.raises(KeyboardInterrupt):
             later.result()
         later.add_done_callback(lambda _: held.is_warm.set())
@@ -111,12 +111,12 @@ def test_an_interrupted_team_leaves_nobody_waiting():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("workers", "options"), [(2, {"sentiment": True}), (2, {"hindsight": True}), (6, {})]
+    ("count", "options"), [(2, {"sentiment": True}), (2, {"hindsight": True}), (6, {})]
 )
-def test_processes_give_the_tables_of_one_worker(monkeypatch, started, workers, options):
-    monkeypatch.setattr(crew, "POSTS_FOR_PROCESSES", 20)
-    alone, helped = (topictide.track(POSTS, slot="1d", workers=n, **options) for n in (1, workers))
-    assert len(started) == min(workers - 1, 3)
+def test_processes_give_the_tables_of_one_worker(monkeypatch, started, count, options):
+    monkeypatch.setattr(workers, "POSTS_FOR_PROCESSES", 20)
+    alone, helped = (topictide.track(POSTS, slot="1d", workers=n, **options) for n in (1, count))
+    assert len(started) == min(count - 1, 3)
     assert any(process.calls for process in started)
     assert_same_results(helped, alone)
     for process in started:
@@ -130,7 +130,7 @@ def test_a_process_starts_while_the_input_is_read_and_ends_if_that_fails(monkeyp
         assert len(started) == 1
         raise OSError("the source broke")
 
-    monkeypatch.setattr(crew, "POSTS_FOR_PROCESSES", 20)
+    monkeypatch.setattr(workers, "POSTS_FOR_PROCESSES", 20)
     with pytest.raises(topictide.TopictideError, match="the source broke"):
         topictide.track(posts(), slot="1d", workers=2)
     assert_ended(started[0].pid)

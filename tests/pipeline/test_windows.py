@@ -7,8 +7,8 @@ from tests import invented
 from tests.compare import assert_same_results
 from topictide import text
 from topictide.pipeline import windows
-from topictide.pipeline.crew import crew_for
 from topictide.pipeline.windows import counted_slots, fitted_slots
+from topictide.pipeline.workers import executors_for
 from topictide.store.posts import BEGINNING, END
 
 FOOTER = "Northgate Holdings accepts no liability"
@@ -35,13 +35,15 @@ def found(slots):
 def test_a_slot_is_counted_alike_wherever_the_work_begins(run, workers, together, monkeypatch):
     monkeypatch.setattr(windows, "_BATCH_SLOTS", together)
     settings = dataclasses.replace(run.settings, iterations=1)
-    with run._database.reading() as session, crew_for(settings, workers) as crew:
-        whole = found(counted_slots(session, settings, BEGINNING, END, crew))
+    with run._database.reading() as session, executors_for(settings, workers) as executors:
+        whole = found(counted_slots(session, settings, BEGINNING, END, executors))
         assert [FOOTER in left_out for _, left_out, _ in whole] == [d not in (0, 9) for d in DAYS]
         last = whole[-1][0]
         for place, (start, *_) in enumerate(whole):
-            assert found(counted_slots(session, settings, start, last, crew)) == whole[place:-1]
-            fitted = fitted_slots(session, settings, start, crew)
+            assert (
+                found(counted_slots(session, settings, start, last, executors)) == whole[place:-1]
+            )
+            fitted = fitted_slots(session, settings, start, executors)
             assert found((slot.posts, slot.terms) for slot in fitted) == whole[place:]
 
 
@@ -53,8 +55,8 @@ def test_pieces_borrow_the_same_evidence_as_the_whole(run, cut):
 
 
 def test_evaluation_counts_slots_as_the_run_did(run, monkeypatch):
-    with run._database.reading() as session, crew_for(run.settings, 1) as crew:
-        whole = found(counted_slots(session, run.settings, BEGINNING, END, crew))
+    with run._database.reading() as session, executors_for(run.settings, 1) as executors:
+        whole = found(counted_slots(session, run.settings, BEGINNING, END, executors))
     seen, slot_terms = [], text.slot_terms
 
     def recording(posts, *rest):

@@ -13,8 +13,11 @@ STORED = json.loads(READINGS.read_text())
 def test_a_released_run_given_its_input_again_gains_only_what_it_had_lost(read, name):
     source, options = INPUTS[name]
     posts = read(source, **options)
-    with Database(None).creating() as session, session.transaction():
-        before = session.ingest.store_records([Post(**post) for post in STORED[name]], None)
-        again = session.ingest.store_records(posts, None)
+    then = [Post(**post, source=posts[0].source) for post in STORED[name]]
+    with Database(None).creating() as session:
+        before = session.ingest.store_records(then, None)
+        session._connection.execute("PRAGMA user_version = 1")
+        with session.transaction():
+            again = session.ingest.store_records(posts, None)
     assert before.stored > 0
     assert (before.stored + again.stored, again.skipped) == (len(posts), 0)

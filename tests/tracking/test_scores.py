@@ -13,9 +13,9 @@ from scipy import sparse
 from tests import invented
 from topictide import text, tracking
 from topictide.tracking import meaning, rows
+from topictide.tracking.candidates import recall
 from topictide.tracking.decide import _with_origins, decide
 from topictide.tracking.evidence import observe, places_of
-from topictide.tracking.field import recall
 from topictide.tracking.identity import plurality
 from topictide.tracking.neighbours import inverted, nearest
 from topictide.tracking.parameters import DEFAULTS, SHORT_POST, WORDS_PER_POST

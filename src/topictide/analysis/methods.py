@@ -90,27 +90,32 @@ def _data(stories: Stories) -> list[str]:
         read += f" and skipped {skips.total():,} ({reasons})"
     else:
         read += " and skipped none"
-    told = [f"{data} ({stories.settings.timezone}).", f"{read}; a repeated record counts once."]
+    sentences = [
+        f"{data} ({stories.settings.timezone}).",
+        f"{read}; a repeated record counts once.",
+    ]
     if session.meta.get("rebuilt_from"):
-        told[1] = (
+        sentences[1] = (
             "They were taken from an earlier run, whose own account gives the records that were "
             "read and skipped."
         )
     if late := int(stories.slots["late"].sum()):
-        told.append(
+        sentences.append(
             f"Of the posts, {late:,} arrived after their slot had closed, and joined the existing "
             "story that they fitted, if any."
         )
     if erased := session.meta.get("erased"):
-        told.append(
+        sentences.append(
             f"These figures leave out {counted(erased, 'post')} that we erased later, on request "
             "or after a deletion at the source."
         )
     if unfiled := session.late.count_unfiled():
-        told.append(f"We left out {counted(unfiled, 'post')} that arrived late.")
+        sentences.append(f"We left out {counted(unfiled, 'post')} that arrived late.")
     if waiting := stored - unfiled - stories.posts:
-        told.append(f"The run is unfinished, with {counted(waiting, 'post')} yet to be modelled.")
-    return told
+        sentences.append(
+            f"The run is unfinished, with {counted(waiting, 'post')} yet to be modelled."
+        )
+    return sentences
 
 
 def _model(stories: Stories) -> list[str]:
@@ -143,32 +148,36 @@ def settings_in_words(settings: Settings) -> list[str]:
         + ("" if preset.keeps_boilerplate else ", as were phrases that recur as boilerplate")
         + ", and posts with the same words in a slot were modelled once."
     )
-    told = [f"{slots} ({settings.timezone}).", words]
+    sentences = [f"{slots} ({settings.timezone}).", words]
     if preset.chains_of_topics and settings.hindsight:
-        told += [_topics(settings), _DDTM]
+        sentences += [_topics(settings), _DDTM]
     else:
-        told += _tracking(settings)
+        sentences += _tracking(settings)
         if preset.submits_topics:
-            told += [_topics(settings), _SNOW]
+            sentences += [_topics(settings), _SNOW]
     if settings.passages:
-        told.insert(0, "Long documents were cut at paragraphs, and each passage counts as a post.")
+        sentences.insert(
+            0, "Long documents were cut at paragraphs, and each passage counts as a post."
+        )
     if settings.stopwords:
-        told.append(f"We added {counted(len(settings.stopwords), 'stop word')} of our own.")
+        sentences.append(f"We added {counted(len(settings.stopwords), 'stop word')} of our own.")
     if settings.embeddings != NO_EMBEDDINGS:
         model = settings.shown()["embeddings"]
-        told.append(f"Posts were also compared by their sentence embeddings from {model}.")
+        sentences.append(f"Posts were also compared by their sentence embeddings from {model}.")
     if settings.sentiment:
         how = "a naive Bayes model that we trained"
         if settings.sentiment_model == BUILT_IN:
             how = "the VADER lexicon (Hutto and Gilbert, 2014)"
-        told.append(f"Each post was classed as negative, neutral or positive with {how}.")
+        sentences.append(f"Each post was classed as negative, neutral or positive with {how}.")
     if settings.complete_tags and (preset.chains_of_topics or preset.submits_topics):
-        told.append("For the topics, each post gained the commonest hashtags of its nearest posts.")
-    return told
+        sentences.append(
+            "For the topics, each post gained the commonest hashtags of its nearest posts."
+        )
+    return sentences
 
 
 def _tracking(settings: Settings) -> list[str]:
-    told = [
+    sentences = [
         "Each post was taken as the set of its words' Snowball stems, weighted by their rarity in "
         "the data so far and in the language (wordfreq; Speer, 2022).",
         "Slot by slot, and without the use of later posts, the posts and the groups of earlier "
@@ -178,11 +187,14 @@ def _tracking(settings: Settings) -> list[str]:
         "story is such a group, with any that later proved to be the same.",
     ]
     if settings.hindsight:
-        told.append(
+        sentences.append(
             "With hindsight, a hidden Markov model of the whole run then kept the stories that BIC "
             "favoured, and the posts were scored again, so later posts shaped earlier slots."
         )
-    return [*told, "This draws no random numbers, and its thresholds are fixed in the software."]
+    return [
+        *sentences,
+        "This draws no random numbers, and its thresholds are fixed in the software.",
+    ]
 
 
 def _topics(settings: Settings) -> str:
@@ -215,11 +227,11 @@ def _outcome(stories: Stories) -> list[str]:
     number = counted(len(found), "story", "stories")
     after = "After our edits there were" if stories.edits else "This gave"
     slots = counted(len(stories.slots), "slot")
-    told = [f"{after} {number} in {slots} with posts, holding {share:.0%} of the posts."]
+    sentences = [f"{after} {number} in {slots} with posts, holding {share:.0%} of the posts."]
     if partial := int(stories.slots["partial"].sum()):
         which = "slot was" if partial == 1 else f"{partial} slots were"
-        told.append(f"The last {which} still open, and may be incomplete.")
-    return told
+        sentences.append(f"The last {which} still open, and may be incomplete.")
+    return sentences
 
 
 def _edits(stories: Stories) -> list[str]:
@@ -237,7 +249,7 @@ def _validation(stories: Stories) -> list[str]:
     if not rows:
         return ["No story's count was validated against coded posts."]
     labels = stories.labels(list(rows))
-    told = [
+    sentences = [
         "To validate a story we drew a stratified random sample of its posts and of all others, "
         "oversampling those most like it, for coding blind to the model's answer. Each coded "
         "post was weighted by its stratum's size. The intervals combine exact bounds for each "
@@ -245,5 +257,5 @@ def _validation(stories: Stories) -> list[str]:
     ]
     for story, row in rows.items():
         sentence = validations.sentence(stories, row)
-        told.append(f"For “{labels[story]}”, {sentence[0].lower()}{sentence[1:]}")
-    return told
+        sentences.append(f"For “{labels[story]}”, {sentence[0].lower()}{sentence[1:]}")
+    return sentences

@@ -10,7 +10,7 @@ from topictide.cli.terminal import Terminal
 _NOTICE = "Compiling the model for this machine. The first run after an install takes longer."
 
 
-class _Herald(event.Listener):
+class _CompileListener(event.Listener):
     """Numba calls it only for code that is not in its cache, one function at a time."""
 
     def __init__(self, messages: Terminal) -> None:
@@ -26,7 +26,7 @@ class _Herald(event.Listener):
 
 
 @contextmanager
-def telling_of_compiling(messages: Terminal) -> Iterator[None]:
+def compile_notice(messages: Terminal) -> Iterator[None]:
     """Say it once, and only on a terminal: a log should not depend on the state of a cache."""
-    with event.install_listener("numba:compile", _Herald(messages)):
+    with event.install_listener("numba:compile", _CompileListener(messages)):
         yield

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from topictide.cli.compiling import telling_of_compiling
+from topictide.cli.compiling import compile_notice
 from topictide.cli.pages import front
 from topictide.cli.terminal import Terminal
 from topictide.pipeline.ingest import Listener, Records
@@ -75,7 +75,7 @@ def progress_bar() -> Iterator[Bar]:
         redirect_stdout=False,
     )
     # Even a disabled bar prints an empty line, in some releases of rich.
-    with progress if messages.is_interactive else nullcontext(), telling_of_compiling(messages):
+    with progress if messages.is_interactive else nullcontext(), compile_notice(messages):
         yield Bar(progress, messages)
 
 

@@ -99,5 +99,5 @@ def command(
     else:
         header, answer = ask("overview", top, as_news=rank is None, **times)
         draw = partial(front.top_stories if is_bounded else front.front_page, rank=rank)
-    layout.masthead(out := Terminal(), header)
+    layout.run_heading(out := Terminal(), header)
     draw(out, header, answer)

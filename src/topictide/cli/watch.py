@@ -67,27 +67,27 @@ def command(
     """
     stop = Event()
     with _stopping_on_signals(stop):
-        from topictide.cli.bulletin import Bulletin
-        from topictide.cli.compiling import telling_of_compiling
+        from topictide.cli.compiling import compile_notice
+        from topictide.cli.live_output import LiveOutput
         from topictide.cli.progress import conclude
         from topictide.pipeline.watch import watch
 
-        bulletin = Bulletin(out, None if as_json else top)
-        with telling_of_compiling(bulletin.messages):
+        output = LiveOutput(out, None if as_json else top)
+        with compile_notice(output.messages):
             account, left_out = watch(
-                out, sources, given, bulletin, stop, match=match, interval=interval
+                out, sources, given, output, stop, match=match, interval=interval
             )
     if match:
-        bulletin.messages.say(f"Left out by --match: {counted(left_out, 'record')}.")
+        output.messages.say(f"Left out by --match: {counted(left_out, 'record')}.")
     if account.late:
-        bulletin.messages.say(f"Came late, and count in stories: {counted(account.late, 'post')}.")
+        output.messages.say(f"Came late, and count in stories: {counted(account.late, 'post')}.")
     if (path := Path(out).expanduser()).exists() and path.stat().st_size:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
             conclude(topictide.open(out), account)
     elif account.skipped and not left_out:
         raise TopictideError("no record is a usable post; check --text-field and --time-field")
     else:
-        bulletin.messages.say("No post came, so no run was made.")
+        output.messages.say("No post came, so no run was made.")
 
 
 @contextmanager

@@ -48,28 +48,28 @@ def carry_over(old: Session, new: Database) -> None:
             return
 
         def keys(wanted: list[int]) -> dict[int, int]:
-            return old.texts.namesakes(session.texts, wanted)
+            return old.texts.same_posts(session.texts, wanted)
 
-        carrier = _Carrier(work, session, keys)
-        carrier.carry()
+        transfer = _Transfer(work, session, keys)
+        transfer.carry()
         is_whole = old.posts.fingerprint() == session.posts.fingerprint()
         for number, draw, estimate in work.draws:
             members = work.grouping.posts_of(old, work.grouping.story_of(draw.story))
             if carried := _carried_draw(draw, keys, members if is_whole else set()):
                 session.draws.put(number, carried, estimate)
             else:
-                carrier.unplaced.append(f"the coding sample of #{draw.story}")
+                transfer.unplaced.append(f"the coding sample of #{draw.story}")
         refresh(session)
-    carrier.warn(str(new))
+    transfer.warn(str(new))
 
 
 def carry_within(work: Work, session: Session, start: int, name: str) -> None:
     """Mend the work of a run whose slots from `start` on have been modelled again."""
     if work.chains:
         same_ids = session.results.highest_ids(start)
-        carrier = _Carrier(work, session, lambda keys: {key: key for key in keys}, same_ids)
-        carrier.carry()
-        carrier.warn(name)
+        transfer = _Transfer(work, session, lambda keys: {key: key for key in keys}, same_ids)
+        transfer.carry()
+        transfer.warn(name)
 
 
 def keep_hidden(
@@ -112,7 +112,7 @@ def _carried_draw(draw: Draw, keys: _Keys, members: set[int]) -> Draw | None:
     return replace(draw, posts=[found.get(key, 0) for key in draw.posts], fingerprint=signs)
 
 
-class _Carrier:
+class _Transfer:
     def __init__(
         self, work: Work, new: Session, keys: _Keys, same_ids: tuple[int, int] | None = None
     ) -> None:

@@ -11,8 +11,8 @@ from typing import Any
 from topictide import slots
 from topictide.errors import TopictideError
 from topictide.pipeline import carrying, cluster, erasing, late, model
-from topictide.pipeline.crew import Recruits
 from topictide.pipeline.passages import in_passages
+from topictide.pipeline.workers import ProcessPool
 from topictide.records import Account, Post, Skipped, advice_on
 from topictide.settings import (
     AUTO,
@@ -93,17 +93,17 @@ class Call:
     notes: Notes | None = None  # what reading has learnt
 
     @cached_property
-    def recruits(self) -> Recruits:
-        return Recruits(1 if self.cluster else self.workers)
+    def processes(self) -> ProcessPool:
+        return ProcessPool(1 if self.cluster else self.workers)
 
     def create(self, base: Settings, records: Callable[[Session, Settings], Records]) -> Account:
-        with closing(self.recruits):
+        with closing(self.processes):
             return self._create(base, records)
 
     def _create(self, base: Settings, records: Callable[[Session, Settings], Records]) -> Account:
         settings = embeddings.pinned(base.updated(self.given))
         with self.database.creating() as session, session.transaction():
-            read = self.recruits.during(self.listener.reading(records(session, settings)))
+            read = self.processes.during(self.listener.reading(records(session, settings)))
             account = session.ingest.store_records(read, None)
             if not account.stored:
                 raise _nothing_stored(session, account)
@@ -124,12 +124,12 @@ class Call:
         return account
 
     def append(self, records: Callable[[Session, Settings], Records]) -> Account:
-        with closing(self.recruits), self.database.writing() as session:
+        with closing(self.processes), self.database.writing() as session:
             settings = continued(session.settings, self.given)
             erasing.finish(session)
             with session.transaction():
                 keep_settings(session, settings)
-                read = self.recruits.during(self.listener.reading(records(session, settings)))
+                read = self.processes.during(self.listener.reading(records(session, settings)))
                 account = session.ingest.store_records(read, session.results.end_of_closed_slots())
                 if settings.hindsight and account.stored:
                     raise TopictideError(
@@ -205,9 +205,11 @@ class Call:
     def _model(self, session: Session) -> None:
         with ExitStack() as stack:
             if (settings := session.settings).embeddings != NO_EMBEDDINGS:
-                stack.enter_context(embeddings.embedder(settings).telling(self.listener.embedding))
+                stack.enter_context(
+                    embeddings.embedder(settings).reporting(self.listener.embedding)
+                )
             model.model_pending(
-                session, self.workers, self.listener.modelling, self.cluster, self.recruits
+                session, self.workers, self.listener.modelling, self.cluster, self.processes
             )
 
 
@@ -268,7 +270,7 @@ def add(
 def finish(database: Database, listener: Listener | None) -> None:
     """Do what is pending, and store the view in the latest format."""
     call = call_for(database, {}, listener)
-    with database.locked(), closing(call.recruits), database.writing() as session:
+    with database.locked(), closing(call.processes), database.writing() as session:
         with session.transaction():  # which migrates an older file
             pass
         call.finish(session)

@@ -9,8 +9,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from topictide import tracking
-from topictide.pipeline.lone_texts import judged_alone
 from topictide.pipeline.replay import state_before
+from topictide.pipeline.single_texts import single_terms
 from topictide.records import SENTIMENTS, SlotPosts
 from topictide.settings import Settings
 from topictide.slots import Calendar
@@ -59,15 +59,15 @@ def file(session: Session, workers: int) -> None:
     settings = session.settings
     calendar = Calendar(settings.slot, settings.timezone)
     with threadpool_limits(1):
-        filer = _Filer(session, settings, workers)
+        assigner = _LateAssigner(session, settings, workers)
         with session.transaction():
             for (start, end), own in groupby(waiting, lambda row: calendar.bounds(row[0])):
                 posts = session.posts.as_slot([key for _, key in own])
-                session.late.file(filer.rows(start, end, posts))
+                session.late.file(assigner.rows(start, end, posts))
                 session.late.recount(start, end)
 
 
-class _Filer:
+class _LateAssigner:
     def __init__(self, session: Session, settings: Settings, workers: int) -> None:
         self._session, self._settings = session, settings
         self._parameters = tracking.parameters_for(settings.granularity)
@@ -85,7 +85,7 @@ class _Filer:
         for chain, share in self._session.results.shares(near).items():
             leader = self._leaders.get(chain, chain)
             activity[leader] = activity.get(leader, 0) + share
-        terms = judged_alone(texts, settings, self._boilerplate)
+        terms = single_terms(texts, settings, self._boilerplate)
         found = tracking.file(self._state, terms, activity, self._parameters)
         groups = np.column_stack([found.chain, found.strand])[terms.document_of_post].tolist()
         # Identical texts in a slot have one story, and a repost is the commonest late post.

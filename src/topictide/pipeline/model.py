@@ -14,9 +14,9 @@ from threadpoolctl import threadpool_limits
 
 from topictide import tracking
 from topictide.pipeline import describe
-from topictide.pipeline.crew import Crew, Recruits, crew_for, lagging
 from topictide.pipeline.replay import state_before
 from topictide.pipeline.windows import FittedSlot, fitted_slots
+from topictide.pipeline.workers import Executors, ProcessPool, executors_for, lagging
 from topictide.records import SlotPosts, SlotResult
 from topictide.settings import Settings, preset_of
 from topictide.slots import Calendar, duration
@@ -62,7 +62,7 @@ def complete(session: Session, until: int) -> None:
 
 
 def model_pending(
-    session: Session, workers: int, progress: Progress, cluster: str | None, recruits: Recruits
+    session: Session, workers: int, progress: Progress, cluster: str | None, processes: ProcessPool
 ) -> None:
     """Model every slot after the last closed one, if any post is waiting.
 
@@ -82,23 +82,28 @@ def model_pending(
     progress(done, total)
     recent = describe.RecentSlots(session, settings)
 
-    def described(step: _Step, crew: Crew) -> tuple[SlotPosts, tuple[_Step, Future[SlotResult]]]:
+    def described(
+        step: _Step, executors: Executors
+    ) -> tuple[SlotPosts, tuple[_Step, Future[SlotResult]]]:
         slot, tracked = step.slot, step.tracked
         chains = tracked.chain_of_document[slot.terms.document_of_post]
         earlier = recent.add(slot.posts.start, chains, tracked.merges)
         features = dataclasses.replace(slot.terms.features, names=[])
         terms = dataclasses.replace(slot.terms, features=features, trimmed={}, embeddings=None)
         is_open = slot.posts.start >= first_open
-        rows = crew.calls.submit(
-            lambda: crew.compute(
+        rows = executors.calls.submit(
+            lambda: executors.compute(
                 describe.slot_rows, slot.posts, terms, slot.fit(), tracked, is_open, earlier
             )
         )
         return slot.posts, (step, rows)
 
     # BLAS splits its sums by thread, so its results would depend on the machine's cores.
-    with threadpool_limits(1), crew_for(settings, workers, cluster, total, recruits) as crew:
-        slots = fitted_slots(session, settings, start, crew)
+    with (
+        threadpool_limits(1),
+        executors_for(settings, workers, cluster, total, processes) as executors,
+    ):
+        slots = fitted_slots(session, settings, start, executors)
         if settings.hindsight:
             steps = _in_hindsight(slots, settings, lambda seen: progress(seen, total))
         else:
@@ -106,7 +111,9 @@ def model_pending(
             last = Calendar(settings.slot, settings.timezone).start(latest)
             # A state that was saved for a later slot must not outlast a slot in between.
             steps = _live(slots, settings, state, not start <= until <= first, first_open, last)
-        for _, (step, future) in lagging((described(step, crew) for step in steps), crew.ahead):
+        for _, (step, future) in lagging(
+            (described(step, executors) for step in steps), executors.ahead
+        ):
             rows = future.result()
             with session.transaction():
                 if not done:

@@ -44,7 +44,6 @@ def _cut(post: Post) -> Iterator[Post]:
             hashtags=tuple(tag for tag in post.hashtags[:1000] if f"#{tag}" in text),
             links=tuple(link for link in post.links[:1000] if link in text) or post.links[:1],
             images=post.images if number == 1 else (),
-            formerly=(),
         )
 
 

@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 from topictide import tracking
 from topictide.errors import TopictideError
 from topictide.pipeline import ingest
-from topictide.pipeline.lone_texts import judged_alone
 from topictide.pipeline.replay import state_before
+from topictide.pipeline.single_texts import single_terms
 from topictide.records import Post
 from topictide.sources import read_posts
 from topictide.sources.fields.cells import as_text, plain
@@ -61,7 +61,7 @@ class Predictor:
         """Yield at least one piece of the `id`, `text`, `chain`, `strand` and `score` of each."""
         for batch in _batches(inputs):
             frame = pl.DataFrame(batch, {"id": pl.String, "text": pl.String}, orient="row")
-            terms = judged_alone(frame["text"].to_list(), self._settings, self._boilerplate)
+            terms = single_terms(frame["text"].to_list(), self._settings, self._boilerplate)
             found = tracking.predict(self._state, terms, self._parameters, self._precedents)
             columns = (np.asarray(column)[terms.document_of_post] for column in found)
             yield frame.with_columns(map(pl.Series, found._fields, columns)).with_columns(

@@ -3,8 +3,8 @@
 import numpy as np
 
 from topictide import tracking
-from topictide.pipeline.crew import crew_for
 from topictide.pipeline.windows import counted_slots
+from topictide.pipeline.workers import executors_for
 from topictide.settings import Settings
 from topictide.store.session import Session
 
@@ -20,8 +20,8 @@ def state_before(
     if until >= start:
         return state, until
     parameters = tracking.parameters_for(settings.granularity)
-    with crew_for(settings, workers) as crew:
-        for posts, terms in counted_slots(session, settings, until, start, crew):
+    with executors_for(settings, workers) as executors:
+        for posts, terms in counted_slots(session, settings, until, start, executors):
             stored = np.array(session.results.groups_of_posts(posts.start, posts.end))
             merges = session.results.merges(posts.start, posts.end)
             state = tracking.replay_slot(

@@ -26,7 +26,7 @@ _SKIPS_BEFORE_A_POST = 10_000
 _PAUSE, _QUICK_SECONDS = 20, 0.5
 
 
-class Audience(Protocol):
+class Observer(Protocol):
     def started(self, settings: Settings) -> None: ...
 
     def skipped(self, record: Skipped) -> None: ...
@@ -39,7 +39,7 @@ def watch(
     out: str,
     sources: Sequence[str],
     options: Mapping[str, Any],
-    audience: Audience,
+    observer: Observer,
     stop: Event,
     *,
     match: Sequence[str] = (),
@@ -48,7 +48,7 @@ def watch(
     """Follow until the source ends or `stop` is set. Return the account, and the posts left out."""
     database = Database(out)
     source, defaults = choose(sources, interval)
-    sieve = _Sieve(Terms(match) if match else None, audience)
+    matcher = _Filter(Terms(match) if match else None, observer)
     inputs, call = ingest.prepare(database, options)
     if inputs.get("format", "jsonl") not in live.FORMATS:
         raise SettingError(f"watch takes --format {', '.join(live.FORMATS)}")
@@ -56,24 +56,24 @@ def watch(
         settings, earlier, cursors = _stored_or_new(database, call.given, defaults)
         input_options = ingest.input_options(inputs, earlier, settings)
         check_options(input_options)
-        audience.started(settings)
-        arrivals = map(sieve.apply, source(Context(input_options, cursors, stop)))
+        observer.started(settings)
+        arrivals = map(matcher.apply, source(Context(input_options, cursors, stop)))
         with closing(inbox.batches(arrivals, stop)) as incoming:
             batches: Iterator[list[Arrival]] = incoming
             if not database.exists():
                 if not (first := _until_a_post(incoming)):
-                    return Account(sieve.skips, 0, 0, sieve.skips, 0), sieve.left_out
+                    return Account(matcher.skips, 0, 0, matcher.skips, 0), matcher.left_out
                 ingest.create_empty(database, settings)
                 batches = chain([first], incoming)
             with database.writing() as session:
-                keeper = _Keeper(session, call, settings, audience)
+                writer = _Writer(session, call, settings, observer)
                 with session.transaction():
                     ingest.keep_settings(session, settings)
                     ingest.remember_inputs(session, inputs)
-                fault = keeper.keep(batches)
+                fault = writer.keep(batches)
     if fault:
         raise fault
-    return keeper.account, sieve.left_out
+    return writer.account, matcher.left_out
 
 
 def _stored_or_new(
@@ -96,11 +96,11 @@ def _stored_or_new(
 
 
 @dataclasses.dataclass
-class _Sieve:
+class _Filter:
     """Applies --match, and reports what is skipped."""
 
     terms: Terms | None
-    audience: Audience
+    observer: Observer
     left_out: int = 0
     skips: int = 0
 
@@ -110,7 +110,7 @@ class _Sieve:
         for item in items:
             if isinstance(item, Skipped):
                 self.skips += 1
-                self.audience.skipped(item)
+                self.observer.skipped(item)
         notices = (item for item in arrival.items if isinstance(item, Skipped))
         deletions = [item.deletion for item in notices if item.deletion and self.terms]
         return Arrival(items, arrival.cursors, deletions)
@@ -131,12 +131,12 @@ def _until_a_post(batches: Iterable[list[Arrival]]) -> list[Arrival]:
     return []
 
 
-class _Keeper:
+class _Writer:
     def __init__(
-        self, session: Session, call: ingest.Call, settings: Settings, audience: Audience
+        self, session: Session, call: ingest.Call, settings: Settings, observer: Observer
     ) -> None:
         self._session, self._call, self._settings = session, call, settings
-        self._audience = audience
+        self._observer = observer
         self.account = Account(0, 0, 0, 0, 0)
         self._next_erasing = 0.0
 
@@ -190,5 +190,5 @@ class _Keeper:
             self._call.finish(session, is_live=True)
         start, end = session.meta.get("announced"), session.results.end_of_closed_slots()
         if start < end:
-            self._audience.closed(start, end)
+            self._observer.closed(start, end)
             session.meta.put("announced", end)

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from topictide import text
-from topictide.pipeline.crew import Crew, lagging
+from topictide.pipeline.workers import Executors, lagging
 from topictide.records import SlotPosts
 from topictide.settings import NO_EMBEDDINGS, Settings
 from topictide.slots import Calendar
@@ -32,25 +32,27 @@ class FittedSlot:
 
 
 def fitted_slots(
-    session: Session, settings: Settings, start: int, crew: Crew
+    session: Session, settings: Settings, start: int, executors: Executors
 ) -> Iterator[FittedSlot]:
     """Yield the slots from `start` on, in order, with only a few windows in memory at a time."""
-    for slot, (terms, fit) in lagging(_fitting(session, settings, start, crew), crew.ahead):
+    for slot, (terms, fit) in lagging(
+        _fitting(session, settings, start, executors), executors.ahead
+    ):
         yield FittedSlot(slot, terms(), fit.result)
 
 
 def counted_slots(
-    session: Session, settings: Settings, start: int, end: int, crew: Crew
+    session: Session, settings: Settings, start: int, end: int, executors: Executors
 ) -> Iterator[tuple[SlotPosts, SlotTerms]]:
     """Yield the slots that begin in [start, end) as `fitted_slots` does, but fit nothing."""
-    counting = _counting(session, settings, start, end, crew)
-    embedding = ((slot, _embedding(slot, terms, settings, crew)) for slot, terms in counting)
-    for slot, terms in lagging(embedding, crew.ahead):
+    counting = _counting(session, settings, start, end, executors)
+    embedding = ((slot, _embedding(slot, terms, settings, executors)) for slot, terms in counting)
+    for slot, terms in lagging(embedding, executors.ahead):
         yield slot, terms()
 
 
 def _fitting(
-    session: Session, settings: Settings, start: int, crew: Crew
+    session: Session, settings: Settings, start: int, executors: Executors
 ) -> Iterator[tuple[SlotPosts, tuple[_Terms, Future[WindowFit]]]]:
     """Submit the window of each slot. A slot is counted once for all its windows."""
     calendar = Calendar(settings.slot, settings.timezone)
@@ -62,36 +64,36 @@ def _fitting(
 
     def fit(start: int, window: list[_Terms]) -> WindowFit:
         # It is not given the vectors, which it has no use for.
-        return crew.fit([terms().for_topics() for terms in window], start, for_fits)
+        return executors.fit([terms().for_topics() for terms in window], start, for_fits)
 
     window: dict[int, _Terms] = {}
     since = calendar.before(calendar.start(first), settings.window - 1)
-    for slot, counted in _counting(session, settings, since, END, crew):
+    for slot, counted in _counting(session, settings, since, END, executors):
         oldest = calendar.before(slot.start, settings.window - 1)
         window = {begins: terms for begins, terms in window.items() if begins >= oldest}
         window[slot.start] = counted
         if slot.start >= start:
-            own = _embedding(slot, counted, settings, crew)
-            yield slot, (own, crew.fits.submit(fit, slot.start, list(window.values())))
+            own = _embedding(slot, counted, settings, executors)
+            yield slot, (own, executors.fits.submit(fit, slot.start, list(window.values())))
 
 
-def _embedding(slot: SlotPosts, terms: _Terms, settings: Settings, crew: Crew) -> _Terms:
+def _embedding(slot: SlotPosts, terms: _Terms, settings: Settings, executors: Executors) -> _Terms:
     if settings.embeddings == NO_EMBEDDINGS:
         return terms
-    return crew.pool.submit(lambda: crew.embed(slot, terms(), settings)).result
+    return executors.pool.submit(lambda: executors.embed(slot, terms(), settings)).result
 
 
 def _counting(
-    session: Session, settings: Settings, start: int, end: int, crew: Crew
+    session: Session, settings: Settings, start: int, end: int, executors: Executors
 ) -> Iterator[tuple[SlotPosts, _Terms]]:
     """Yield the slots that begin from `start` to before `end`, and submit them to be counted."""
     waiting: list[tuple[SlotPosts, _Terms]] = []
     for batch in _batches(_windows(session, settings, start, end)):
-        counted = crew.submit(text.terms_of_slots, batch, settings)
+        counted = executors.submit(text.terms_of_slots, batch, settings)
         slots = [(window[-1], partial(_one_of, counted, at)) for at, window in enumerate(batch)]
         # With help, a batch is counted while the one before it is used.
-        yield from waiting if crew.ahead else slots
-        waiting = [*slots] if crew.ahead else []
+        yield from waiting if executors.ahead else slots
+        waiting = [*slots] if executors.ahead else []
     yield from waiting
 
 

@@ -7,7 +7,7 @@ from topictide.view.labels import name_of
 from topictide.view.labels.phrases import Keywords
 from topictide.view.labels.reading import Group, drawn, weighed
 from topictide.view.reader import View
-from topictide.view.rivals import told_apart
+from topictide.view.unique_labels import unique_labels
 
 _AT_ONCE = 2_000  # stories whose posts are in memory
 _FEW_TEXTS = 8
@@ -19,7 +19,7 @@ def in_period(view: View, stories: list[int], period: tuple[int, int]) -> dict[i
     rows = _with_names(view, view.facts("", stories).join(texts, on="story", how="left"))
     rows = rows.with_columns(row="story", first=period[0], last=period[1])
     keywords = weighed(naming.story_keywords(view, stories, period), "story")
-    return _told_apart(view, _renamed(view, rows, keywords))
+    return _unique_labels(view, _renamed(view, rows, keywords))
 
 
 def in_slots(view: View, listed: dict[int, list[int]]) -> dict[int, dict[int, str]]:
@@ -39,7 +39,7 @@ def in_slots(view: View, listed: dict[int, list[int]]) -> dict[int, dict[int, st
         keywords = weighed(naming.pooled(naming.heaviest(own, "row"), "row"), "row")
         pieces.append(_renamed(view, some, keywords))
     groups = pl.concat(pieces).partition_by("place") if pieces else []
-    return {own["place"][0]: _told_apart(view, own.drop("place", "slot")) for own in groups}
+    return {own["place"][0]: _unique_labels(view, own.drop("place", "slot")) for own in groups}
 
 
 def _with_names(view: View, rows: pl.DataFrame) -> pl.DataFrame:
@@ -67,8 +67,8 @@ def _is_borne_out(stems: set[str], keywords: Keywords, texts: int) -> bool:
     return held == stems or (bool(held) and texts < _FEW_TEXTS)
 
 
-def _told_apart(view: View, rows: pl.DataFrame) -> dict[int, str]:
+def _unique_labels(view: View, rows: pl.DataFrame) -> dict[int, str]:
     given = view.given_names
     unnamed = rows.filter(~pl.col("story").is_in(given)).rename({"story": "id"})
-    labels = told_apart(view, unnamed, given.values()) | given
+    labels = unique_labels(view, unnamed, given.values()) | given
     return {id: labels[id] for id in rows["story"]}

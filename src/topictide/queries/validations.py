@@ -49,23 +49,23 @@ def sentence(stories: Stories, row: Row) -> str:
         )
         if row[name] is not None
     ]
-    told = f"A coded sample of {counted(row['coded'], 'post')}"
+    text = f"A coded sample of {counted(row['coded'], 'post')}"
     if parts:
         against = f" against the {row['posts']:,} found" * (row["posts_estimate"] is not None)
-        told += f" gave {joined(parts)}{against}, with 95% intervals"
+        text += f" gave {joined(parts)}{against}, with 95% intervals"
     else:
-        told += " gave no estimate"
+        text += " gave no estimate"
     if row["agreement"] is not None:
         kappa = "" if row["kappa"] is None else f" (Cohen's kappa {row['kappa']:.2f})"
-        told += f". Its {row['coders']} coders agreed on {row['agreement']:.0%}{kappa}"
+        text += f". Its {row['coders']} coders agreed on {row['agreement']:.0%}{kappa}"
     if row["note"]:
-        told += f". {row['note'][0].upper()}{row['note'][1:]}"
+        text += f". {row['note'][0].upper()}{row['note'][1:]}"
     if "is_current" in row and row.get("intervals") != INTERVALS:
-        told += (
+        text += (
             ". These intervals assumed that missed posts resemble the story, and may be too "
             "narrow: validate the sheet again"
         )
     if not row.get("is_current", True):
         now = stories.posts_in(row["story"])
-        told += f". The story has changed since the draw, from {row['posts']:,} posts to {now:,}"
-    return f"{told}."
+        text += f". The story has changed since the draw, from {row['posts']:,} posts to {now:,}"
+    return f"{text}."

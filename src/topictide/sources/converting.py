@@ -9,15 +9,14 @@ from typing import Any
 
 from topictide.records import PRIVATE, Post, Skipped
 from topictide.sources.faults import InputError, RowError, warn
-from topictide.sources.fields.cells import as_text, mended
+from topictide.sources.fields.cells import mended
 from topictide.sources.fields.choosing import Sample
 from topictide.sources.fields.columns import RequiredFields, first_value, layout_of
 from topictide.sources.fields.entities import find_hashtags
 from topictide.sources.fields.ids import IdColumn
 from topictide.sources.fields.named_fields import NamedFields
 from topictide.sources.fields.time_column import TimeColumn
-from topictide.sources.fields.times import SESSION, Undecided
-from topictide.sources.first_release import FirstRelease
+from topictide.sources.fields.times import Undecided
 from topictide.sources.notes import Choice
 from topictide.sources.options import ROLES, InputOptions
 from topictide.sources.platforms import opened
@@ -63,7 +62,6 @@ class Converter:
         self.required = RequiredFields(options)
         self.reader_for = lru_cache(maxsize=1024)(self._reader_for)
         self._ids = IdColumn(source)
-        self._first_release = FirstRelease(options, source, self.times)
         self._options, self._source, self._notes = options, source, options.notes
         self._mended = partial(mended, options.notes)
         self._choice: Choice = {}
@@ -110,7 +108,7 @@ class Converter:
         if isinstance(record, str):
             deletion = record.deletion if isinstance(record, Notice) else None
             return Skipped(self._source, row, str(record), deletion), None
-        notes, repaired = self._notes, self._notes.repaired
+        notes = self._notes
         is_private = record.is_private if isinstance(record, Found) else is_private_row(record)
         if is_private and not self._options.include_private:
             notes.counts["private posts that are skipped without --include-private"] += 1
@@ -119,8 +117,6 @@ class Converter:
             if isinstance(record, Found):
                 read_time = self.times.read if self._adjust(record) else self.times.read_native
                 post, time = record.post, record.time
-                if record.was_plain:
-                    post.formerly += self._first_release.read(record.fields, time)
             else:
                 reader, read_time = self.reader_for(tuple(record)), self.times.read
                 if self.required.unseen:
@@ -128,9 +124,6 @@ class Converter:
                 post, time = reader.post(record, self._ids.read, self._mended), reader.time(record)
                 notes.posts += 1
                 notes.empty += not (post.text or post.title)
-                is_new = reader.is_new or repaired != notes.repaired
-                if is_new or (type(time) is str and len(time) < 12 and SESSION.match(time.strip())):
-                    post.formerly = self._first_release.read(record, time)
             post.source, post.row = self._source, row
             if not self._options.undated:
                 post.time = read_time(time, row)
@@ -138,7 +131,7 @@ class Converter:
             return post, str(undecided)
         except RowError as error:
             return Skipped(self._source, row, str(error)), None
-        return post if post.id and not post.formerly else self._identified(post), None
+        return self._identified(post), None
 
     def settled(self, item: Post | Skipped, undecided_time: str | None) -> Post | Skipped:
         """No more rows will come to show how the time is to be read."""
@@ -157,7 +150,6 @@ class Converter:
 
     def _identified(self, post: Post) -> Post:
         post.id = post.id or self._ids.make(post)
-        self._first_release.complete(post)
         return post
 
     def _adjust(self, found: Found) -> bool:
@@ -179,8 +171,5 @@ class Converter:
         post.text, post.title = mended(text), mended(title) or None if title else None
         post.author = mended(author) or None if author else None
         if post.text != text or post.title != title or post.author != author:
-            former = Post(post.id, 0, as_text(text), platform=post.platform)
-            former.title, former.author = as_text(title) or None, as_text(author) or None
-            post.formerly += (former,)
             post.hashtags = post.hashtags if post.platform else find_hashtags(post.text)
         return "time" in named

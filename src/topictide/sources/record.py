@@ -27,7 +27,6 @@ class Found(msgspec.Struct, gc=False):
     time: Any
     fields: Fields
     is_private: bool = False
-    was_plain: bool = False  # the first release read such a record by the names of its fields
 
 
 class Notice(str):

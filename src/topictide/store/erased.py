@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from hashlib import blake2b
 
 from topictide.records import Deletion, Post
 from topictide.store import ids
@@ -20,7 +19,7 @@ class Erased(Queries):
         return bool(self._value("SELECT 1 FROM erased"))
 
     def includes(self, post: Post) -> bool:
-        digests = [_digest(sign) for sign in _signs(post)]
+        digests = [ids.digest(sign) for sign in _signs(post)]
         query = f"SELECT max(until) FROM erased WHERE digest IN ({', '.join('?' * len(digests))})"
         until = self._value(query, *digests)
         return until is not None and post.time <= until
@@ -56,9 +55,10 @@ class Erased(Queries):
         self._connection.execute(query, (post.alias, post.id))
 
     def copy(self, other: "Erased") -> None:
-        for table in ("erased", "aliases"):
+        for table in ("erased", "aliases", "fingerprints"):
             rows = other._connection.execute(f"SELECT * FROM {table}")
-            self._connection.executemany(f"REPLACE INTO {table} VALUES (?, ?)", rows)
+            holes = ", ".join("?" * len(rows.description))
+            self._connection.executemany(f"REPLACE INTO {table} VALUES ({holes})", rows)
 
     def honour_if_stored(self, deletions: list[Deletion]) -> int:
         """Where few of a stream's posts are kept, its other deletions are not worth noting."""
@@ -126,13 +126,13 @@ class Erased(Queries):
         )
 
     def _has(self, sign: str) -> bool:
-        return bool(self._value("SELECT 1 FROM erased WHERE digest = ?", _digest(sign)))
+        return bool(self._value("SELECT 1 FROM erased WHERE digest = ?", ids.digest(sign)))
 
     def _note(self, sign: str, until: int = END) -> None:
         self._connection.execute(
             "INSERT INTO erased VALUES (?1, ?2) "
             "ON CONFLICT (digest) DO UPDATE SET until = max(until, ?2)",
-            (_digest(sign), until),
+            (ids.digest(sign), until),
         )
 
 
@@ -163,8 +163,3 @@ def _signs(post: Post) -> Iterator[str]:
     for id in (post.id, post.repost_of or ""):
         if id.startswith(_BLUESKY):
             yield f"account {id.split('/')[2]}"
-
-
-def _digest(sign: str) -> int:
-    digest = blake2b(sign.encode(errors="replace"), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)

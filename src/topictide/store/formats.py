@@ -12,6 +12,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from topictide.store import ids
+
 FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"tide")
 
@@ -26,8 +28,8 @@ def version(connection: sqlite3.Connection) -> int:
 
 
 def is_latest(connection: sqlite3.Connection) -> bool:
-    names = connection.execute("SELECT 1 FROM meta WHERE key = 'names'").fetchone()
-    return version(connection) == FORMAT_VERSION and not names
+    has_all = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'fingerprints'")
+    return version(connection) == FORMAT_VERSION and bool(has_all.fetchone())
 
 
 def schema(name: str) -> str:
@@ -51,7 +53,24 @@ def migrate(connection: sqlite3.Connection) -> None:
             continue
         for column in (column for column in table.columns if column not in present[name].columns):
             execute(f"ALTER TABLE {name} ADD COLUMN {column} {table.columns[column]}")
-    # Format 1 has the state of a tracker that no later one can use, and topics without a chain.
+    _migrate_format_1(connection)
+    indexes = "SELECT name FROM sqlite_master WHERE type = 'index' AND name GLOB '*_by_*'"
+    for (name,) in execute(indexes).fetchall():  # `watch` made them, and the view has its own
+        execute(f"DROP INDEX [{name}]")
+    _migrate_edits(connection)
+    execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _migrate_format_1(connection: sqlite3.Connection) -> None:
+    """Its slots have no model. They may since have been continued in format 2."""
+    execute = connection.execute
+    # Its readers gave some posts other ids and texts, and their input may be given again.
+    posts = """
+        SELECT time, source, row, text, author FROM posts
+        WHERE ? = 1 OR time < (SELECT max(slot_end) FROM slots WHERE model IS NULL)"""
+    found = (ids.fingerprints(*post) for post in execute(posts, (version(connection),)))
+    connection.executemany("INSERT OR IGNORE INTO fingerprints VALUES (?), (?)", found)
+    # No later tracker can use its state, and its topics have their theme's chain.
     for name in "tracker_features", "tracker_chains":
         execute(f"DROP TABLE IF EXISTS {name}")
     execute(
@@ -60,11 +79,6 @@ def migrate(connection: sqlite3.Connection) -> None:
         WHERE slot IN (SELECT slot FROM slots WHERE model IS NULL)"""
     )
     execute("UPDATE slots SET model = 1 WHERE model IS NULL")
-    indexes = "SELECT name FROM sqlite_master WHERE type = 'index' AND name GLOB '*_by_*'"
-    for (name,) in execute(indexes).fetchall():  # `watch` made them, and the view has its own
-        execute(f"DROP INDEX [{name}]")
-    _migrate_edits(connection)
-    execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def _migrate_edits(connection: sqlite3.Connection) -> None:

@@ -49,3 +49,15 @@ def identity(post: Post) -> str:
     if serial(id) is None and not is_path(id, post.source):
         return f" {id} {post.time}"
     return f" {id.rpartition('/')[2]} {post.time} {post.full_text}"
+
+
+def fingerprints(time: int, source: str, row: int, text: str, author: str | None) -> list[int]:
+    """Return two numbers that know a record again without its id: by its row, and by its text."""
+    name = re.split(r"[/\\]", source)[-1]
+    return [digest(f"{time} {row} {name}"), digest(f"{time} by {author or ''}: {text}")]
+
+
+def digest(text: str) -> int:
+    return int.from_bytes(
+        blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True
+    )

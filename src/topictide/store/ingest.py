@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,8 @@ _SAME_POST = (
 )
 _DIFFERS = "(p.text != c.text OR p.title IS NOT c.title)"
 _REFUSE = "INSERT INTO refused VALUES (?, ?, ?)"
+_KNOWN = "SELECT 1 FROM fingerprints WHERE digest IN (?, ?)"
+_origin = attrgetter("time", "source", "row", "text", "author")
 _SEVERAL = 3  # posts under taken ids, which can't all be corrections
 _CHANGED = "changed: a post with this id and other text is stored"
 
@@ -43,6 +46,7 @@ class Ingest(Queries):
         kinds: dict[str, str] = self._meta.get("kept_fields", {})
         erased, deletions = Erased(self._connection), list[Deletion]()
         some_are_erased, batch, read = erased.has_any(), list[Post](), 0
+        has_fingerprints = self._value("SELECT 1 FROM fingerprints")
         for record in records:
             read += 1
             if some_are_erased and isinstance(record, Post) and erased.includes(record):
@@ -54,8 +58,8 @@ class Ingest(Queries):
                 continue
             if record.alias:
                 erased.note_alias(record)
-            if first_new > 1 and record.formerly:
-                record = self._as_stored(record, first_new)
+            if has_fingerprints and self._value(_KNOWN, *ids.fingerprints(*_origin(record))):
+                continue
             if first_new > 1 and record.is_file:
                 record = self._as_stored_file(record, first_new)
             batch.append(record)
@@ -121,20 +125,6 @@ class Ingest(Queries):
         for id, time, source in found:
             if time == post.time or os.path.realpath(source) == os.path.realpath(post.source):
                 return replace(post, id=id, time=time)
-        return post
-
-    def _as_stored(self, post: Post, first_new: int) -> Post:
-        """Return the reading of the post that an earlier call has stored, or else itself."""
-        query = (
-            "SELECT text, title FROM posts WHERE id = ? AND platform = ? "
-            "AND iif(platform = '', time, 0) = ? AND post < ?"
-        )
-        for old in post.formerly:
-            time = 0 if old.platform else old.time
-            for content in self._rows(query, old.id, old.platform, time, first_new):
-                # A table's id may have been no id at all, but a platform's is sure.
-                if content == (old.text, old.title) or (post.platform and old.id != post.id):
-                    return old
         return post
 
     def _insert(self, posts: list[Post], closed_until: int | None) -> None:

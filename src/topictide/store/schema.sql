@@ -36,6 +36,9 @@ CREATE TABLE skipped (
 -- Digests of the posts and authors that were erased, so that no later input brings them back
 CREATE TABLE erased (digest INTEGER PRIMARY KEY, until INTEGER NOT NULL);
 
+-- Of the stored posts to which today's readers would give other ids. Only a migration adds any
+CREATE TABLE fingerprints (digest INTEGER PRIMARY KEY);
+
 -- The other ids by which a platform may announce that a post is deleted
 CREATE TABLE aliases (alias TEXT PRIMARY KEY, id TEXT NOT NULL) WITHOUT ROWID;
 

@@ -74,7 +74,7 @@ class Texts(Queries):
         query = "SELECT post FROM posts WHERE id = ? AND time >= ? AND time < ?"
         return [key for (key,) in self._rows(query, id, time, time + 1_000_000)]
 
-    def namesakes(self, other: "Texts", keys: list[int]) -> dict[int, int]:
+    def same_posts(self, other: "Texts", keys: list[int]) -> dict[int, int]:
         """Return the key that each of these posts has in another run, if it is there."""
         own = f"SELECT post, id, platform, time FROM posts WHERE post IN {LISTED}"
         same = "SELECT post FROM posts WHERE id = ? AND platform = ? AND time = ?"

@@ -44,7 +44,7 @@ class Corpus:
         lengths = np.bincount(owners, self.lengths, n_documents).astype(np.int64)
         return Corpus(self.vocabulary, tokens, np.concatenate([[0], np.cumsum(lengths)]))
 
-    def keeping(self, keep: np.ndarray) -> "Corpus":
+    def masked(self, keep: np.ndarray) -> "Corpus":
         """Return every document with only the marked tokens, over the terms that are left."""
         tokens = self.tokens[keep]
         used = np.bincount(tokens, minlength=len(self.vocabulary)) > 0

@@ -39,7 +39,7 @@ def count_slots(
     for places, text_of_post in numberings:
         own = spelled.select(np.arange(first, first := first + len(places)))
         corpus = Corpus(vocabulary, term_of_spelling[own.tokens], own.offsets)
-        corpus, document_of_text = distinct(corpus.keeping(np.ones(len(own.tokens), bool)))
+        corpus, document_of_text = distinct(corpus.masked(np.ones(len(own.tokens), bool)))
         features = glossary.features(own.tokens)
         counted.append(SlotTerms(corpus, features, document_of_text[text_of_post], text_of_post))
     return counted
@@ -82,7 +82,7 @@ def _tokenize(texts: list[str], unwanted: list[str], keep_function_words: bool) 
     spelled, text_of_token = spelled[keep], text_of_token[keep]
     starts = np.searchsorted(text_of_token, np.arange(len(texts) + 1))
     within_cap = np.arange(len(spelled)) - starts[text_of_token] < MAX_TERMS_PER_POST
-    return Corpus(spellings.to_list(), spelled, starts).keeping(within_cap)
+    return Corpus(spellings.to_list(), spelled, starts).masked(within_cap)
 
 
 def _spellings_and_terms(spelled: Corpus) -> tuple[pl.Series, pl.Series, np.ndarray]:

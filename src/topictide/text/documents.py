@@ -101,12 +101,12 @@ def _as_in_the_paper(texts: list[str], settings: Settings) -> SlotTerms:
     english = [_NOT_ENGLISH.sub("", unescape(each)) for each in places]
     slot = count_terms(english, settings.stopwords, keep_function_words=True)
     # Stop words are for the paper's LDA. A chain that saw them would be about "you, it, to, me".
-    is_telling = ~is_always_stopword(pl.Series(slot.corpus.vocabulary, dtype=pl.String))
-    of_terms = slot.features.of_terms.multiply(is_telling[:, None]).tocsr()
+    is_content = ~is_always_stopword(pl.Series(slot.corpus.vocabulary, dtype=pl.String))
+    of_terms = slot.features.of_terms.multiply(is_content[:, None]).tocsr()
     of_terms.eliminate_zeros()
     features = dataclasses.replace(slot.features, of_terms=of_terms)
     # A post of nothing else is empty, or its copies would make a chain without a feature.
-    corpus, is_usable = slot.corpus, slot.corpus.counts() @ is_telling > 0
+    corpus, is_usable = slot.corpus, slot.corpus.counts() @ is_content > 0
     offsets = np.append(0, np.cumsum(corpus.lengths * is_usable))
     corpus = Corpus(corpus.vocabulary, corpus.tokens[np.repeat(is_usable, corpus.lengths)], offsets)
     return SlotTerms(corpus, features, slot.document_of_post[text_of_post], text_of_post)

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 import Stemmer
 
-from topictide.text.keeping import kept
+from topictide.text.disk_cache import cached
 
 # For each script, wordfreq's languages and their Snowball stemmers. The first takes unknown words.
 _SCRIPTS: dict[str, dict[str, str | None]] = {
@@ -124,7 +124,7 @@ class _Lexicon:
     @cached_property
     def pooled(self) -> tuple[np.ndarray, np.ndarray]:
         """The sorted hashes of all stems, and the Zipf value of each in its language."""
-        pools = kept(f"stems-{self.script}", _MADE_BY, self._pools)
+        pools = cached(f"stems-{self.script}", _MADE_BY, self._pools)
         return pools["stem"].to_numpy(), np.log10(pools["uses"].to_numpy()).astype(np.float32)
 
     def _pools(self) -> pl.DataFrame:
@@ -168,7 +168,7 @@ def _lexicon(script: str) -> _Lexicon:
 
 @cache
 def _load(script: str) -> _Lexicon:
-    words = kept(f"words-{script}", _MADE_BY, partial(_words, script))
+    words = cached(f"words-{script}", _MADE_BY, partial(_words, script))
     return _Lexicon(
         script,
         list(_SCRIPTS[script].values()),

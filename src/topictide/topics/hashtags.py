@@ -29,7 +29,7 @@ def predict_tags(
     is_commonest = votes.data >= np.maximum(np.floor(votes.data[votes.indptr[rows]]), fewest)
     predicted = Corpus(tags.vocabulary, votes.indices.astype(np.int32), votes.indptr.astype(int))
     is_held = _is_in(predicted, tags) | _is_in(predicted, corpus)
-    return predicted.keeping(is_commonest & ~is_held)
+    return predicted.masked(is_commonest & ~is_held)
 
 
 def with_tags(corpus: Corpus, tags: Corpus) -> Corpus:
@@ -46,7 +46,7 @@ def tag_votes(
     document that lacks a tag away from those that have it, so by default neither holds.
     """
     if not as_published:
-        corpus = corpus.keeping(~_is_in(corpus, tags))
+        corpus = corpus.masked(~_is_in(corpus, tags))
     if not len(tags.tokens) or not len(corpus.tokens):
         return sparse.csr_array((len(corpus), len(tags.vocabulary)))
     is_candidate = (tags.lengths > 0) | as_published

@@ -59,7 +59,7 @@ def window_corpus(
     copies = np.bincount(place, np.concatenate([terms.copies for terms in slots]))
     if preset_of(settings).terms_start_with_a_letter:
         lettered = np.array([term[0].isalpha() for term in corpus.vocabulary], bool)
-        corpus = corpus.keeping(lettered[corpus.tokens])
+        corpus = corpus.masked(lettered[corpus.tokens])
     return _without_rare_terms(corpus, copies, settings.min_count), copies, place
 
 
@@ -184,7 +184,7 @@ def _seed(settings: Settings, slot: int) -> list[int]:
 def _without_rare_terms(corpus: Corpus, copies: np.ndarray, min_count: int) -> Corpus:
     seen = np.bincount(corpus.tokens, np.repeat(copies, corpus.lengths), len(corpus.vocabulary))
     # A window too small to have any common term is modelled whole.
-    return corpus.keeping((seen >= min(min_count, seen.max(initial=0)))[corpus.tokens])
+    return corpus.masked((seen >= min(min_count, seen.max(initial=0)))[corpus.tokens])
 
 
 def _fitted_documents(corpus: Corpus) -> Corpus:

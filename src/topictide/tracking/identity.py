@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topictide.tracking.field import totals
+from topictide.tracking.candidates import totals
 
 
 def inherited_ids(old: np.ndarray, groups: np.ndarray, n_groups: int, share: float) -> np.ndarray:

@@ -1,27 +1,27 @@
-"""Join a field's rows into groups, the most alike first."""
+"""Join the candidates into groups, the most alike first."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from topictide.topics.kernels import kernel
-from topictide.tracking.field import Field, Groups
+from topictide.tracking.candidates import Candidates, Groups
 from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Parameters
 from topictide.tracking.profiles import profiles
 from topictide.tracking.rows import Rows
 
 
-def gather(field: Field, p: Parameters, chains: np.ndarray | None = None) -> np.ndarray:
+def gather(candidates: Candidates, p: Parameters, chains: np.ndarray | None = None) -> np.ndarray:
     """Return each row's group. Rows of different `chains` are slower to join."""
-    level, n_old = field.level, len(field.recalled)
-    members = np.arange(len(field.rows.now))
+    level, n_old = candidates.level, len(candidates.recalled)
+    members = np.arange(len(candidates.rows.now))
     if level.first < p.highest:
         # The slot's own groups form first, or a new event would trickle into an old chain.
         members[:n_old] = -1
-        members = n_old + link(field, members, falling_to(level.first, p), p, chains)
+        members = n_old + link(candidates, members, falling_to(level.first, p), p, chains)
         members[:n_old] = np.arange(n_old)
-    return link(field, members, falling_to(level.join, p), p, chains)
+    return link(candidates, members, falling_to(level.join, p), p, chains)
 
 
 def falling_to(lowest: float, p: Parameters) -> list[float]:
@@ -30,7 +30,7 @@ def falling_to(lowest: float, p: Parameters) -> list[float]:
 
 
 def link(
-    field: Field,
+    candidates: Candidates,
     members: np.ndarray,
     thresholds: list[float],
     p: Parameters,
@@ -40,13 +40,13 @@ def link(
 
     At each threshold in turn, every group with documents here asks to join the one most like it.
     """
-    width, level = len(field.features), field.level
+    width, level = len(candidates.features), candidates.level
     present = np.bincount(members + 1)[1:] > 0
     members = np.append(present.cumsum() - 1, -1)[members]
-    groups = field.pooled(members)
-    is_hopeful, moved = groups.now > 0, np.arange(len(groups.now))
+    groups = candidates.pooled(members)
+    is_active, moved = groups.now > 0, np.arange(len(groups.now))
     sides = np.zeros(len(moved), np.int64) if chains is None else chains
-    length = field.evidence.length
+    length = candidates.evidence.length
     # Long documents need no hint from their timing that they are on one event.
     factors = _Factors(
         *map(float, (level.timing, level.grace, level.heat / length**2, p.hot_documents)),
@@ -55,21 +55,32 @@ def link(
     has_changed = True
     for threshold in thresholds:
         if has_changed:
-            (asking,) = is_hopeful.nonzero()
-            vectors = profiles(groups.counts, groups.sizes, field.space)[0]
+            (asking,) = is_active.nonzero()
+            vectors = profiles(groups.counts, groups.sizes, candidates.space)[0]
             near = nearest(vectors.select(asking), vectors, width, p.candidates, p.postings, asking)
             hosts, fits = np.empty_like(asking), np.full(len(asking), -1.0)
-            heats = np.zeros(len(is_hopeful))
-            _ask(asking, *near, groups, vectors, field.bursts, sides, factors, heats, hosts, fits)
-            is_hopeful[asking] = fits >= p.hope * thresholds[-1]
-        (wishes,) = (fits > threshold).nonzero()
-        if has_changed := len(wishes) > 0:
-            wishes = wishes[(-fits[wishes]).argsort(kind="stable")]
-            moves = _stars(asking[wishes], hosts[wishes], groups.past > 1)
+            heats = np.zeros(len(is_active))
+            _choose_hosts(
+                asking,
+                *near,
+                groups,
+                vectors,
+                candidates.bursts,
+                sides,
+                factors,
+                heats,
+                hosts,
+                fits,
+            )
+            is_active[asking] = fits >= p.hope * thresholds[-1]
+        (requests,) = (fits > threshold).nonzero()
+        if has_changed := len(requests) > 0:
+            requests = requests[(-fits[requests]).argsort(kind="stable")]
+            moves = _stars(asking[requests], hosts[requests], groups.past > 1)
             if chains is not None:
                 sides = _of_the_largest(sides, groups.now, moves)
             groups, moved = groups.pooled(moves, width), moves[moved]
-            is_hopeful = np.bincount(moves, is_hopeful) > 0
+            is_active = np.bincount(moves, is_active) > 0
     return np.append(moved, -1)[members]
 
 
@@ -86,7 +97,7 @@ class _Factors(NamedTuple):
 
 
 @kernel
-def _ask(
+def _choose_hosts(
     asking: np.ndarray,
     found: np.ndarray,
     likeness: np.ndarray,
@@ -137,15 +148,15 @@ def _of_the_largest(values: np.ndarray, sizes: np.ndarray, moves: np.ndarray) ->
 
 
 def _stars(guests: np.ndarray, hosts: np.ndarray, is_old: np.ndarray) -> np.ndarray:
-    """Grant the wishes in order, and return where each group goes. No guest is also a host."""
+    """Make the joins in order, and return where each group goes. None both joins and is joined."""
     own = np.arange(len(is_old))
     hubs = own.copy()
-    _grant(guests, hosts, is_old, np.zeros(len(own), bool), np.zeros(len(own), bool), hubs)
+    _join_stars(guests, hosts, is_old, np.zeros(len(own), bool), np.zeros(len(own), bool), hubs)
     return ((hubs == own).cumsum() - 1)[hubs]
 
 
 @kernel
-def _grant(
+def _join_stars(
     guests: np.ndarray,
     hosts: np.ndarray,
     is_old: np.ndarray,
@@ -153,8 +164,8 @@ def _grant(
     has_old_guest: np.ndarray,
     hubs: np.ndarray,
 ) -> None:
-    for wish in range(len(guests)):
-        guest, host = guests[wish], hosts[wish]
+    for request in range(len(guests)):
+        guest, host = guests[request], hosts[request]
         if is_host[guest] or hubs[host] != host:
             continue
         # A new group is no bridge between two old ones that would not join by themselves.

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from topictide.matrices import unit_rows, with_values
 from topictide.text.corpus import SlotTerms
+from topictide.tracking.candidates import activity_of, candidates_of, nearest_remembered
 from topictide.tracking.evidence import Evidence, observe, places_of
-from topictide.tracking.field import activity_of, field_of, nearest_remembered
 from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import WORDS_PER_POST, Parameters
 from topictide.tracking.profiles import language_rarity, zipf_of
@@ -45,7 +45,7 @@ class Precedents:
         """Return the groups of each document's likest precedent, and the cosine of the two."""
         vectors = from_matrix(_unit_vectors(texts, p))
         places = places_of(self._keys, texts.features.keys)
-        shared = vectors.keeping(places[vectors.columns] >= 0)
+        shared = vectors.masked(places[vectors.columns] >= 0)
         queries = shared._replace(columns=places[shared.columns].astype(np.uint32))
         nobody = np.full(len(texts.corpus), -1)
         found, fits = nearest(queries, self._vectors, len(self._keys), 1, _POSTINGS, nobody)
@@ -92,8 +92,8 @@ def _by_the_state(
     else:
         activity = np.array([shares.get(id, 0.0) for id in groups["id"].tolist()])
         is_native = np.ones(len(evidence), bool)
-    field = field_of(groups, state.chains.counts, activity, evidence, p.chains, p)
-    choices = score_against_remembered(field, p)
+    candidates = candidates_of(groups, state.chains.counts, activity, evidence, p.chains, p)
+    choices = score_against_remembered(candidates, p)
     chains = np.append(groups["id"], -1)[choices.group]
     strands, homes, fits = _strands(state, evidence, chains, p)
     # The odds of a long document are overconfident, since its words are far from independent.

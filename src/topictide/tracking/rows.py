@@ -39,7 +39,7 @@ class Rows(NamedTuple):
         end = self.starts[-1]
         return Rows(self.starts, self.columns[:end], self.values[:end])
 
-    def keeping(self, keep: np.ndarray) -> "Rows":
+    def masked(self, keep: np.ndarray) -> "Rows":
         """Return every row with only the marked entries."""
         kept = np.flatnonzero(keep)
         return Rows(np.searchsorted(kept, self.starts), self.columns[kept], self.values[kept])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topictide.topics.kernels import kernel
-from topictide.tracking.field import Field, Groups
+from topictide.tracking.candidates import Candidates, Groups
 from topictide.tracking.neighbours import Index, inverted
 from topictide.tracking.parameters import SHORT_POST, WORDS_PER_POST, Parameters
 from topictide.tracking.profiles import language_rarity, zipf_of
@@ -19,17 +19,17 @@ class Choices(NamedTuple):
     score: np.ndarray  # the log odds of that group against none
 
 
-def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
-    """Give each document the best of the groups that `members` makes of the field's rows."""
-    groups, n_old = field.pooled(members), len(field.recalled)
-    documents = field.rows.counts.select(np.arange(n_old, len(members)))
-    wanted = documents.used(len(field.features))
+def score(candidates: Candidates, members: np.ndarray, p: Parameters) -> Choices:
+    """Give each document the best of the groups that `members` makes of the candidates."""
+    groups, n_old = candidates.pooled(members), len(candidates.recalled)
+    documents = candidates.rows.counts.select(np.arange(n_old, len(members)))
+    wanted = documents.used(len(candidates.features))
     groups = groups._replace(
-        counts=groups.counts.keeping(wanted[groups.counts.columns] & (groups.counts.values > 1))
+        counts=groups.counts.masked(wanted[groups.counts.columns] & (groups.counts.values > 1))
     )
-    shares, lifts = _shares_and_lifts(field, groups, p)
-    worth = np.where(field.features["is_meaning"], p.meaning_score, 1)
-    weights = language_rarity(field.features, p) ** p.score_power
+    shares, lifts = _shares_and_lifts(candidates, groups, p)
+    worth = np.where(candidates.features["is_meaning"], p.meaning_score, 1)
+    weights = language_rarity(candidates.features, p) ** p.score_power
     weights *= worth
     own_to_it = lifts / (lifts + p.anchor_lift)
     anchors = shares * own_to_it**2 * worth[groups.counts.columns]
@@ -37,7 +37,9 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     hits *= weights[groups.counts.columns] * (lifts > 1)
     hits = groups.counts._replace(values=hits.astype(np.float32))
     index = inverted(hits, wanted, p.postings)
-    priors = p.prior_weight * np.log((groups.now + groups.expected + 0.5) / field.evidence.size)
+    priors = p.prior_weight * np.log(
+        (groups.now + groups.expected + 0.5) / candidates.evidence.size
+    )
     priors -= p.doubt / (groups.sizes + 2)
     least_anchors = p.anchor_share * np.maximum(documents.lengths / SHORT_POST, 1) ** p.anchor_power
     misses = (weights * p.miss).astype(float)
@@ -49,24 +51,26 @@ def score(field: Field, members: np.ndarray, p: Parameters) -> Choices:
     return choices
 
 
-def score_against_remembered(field: Field, p: Parameters) -> Choices:
+def score_against_remembered(candidates: Candidates, p: Parameters) -> Choices:
     """Give each document the best of the recalled groups, whatever the other documents are."""
-    members = np.append(np.arange(len(field.recalled)), np.full(len(field.evidence), -1))
-    return score(field, members, p)
+    members = np.append(np.arange(len(candidates.recalled)), np.full(len(candidates.evidence), -1))
+    return score(candidates, members, p)
 
 
-def _shares_and_lifts(field: Field, groups: Groups, p: Parameters) -> tuple[np.ndarray, np.ndarray]:
+def _shares_and_lifts(
+    candidates: Candidates, groups: Groups, p: Parameters
+) -> tuple[np.ndarray, np.ndarray]:
     """Per entry: the share of the group with the feature, and that over its share elsewhere."""
-    counts, length = groups.counts, field.evidence.length
+    counts, length = groups.counts, candidates.evidence.length
     sizes = np.repeat(groups.sizes, counts.lengths)
     # Less one, so that a document does not vouch for itself.
     shares = (counts.values - 1) / (sizes + p.smoothing * length**p.smoothing_power)
     # The stream starts with some documents of the language, or its first story could not stand out.
-    zipf = zipf_of(field.features, p)
+    zipf = zipf_of(candidates.features, p)
     in_language = p.prior_documents * WORDS_PER_POST * length * 10.0 ** (zipf - 9)
-    everywhere = field.features["chosen"] + in_language + 1
+    everywhere = candidates.features["chosen"] + in_language + 1
     elsewhere = np.maximum(everywhere[counts.columns] - counts.values, 1)
-    return shares, shares * (field.evidence.total - sizes + p.prior_documents) / elsewhere
+    return shares, shares * (candidates.evidence.total - sizes + p.prior_documents) / elsewhere
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from topictide.tracking.candidates import Candidates, recall, totals
 from topictide.tracking.evidence import Evidence
-from topictide.tracking.field import Field, recall, totals
 from topictide.tracking.identity import inherited_ids, plurality, renamed
 from topictide.tracking.linkage import gather
 from topictide.tracking.parameters import Parameters
@@ -22,16 +22,21 @@ def find_strands(
 
     New strands have unused numbers.
     """
-    field = recall(state.strands, evidence, state.clock, p.strands, p)
-    n_old, n_rows = len(field.recalled), len(field.rows.now)
-    members = gather(field, p, np.append(renamed(field.recalled["chain"], merges), chains))
-    own = _without_loners(field, members, members[n_old:], p)
+    candidates = recall(state.strands, evidence, state.clock, p.strands, p)
+    n_old, n_rows = len(candidates.recalled), len(candidates.rows.now)
+    members = gather(
+        candidates, p, np.append(renamed(candidates.recalled["chain"], merges), chains)
+    )
+    own = _without_loners(candidates, members, members[n_old:], p)
     homes = home_chains(own, chains, p)
     # A document at the edge of a strand would rather leave it than its chain.
-    weighed = field.pooled(members).counts, field.rows.counts.select(np.arange(n_old, n_rows))
-    is_edge = closeness(*weighed, members[n_old:], field.space.weights) < p.follow
-    own = _without_loners(field, members, np.where(is_edge & (homes != chains), -1, own), p)
-    ids = inherited_ids(field.recalled, members[:n_old], n_rows, 1.0)
+    weighed = (
+        candidates.pooled(members).counts,
+        candidates.rows.counts.select(np.arange(n_old, n_rows)),
+    )
+    is_edge = closeness(*weighed, members[n_old:], candidates.space.weights) < p.follow
+    own = _without_loners(candidates, members, np.where(is_edge & (homes != chains), -1, own), p)
+    ids = inherited_ids(candidates.recalled, members[:n_old], n_rows, 1.0)
     new = np.flatnonzero(ids[:-1] < 0)
     ids[new] = state.strands.next_id + np.arange(len(new))
     return ids[own], homes
@@ -44,9 +49,11 @@ def home_chains(strands: np.ndarray, chains: np.ndarray, p: Parameters) -> np.nd
 
 
 def _without_loners(
-    field: Field, members: np.ndarray, own: np.ndarray, p: Parameters
+    candidates: Candidates, members: np.ndarray, own: np.ndarray, p: Parameters
 ) -> np.ndarray:
     """A document alone is no strand, unless it has many copies."""
-    documents = totals(own, None, len(members)) + totals(members, field.rows.past, len(members))
-    posts = totals(own, field.evidence.copies, len(members))
+    documents = totals(own, None, len(members)) + totals(
+        members, candidates.rows.past, len(members)
+    )
+    posts = totals(own, candidates.evidence.copies, len(members))
     return np.where(((documents > 1) | (posts >= p.viral_copies))[own], own, -1)

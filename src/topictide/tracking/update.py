@@ -5,9 +5,9 @@ import dataclasses
 import numpy as np
 
 from topictide.tracking import rows
+from topictide.tracking.candidates import activity_of, totals
 from topictide.tracking.decide import Decision
 from topictide.tracking.evidence import Evidence
-from topictide.tracking.field import activity_of, totals
 from topictide.tracking.identity import renamed
 from topictide.tracking.parameters import Level, Parameters
 from topictide.tracking.profiles import profiles, space_of
@@ -110,7 +110,7 @@ def _within_limit(state: TrackerState, p: Parameters) -> TrackerState:
     keep = np.zeros(len(state.features), bool)
     keep[np.argsort(state.features["found"], kind="stable")[-(p.max_features * 3 // 4) :]] = True
     strands, chains = (
-        dataclasses.replace(m, counts=m.counts.keeping(keep[m.counts.columns]).narrowed(keep))
+        dataclasses.replace(m, counts=m.counts.masked(keep[m.counts.columns]).narrowed(keep))
         for m in (state.strands, state.chains)
     )
     return dataclasses.replace(state, features=state.features[keep], strands=strands, chains=chains)

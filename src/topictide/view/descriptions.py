@@ -45,20 +45,23 @@ def describe_again(session: Session, undescribed: Undescribed) -> Described:
     # Rarity in the language, since that in the stream as it was in each slot is not stored.
     zipf = slot.features.zipf[slot.features.stem_of_term].astype(float)
     vectors = Vectors(slot, _COMMONEST - zipf.clip(_RAREST, _COMMONEST - 0.5))
-    told, typicality = describe_chains(vectors, Lines(posts), groups, on_one_page=False)
+    described, typicality = describe_chains(vectors, Lines(posts), groups, on_one_page=False)
     scores = typicality[document_of_post]
-    typical = [[posts.ids[post] for post in own] for own in told.typical]
+    typical = [[posts.ids[post] for post in own] for own in described.typical]
     media = (
         most_shared(c, group_of_post, scores, len(places)) for c in (posts.links, posts.images)
     )
-    examples, keywords = [ids[0] for ids in typical], map(to_json, told.keywords)
-    columns = keywords, told.headlines, examples, map(to_json, typical), *media
-    terms, weights = vectors.vocabulary[told.top_terms.indices], told.top_terms.data.tolist()
+    examples, keywords = [ids[0] for ids in typical], map(to_json, described.keywords)
+    columns = keywords, described.headlines, examples, map(to_json, typical), *media
+    terms, weights = (
+        vectors.vocabulary[described.top_terms.indices],
+        described.top_terms.data.tolist(),
+    )
     return Described(
         [(*words, *row) for words, row in zip(zip(*columns, strict=True), places, strict=True)],
         [
             (terms[entry], weights[entry], *row)
-            for row, edges in zip(places, pairwise(told.top_terms.indptr), strict=True)
+            for row, edges in zip(places, pairwise(described.top_terms.indptr), strict=True)
             for entry in range(*edges)
         ],
         list(zip(scores.round(4).tolist(), posts.keys, (part for _, part in rows), strict=True)),

@@ -82,13 +82,13 @@ def _says_nothing_new(sample: Sample, bursts: bool) -> bool:
     usual = max(sample.texts, key=lambda text: text.copies)
     if 2 * usual.copies <= len(sample.authors):
         return False
-    is_short = sum(word.is_telling for word in usual.words) < _WORDS_OF_A_PLEASANTRY
+    is_short = sum(word.is_content for word in usual.words) < _WORDS_OF_A_PLEASANTRY
     return is_short or (len(usual.days) >= 2 * _REGULAR and not bursts)
 
 
 def _is_of_a_unit(texts: list[Text]) -> bool:
     """All that its posts share is what their figures are counted in: "pct", "mln"."""
-    pairs = [pair for text in texts for pair in pairwise(text.words) if pair[1].is_telling]
+    pairs = [pair for text in texts for pair in pairwise(text.words) if pair[1].is_content]
     if len(texts) < _TEXTS_OF_A_MAILING or not pairs:
         return False
     ((key, uses),) = Counter(word.key for _, word in pairs).most_common(1)
@@ -101,7 +101,7 @@ def _is_a_column(texts: list[Text], is_titles: bool) -> bool:
     """Most begin with one word, and it is set apart, as in "Factbox:", or heads a title."""
     # A notice counts for each day that it is sent out again.
     openings = [text.words[:2] for text in texts for _ in text.days if len(text.words) > 1]
-    heads = Counter(a.key for a, b in openings if a.is_telling and (is_titles or not b.key))
+    heads = Counter(a.key for a, b in openings if a.is_content and (is_titles or not b.key))
     return max(heads.values(), default=0) >= max(_HEADED * len(openings), _TEXTS_OF_A_MAILING)
 
 
@@ -136,7 +136,7 @@ def _is_form(texts: list[Text], bursts: bool, is_crowd: bool, stream: Stream) ->
     if len(texts) < FEWEST_POSTS:
         return False
     # Without capitals, a name can't be told from a form.
-    if all(word.spelling.islower() for text in texts for word in text.words if word.is_telling):
+    if all(word.spelling.islower() for text in texts for word in text.words if word.is_content):
         return False
     sentences = [text for text in texts if not is_titled(text.words)]
     is_titles = len(sentences) <= (1 - _TITLED) * len(texts) and stream.has_sentences

@@ -8,7 +8,7 @@ from topictide.view import news
 from topictide.view.grouping import Grouping
 from topictide.view.members import Touched, differing
 from topictide.view.reader import View
-from topictide.view.rivals import family, told_apart
+from topictide.view.unique_labels import family, unique_labels
 
 _COLUMNS = ("story", "slot", "posts", "texts", "authors", "rank", "event")
 
@@ -82,7 +82,7 @@ def _relabel(view: View, families: Iterable[str]) -> set[int]:
     columns, given = "story label name extras posts peak_slot", view.given_names
     rows = view.session.tables.read("stories", columns, family=[*families])
     unnamed = rows.filter(~pl.col("story").is_in(given))
-    labels = told_apart(view, unnamed.rename({"story": "id"}), given.values()) | given
+    labels = unique_labels(view, unnamed.rename({"story": "id"}), given.values()) | given
     new = {id: labels[id] for id, label in rows["story", "label"].rows() if label != labels[id]}
     view.session.view.update("stories", pl.DataFrame({"story": [*new], "label": [*new.values()]}))
     return set(new)

@@ -8,7 +8,7 @@ from topictide.view import kinds, naming
 from topictide.view.labels import name_of
 from topictide.view.labels.reading import story_samples, weighed
 from topictide.view.reader import View
-from topictide.view.rivals import family
+from topictide.view.unique_labels import family
 
 _AT_ONCE = 1_000  # stories whose posts are in memory
 

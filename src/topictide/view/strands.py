@@ -4,7 +4,7 @@ import polars as pl
 
 from topictide.view.members import Touched
 from topictide.view.reader import View
-from topictide.view.rivals import told_apart
+from topictide.view.unique_labels import unique_labels
 
 _MOST = 0.5  # of a story's posts
 _AT_ONCE = 2_000  # strands whose posts are in memory
@@ -91,6 +91,6 @@ def _relabel(view: View, stories: list[int] | None) -> None:
         ),
         reserved=pl.when(is_part).then("label_of_story"),
     )
-    labels = told_apart(view, rows.rename({"strand": "id", "story": "scope"}))
+    labels = unique_labels(view, rows.rename({"strand": "id", "story": "scope"}))
     new = {id: labels[id] for id, label in rows["strand", "label"].rows() if label != labels[id]}
     view.session.view.update("strands", pl.DataFrame({"strand": [*new], "label": [*new.values()]}))

@@ -16,7 +16,7 @@ import topictide
 from tests import invented
 from tests.pipeline.cluster.conftest import wait_until
 from topictide import tracking
-from topictide.pipeline import crew, windows
+from topictide.pipeline import windows, workers
 from topictide.pipeline.cluster import remote
 from topictide.pipeline.cluster.connection import Connection
 from topictide.pipeline.cluster.partitions import OnWorkers
@@ -62,7 +62,7 @@ def test_few_windows_are_in_flight(dask, posts, monkeypatch):
         read_when_tracking.append(len(read))
         return track_slot(*args, **options)
 
-    monkeypatch.setattr(crew, "_FULL_SLOT", 1)
+    monkeypatch.setattr(workers, "_FULL_SLOT", 1)
     monkeypatch.setattr(windows, "_BATCH_SLOTS", 1)
     monkeypatch.setattr(windows, "_windows", counted_windows)
     monkeypatch.setattr(tracking, "track_slot", counted_track_slot)
@@ -162,7 +162,7 @@ def test_a_run_that_lost_its_scheduler_is_finished_without_it(
 ):
     dask, out = without_workers, tmp_path / "run.tide"
     dask.add_worker()
-    monkeypatch.setattr(crew, "_FULL_SLOT", 1)
+    monkeypatch.setattr(workers, "_FULL_SLOT", 1)
     track_slot = tracking.track_slot
 
     def kill_scheduler(*args, **options):

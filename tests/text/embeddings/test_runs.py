@@ -14,7 +14,7 @@ from tests.compare import assert_same_results
 from topictide import TopictideError, text
 from topictide.cli import progress
 from topictide.pipeline import windows
-from topictide.pipeline.crew import crew_for
+from topictide.pipeline.workers import executors_for
 from topictide.settings import SettingError, Settings
 from topictide.store.posts import BEGINNING, END
 from topictide.text.embeddings import loading
@@ -60,9 +60,9 @@ def test_pieces_and_workers_change_no_vector(model, monkeypatch):
 
 @slow
 def test_slots_come_with_their_vectors_fitted_or_not(run):
-    with run._database.reading() as session, crew_for(run.settings, 2) as crew:
-        counted = list(windows.counted_slots(session, run.settings, BEGINNING, END, crew))
-        fitted = list(windows.fitted_slots(session, run.settings, BEGINNING, crew))
+    with run._database.reading() as session, executors_for(run.settings, 2) as executors:
+        counted = list(windows.counted_slots(session, run.settings, BEGINNING, END, executors))
+        fitted = list(windows.fitted_slots(session, run.settings, BEGINNING, executors))
     assert len(counted) == 3
     for (posts, terms), slot in zip(counted, fitted, strict=True):
         expected = text.embed(text.document_texts(posts, terms), run.settings)

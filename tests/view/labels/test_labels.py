@@ -12,7 +12,7 @@ from topictide import text
 from topictide.store.samples import Opening
 from topictide.text.stopwords import is_always_stopword
 from topictide.view.labels import name_of, samples
-from topictide.view.rivals import told_apart
+from topictide.view.unique_labels import unique_labels
 
 ASIDES = "today again tonight now soon yesterday reportedly finally suddenly still once twice"
 
@@ -98,7 +98,7 @@ def test_namesakes_are_told_apart(planted):
     rows = pl.DataFrame({"id": [3, 5, 7, 9], "posts": [8, 2, 9, 2], "name": "Floods"})
     rows = rows.with_columns(extras=["Elmford"], peak_slot=planted.slots()["slot"].first())
     with planted._view() as stories:
-        labels = told_apart(stories, rows, ["floods"])
+        labels = unique_labels(stories, rows, ["floods"])
     assert labels == {
         7: "Floods (Elmford)",
         3: "Floods (2021-03-01)",

@@ -19,7 +19,7 @@ def split(corpus: Corpus) -> tuple[Corpus, Corpus]:
     # Not the run's seed: runs that differ in it are scored on the same texts.
     chosen = np.sort(np.random.default_rng(0).choice(scorable, size, replace=False))
     training = corpus.select(np.flatnonzero(~np.isin(copy_of, chosen)))
-    training = training.keeping(np.ones(len(training.tokens), bool))
+    training = training.masked(np.ones(len(training.tokens), bool))
     return training, over(training.vocabulary, different.select(chosen))
 
 

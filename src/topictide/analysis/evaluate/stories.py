@@ -50,7 +50,7 @@ def _stability(stories: Stories, members: dict[int, list[int]]) -> list[Figure]:
         leaders = other.edits.merged_into()
         chains = other.texts.groups("chain")
         found = {post: leaders.get(chain, chain) for post, chain in chains if chain}
-        kept = {id: session.texts.namesakes(other.texts, keys) for id, keys in members.items()}
+        kept = {id: session.texts.same_posts(other.texts, keys) for id, keys in members.items()}
     sizes, figures = Counter(found.values()), []
     for story, keys in kept.items():
         shared = Counter(found[key] for key in keys.values() if key in found)

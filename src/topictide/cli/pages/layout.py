@@ -91,7 +91,7 @@ def justified(out: Terminal, lead: str, label: str, tail: Text, right: Text) -> 
     out.print(Text.assemble(lead, name, tail, gap, right), soft_wrap=True)
 
 
-def masthead(out: Terminal, header: Header) -> None:
+def run_heading(out: Terminal, header: Header) -> None:
     slots, settings = header.slots, header.settings
     size = f"{counted(header.posts, 'post')}, {counted(header.stories, 'story', 'stories')}"
     out.say(f"{header.name}: {size}", "bold")

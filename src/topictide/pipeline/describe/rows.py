@@ -58,11 +58,11 @@ def slot_rows(
     chains = _Groups(tracked.chain_of_document, slot)
     strands = _Groups(tracked.strand_of_document, slot)
     vectors, lines = Vectors(slot, tracked.rarity), Lines(posts)
-    told, typicality = describe_chains(vectors, lines, chains.of_document)
+    described, typicality = describe_chains(vectors, lines, chains.of_document)
     authors: dict[str | None, int] = {None: -1, "": -1}
     author_of_post = np.array([authors.setdefault(name, len(authors)) for name in posts.authors])
     preference = typicality[slot.document_of_post]
-    preference[[typical[0] for typical in told.typical]] = np.inf
+    preference[[typical[0] for typical in described.typical]] = np.inf
 
     def counts(level: str, groups: _Groups, events: dict[int, str]) -> Columns:
         return {
@@ -88,18 +88,20 @@ def slot_rows(
         | {
             "rank": (np.argsort(np.argsort(-chains.posts, kind="stable")) + 1).tolist(),
             "share": (chains.posts / len(posts)).tolist(),
-            "keywords": told.keywords,
-            "headline": told.headlines,
-            "example_id": [posts.ids[typical[0]] for typical in told.typical],
-            "typical_ids": [[posts.ids[place] for place in typical] for typical in told.typical],
+            "keywords": described.keywords,
+            "headline": described.headlines,
+            "example_id": [posts.ids[typical[0]] for typical in described.typical],
+            "typical_ids": [
+                [posts.ids[place] for place in typical] for typical in described.typical
+            ],
             "link": most_shared(posts.links, chains.of_post, preference, len(chains)),
             "image": most_shared(posts.images, chains.of_post, preference, len(chains)),
         }
         | _sentiment_shares(slot, chains),
         "terms": {
-            "chain": np.repeat(chains.ids, np.diff(told.top_terms.indptr)).tolist(),
-            "term": vectors.vocabulary[told.top_terms.indices].tolist(),
-            "weight": told.top_terms.data.tolist(),
+            "chain": np.repeat(chains.ids, np.diff(described.top_terms.indptr)).tolist(),
+            "term": vectors.vocabulary[described.top_terms.indices].tolist(),
+            "weight": described.top_terms.data.tolist(),
         },
         "strand_timeline": counts("strand", strands, tracked.strand_events)
         | _strands_in_chains(posts, vectors, lines, strands, chains),
@@ -127,16 +129,18 @@ def _strands_in_chains(
     parts = np.flatnonzero(strands.posts < chains.posts[chain_of_strand])
     part_of_strand = np.full(len(strands) + 1, -1)
     part_of_strand[parts] = np.arange(len(parts))
-    told = describe_strands(vectors, lines, part_of_strand[strands.of_document], chains.of_document)
+    described = describe_strands(
+        vectors, lines, part_of_strand[strands.of_document], chains.of_document
+    )
 
     def per_strand(values: list[Any]) -> list[Any]:
         return list(map([*values, None].__getitem__, part_of_strand[:-1].tolist()))
 
     return {
         "chain": chains.ids[chain_of_strand].tolist(),
-        "keywords": per_strand(told.keywords),
-        "headline": per_strand(told.headlines),
-        "example_id": per_strand([posts.ids[post] for (post,) in told.typical]),
+        "keywords": per_strand(described.keywords),
+        "headline": per_strand(described.headlines),
+        "example_id": per_strand([posts.ids[post] for (post,) in described.typical]),
     }
 
 

@@ -20,9 +20,9 @@ _NO_ID = MISSING_WORDS | {"N/A", "None", "null", "-"}
 class IdColumn:
     """The ids of one input."""
 
-    def __init__(self, source: str, quiet: bool = False) -> None:
+    def __init__(self, source: str) -> None:
         self._source = source
-        self._warned = quiet
+        self._warned = False
         self._zeroed = False
         # Digests packed end to end take 8 bytes a post, where a set would take 80.
         self._seen: defaultdict[bytes, bytearray] = defaultdict(bytearray)

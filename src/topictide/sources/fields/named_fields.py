@@ -36,8 +36,6 @@ class NamedFields:
         if columns.joined:
             self._get["text"] = partial(_join_texts, columns.joined)
         self._options = options
-        named = columns.joined or columns.named["title"] or columns.named["author"]
-        self.is_new = bool(choice or named)  # the first release read such records otherwise
 
     def post(self, fields: Fields, read_id: _ToText, read_text: _ToText) -> Post:
         """The post without its time."""

@@ -67,5 +67,4 @@ def messenger(record: Fields) -> Findings:
 def _message(found: Found, is_notice: bool) -> Findings:
     if is_notice or not found.post.text.strip():
         return [not_a_post("a notice" if is_notice else "media without text")]
-    found.was_plain = True
     return [found]

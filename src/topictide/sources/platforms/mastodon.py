@@ -67,7 +67,6 @@ def status(record: Fields) -> Findings | None:
     post.links = distinct(*content.links, first_of(card, "url"))
     post.images = distinct(*pictures) or distinct(first_of(card, "image"))
     post.repost_of = first_of(original, "uri", "id") or None
-    post.formerly = (Post(first_of(record, "id", "uri"), 0, post.text),)
     post.alias = first_of(record, "id") if uri else ""
     is_private = _is_private(record) or _is_private(original)
     return [Found(post, record.get("created_at"), record, is_private)]

@@ -134,8 +134,7 @@ def _tweet(item: Fields, included: dict[tuple[str, str], Fields]) -> Found | str
     time = item.get("created_at") or ((int(post.id) >> 22) + _FIRST_MS if is_timed else None)
     _first_version(post, None if retweeted else _versions(item))
     fields = {**item, "author": author} if author else item
-    was_plain = not _POST_KEYS.isdisjoint(item)
-    return Found(post, time, fields, is_private=_is_protected(author), was_plain=was_plain)
+    return Found(post, time, fields, is_private=_is_protected(author))
 
 
 def _versions(item: Fields) -> object:
@@ -190,5 +189,4 @@ def _decoded(text: str) -> Any:
 def _first_version(post: Post, versions: object) -> None:
     """Each edit gets a new id. The first stands for them all."""
     if versions and len(ids := as_list(versions, ())) > 1:
-        post.formerly = tuple(Post(id, 0, post.text, platform="twitter") for id in (post.id, *ids))
         post.id = ids[0]

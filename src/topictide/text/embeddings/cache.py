@@ -34,7 +34,7 @@ class Embedder:
         self._done = self._asked = 0
 
     @contextmanager
-    def telling(self, progress: Progress) -> Iterator[None]:
+    def reporting(self, progress: Progress) -> Iterator[None]:
         self._progress, self._done, self._asked = progress, 0, 0
         try:
             yield

@@ -12,9 +12,9 @@ from topictide.matrices import group_sums, top_columns
 from topictide.text.corpus import SlotTerms
 from topictide.topics.window import WindowFit
 from topictide.tracking import SlotChains, TrackerState, parameters_for
+from topictide.tracking.candidates import candidates_of
 from topictide.tracking.decide import Decision, decide
 from topictide.tracking.evidence import observe, places_of
-from topictide.tracking.field import field_of
 from topictide.tracking.hindsight import baum_welch, emissions
 from topictide.tracking.hindsight.baum_welch import Score
 from topictide.tracking.hindsight.numbering import Numbering
@@ -108,7 +108,9 @@ class Reviser:
         groups["documents"] = self._sizes[candidates]
         counts = _over(evidence.features["key"], self._counts[candidates], self._keys)
         activity = np.bincount(places, np.concatenate(weights)) / len(evidence)
-        field = field_of(groups, from_matrix(counts), activity, evidence, self._p.chains, self._p)
+        field = candidates_of(
+            groups, from_matrix(counts), activity, evidence, self._p.chains, self._p
+        )
         chosen = np.append(candidates, -1)[score_against_remembered(field, self._p).group]
         # A stray post or two must not make a story start early or linger.
         ids, sizes = np.unique(chosen, return_counts=True)

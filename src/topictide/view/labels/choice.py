@@ -9,9 +9,9 @@ from topictide.view.labels.phrases import SIGNS_OF_ENGLISH, Keywords, Phrase, Ph
 from topictide.view.labels.samples import Sample
 from topictide.view.labels.spelling import Spelling, joined
 
-_MOST_TELLING = 5  # words of a label
+_MOST_CONTENT_WORDS = 5  # words of a label
 _CONSIDERED = 8  # phrases
-# The share of the first phrase's merit that a second needs, by the first's telling words.
+# The share of the first phrase's merit that a second needs, by the first's content words.
 _WORTH_ADDING = {1: 0.3, 2: 0.4, 3: 0.55}
 _COMPLEMENT = 0.48  # times as much is asked of a name beside a matter, or a matter beside a name
 _NEARLY = 0.6  # of the best phrase's merit
@@ -25,7 +25,7 @@ _EXTRAS = 2
 class Name(NamedTuple):
     label: str
     extras: list[str]  # more that could be said, the best first
-    stems: frozenset[str] = frozenset()  # of the label's telling words
+    stems: frozenset[str] = frozenset()  # of the label's content words
 
 
 class _Part:
@@ -47,8 +47,8 @@ class _Part:
         # Only within a sentence does a capital mean a name.
         if not self._spelling.is_sure(self.phrase.starts, self.phrase.length):
             return False
-        telling = (word for word in self.words if len(word) > 3 or word in self.words[:1])
-        return not any(word.islower() for word in telling) and not self.words[-1].islower()
+        content = (word for word in self.words if len(word) > 3 or word in self.words[:1])
+        return not any(word.islower() for word in content) and not self.words[-1].islower()
 
     @property
     def is_matter(self) -> bool:
@@ -71,7 +71,7 @@ def name_of(sample: Sample | None, keywords: Keywords) -> Name:
 
     def second_to(first: _Part, others: list[_Part]) -> list[_Part]:
         # Most are too weak for any claim, and need not be spelled.
-        least = _WORTH_ADDING.get(len(first.phrase.telling), 1) * _COMPLEMENT
+        least = _WORTH_ADDING.get(len(first.phrase.content), 1) * _COMPLEMENT
         hopeful = (other for other in others if other.phrase.merit / least >= phrases[0].merit)
         claims = {other: _claim(first, other) for other in hopeful}
         best = max(claims, key=claims.__getitem__, default=None)
@@ -90,7 +90,7 @@ def name_of(sample: Sample | None, keywords: Keywords) -> Name:
     if len(said) == 1 and _says_little(first):
         said = _with_its_matter(first, others, phrases, part)
     label = _composed(said, is_english=not SIGNS_OF_ENGLISH.isdisjoint(spelling.places))
-    stems = said[0].phrase.telling | said[-1].phrase.telling
+    stems = said[0].phrase.content | said[-1].phrase.content
     for other in others:
         if len(said) < _EXTRAS + 2 and not any(_repeats(other.phrase, one) for one in said):
             said.append(other)
@@ -111,14 +111,14 @@ def _with_its_matter(
     other = next((one for one in others if len(one.phrase.starts) >= fewest), None)
     if other is None:
         return [word]
-    both = word.phrase.telling | other.phrase.telling
-    joint = min((p for p in phrases if p.telling == both), key=lambda p: p.length, default=None)
+    both = word.phrase.content | other.phrase.content
+    joint = min((p for p in phrases if p.content == both), key=lambda p: p.length, default=None)
     return [part(joint)] if joint else [word, other]
 
 
 def _extends(longer: Phrase, best: Phrase) -> bool:
     """Prefer "Ebola outbreak" to "Ebola", if it is nearly as good."""
-    if not longer.telling > best.telling or longer.is_narrower:
+    if not longer.content > best.content or longer.is_narrower:
         return False
     is_attested = len(longer.starts) >= _ATTESTED * len(best.starts)
     return is_attested and longer.merit >= _NEARLY * best.merit
@@ -126,24 +126,27 @@ def _extends(longer: Phrase, best: Phrase) -> bool:
 
 def _repeats(phrase: Phrase, said: _Part) -> bool:
     """As "VoteSNP" repeats "SNP", "Scottish" "Scotland", and "NZ" "New Zealand"."""
-    if not phrase.telling.isdisjoint(said.phrase.telling):
+    if not phrase.content.isdisjoint(said.phrase.content):
         return True
-    for word in phrase.telling:
-        for other in said.phrase.telling:
+    for word in phrase.content:
+        for other in said.phrase.content:
             short, long = (word, other) if len(word) <= len(other) else (other, word)
             if short[:_ROOT] == long[:_ROOT] or (len(short) > 2 and short in long):
                 return True
         if 1 < len(word) <= said.phrase.length and word in said.initials:
             return True
     # Without "flu", "bird" would be a riddle.
-    return phrase.companion in said.phrase.telling
+    return phrase.companion in said.phrase.content
 
 
 def _claim(first: _Part, second: _Part) -> float:
     """A second phrase is added if this reaches the best one's merit."""
-    if len(first.phrase.telling | second.phrase.telling) > _MOST_TELLING or second.phrase.is_tag:
+    if (
+        len(first.phrase.content | second.phrase.content) > _MOST_CONTENT_WORDS
+        or second.phrase.is_tag
+    ):
         return 0
-    least = _WORTH_ADDING.get(len(first.phrase.telling), 1)
+    least = _WORTH_ADDING.get(len(first.phrase.content), 1)
     if _is_kicker(first, second) or _is_kicker(second, first):
         least *= _COMPLEMENT
     return second.phrase.merit / least / (1 + second.phrase.is_vague)

@@ -35,7 +35,7 @@ Keywords = list[tuple[str, str, float]]  # term, stem and weight, the heaviest f
 
 class Phrase(NamedTuple):
     merit: float
-    telling: frozenset[str]
+    content: frozenset[str]
     starts: list[int]
     length: int
     reach: float  # uses of its rarest word for each text
@@ -73,7 +73,7 @@ class Phrases:
         uses = Counter(
             word.key
             for place, word in enumerate(self._spelling.words)
-            if not word.is_telling
+            if not word.is_content
             and word.spelling.isupper()
             and len(word.key) > 1
             and word.key.isalpha()
@@ -95,7 +95,7 @@ class Phrases:
             and (phrase := self._judged(keys, starts))
         ]
         phrases.sort(key=lambda phrase: -phrase.merit)
-        leading = (phrase for phrase in phrases if not phrase.telling.isdisjoint(self._seeds[:2]))
+        leading = (phrase for phrase in phrases if not phrase.content.isdisjoint(self._seeds[:2]))
         first = next(leading, None)
         if first is None:
             return []
@@ -135,28 +135,28 @@ class Phrases:
         length, uses, weights = len(phrase), len(starts), self._weights
         row, places = self._spelling.words, self._places
         words = row[starts[0] : starts[0] + length]
-        telling: list[str] = []
+        content: list[str] = []
         merit, rarest = 0.0, 0
         for word in words:
-            if (key := word.key) in telling:
+            if (key := word.key) in content:
                 # "Bora Bora" may say a word twice.
-                if (word.is_telling or key in weights) and not (
+                if (word.is_content or key in weights) and not (
                     length == 2 and self._is_name(*phrase)
                 ):
                     return None
-            elif word.is_telling or key in weights:
-                telling.append(key)
+            elif word.is_content or key in weights:
+                content.append(key)
                 all_uses = len(places[key])
                 rarest = all_uses if all_uses < rarest or not rarest else rarest
                 merit += (
                     weights.get(key, 0) * (uses / all_uses if uses < all_uses else 1) ** _COVERAGE
                 )
-        if len(telling) > 3:
-            merit *= _PER_LONG_WORD ** (len(telling) - 3)
+        if len(content) > 3:
+            merit *= _PER_LONG_WORD ** (len(content) - 3)
         open_ends = followed = verbs = 0
         for start in starts:
             end = row[start + length]
-            open_ends += end.is_telling
+            open_ends += end.is_content
             followed += end.key != ""
             verbs += row[start + length - 1].is_verb
         if length > 1:
@@ -178,7 +178,7 @@ class Phrases:
         reach = rarest / self._n_texts
         return Phrase(
             merit,
-            frozenset(telling),
+            frozenset(content),
             starts,
             length,
             reach,

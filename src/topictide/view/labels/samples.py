@@ -29,7 +29,7 @@ _TOKEN = rf"[0-9]+(?:[.,][0-9]+)+|{_WORD}|\S"
 class Word(NamedTuple):
     spelling: str
     key: str  # the stem; a hyphen or a number itself; "" for any other sign
-    is_telling: bool  # neither a function word nor a number
+    is_content: bool  # neither a function word nor a number
     is_tag: bool = False
     is_verb: bool = False
     zipf: float = 0.0  # how common its stem is in the language
@@ -49,8 +49,8 @@ class Sample(NamedTuple):
 
 def is_titled(words: list[Word]) -> bool:
     """Say if a text gives nearly every word a capital, so that its case shows no names."""
-    telling = [word.spelling for word in words if word.is_telling]
-    return len(telling) - sum(map(str.islower, telling)) >= _CAPITALS_OF_A_TITLE * len(telling)
+    content = [word.spelling for word in words if word.is_content]
+    return len(content) - sum(map(str.islower, content)) >= _CAPITALS_OF_A_TITLE * len(content)
 
 
 def samples(openings: Iterable[tuple[int, Opening]]) -> dict[int, Sample]:
@@ -65,7 +65,7 @@ def samples(openings: Iterable[tuple[int, Opening]]) -> dict[int, Sample]:
     for group, own in chosen.items():
         texts: dict[tuple[str, ...], Text] = {}
         for post in own:
-            wording = tuple([word.key for word in words[post.text] if word.is_telling])
+            wording = tuple([word.key for word in words[post.text] if word.is_content])
             if not (text := texts.get(wording)):
                 text = texts[wording] = Text(words[post.text], 0, set())
             text.copies += 1
@@ -100,12 +100,12 @@ def _words(texts: list[str]) -> list[list[Word]]:
 
 def _as_words(spellings: pl.Series) -> Iterator[Word]:
     terms = to_terms(spellings)
-    is_telling = (terms != "").to_numpy() & ~is_always_stopword(terms)
+    is_content = (terms != "").to_numpy() & ~is_always_stopword(terms)
     its_stems = stems(terms)
-    facts = (is_telling.tolist(), is_english_verb(terms).tolist(), zipf_of(its_stems).tolist())
-    for token, stem, telling, is_verb, zipf in zip(spellings, its_stems, *facts, strict=True):
+    facts = (is_content.tolist(), is_english_verb(terms).tolist(), zipf_of(its_stems).tolist())
+    for token, stem, content, is_verb, zipf in zip(spellings, its_stems, *facts, strict=True):
         key = stem or (token.lower() if token[0].isalnum() or token in "-&" else "")
-        yield Word(token.lstrip("#").rstrip(), key, telling, token[0] == "#", is_verb, zipf)
+        yield Word(token.lstrip("#").rstrip(), key, content, token[0] == "#", is_verb, zipf)
 
 
 _WORDS = WordCache(_as_words)

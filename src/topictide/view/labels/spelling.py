@@ -60,7 +60,7 @@ class Spelling:
         lower = first.spelling.lower()
         votes: dict[str, float] = defaultdict(float)
         # "New York" must not learn its case from "a new law".
-        for weight, places in (1, own), (0.1, self.places[first.key] if first.is_telling else ()):
+        for weight, places in (1, own), (0.1, self.places[first.key] if first.is_content else ()):
             for place in places:
                 word, vote = self.words[place].spelling, self._votes[place]
                 if not self.keys[place - 1] and not word.islower():
@@ -71,7 +71,7 @@ class Spelling:
                     votes[lower if word.islower() else word] += weight * vote
         word = max(votes, key=votes.__getitem__)
         is_sure = votes[word] >= _IN_A_SENTENCE
-        if not first.is_telling and votes[word] < _AT_ITS_START * len(own):
+        if not first.is_content and votes[word] < _AT_ITS_START * len(own):
             return lower, False
         is_shouted = len(word) > _LONGEST_ACRONYM and votes[word] < _IN_A_TITLE * len(own)
         return word.capitalize() if word.isupper() and is_shouted else word, is_sure

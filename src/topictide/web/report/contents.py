@@ -10,8 +10,8 @@ from topictide.queries.stories import Stories
 from topictide.records import SENTIMENTS
 from topictide.web.report import examples, selection
 from topictide.web.report.about import about
-from topictide.web.report.census import Census
 from topictide.web.report.leading import who_led
+from topictide.web.report.scan import Scan
 from topictide.web.report.trees import trees
 
 Part = dict[str, Any]
@@ -28,19 +28,19 @@ class Room(NamedTuple):
 class Contents:
     """A slot's `place` is its position among the slots with posts."""
 
-    def __init__(self, stories: Stories, census: Census) -> None:
-        self._stories, self._census = stories, census
+    def __init__(self, stories: Stories, scan: Scan) -> None:
+        self._stories, self._census = stories, scan
         timeline = stories.timeline()
         self._rows = selection.story_rows(stories, timeline)
         self._strands, self._strand_rows = selection.strand_tables(stories, timeline)
-        self._parts, self._leaders = selection.parts(stories), who_led(stories, census)
+        self._parts, self._leaders = selection.parts(stories), who_led(stories, scan)
         self._summaries = _summaries(stories)
         self._topics = stories.session.excerpts.topics_per_slot()
         self._fixed: Part = about(stories) | {
-            "slots": _slots(stories, self._rows, census),
+            "slots": _slots(stories, self._rows, scan),
             "merges": _merges(stories),
             "splits": _splits(stories),
-            "fields": census.fields,
+            "fields": scan.fields,
             "longest_text": examples.LONGEST_TEXT,
         }
 
@@ -99,12 +99,12 @@ class Contents:
     def _details(
         self, kept: pl.DataFrame, rows: pl.DataFrame, strand_rows: pl.DataFrame, room: int
     ) -> Part:
-        census, summaries = self._census, _among(self._summaries, kept, "story")
+        scan, summaries = self._census, _among(self._summaries, kept, "story")
         all_picks = {
-            "stories": examples.of_stories(census, kept),
-            "rows": examples.of_rows(census, rows),
-            "strand_rows": examples.of_strand_rows(census, strand_rows),
-            "summaries": examples.of_summaries(census, summaries),
+            "stories": examples.of_stories(scan, kept),
+            "rows": examples.of_rows(scan, rows),
+            "strand_rows": examples.of_strand_rows(scan, strand_rows),
+            "summaries": examples.of_summaries(scan, summaries),
         }
         picks, keys = examples.within(all_picks, room)
         posts = examples.read(self._stories, keys)
@@ -138,8 +138,8 @@ def _columns(table: pl.DataFrame, names: str, *more: str) -> Part:
     return table.select(*names.split(), *more).to_dict(as_series=False)
 
 
-def _slots(stories: Stories, rows: pl.DataFrame, census: Census) -> Part:
-    assigned = census.posts.group_by("place").agg(assigned=pl.count("story"))
+def _slots(stories: Stories, rows: pl.DataFrame, scan: Scan) -> Part:
+    assigned = scan.posts.group_by("place").agg(assigned=pl.count("story"))
     counts = rows.group_by("place").agg(stories=pl.len()).join(assigned, on="place")
     slots = stories.slots.join(counts, on="place", how="left", maintain_order="left").fill_null(0)
     why = [

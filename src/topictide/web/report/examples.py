@@ -7,7 +7,7 @@ import polars as pl
 from topictide.queries.stories import Stories
 from topictide.store import ids
 from topictide.text.words import unescape
-from topictide.web.report.census import Census
+from topictide.web.report.scan import Scan
 
 LONGEST_TEXT = 400
 _LINKS_PER_POST = 3
@@ -19,13 +19,13 @@ _ALWAYS = float("inf")
 # order. Those with the highest `claim` stay when there is no room for all.
 
 
-def of_stories(census: Census, stories: pl.DataFrame) -> pl.DataFrame:
-    return _drawn(_owned(_members(census), stories, ["story"]), _DRAWN_FROM_ALL)
+def of_stories(scan: Scan, stories: pl.DataFrame) -> pl.DataFrame:
+    return _drawn(_owned(_members(scan), stories, ["story"]), _DRAWN_FROM_ALL)
 
 
-def of_rows(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
+def of_rows(scan: Scan, rows: pl.DataFrame) -> pl.DataFrame:
     """Every row keeps its first typical post, so that every mark leads to one."""
-    posts = _owned(_members(census), rows, ["place", "story"])
+    posts = _owned(_members(scan), rows, ["place", "story"])
     # The headline's own post comes first.
     ids = (
         rows.select(id=pl.concat_list("example_id", "typical_ids"))
@@ -39,8 +39,8 @@ def of_rows(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def of_strand_rows(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
-    posts = _owned(census.quotable.drop_nulls(["story", "strand"]), rows, ["place", "strand"])
+def of_strand_rows(scan: Scan, rows: pl.DataFrame) -> pl.DataFrame:
+    posts = _owned(scan.quotable.drop_nulls(["story", "strand"]), rows, ["place", "strand"])
     is_example = pl.col("id") == pl.lit(rows["example_id"]).gather(pl.col("at"))
     typical = (
         posts.sort("at", is_example, "score", "draw", descending=[False, True, True, False])
@@ -52,18 +52,18 @@ def of_strand_rows(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def of_summaries(census: Census, rows: pl.DataFrame) -> pl.DataFrame:
+def of_summaries(scan: Scan, rows: pl.DataFrame) -> pl.DataFrame:
     # A fading story is told by the posts of the slot before too.
     first = pl.col("first").cast(pl.Int64) - pl.col("event").eq_missing("fading")
     wanted = rows.select("story", first, "last", id="post_ids").with_row_index("at").explode("id")
-    posts = _members(census).join(wanted, on=["story", "id"])
+    posts = _members(scan).join(wanted, on=["story", "id"])
     found = _likeliest(posts.filter(pl.col("place").is_between("first", "last")))
     in_order = wanted.join(found, on=["at", "id"], maintain_order="left")
     return in_order.select("at", "post", kind=pl.lit("quoted"), claim=_ALWAYS)
 
 
-def _members(census: Census) -> pl.DataFrame:
-    return census.members.join(census.quotable.drop("story", "words"), on="post")
+def _members(scan: Scan) -> pl.DataFrame:
+    return scan.members.join(scan.quotable.drop("story", "words"), on="post")
 
 
 def _owned(posts: pl.DataFrame, table: pl.DataFrame, keys: list[str]) -> pl.DataFrame:

@@ -18,7 +18,7 @@ from topictide.queries.fields import names_of
 from topictide.queries.stories import Stories, opened
 from topictide.store.database import Database
 from topictide.web import modules
-from topictide.web.report import census
+from topictide.web.report import scan
 from topictide.web.report.contents import Contents, Part, Room
 from topictide.web.report.words import Shown, index, shown_texts
 
@@ -58,7 +58,7 @@ def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[s
     # A page is sent to others, so it gives the run's name but not its folder.
     file = shlex.quote(_encodable(path.name if path else "RUN"))
     title = _encodable(title or (f"Stories in {path.stem}" if path else "Stories"))
-    posts = census.take(stories, by)
+    posts = scan.take(stories, by)
     contents, room = Contents(stories, posts), Room()
     parts = contents.parts(room)
     every, words = _words(stories, posts, parts)
@@ -86,7 +86,7 @@ def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[s
     )
 
 
-def _words(stories: Stories, posts: census.Census, parts: dict[str, Part]) -> tuple[int, str]:
+def _words(stories: Stories, posts: scan.Scan, parts: dict[str, Part]) -> tuple[int, str]:
     """Pack the words of all the posts, or else of one in as few as will fit."""
     texts, shown = posts.quotable.select("place", "words").unique(), Shown({*shown_texts(parts)})
     every = max(math.ceil(texts["words"].list.len().sum() / _MOST_WORDS), 1)

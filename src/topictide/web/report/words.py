@@ -11,7 +11,7 @@ import polars as pl
 
 from topictide.queries.stories import Stories
 from topictide.text import stems
-from topictide.web.report.census import MOST_VALUES, Census, field_column, word_lists
+from topictide.web.report.scan import MOST_VALUES, Scan, field_column, word_lists
 
 _SHOWN = ("label", "headline", "keywords", "title", "text")
 _BREAK = ""  # the first entry of the vocabulary, which stands between two phrases
@@ -67,17 +67,17 @@ def _stems(words: pl.Series) -> pl.Series:
     return stems(words.str.replace_all(r"[.']", ""))
 
 
-def index(stories: Stories, census: Census, shown: Shown, every: int) -> dict[str, Any]:
+def index(stories: Stories, scan: Scan, shown: Shown, every: int) -> dict[str, Any]:
     """Count the posts in groups, and give the words of one in `every`, drawn at random.
 
     A group's posts share their slot, stories, strand and values. `words` has one `texts` entry
     after another: the number of its copies, negated, and then its words' places in `vocabulary`.
     """
-    held = census.members.sort("story").group_by("post").agg(stories="story")
-    posts = census.posts.join(held, on="post", how="left").with_columns(
+    held = scan.members.sort("story").group_by("post").agg(stories="story")
+    posts = scan.posts.join(held, on="post", how="left").with_columns(
         pl.col("stories").fill_null([])
     )
-    fields = {field: _commonest(census.quotable[field_column(field)]) for field in census.fields}
+    fields = {field: _commonest(scan.quotable[field_column(field)]) for field in scan.fields}
     posts = posts.with_columns(
         _numbered(field_column(field), values).list.unique().list.sort()
         for field, values in fields.items()

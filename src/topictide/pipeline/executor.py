@@ -11,10 +11,10 @@ from typing import Any
 from topictide.pipeline.processes import Process
 
 
-class Team(Executor):
+class SharedExecutor(Executor):
     """Tasks begin in order, so one may wait for an earlier one.
 
-    The thread that made the team takes tasks itself when it would otherwise wait for a result.
+    The thread that made the shared takes tasks itself when it would otherwise wait for a result.
     So its core is never idle, and yet no other thread competes with it for the GIL.
     """
 

@@ -10,7 +10,7 @@ from topictide.text.corpus import SlotTerms
 from topictide.text.standalone import standalone_terms
 
 
-def judged_alone(texts: list[str], settings: Settings, boilerplate: Sequence[str]) -> SlotTerms:
+def single_terms(texts: list[str], settings: Settings, boilerplate: Sequence[str]) -> SlotTerms:
     terms = standalone_terms(texts, settings.stopwords, boilerplate)
     if settings.embeddings == NO_EMBEDDINGS:
         return terms

@@ -13,7 +13,7 @@ from topictide.sources import NOT_A_POST
 _SKIPS_SHOWN = 10
 
 
-class Bulletin:
+class LiveOutput:
     """Prints a page of the `top` stories for each slot, or, without `top`, events as JSON."""
 
     def __init__(self, name: str, top: int | None) -> None:

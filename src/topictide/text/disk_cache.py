@@ -13,7 +13,7 @@ import polars as pl
 _FOLDER = Path(cache_from_source(__file__)).parent
 
 
-def kept(name: str, modules: Iterable[str], build: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+def cached(name: str, modules: Iterable[str], build: Callable[[], pl.DataFrame]) -> pl.DataFrame:
     """Return what `build` returns. It is built again when one of these modules has changed."""
     file = _FOLDER / f"{name}.{_edition(modules)}.arrow"
     with suppress(OSError, pl.exceptions.PolarsError):

@@ -32,7 +32,7 @@ class Groups(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class Field:
+class Candidates:
     recalled: np.ndarray  # the remembered groups, oldest first
     rows: Groups  # those, and then each document alone
     features: np.ndarray  # the columns
@@ -50,7 +50,9 @@ def totals(members: np.ndarray, values: np.ndarray | None, n_groups: int) -> np.
     return np.bincount(members + 1, values, n_groups + 1)[1:].astype(float, copy=False)
 
 
-def recall(memory: Memory, evidence: Evidence, clock: int, level: Level, p: Parameters) -> Field:
+def recall(
+    memory: Memory, evidence: Evidence, clock: int, level: Level, p: Parameters
+) -> Candidates:
     """Bring in the groups that are among some document's nearest, and those that are busy.
 
     A story that fills the stream is near nothing, since its words are the stream's usual ones.
@@ -62,7 +64,7 @@ def recall(memory: Memory, evidence: Evidence, clock: int, level: Level, p: Para
     near = np.flatnonzero(is_near)
     near = near[np.argsort(memory.groups["id"][near], kind="stable")]
     counts = memory.counts.select(near)
-    return field_of(memory.groups.take(near), counts, activity[near], evidence, level, p)
+    return candidates_of(memory.groups.take(near), counts, activity[near], evidence, level, p)
 
 
 def activity_of(groups: np.ndarray, clock: int, level: Level) -> np.ndarray:
@@ -84,14 +86,14 @@ def nearest_remembered(
     return nearest(queries, targets, len(space.weights), p.candidates, p.postings, nobody)
 
 
-def field_of(
+def candidates_of(
     groups: np.ndarray,
     counts: Rows,
     activity: np.ndarray,
     evidence: Evidence,
     level: Level,
     p: Parameters,
-) -> Field:
+) -> Candidates:
     counts, n_documents = counts.above(evidence.documents), len(evidence)
     is_used = counts.used(len(evidence.features))
     features = evidence.features.compress(is_used)
@@ -106,4 +108,4 @@ def field_of(
     )
     bursts = np.maximum(1 - before * n_documents / np.maximum(here, 1e-9), 0)
     space = space_of(features, evidence, level, p)
-    return Field(groups, rows, features, space, bursts, evidence, level)
+    return Candidates(groups, rows, features, space, bursts, evidence, level)

@@ -16,8 +16,8 @@ from threadpoolctl import threadpool_limits
 from topictide import text
 from topictide.pipeline import describe  # noqa: F401  (other processes load it while they warm up)
 from topictide.pipeline.cluster import connect
+from topictide.pipeline.executor import SharedExecutor
 from topictide.pipeline.processes import Process
-from topictide.pipeline.team import Team
 from topictide.records import SlotPosts
 from topictide.settings import Settings
 from topictide.text.corpus import Corpus, SlotTerms
@@ -38,7 +38,7 @@ def _here(function: Callable[..., T], *args: Any) -> T:
 
 
 @dataclasses.dataclass(frozen=True)
-class Crew:
+class Executors:
     """A task may wait for one that was submitted before it, as each executor works in order."""
 
     pool: Executor  # for embeddings
@@ -53,7 +53,7 @@ class Crew:
         return self.calls.submit(self.compute, function, *args)
 
 
-class Recruits:
+class ProcessPool:
     """The other processes of one job. They can warm up while its input is still being read."""
 
     def __init__(self, workers: int) -> None:
@@ -83,13 +83,13 @@ class Recruits:
 
 
 @contextmanager
-def crew_for(
+def executors_for(
     settings: Settings,
     workers: int,
     cluster: str | None = None,
     posts: int = 0,
-    recruits: Recruits | None = None,
-) -> Iterator[Crew]:
+    processes: ProcessPool | None = None,
+) -> Iterator[Executors]:
     with ExitStack() as stack:
         # Entered first and so left last: threads that wait for others end when those are closed.
         pools = stack.enter_context(ExitStack())
@@ -98,29 +98,33 @@ def crew_for(
             at_once = remote.windows_at_once(settings)
             embed = partial(remote.compute, text.with_embeddings)
             pool = _pool(at_once, pools)
-            yield Crew(pool, pool, pool, 2 * at_once - 2, embed, remote.fit_window, remote.compute)
+            yield Executors(
+                pool, pool, pool, 2 * at_once - 2, embed, remote.fit_window, remote.compute
+            )
             return
         # A large slot takes minutes to embed, which Ctrl-C should not have to wait for.
         stop = Event()
         stack.callback(stop.set)
         pool = _pool(workers, pools)
-        crew = Crew(pool, pool, pool, 2 * workers - 2, partial(_embed, stop), fit_window)
+        executors = Executors(pool, pool, pool, 2 * workers - 2, partial(_embed, stop), fit_window)
         has_partitions = settings.partitions > 1 and workers > 1
         if has_partitions:
             # All windows' partitions share the threads, so that even one window can use them all.
             fit = partial(fit_window, runner=on_pool(_pool(workers, pools)))
-            crew = dataclasses.replace(crew, fit=fit)
-        if recruits:
-            stack.enter_context(closing(recruits)).expect(posts)
-        if recruits and recruits.processes:
-            team = pools.enter_context(Team(recruits.processes))
-            crew = dataclasses.replace(crew, calls=team, compute=team.compute)
+            executors = dataclasses.replace(executors, fit=fit)
+        if processes:
+            stack.enter_context(closing(processes)).expect(posts)
+        if processes and processes.processes:
+            shared = pools.enter_context(SharedExecutor(processes.processes))
+            executors = dataclasses.replace(executors, calls=shared, compute=shared.compute)
             # A fit holds the GIL little, so threads take the fits where there are cores to spare.
             if not has_partitions and (
                 workers <= _MOST_PROCESSES + 1 or not kernels.are_compiled()
             ):
-                crew = dataclasses.replace(crew, fits=team, fit=partial(team.compute, fit_window))
-        yield crew
+                executors = dataclasses.replace(
+                    executors, fits=shared, fit=partial(shared.compute, fit_window)
+                )
+        yield executors
 
 
 def lagging(items: Iterable[tuple[SlotPosts, T]], lag: int) -> Iterator[tuple[SlotPosts, T]]:

@@ -9,11 +9,11 @@ from topictide.view.periods import Periods
 
 
 def family(label: str) -> str:
-    """Return what is left of a label without what tells it from its namesakes."""
+    """Return what is left of a label without what tells it from others of its name."""
     return re.split("[(#]", label)[0].strip().casefold()
 
 
-def told_apart(
+def unique_labels(
     periods: Periods, rows: pl.DataFrame, reserved: Iterable[str] = ()
 ) -> dict[int, str]:
     """Return a label for each `id`. Of those with one `name`, that with most `posts` keeps it.

@@ -17,7 +17,7 @@ MOST_VALUES = 30  # of a field; the rest count as one
 _LONGEST_VALUE = 200
 
 
-class Census(NamedTuple):
+class Scan(NamedTuple):
     # Each counted post: `post id time place story strand score words is_withheld`, its place in a
     # random order as `draw`, and a list of values for each field, under its `field_column`.
     posts: pl.DataFrame
@@ -33,7 +33,7 @@ def field_column(field: str) -> str:
     return f"by {field}"
 
 
-def take(stories: Stories, by: Sequence[str] | None) -> Census:
+def take(stories: Stories, by: Sequence[str] | None) -> Scan:
     """Without `by`, authors are a field if they are few enough to be outlets."""
     fields = ["author"] if by is None else list(by)
     pieces = [_piece(stories, own, kept, fields) for own, kept in tables.posts(stories)]
@@ -43,7 +43,7 @@ def take(stories: Stories, by: Sequence[str] | None) -> Census:
     draw = np.random.default_rng(stories.settings.seed).permutation(len(posts))
     members = stories.of_posts(posts["post"].to_list()).select("post", "story")
     is_withheld = pl.col("post").is_in(stories.withheld.implode())
-    return Census(posts.with_columns(draw=draw, is_withheld=is_withheld), members, fields)
+    return Scan(posts.with_columns(draw=draw, is_withheld=is_withheld), members, fields)
 
 
 def word_lists(texts: list[str]) -> pl.Series:
