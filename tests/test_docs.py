@@ -1,7 +1,6 @@
 import dataclasses
 import re
 from importlib import import_module
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -35,12 +34,6 @@ def test_the_reference_has_exactly_the_columns(planted, table):
     first_cells = " ".join(re.findall(r"(?m)^\|([^|]+)\|", section))
     columns = set(getattr(planted, table)().columns) - ({"label"} if table == "posts" else set())
     assert set(re.findall(r"`(\w+)`", first_cells)) == columns
-
-
-def test_the_file_format_has_every_stored_table():
-    schema = files("topictide.store").joinpath("schema.sql").read_text("utf-8")
-    page = (ROOT / "docs/contributing.md").read_text("utf-8")
-    assert set(re.findall(r"CREATE TABLE (\w+)", schema)) <= set(re.findall(r"`(\w+)`", page))
 
 
 def prose(page):

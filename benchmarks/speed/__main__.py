@@ -4,13 +4,15 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed import limits, million, runs
+from benchmarks.speed import limits, million, runs, view
 from benchmarks.speed.bench import Bench
 
 PARTS = {
     "runs": runs.whole_runs,
     "small": runs.small_runs,
     "append": runs.appends,
+    "reads": view.reads,
+    "writes": view.writes,
     "slot": runs.large_slot,
     "hindsight": runs.hindsight,
     "day": million.whole_day,
@@ -25,7 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder of NAME.jsonl.gz files")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--release", type=Path, help="a checkout of the first release")
+    parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--slots", type=int, default=96, help="of the million-tweet day")
     options = parser.parse_args()

@@ -20,7 +20,7 @@ class Row(NamedTuple):
 class Bench:
     corpora: Path
     scratch: Path
-    release: Path | None  # a checkout of the first release
+    release: Path | None  # a checkout of an earlier release
     repeats: int
     slots: int  # of the million-tweet day
 

@@ -51,7 +51,7 @@ def released_samplers(bench: Bench) -> Iterator[Row]:
     for name, case in cases.CASES.items():
         rounds = [(seconds(name, PYTHONPATH=old), seconds(name)) for _ in range(bench.repeats)]
         medians = map(median, zip(*rounds, strict=True))
-        yield Row(f"Sampler, {case.title}, CPU s: the first release, now", *medians)
+        yield Row(f"Sampler, {case.title}, CPU s: the release, now", *medians)
 
 
 def floors(bench: Bench) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""Ordinary runs: against the first release, on two workers, small, appended to, and grown."""
+"""Ordinary runs: against a release, on two workers, small, appended to, and grown."""
 
 import compileall
 import gzip
@@ -27,7 +27,7 @@ def whole_runs(bench: Bench) -> Iterator[Row]:
             trials.append(partial(run, *_ALONE, PYTHONPATH=str(bench.release / "src")))
         one, two, *released = bench.in_turn(*trials)
         for old in released:
-            yield Row(f"`{name}`, CPU s with one worker: now, the first release", one.cpu, old.cpu)
+            yield Row(f"`{name}`, CPU s with one worker: now, the release", one.cpu, old.cpu)
         yield Row(f"`{name}`, wall s: one worker, two", one.wall, two.wall)
         yield Row(f"`{name}`, CPU s: two workers, one", two.cpu, one.cpu)
 
@@ -48,7 +48,7 @@ def small_runs(bench: Bench) -> Iterator[Row]:
     later = [partial(bench.run, stream, PYTHONPATH=str(source)) for source in sources]
     for warm_up in later:
         warm_up()
-    other = "the first release" if bench.release else "again"
+    other = "the release" if bench.release else "again"
     for name, trials in ("", later), (", first run", [partial(first, each) for each in sources]):
         yield Row(
             f"300 posts{name}, wall s: now, {other}", *(c.wall for c in bench.in_turn(*trials))

@@ -80,7 +80,7 @@ def test_methods_tells_this_run(cli, path, run):
 
 
 def test_the_citation_has_this_version():
-    citation = (Path(__file__).parents[3] / "CITATION.cff").read_text("utf-8")
+    citation = (Path(__file__).parents[2] / "CITATION.cff").read_text("utf-8")
     assert f"\nversion: {version('topictide')}\n" in citation
 
 

@@ -72,6 +72,7 @@ def test_strands_and_boilerplate_are_only_text(cli, strands_file):
             "UPDATE strand_timeline SET headline = ?1, keywords = json_array(?1)", (text,)
         )
         connection.execute("INSERT INTO boilerplate SELECT slot, ?, 2 FROM slots", (text,))
+        connection.execute("DELETE FROM meta WHERE key = 'view_version'")
     for view in [], ["--story", VALLEY], ["--strand", FLOOD]:
         page = cli("show", "a.tide", *view).out
         assert "[red]a" in page and page.replace("\n", "").isprintable()

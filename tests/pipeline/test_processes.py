@@ -94,7 +94,7 @@ def test_the_caller_works_in_order_while_it_waits_and_no_longer():
         assert third.result() == ("there", 3)
 
 
-def test_an_interrupted_team_leaves_nobody_waiting():
+def test_an_interrupted_executor_leaves_nobody_waiting():
     def interrupt():
         raise KeyboardInterrupt
 

@@ -110,7 +110,7 @@ def test_names_edits_and_samples_follow_their_posts_to_new_ids():
     sheet = run.sample(flood, 60).with_columns(fits=pl.col("text").str.contains("flood|election"))
     run.validate(sheet)
     run.add(POSTS)
-    assert chain_about(run, "strike") != strike and len(run.edits()) == 4
+    assert chain_about(run, "strike") != strike and len(run.edits()) == 5
     stories, posts = run.stories(), run.posts()
     assert stories.filter("hidden")["story", "label"].rows() == [
         (chain_about(run, "strike"), "Docks")

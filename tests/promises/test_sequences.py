@@ -186,7 +186,7 @@ class Sequence:
     def watch(self, changes=0, killed_after=None, to_the_end=True):
         stop = Event()
         self.audience.has_started.clear()
-        arguments = Database(self.path), [str(self.log.path)], OPTIONS, self.audience, stop
+        arguments = self.path, [str(self.log.path)], OPTIONS, self.audience, stop
 
         def has_caught_up():
             return self.path.exists() and self.log.kept <= self.accounted_for()

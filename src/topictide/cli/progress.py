@@ -55,7 +55,7 @@ class Bar(Listener):
         )
 
     def refreshing(self) -> None:
-        self._progress.reset(self._task, start=False, description="Naming the stories", count="")
+        self._progress.update(self._task, description="Naming the stories")
 
     def finished(self, account: Account) -> None:
         """The command prints a fuller account."""

@@ -1,7 +1,7 @@
 """Other Python processes, for the work that threads can't share because it holds the GIL.
 
-`multiprocessing` would import the user's script again in each, and leave them running after a
-kill. These read calls from their standard input, and end when it does.
+`multiprocessing` would import the user's script again in each. It and loky leave them running
+after a kill. These read calls from their standard input, and end when it does.
 """
 
 import gc

@@ -106,8 +106,11 @@ def _cells_of(table: str, columns: dict[str, str], connection: sqlite3.Connectio
         yield f"rows of table {table} with a garbled cell: {count:,}"
     # Only reading a text shows whether it is UTF-8.
     if texts := [f"[{name}]" for name, kind in columns.items() if kind == "TEXT"]:
-        for _ in connection.execute(f"SELECT {', '.join(texts)} FROM {table}"):
-            pass
+        try:
+            for _ in connection.execute(f"SELECT {', '.join(texts)} FROM {table}"):
+                pass
+        except sqlite3.OperationalError as error:
+            yield f"table {table} can't be read: {str(error)[:100]}"
 
 
 def _counts(connection: sqlite3.Connection) -> Iterator[str]:

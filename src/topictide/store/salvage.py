@@ -89,7 +89,9 @@ class Remains(Queries):
     def count_edits(self) -> int:
         """Those in force, or else all that were ever made."""
         with suppress(sqlite3.Error, UnicodeError):
-            return self._value("SELECT count(*) FROM edits")
+            return self._value(
+                "SELECT count(*) FROM edits WHERE json_extract(arguments, '$.action') != 'rename'"
+            )
         return self.get("edits_made", int) or 0
 
     def posts(self) -> Iterator[Post]:

@@ -1,6 +1,11 @@
 -- The posts, the record and the analyst's work. The view's tables are in view.sql.
 -- Times and slots are microseconds since 1970 in UTC. Lists and kept fields are JSON.
 
+-- JSON by key: settings, created_by, input (options to remember), kept_fields (their types),
+-- pending (posts await modelling), complete_until, to_erase (keys of posts), erased (their number),
+-- unswept (the file must be written anew), tracker_stands (how far `tracker` has got), input_files
+-- (digests of their places), rebuilt_from, rescued_from, and where `watch` stopped reading and
+-- printing: cursors and announced
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- Input
@@ -53,6 +58,7 @@ CREATE TABLE slots (
     model INTEGER -- the version of the model behind this slot
 );
 
+-- Each window's dendrogram of topics: a SciPy linkage matrix of float64
 CREATE TABLE linkages (slot INTEGER PRIMARY KEY, linkage BLOB NOT NULL);
 
 CREATE TABLE assignments (

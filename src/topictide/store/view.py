@@ -42,6 +42,13 @@ class ViewTables(Queries):
         return self._value("SELECT count(*) FROM stories")
 
     def written(self) -> Written:
+        """An open slot that was modelled again and came out the same has not changed."""
+        self._connection.execute(
+            """DELETE FROM stale WHERE slot < (
+                SELECT coalesce(min(slot), 1e19) FROM (
+                    SELECT slot FROM stale GROUP BY post, slot, chain, strand
+                    HAVING count(*) % 2))"""
+        )
         strands = self._column("SELECT DISTINCT strand FROM stale WHERE strand IS NOT NULL")
         return Written(self._value("SELECT min(slot) FROM stale"), set(strands))
 

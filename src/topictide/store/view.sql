@@ -3,7 +3,7 @@
 -- Here a `chain` is a part of a story: a chain less the posts that have left it, or the posts of a
 -- story that an edit has made, under that story's id. Statements are parted by empty lines.
 
--- What has been written since the last refresh. A row of nulls stands for an edit.
+-- What has been written since the last refresh. A row of nulls is an edit or a merge.
 CREATE TABLE stale (post INTEGER, slot INTEGER, chain INTEGER, strand INTEGER);
 
 CREATE TRIGGER assignment_added AFTER INSERT ON assignments
@@ -11,6 +11,8 @@ BEGIN INSERT INTO stale VALUES (new.post, new.slot, new.chain, new.strand); END;
 
 CREATE TRIGGER assignment_removed AFTER DELETE ON assignments
 BEGIN INSERT INTO stale VALUES (old.post, old.slot, old.chain, old.strand); END;
+
+CREATE TRIGGER merge_added AFTER INSERT ON merges BEGIN INSERT INTO stale (post) VALUES (NULL); END;
 
 CREATE TRIGGER edit_added AFTER INSERT ON edits BEGIN INSERT INTO stale (post) VALUES (NULL); END;
 

@@ -8,7 +8,6 @@ import pytest
 import topictide
 from topictide.pipeline.watch import watch
 from topictide.sources.live import arrivals
-from topictide.store.database import Database
 
 PATIENCE_SECONDS = 120  # only a failing test waits this long
 
@@ -41,7 +40,7 @@ class Watcher:
     @contextmanager
     def following(self, *sources, match=(), **options):
         stop, options = Event(), {"slot": "1d", "workers": 1} | options
-        arguments = (Database(self.path), list(map(str, sources)), options, self, stop)
+        arguments = (self.path, list(map(str, sources)), options, self, stop)
         with ThreadPoolExecutor(1) as pool:
             self._future = pool.submit(watch, *arguments, match=match, interval=0.05)
             try:

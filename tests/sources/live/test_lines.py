@@ -188,8 +188,8 @@ def test_a_slot_is_printed_from_the_past_of_its_own_stories_only(pipe, cli, monk
     pipe("".join(lines[:-25]))
     run, chains, read = topictide.open("live.tide"), set(), Tables.read
 
-    def noting(self, table, **among):
-        rows = read(self, table, **among)
+    def noting(self, *table, **among):
+        rows = read(self, *table, **among)
         chains.update(rows.get_column("chain", default=()))
         return rows
 

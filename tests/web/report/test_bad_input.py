@@ -144,7 +144,7 @@ def test_a_search_has_the_answers_of_the_run(visit):
                 answers[query] = [Hit(*row) for row in find(stories, query).hits.rows()]
             except topictide.TopictideError as error:
                 refusals[query] = str(error).partition("': ")[2]
-        sizes = dict(stories.sizes["story", "posts"].rows())
+        sizes = dict(stories.facts("posts").rows())
     for query, hits in answers.items():
         text = reader.go(f"search?q={quote(query)}")
         assert reader.texts(".result .id") == [f"#{hit.story}" for hit in hits], query

@@ -1,4 +1,9 @@
-"""Where partitions live during a fit."""
+"""Where partitions live during a fit.
+
+A runner is a context manager. It takes the partitions and yields `call_all(method, *args)`, which
+calls the method on each and lists the results in order. A partition can be pickled between calls.
+To rebuild a lost one, repeat the later calls on any earlier copy.
+"""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
