@@ -8,7 +8,7 @@ from unittest import mock
 import numpy as np
 
 from tests import invented
-from topictide.pipeline import model
+from topictide.pipeline import ingest, model
 
 VALLEY, DOCKS = 1, 2  # chains
 ELECTION, FLOOD, STRIKE = 11, 12, 13  # strands
@@ -36,7 +36,7 @@ def posts():
 
 @contextmanager
 def as_planned():
-    """Overrule the tracker."""
+    """Overrule the tracker, and leave its chains unsettled."""
     live = model._live
 
     def overruled(step):
@@ -55,7 +55,10 @@ def as_planned():
         )
         return step._replace(tracked=planned)
 
-    with mock.patch.object(model, "_live", lambda *args: map(overruled, live(*args))):
+    with (
+        mock.patch.object(model, "_live", lambda *args: map(overruled, live(*args))),
+        mock.patch.object(ingest.Call, "_settle"),
+    ):
         yield
 
 

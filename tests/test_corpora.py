@@ -54,3 +54,8 @@ def test_the_west_texas_explosion_is_born_apart_from_boston():
     )
     events = dict(run.timeline().filter(slot=hour).select("chain", "event").rows())
     assert (events[texas], events[boston]) == ("born", "continuing")
+
+
+def test_no_story_of_long_articles_swallows_the_others():
+    with topictide.track(SHARED / "corpora/reuters.jsonl.gz", slot="1d") as run:
+        assert run.stories()["posts"].max() < len(run.posts()) / 3

@@ -15,7 +15,7 @@ import polars as pl
 from benchmarks.quality import audits, scoring, systems, tables
 from benchmarks.quality.peers import PEERS
 from benchmarks.quality.streams import AUDITED, STREAMS, read
-from benchmarks.quality.systems import LEVELS, OUR_MODES, Outcome
+from benchmarks.quality.systems import LEVELS, Outcome
 
 _Judge = Callable[[pl.DataFrame], dict[str, dict[str, float]]]
 _SUMMARISED = list(dict.fromkeys(stream for row in tables.SUMMARY for stream in row.streams))
@@ -46,8 +46,8 @@ def _options(arguments: list[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("corpora", type=Path, help="the folder of NAME.jsonl.gz files and audits.json")
     add("--streams", nargs="+", choices=STREAMS, default=_SUMMARISED)
-    add("--systems", nargs="+", choices=[*OUR_MODES, *PEERS], default=["live"])
-    add("--seeds", type=int, default=3, help="topictide's runs; a peer has one")
+    add("--systems", nargs="+", choices=["topictide", *PEERS], default=["topictide"])
+    add("--seeds", type=int, default=1, help="topictide's runs; a peer has one")
     add("--jobs", type=int, default=1, help="seeds to run side by side")
     add("--options", type=shlex.split, default=[], help="for topictide: --options='--window 5'")
     add("--by-subject", action="store_true", help="also print each audited subject")
@@ -74,13 +74,11 @@ def _options(arguments: list[str] | None) -> argparse.Namespace:
 def _outcomes(
     file: Path, slot: str, options: argparse.Namespace, scratch: Path
 ) -> Iterator[tuple[str, list[Outcome]]]:
-    for mode, flags in OUR_MODES.items():
-        if mode in options.systems:
-            settings = ["--slot", slot, *flags, *options.options]
-            with ThreadPoolExecutor(options.jobs) as pool:
-                run = partial(systems.run_topictide, file, settings, scratch)
-                outcomes = list(pool.map(run, range(options.seeds)))
-            yield f"topictide, {mode}", outcomes
+    if "topictide" in options.systems:
+        with ThreadPoolExecutor(options.jobs) as pool:
+            run = partial(systems.run_topictide, file, ["--slot", slot, *options.options], scratch)
+            outcomes = list(pool.map(run, range(options.seeds)))
+        yield "topictide", outcomes
 
 
 def _peers(

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 # These have no labels of events, and are judged by the subjects of audits.json.
 AUDITED = ("health_tweets", "wire_2011", "uk_election_2015_raw", "airline_sentiment")
+# No rule or number is chosen by these.
+CHECKS = ("timeline17", "allsides_roundups", "nyt_front")
 _FIRST_DAY = date(2013, 1, 1)
 _ONSET_POSTS = 10
 _EVENTS_AT_ONCE = 8
@@ -85,6 +87,11 @@ STREAMS = {
     "event2012_chatter": Stream("event2012_chatter"),
     "google_news": Stream("google_news"),
     "wiki_events_2025": Stream("wiki_events_2025", slot="1w"),
+    "gun_incidents": Stream("gun_incidents", slot="1w"),
+    "bills_2007": Stream("bills_2007", slot="1w"),
+    "timeline17": Stream("timeline17", slot="1w"),
+    "allsides_roundups": Stream("allsides_roundups"),
+    "nyt_front": Stream("nyt_front", slot="3mo"),
     "health_tweets": Stream("health_tweets", slot="1w"),
     "wire_2011": Stream("wire_2011"),
     "uk_election_2015_raw": Stream("uk_election_2015_raw", slot="5m", suffix=".json.gz"),

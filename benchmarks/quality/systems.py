@@ -14,7 +14,6 @@ from benchmarks.metered import Cost, Metered
 from benchmarks.quality.peers import PEERS
 
 LEVELS = ("chain", "story", "strand")
-OUR_MODES = {"live": [], "hindsight": ["--hindsight"]}
 _THREAD_POOLS = ["OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON"]
 _ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in _THREAD_POOLS} | {"POLARS_MAX_THREADS": "1"}
 

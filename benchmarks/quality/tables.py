@@ -33,9 +33,14 @@ SUMMARY = [
     Row(("event2012_chatter",), "strand", ("event_f1",)),
     Row(("google_news",), "strand", ("event_f1",)),
     Row(("wiki_events_2025",), "strand", ("f1",)),
-    Row(("event2012",), "chain", ("block_ari", "block_ami")),
-    Row(("crisis_mix",), "chain", ("f1", "onsets")),
-    Row(("reuters",), "chain", ("ami",)),
+    Row(("event2012",), "story", ("block_ari", "block_ami")),
+    Row(("crisis_mix",), "story", ("f1", "onsets")),
+    Row(("gun_incidents",), "strand", ("f1",)),
+    Row(("reuters",), "story", ("ami",)),
+    Row(("bills_2007",), "story", ("ami",)),
+    Row(("timeline17",), "story", ("f1",)),
+    Row(("allsides_roundups",), "strand", ("f1",)),
+    Row(("nyt_front",), "story", ("ami",)),
 ]
 # The level and figure by which each stream is mainly judged.
 FIRST_FIGURE = {row.streams[0]: (row.level, row.figures[0]) for row in reversed(SUMMARY)}

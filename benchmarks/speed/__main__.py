@@ -14,7 +14,6 @@ PARTS = {
     "reads": view.reads,
     "writes": view.writes,
     "slot": runs.large_slot,
-    "hindsight": runs.hindsight,
     "day": million.whole_day,
     "sequential": limits.sequential_share,
     "samplers": limits.samplers,

@@ -80,14 +80,6 @@ def large_slot(bench: Bench) -> Iterator[Row]:
     yield Row("One slot, peak MB: 100,000 distinct posts, 10,000", large.megabytes, small.megabytes)
 
 
-def hindsight(bench: Bench) -> Iterator[Row]:
-    """On ten times the posts of `crisis_mix`, in as many posts a slot."""
-    slots = day.slots(day.distinct_texts(bench.corpora), 550, 500)
-    run = partial(bench.run, day.write(bench.scratch / "long.jsonl", slots), "--slot", "15m")
-    knowing, live = bench.in_turn(partial(run, "--hindsight", *_ALONE), partial(run, *_ALONE))
-    yield Row("275,000 posts, peak MB: `--hindsight`, live", knowing.megabytes, live.megabytes)
-
-
 def _lines(bench: Bench, corpus: str, first: int, end: int) -> Path:
     path = bench.scratch / f"{corpus}-{first}-{end}.jsonl"
     with gzip.open(bench.corpus(corpus)) as lines:

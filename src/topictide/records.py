@@ -29,7 +29,7 @@ KINDS = EVENT, STANDING, ROUTINE, DEFINED = "event", "standing", "routine", "def
 KEYWORDS = 10
 LEVELS = ("chain", "story", "strand")
 # It goes up whenever the same posts and settings would give other results.
-MODEL_VERSION = 3
+MODEL_VERSION = 4
 
 
 class Post(msgspec.Struct, gc=False):

@@ -62,7 +62,7 @@ class Run:
         return ingest.add(self._database, source, options)
 
     def refresh(self, *, listener: "Listener | None" = None) -> None:
-        """Finish what a stopped command has left, and store the view of an older run."""
+        """Settle the stories again now, with the whole run in view. Edits carry over."""
         from topictide.pipeline import ingest
 
         ingest.finish(self._database, listener)

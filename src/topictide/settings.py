@@ -356,3 +356,8 @@ def _shown(value: object) -> str:
 
 def preset_of(settings: Settings) -> Preset:
     return PRESETS[settings.preset]
+
+
+def links_topics(settings: Settings) -> bool:
+    """Say if the chains are dDTM's, which are the stories as they stand."""
+    return settings.hindsight and preset_of(settings).chains_of_topics

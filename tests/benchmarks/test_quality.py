@@ -7,8 +7,9 @@ import polars as pl
 import pytest
 
 from benchmarks.metered import Metered
-from benchmarks.quality import systems
+from benchmarks.quality import selection, steadiness, systems
 from benchmarks.quality.__main__ import main
+from tests import invented
 
 
 def write(folder, stream, posts):
@@ -24,7 +25,7 @@ def test_a_whole_run_is_scored(posts_file, tmp_path, capsys):
     (tmp_path / "crisis_mix.jsonl.gz").write_bytes(gzip.compress(posts_file.read_bytes()))
     main([str(tmp_path), "--streams", "crisis_mix", "--seeds", "1", "--options=--window 2"])
     (row,) = summary(capsys)
-    assert row.startswith("| `crisis_mix` | F1, Onsets | chain | ")
+    assert row.startswith("| `crisis_mix` | F1, Onsets | story | ")
     assert float(row.split("|")[4].partition(",")[0]) > 0.8
 
 
@@ -79,3 +80,21 @@ def test_a_metered_process_can_be_read_and_interrupted():
 def test_a_failed_process_ends_the_benchmark_with_its_message():
     with pytest.raises(SystemExit, match="failed:\nno posts"):
         Metered("-c", "raise SystemExit('no posts')").finish()
+
+
+@pytest.mark.slow
+def test_the_selection_reports_each_number_and_the_left_out_streams(posts_file, tmp_path, capsys):
+    for name in "crisis_mix", "reuters":
+        (tmp_path / f"{name}.jsonl.gz").write_bytes(gzip.compress(posts_file.read_bytes()))
+    selection.main([str(tmp_path), "--streams", "crisis_mix", "reuters", "--numbers", "floor"])
+    rows = [line.split(" | ") for line in capsys.readouterr().out.splitlines()[2:-1]]
+    names = ["Nothing", "floor 0.18", "floor 0.35", "Left out", "Chosen on all: Nothing"]
+    assert [row[0][2:] for row in rows] == names
+    assert min(float(row[1]) for row in rows) > 0.95
+
+
+@pytest.mark.slow
+def test_planted_stories_are_steady():
+    posts = invented.posts()
+    assert steadiness.false_trends(posts, "1d") == 0
+    assert steadiness.overlap(posts, "1d") > 0.99

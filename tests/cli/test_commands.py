@@ -86,6 +86,8 @@ def test_rebuild_takes_settings_and_a_period(cli, run_file):
 @pytest.mark.slow
 def test_a_hindsight_run_is_marked_and_takes_no_new_posts(cli, posts_file):
     args = ["run", posts_file, "-o", "past.tide", "--hindsight"]
+    assert "leave out --hindsight" in cli(*args).error()
+    args += ["--preset", "ddtm", "--topics", 4]
     assert cli(*args).status == 0
     assert "hindsight" in cli("show", "past.tide").out
     before = topictide.open("past.tide").posts()

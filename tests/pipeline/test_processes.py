@@ -111,7 +111,7 @@ def test_an_interrupted_executor_leaves_nobody_waiting():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("count", "options"), [(2, {"sentiment": True}), (2, {"hindsight": True}), (6, {})]
+    ("count", "options"), [(2, {"sentiment": True}), (2, {"preset": "ddtm", "topics": 3}), (6, {})]
 )
 def test_processes_give_the_tables_of_one_worker(monkeypatch, started, count, options):
     monkeypatch.setattr(workers, "POSTS_FOR_PROCESSES", 20)

@@ -63,7 +63,7 @@ def test_posts_with_the_same_terms_can_differ_in_sentiment():
     assert (posts["topic"].n_unique(), posts["status"][2]) == (3, "empty")
 
 
-@pytest.mark.parametrize("more", [{}, {"preset": "snow2014"}, {"hindsight": True}])
+@pytest.mark.parametrize("more", [{}, {"preset": "snow2014"}])
 @pytest.mark.parametrize("text", ["the", "🙂", "#flood", "ferry"])
 def test_a_run_of_one_odd_post(text, more):
     posts = topictide.track([invented.post(text, 0, "a")], **OPTIONS, **more, workers=1).posts()

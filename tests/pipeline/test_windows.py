@@ -51,6 +51,7 @@ def test_a_slot_is_counted_alike_wherever_the_work_begins(run, workers, together
 def test_pieces_borrow_the_same_evidence_as_the_whole(run, cut):
     with topictide.track(POSTS[:cut], slot="1d") as pieces:
         pieces.add(POSTS[cut:])
+        pieces.refresh()
         assert_same_results(pieces, run)
 
 

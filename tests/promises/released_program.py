@@ -211,8 +211,8 @@ def commands_that_model():
         "run", "posts.jsonl", "--out", "ddtm.tide", "--preset", "ddtm", "--topics", 3, *flags(QUICK)
     )
     off = "--no-sentiment", "--no-complete-tags"
-    command("run", "posts.jsonl", "-o", "past.tide", "--hindsight", *off, *flags(QUICK))
-    assert topictide.open("past.tide").bic()["chosen"].sum() == 1
+    command("run", "posts.jsonl", "-o", "past.tide", *off, *flags(QUICK))
+    assert topictide.open("ddtm.tide").bic()["chosen"].sum() == 1
     command(
         "rebuild", "past.tide", "-o", "part.tide", *given, "--since", DAY, "--until", "2021-03-04"
     )

@@ -81,7 +81,7 @@ def test_a_kill_while_reading_leaves_no_run(cli, args, planted):
     assert_finishes(cli, args, planted)
 
 
-@pytest.mark.parametrize("options", [{"preset": "ddtm", "topics": 4}, {"hindsight": True}])
+@pytest.mark.parametrize("options", [{"preset": "ddtm", "topics": 4}])
 def test_the_same_call_finishes_a_hindsight_run(tmp_path, posts_file, monkeypatch, options):
     write_slot, calls = Results.write_slot, itertools.count(1)
 

@@ -50,7 +50,7 @@ def with_secrets():
     [
         {},
         {"complete_tags": True, "sentiment": True},
-        {"hindsight": True},
+        {"preset": "ddtm", "topics": 4, "min_count": 2},
         {"preset": "snow2014", "topics": 20},
     ],
     ids=["default", "tags", "hindsight", "snow2014"],

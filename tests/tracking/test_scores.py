@@ -14,13 +14,13 @@ from tests import invented
 from topictide import text, tracking
 from topictide.tracking import meaning, rows
 from topictide.tracking.candidates import recall
+from topictide.tracking.chains import best_groups
 from topictide.tracking.decide import _with_origins, decide
 from topictide.tracking.evidence import observe, places_of
 from topictide.tracking.identity import plurality
 from topictide.tracking.neighbours import inverted, nearest
-from topictide.tracking.parameters import DEFAULTS, SHORT_POST, WORDS_PER_POST
-from topictide.tracking.profiles import Space, closeness, language_rarity, profiles
-from topictide.tracking.scoring import score
+from topictide.tracking.parameters import DEFAULTS
+from topictide.tracking.profiles import Space, language_rarity, profiles
 from topictide.tracking.state import GROUP, Memory, TrackerState
 
 seeded = settings(max_examples=25, deadline=None, derandomize=True)
@@ -108,44 +108,23 @@ def test_a_profile_is_its_formula(seed):
         np.testing.assert_allclose(vector, values * tight**0.25 / square**0.5, atol=1e-5)
 
 
-@seeded
-@given(seeds)
-def test_closeness_is_the_cosine_with_the_rest_of_the_group(seed):
-    rng = np.random.default_rng(seed)
-    documents, own = (rng.random((20, 30)) < 0.3) * 1.0, np.arange(20) % 4
-    groups, weights = np.eye(4)[own].T @ documents, rng.random(30).astype(np.float32)
-    found = closeness(as_rows(groups), as_rows(documents), own, weights)
-    for document, group, cosine in zip(documents, groups[own], found, strict=True):
-        one, rest = document * weights, (group - document) * weights
-        norms = np.linalg.norm(one) * np.linalg.norm(rest)
-        assert cosine == pytest.approx(one @ rest / max(norms, 1e-3), abs=1e-4)
-
-
-def log_odds(field, document, group, is_own, p=DEFAULTS):
-    """One document's score for one group, feature by feature; None if it lacks the anchors."""
-    counts, now, size, expected = group
-    evidence, total, anchors = field.evidence, 0.0, 0.0
+def anchor_sum(field, document, counts, size, p=DEFAULTS):
+    """One document's fit with one group, feature by feature."""
+    total = 0.0
     for column in np.flatnonzero(document):
-        feature = field.features[column : column + 1]
-        weight = language_rarity(feature, p)[0] ** p.score_power
-        share = max(counts[column] - 1, 0) / (size + p.smoothing)
-        rate = WORDS_PER_POST * 10 ** (max(feature["zipf"][0], p.rarest_zipf) - 9)
-        elsewhere = max(feature["chosen"][0] + p.prior_documents * rate + 1 - counts[column], 1)
-        lift = share / (elsewhere / (evidence.total - size + p.prior_documents))
-        total -= weight * p.miss
-        if lift > 1:
-            total += weight * np.log1p(p.own_share * lift)
-            total += weight * p.defining * share**2 * lift / (lift + p.anchor_lift)
-            anchors += share * (lift / (lift + p.anchor_lift)) ** 2
-    if anchors < p.anchor_share * max(document.sum() / SHORT_POST, 1) ** p.anchor_power:
-        return None
-    prior = p.prior_weight * np.log((now + expected + 0.5) / evidence.size) + p.prior_bonus
-    return total + prior - p.doubt / (size + 2) + p.sticky * is_own
+        feature, own = field.features[column : column + 1], counts[column]
+        everywhere = max(feature["chosen"][0], own)
+        others = (everywhere - own) / (max(field.evidence.total - size, 0) + 1)
+        excess = max(own - 1 - size * others, 0)
+        both_ways = excess / (size + p.unseen) * excess / (everywhere + p.unseen)
+        weight = (both_ways * language_rarity(feature, p)[0]) ** 0.5
+        total += weight
+    return total
 
 
 @seeded
 @given(seeds)
-def test_a_document_takes_the_likeliest_chain_whose_anchors_it_has(seed):
+def test_a_document_takes_the_chain_whose_anchors_it_has_most(seed):
     state = state_after(seed)
     evidence = observe(state, text.count_terms(random_texts(seed + 9, 20)), DEFAULTS)
     field = recall(state.chains, evidence, state.clock, DEFAULTS.chains, DEFAULTS)
@@ -153,14 +132,15 @@ def test_a_document_takes_the_likeliest_chain_whose_anchors_it_has(seed):
     own = np.random.default_rng(seed).integers(-1, n_old + 2, len(evidence))
     members = np.append(np.arange(n_old), own)
     pooled, width = field.pooled(members), len(field.features)
-    counts = pooled.counts.to_matrix(width).toarray()
-    groups = list(zip(counts, pooled.now, pooled.sizes, pooled.expected, strict=True))
-    choices = score(field, members, DEFAULTS)
+    groups = list(zip(pooled.counts.to_matrix(width).toarray(), pooled.sizes, strict=True))
+    choices = best_groups(field, members, DEFAULTS)
     assert (choices.group >= 0).any()
     for at, document in enumerate(field.rows.counts.to_matrix(width).toarray()[n_old:]):
-        odds = [log_odds(field, document, g, n == own[at]) or 0 for n, g in enumerate(groups)]
-        assert choices.score[at] == pytest.approx(max(0, *odds), abs=1e-3)
-        assert [*odds, 0][choices.group[at]] == pytest.approx(choices.score[at], abs=1e-3)
+        fits = [anchor_sum(field, document, *group) for group in groups]
+        merits = [fit * (1 + DEFAULTS.sticky * (n == own[at])) for n, fit in enumerate(fits)]
+        merits.append(DEFAULTS.floor)
+        assert merits[choices.group[at]] == pytest.approx(max(merits), abs=1e-4)
+        assert [*fits, 0][choices.group[at]] == pytest.approx(choices.fit[at], abs=1e-4)
 
 
 def test_deciding_and_predicting_change_nothing():
@@ -243,9 +223,10 @@ def test_a_strand_that_has_grown_apart_is_split_unless_it_was_its_chain(
     assert (found[0].tolist(), found[1]) == ([chain] * 4, splits)
 
 
-def test_the_parameters_are_frozen():
+def test_the_numbers_are_few_and_frozen():
+    assert len(dataclasses.fields(DEFAULTS)) <= 35
     with pytest.raises(dataclasses.FrozenInstanceError):
-        DEFAULTS.chains.join = 0
+        DEFAULTS.chain_join = 0
 
 
 @pytest.mark.parametrize("most", [1, 3, 10, 30])

@@ -18,8 +18,8 @@ def follow(posts, **options):
     return topictide.track(posts, slot="1d", keep_field="label", workers=1, **options)
 
 
-def chains_of(run, label):
-    return set(run.posts().filter(label=label)["chain"].drop_nulls())
+def chains_of(run, label, level="chain"):
+    return set(run.posts().filter(label=label)[level].drop_nulls())
 
 
 def drawn(label, day, count, *vocabularies):
@@ -40,7 +40,8 @@ def test_each_story_is_one_chain_from_its_first_slot(seed):
     run = follow(invented.posts(seed=seed), seed=seed)
     assert len(run.chains()) == len(invented.DAYS)
     for story, days in invented.DAYS.items():
-        (chain,) = chains_of(run, story)
+        (chain,) = chains_of(run, story, "story")
+        assert (run.posts().filter(label=story)["chain"] == chain).mean() > 0.98
         course = run.timeline().filter(chain=chain)
         assert [(slot - invented.START).days for slot in course["slot"]] == list(days)
         returns = ["continuing" if day - 1 in days else "back" for day in days]
@@ -48,7 +49,7 @@ def test_each_story_is_one_chain_from_its_first_slot(seed):
 
 
 @pytest.mark.parametrize(("early", "late", "both"), [(40, 30, 40), (20, 38, 70), (40, 60, 100)])
-def test_two_chains_that_become_one_story_merge_into_the_older(early, late, both):
+def test_two_chains_that_become_one_matter_are_one_story(early, late, both):
     flood, strike = invented.WORDS["flood"], invented.WORDS["strike"]
     posts = invented.posts({"election": range(5), "comet": range(5)}, per_day=200)
     posts += drawn("early", 0, early, flood) + drawn("early", 1, early, flood)
@@ -57,9 +58,9 @@ def test_two_chains_that_become_one_story_merge_into_the_older(early, late, both
         posts += drawn("both", day, both, flood, strike)
     run = follow(posts)
     (older,), (younger,) = chains_of(run, "early"), chains_of(run, "late")
-    merged = run.chains().filter(state="merged")
-    assert merged.select("chain", "merged_into").rows() == [(younger, older)]
-    assert run.timeline().filter(chain=older)["slot"].len() == 5
+    (story,) = set().union(*(chains_of(run, label, "story") for label in ("early", "late", "both")))
+    assert sorted(run.stories().filter(story=story)["chains"].item()) == [older, younger]
+    assert run.timeline(level="story").filter(story=story)["slot"].len() == 5
 
 
 def test_an_event_is_new_though_a_small_chain_shares_its_place():
@@ -122,8 +123,8 @@ def test_a_large_story_takes_no_posts_that_only_share_everyday_words():
     for day in range(6):
         posts += drawn("stray", day, 30, everyday)
     run = follow(posts)
-    flood = run.posts().filter(label="flood")["chain"].mode()[0]
-    assert len(run.posts().filter(label="stray", chain=flood)) < 0.02 * 6 * 30
+    flood = run.posts().filter(label="flood")["story"].mode()[0]
+    assert len(run.posts().filter(label="stray", story=flood)) < 0.02 * 6 * 30
 
 
 def test_a_name_in_every_post_decides_nothing():
@@ -152,12 +153,7 @@ def test_a_much_shared_text_is_a_story_and_a_lone_post_is_none():
 
 
 def test_forgetting_is_the_same_in_pieces_as_in_one_call(monkeypatch):
-    few = dataclasses.replace(
-        parameters.DEFAULTS,
-        max_features=45,
-        chains=dataclasses.replace(parameters.DEFAULTS.chains, remembered=2),
-        strands=dataclasses.replace(parameters.DEFAULTS.strands, remembered=2),
-    )
+    few = dataclasses.replace(parameters.DEFAULTS, max_features=45, remembered=2)
     monkeypatch.setattr(parameters, "DEFAULTS", few)
     posts = invented.posts()
     whole, pieces = follow(posts), follow(posts[:100])

@@ -39,6 +39,13 @@ def test_forms_columns_and_pleasantries_are_routine(write):
     assert routine(write)
 
 
+def test_one_outlets_articles_on_an_event_are_news():
+    def article(n):
+        return f"By the wire staff. Page last updated at {n} GMT. " + f"{report(n)}. " * 9
+
+    assert not routine(article, author=lambda n: "herald", bursts=True)
+
+
 def test_a_notice_that_is_sent_again_each_day_outweighs_its_strays():
     notices = [f"Listing: {FIRMS[n]} withdrawn" for n in range(4)]
     assert routine(lambda n: notices[n % 4] if n < 28 else report(n), days=7)

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+import polars as pl
 import pytest
 
 import topictide
@@ -97,3 +98,19 @@ def test_pages_of_posts_add_up(planted, filters):
     assert [id for page in pages for id in page["id"]] == whole["id"].to_list()
     with pytest.raises(topictide.TopictideError, match="--limit"):
         planted.posts(limit=-1)
+
+
+def test_a_subject_that_comes_with_a_new_outlet_is_no_event():
+    def by(author, posts):
+        return [post | {"author": author, "id": f"{author}{post['id']}"} for post in posts]
+
+    posts = by("old", invented.posts({"election": range(30)}, per_day=20))
+    posts += by("old", invented.posts({"flood": range(10, 18)}, per_day=40, seed=1))
+    posts = [post | {"id": str(number)} for number, post in enumerate(posts)]
+    posts += by("new", invented.posts(dict.fromkeys(["comet", "strike"], range(22, 30)), seed=2))
+    run = topictide.track(posts, slot="1d", keep_field="label", workers=1)
+    kinds = run.posts().join(run.stories()["story", "kind"], on="story")["label", "kind"]
+    found = dict(kinds.group_by("label").agg(pl.col("kind").mode().first()).rows())
+    assert found["flood"] == "event"
+    assert "event" not in (found["comet"], found["strike"], found["election"])
+    assert_view_is_as_built_afresh(run)

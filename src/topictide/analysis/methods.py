@@ -11,7 +11,14 @@ import polars as pl
 from topictide.queries import history, validations
 from topictide.queries.stories import Stories
 from topictide.records import DEFINED, kind_of_reason
-from topictide.settings import BUILT_IN, NO_EMBEDDINGS, Settings, preset_of, split_length
+from topictide.settings import (
+    BUILT_IN,
+    NO_EMBEDDINGS,
+    Settings,
+    links_topics,
+    preset_of,
+    split_length,
+)
 from topictide.slots import to_datetime
 from topictide.wording import counted, joined
 
@@ -125,7 +132,7 @@ def _model(stories: Stories) -> list[str]:
     versions += [f"read with {now}"] * (made_by != now)
     software = f"topictide {made_by}" + f" ({'; '.join(versions)})" * bool(versions)
     found = f"Stories were found with {software}, with the options {_options(stories.settings)}."
-    return [found, *settings_in_words(stories.settings)]
+    return [found, *settings_in_words(stories)]
 
 
 def _options(settings: Settings) -> str:
@@ -137,8 +144,9 @@ def _options(settings: Settings) -> str:
     return f"“{' '.join(words)}” and else the defaults"
 
 
-def settings_in_words(settings: Settings) -> list[str]:
+def settings_in_words(stories: Stories) -> list[str]:
     """Return the method and every setting that decides the stories, in sentences."""
+    settings = stories.settings
     slots = f"Time was cut into slots of {_length(settings.slot)}"
     if settings.grace != "0m":
         slots += f", each kept open for another {_length(settings.grace)}"
@@ -149,10 +157,10 @@ def settings_in_words(settings: Settings) -> list[str]:
         + ", and posts with the same words in a slot were modelled once."
     )
     sentences = [f"{slots} ({settings.timezone}).", words]
-    if preset.chains_of_topics and settings.hindsight:
+    if links_topics(settings):
         sentences += [_topics(settings), _DDTM]
     else:
-        sentences += _tracking(settings)
+        sentences += _tracking(settings, is_settled=stories.session.settled.extent() is not None)
         if preset.submits_topics:
             sentences += [_topics(settings), _SNOW]
     if settings.passages:
@@ -176,20 +184,25 @@ def settings_in_words(settings: Settings) -> list[str]:
     return sentences
 
 
-def _tracking(settings: Settings) -> list[str]:
+def _tracking(settings: Settings, *, is_settled: bool) -> list[str]:
     sentences = [
         "Each post was taken as the set of its words' Snowball stems, weighted by their rarity in "
         "the data so far and in the language (wordfreq; Speer, 2022).",
         "Slot by slot, and without the use of later posts, the posts and the groups of earlier "
         "slots were clustered agglomeratively by the cosine of their centred stem counts, at "
-        f"granularity {settings.granularity:g}. Each post then joined the group under whose stem "
-        "frequencies it was likeliest, if it had that group's distinctive words, and else none. A "
-        "story is such a group, with any that later proved to be the same.",
+        f"granularity {settings.granularity:g}. Each post then joined the group whose distinctive "
+        "stems it had most, or none.",
     ]
     if settings.hindsight:
         sentences.append(
             "With hindsight, a hidden Markov model of the whole run then kept the stories that BIC "
             "favoured, and the posts were scored again, so later posts shaped earlier slots."
+        )
+    if is_settled:
+        sentences.append(
+            "These groups were then settled into stories with the whole run in view: their "
+            "distinctive stems were weighed and all posts assigned again, in several rounds. A "
+            "post's date counted only for stories that were bursty when dates were ignored."
         )
     return [
         *sentences,

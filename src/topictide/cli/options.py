@@ -25,7 +25,7 @@ SETTINGS: _Table = {
     "similarity": ("|".join(SIMILARITIES), "Compare topics by NMF factors, or by terms."),
     "partitions": ("N", "Split each window's LDA into this many parts (AD-LDA)."),
     "granularity": ("broad|normal|fine|X", "Fewer, broader stories (0.1) to more, finer (10)."),
-    "hindsight": (None, "Find the stories with all slots in view. Refuses appends."),
+    "hindsight": (None, "Part of --preset ddtm: link the topics of all slots. Refuses appends."),
     "preset": ("|".join(PRESETS), "The settings of a published method."),
     "sentiment": (None, "Label posts negative, neutral or positive, and fit topics within each."),
     "sentiment_model": ("FILE", "A model from `topictide sentiment train`; vader is for English."),

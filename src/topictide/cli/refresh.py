@@ -8,10 +8,10 @@ import topictide
 @click.command("refresh")
 @click.argument("run")
 def command(run: str) -> None:
-    """Bring a run's stored stories up to date.
+    """Settle a run's stories again, with all its posts in view.
 
-    Every write does this. Give it once for a run of an earlier release, which is slow to read
-    until then, or to finish a command that was stopped.
+    Appends do this whenever a run has grown by half. Names and edits carry over. It also finishes
+    a command that was stopped, and brings a run of an earlier release up to date.
 
     \b
     Example:

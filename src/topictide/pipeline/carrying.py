@@ -27,9 +27,10 @@ class Work:
 
     def __init__(self, session: Session) -> None:
         self.edits, self.draws = session.edits.in_force(), session.draws.with_estimates()
-        self.grouping, self.merged_into = Grouping.of_edits(session), session.edits.merged_into()
+        self.grouping, self.leaders = Grouping.of_edits(session), session.edits.leaders()
         has_ids = any(edit.stories or edit.strands for edit in self.edits)
         self.chains: _Groups = dict(session.texts.groups("chain")) if has_ids else {}
+        self.parts: _Groups = dict(session.texts.groups("part")) if has_ids else {}
         self.strands: _Groups = dict(session.texts.groups("strand")) if has_ids else {}
         hides = (edit for edit in edits_in_force(session) if edit.action == "hide")
         self.hidden = {edit.edit: self.grouping.hidden_by(session, edit) for edit in hides}
@@ -64,7 +65,7 @@ def carry_over(old: Session, new: Database) -> None:
 
 
 def carry_within(work: Work, session: Session, start: int, name: str) -> None:
-    """Mend the work of a run whose slots from `start` on have been modelled again."""
+    """Mend the work of a run that is settled again, and modelled again from `start` on."""
     if work.chains:
         same_ids = session.results.highest_ids(start)
         transfer = _Transfer(work, session, lambda keys: {key: key for key in keys}, same_ids)
@@ -86,9 +87,9 @@ def keep_hidden(
             continue
         strands = dict(session.texts.groups("strand"))
         homes = {
-            key: now.story_of(now.part_of(chain, strands[key]))
-            for key, chain in session.texts.groups("chain")
-            if chain and (known is None or key in known)
+            key: now.story_of(now.part_of(chain or 0, strands[key]))
+            for key, chain in session.texts.groups("part")
+            if (chain or strands[key] in now.part_of_strand) and (known is None or key in known)
         }
         more = _mostly_of(loose, homes)
         rest = [key for key in sorted(loose) if homes.get(key) not in more]
@@ -145,7 +146,7 @@ class _Transfer:
         warn = logging.getLogger("topictide").warning
         if self._unnamed:
             warn(
-                f"no settled chain of {run} has much the same posts as {', '.join(self._unnamed)}; "
+                f"no lasting chain of {run} has much the same posts as {', '.join(self._unnamed)}; "
                 "give these names again with `topictide rename`"
             )
         if self.unplaced:
@@ -177,12 +178,14 @@ class _Transfer:
 
         A name is first of all its story's, unless another of the story's chains has one too.
         """
-        leaders = self._work.merged_into
+        leaders, now = self._work.leaders, self._new.edits.leaders()
         named = Counter(leaders.get(chain, chain) for chain in chains)
         sole = {story: c for c in chains if named[story := leaders.get(c, c)] == 1}
         pairs = [(sole[old], new) for old, new in _pairs(*self._stories, list(sole))]
+        same = self._unchanged(chains, "chain")
+        pairs = [(old, old if old in same and now.get(old) == new else new) for old, new in pairs]
         pairs += _pairs(*self._chains, chains)
-        pairs += self._unchanged(chains, "chain").items()
+        pairs += same.items()
         found = self._made(chains)
         for old, new in pairs:
             is_settled = self._new.edits.is_provisional(new) is False
@@ -192,9 +195,11 @@ class _Transfer:
 
     def _of_stories(self, stories: list[int], *, together: bool) -> dict[int, int]:
         """Those that were merged may well be one story now."""
-        leaders = self._work.merged_into
+        leaders = self._work.leaders
         now = {story: leaders.get(story, story) for story in stories}
         found = self._unchanged(list(now.values()), "chain") | self._made(stories)
+        if not together:  # To hide a story is not to hide a larger one that it dissolves in.
+            found = {id: id for id in found.keys() - self._new.edits.leaders().keys()}
         found |= _pairs(*self._stories, list(now.values()), together=together)[::-1]
         return {story: found[now[story]] for story in stories if now[story] in found}
 
@@ -226,10 +231,10 @@ class _Transfer:
 
     @cached_property
     def _stories(self) -> tuple[_Groups, _Groups]:
-        leaders = self._work.merged_into, self._new.edits.merged_into()
+        leaders = self._work.leaders, self._new.edits.leaders()
         old, new = (
             {key: chain and own.get(chain, chain) for key, chain in chains.items()}
-            for own, chains in zip(leaders, self._chains, strict=True)
+            for own, chains in zip(leaders, self._both("part", self._work.parts), strict=True)
         )
         return old, new
 

@@ -10,8 +10,9 @@ from typing import Any
 
 from topictide import slots
 from topictide.errors import TopictideError
-from topictide.pipeline import carrying, cluster, erasing, late, model
+from topictide.pipeline import carrying, cluster, erasing, late, model, settling
 from topictide.pipeline.passages import in_passages
+from topictide.pipeline.spool import Spool
 from topictide.pipeline.workers import ProcessPool
 from topictide.records import Account, Post, Skipped, advice_on
 from topictide.settings import (
@@ -19,6 +20,7 @@ from topictide.settings import (
     NO_EMBEDDINGS,
     Settings,
     checked,
+    links_topics,
     split_revision,
     switch,
     whole_number,
@@ -102,6 +104,11 @@ class Call:
 
     def _create(self, base: Settings, records: Callable[[Session, Settings], Records]) -> Account:
         settings = embeddings.pinned(base.updated(self.given))
+        if self.given.get("hindsight") and not links_topics(settings):
+            raise TopictideError(
+                "leave out --hindsight: stories are settled with the whole run in view by default"
+            )
+        settings = dataclasses.replace(settings, hindsight=links_topics(settings))
         with self.database.creating() as session, session.transaction():
             read = self.processes.during(self.listener.reading(records(session, settings)))
             account = session.ingest.store_records(read, None)
@@ -167,17 +174,19 @@ class Call:
                 "them at paragraphs (`topictide rebuild RUN -o NEW --passages`)"
             )
 
-    def finish(self, session: Session, *, is_live: bool = False) -> None:
-        """Do all that is pending: erase, model, place the late posts, and refresh the view."""
+    def finish(self, session: Session, *, is_live: bool = False, settle: bool = False) -> None:
+        """Do all that is pending: erase, model, file late posts, settle, and refresh the view."""
         if not is_live:  # A live stream chooses its own moments for that.
             erasing.finish(session)
         waiting = session.late.count_unfiled()
-        if waiting and (start := late.first_to_reopen(session, is_live=is_live)) is not None:
-            self._model_again(session, start)
-        else:
-            self._model(session)
-        waiting = min(waiting, session.late.count_unfiled())
-        late.file(session, self.workers)
+        with closing(Spool()) as spool:
+            if waiting and (start := late.first_to_reopen(session, is_live=is_live)) is not None:
+                self._model_again(session, start, spool)
+                waiting = 0
+            else:
+                self._model(session, spool)
+                late.file(session, self.workers)
+                self._settle(session, spool, settle)
         self.listener.refreshing()
         refresh(session)
         if waiting and not is_live:
@@ -186,14 +195,26 @@ class Call:
                 "closed. Stories count late posts; chains, strands and topics stay as they were"
             )
 
-    def _model_again(self, session: Session, start: int) -> None:
+    def _settle(self, session: Session, spool: Spool, again: bool) -> None:
+        if links_topics(session.settings):
+            return
+        with session.transaction():
+            if again or settling.is_due(session):
+                work = carrying.Work(session)
+                settling.settle(session, spool, self.workers)
+                carrying.carry_within(work, session, posts.END, str(self.database))
+            else:
+                settling.place_waiting(session, spool, self.workers)
+
+    def _model_again(self, session: Session, start: int, spool: Spool) -> None:
         """It is one transaction, so that no reader meets new ids with the old edits."""
         count = sum(time >= start for time in session.late.times())
         with session.transaction():
             work = carrying.Work(session)
             late.reopen(session, start)
-            self._model(session)
+            self._model(session, spool)
             late.file(session, self.workers)
+            settling.settle(session, spool, self.workers)
             carrying.carry_within(work, session, start, str(self.database))
         since = slots.to_datetime(start, session.settings.timezone).isoformat(" ", "minutes")[:16]
         self.listener.changed(
@@ -202,14 +223,14 @@ class Call:
             "the stories that began since then may have new ids"
         )
 
-    def _model(self, session: Session) -> None:
+    def _model(self, session: Session, spool: Spool) -> None:
         with ExitStack() as stack:
             if (settings := session.settings).embeddings != NO_EMBEDDINGS:
                 stack.enter_context(
                     embeddings.embedder(settings).reporting(self.listener.embedding)
                 )
             model.model_pending(
-                session, self.workers, self.listener.modelling, self.cluster, self.processes
+                session, self.workers, self.listener.modelling, self.cluster, self.processes, spool
             )
 
 
@@ -268,12 +289,12 @@ def add(
 
 
 def finish(database: Database, listener: Listener | None) -> None:
-    """Do what is pending, and store the view in the latest format."""
+    """Do what is pending, settle the whole run, and store the view in the latest format."""
     call = call_for(database, {}, listener)
     with database.locked(), closing(call.processes), database.writing() as session:
         with session.transaction():  # which migrates an older file
             pass
-        call.finish(session)
+        call.finish(session, settle=True)
 
 
 def prepare(

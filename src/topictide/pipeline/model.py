@@ -15,10 +15,11 @@ from threadpoolctl import threadpool_limits
 from topictide import tracking
 from topictide.pipeline import describe
 from topictide.pipeline.replay import state_before
+from topictide.pipeline.spool import Spool
 from topictide.pipeline.windows import FittedSlot, fitted_slots
 from topictide.pipeline.workers import Executors, ProcessPool, executors_for, lagging
 from topictide.records import SlotPosts, SlotResult
-from topictide.settings import Settings, preset_of
+from topictide.settings import Settings, links_topics
 from topictide.slots import Calendar, duration
 from topictide.store import posts
 from topictide.store.session import Session
@@ -62,7 +63,12 @@ def complete(session: Session, until: int) -> None:
 
 
 def model_pending(
-    session: Session, workers: int, progress: Progress, cluster: str | None, processes: ProcessPool
+    session: Session,
+    workers: int,
+    progress: Progress,
+    cluster: str | None,
+    processes: ProcessPool,
+    spool: Spool,
 ) -> None:
     """Model every slot after the last closed one, if any post is waiting.
 
@@ -87,6 +93,7 @@ def model_pending(
     ) -> tuple[SlotPosts, tuple[_Step, Future[SlotResult]]]:
         slot, tracked = step.slot, step.tracked
         chains = tracked.chain_of_document[slot.terms.document_of_post]
+        spool.add(slot.posts, slot.terms, tracked.chain_of_document)
         earlier = recent.add(slot.posts.start, chains, tracked.merges)
         features = dataclasses.replace(slot.terms.features, names=[])
         terms = dataclasses.replace(slot.terms, features=features, trimmed={}, embeddings=None)
@@ -104,8 +111,8 @@ def model_pending(
         executors_for(settings, workers, cluster, total, processes) as executors,
     ):
         slots = fitted_slots(session, settings, start, executors)
-        if settings.hindsight:
-            steps = _in_hindsight(slots, settings, lambda seen: progress(seen, total))
+        if links_topics(settings):
+            steps = _in_hindsight(slots, lambda seen: progress(seen, total))
         else:
             state, until = state_before(session, settings, start, workers)
             last = Calendar(settings.slot, settings.timezone).start(latest)
@@ -123,7 +130,7 @@ def model_pending(
                     session.tracker.save(step.state, step.slot.posts.start)
                 done += len(step.slot.posts)
                 session.meta.put("pending", done < total)
-            if not settings.hindsight:
+            if not links_topics(settings):
                 progress(done, total)
 
 
@@ -145,14 +152,11 @@ def _live(
         state, unsaved = after, (0 if is_due else unsaved) + len(slot.posts) * is_closed
 
 
-def _in_hindsight(
-    slots: Iterator[FittedSlot], settings: Settings, progress: Callable[[int], None]
-) -> Iterator[_Step]:
+def _in_hindsight(slots: Iterator[FittedSlot], progress: Callable[[int], None]) -> Iterator[_Step]:
     """Yield each slot with its chains, and the BIC curve. The slots wait on disk for the fit."""
     from topictide.tracking import hindsight  # Its part of SciPy is slow to import.
 
-    links_topics = preset_of(settings).chains_of_topics
-    model = hindsight.TopicLinker() if links_topics else hindsight.Reviser(settings.granularity)
+    model = hindsight.TopicLinker()
     n_slots = n_posts = 0
     with tempfile.TemporaryFile() as waiting:
         for slot in slots:

@@ -15,13 +15,16 @@ from threadpoolctl import threadpool_limits
 from topictide import tracking
 from topictide.errors import TopictideError
 from topictide.pipeline import ingest
+from topictide.pipeline.placing import Placer
 from topictide.pipeline.replay import state_before
 from topictide.pipeline.single_texts import single_terms
 from topictide.records import Post
 from topictide.sources import read_posts
 from topictide.sources.fields.cells import as_text, plain
+from topictide.store.posts import END
 from topictide.store.session import Session
 from topictide.text.standalone import standalone_terms
+from topictide.tracking.documents import Documents
 
 _TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 20_000, 8_000_000
 _PRECEDENTS = 50_000
@@ -29,11 +32,15 @@ _FILE_NAME = re.compile(r"(?i)[^\s:]+\.(?:[ct]sv|(?:nd)?jsonl?|xlsx|parquet|txt|
 _Input = tuple[str | None, str]  # an id, if there is one, and a text
 
 
+def extent_of(session: Session) -> object:
+    return session.summaries.extent(), session.settled.extent()
+
+
 class Predictor:
     """Good for as long as the run's `extent` stays the same."""
 
     def __init__(self, session: Session) -> None:
-        self.extent, self._settings = session.summaries.extent(), session.settings
+        self.extent, self._settings = extent_of(session), session.settings
         self._parameters = tracking.parameters_for(self._settings.granularity)
         self._boilerplate = session.tables.read("boilerplate")["segment"].to_list()
         slots = session.tables.read("modelled_slots").cast({"slot": int, "slot_end": int})
@@ -42,6 +49,8 @@ class Predictor:
         # Open slots count too, or nothing could be said of what is newest.
         with threadpool_limits(1):
             self._state = state_before(session, self._settings, slots["slot_end"][-1])[0]
+        settled = session.settled.extent()
+        self._placer = settled and Placer(session, settled)
         self._precedents = self._latest_texts(session, slots)
 
     def _latest_texts(self, session: Session, slots: pl.DataFrame) -> tracking.Precedents:
@@ -58,15 +67,22 @@ class Predictor:
         return tracking.Precedents(terms, np.array(list(groups.values())), self._parameters)
 
     def predict(self, inputs: Iterable[_Input]) -> Iterator[pl.DataFrame]:
-        """Yield at least one piece of the `id`, `text`, `chain`, `strand` and `score` of each."""
+        """Yield at least one piece, with `id`, `text`, `chain`, `strand`, `part` and `score`."""
         for batch in _batches(inputs):
             frame = pl.DataFrame(batch, {"id": pl.String, "text": pl.String}, orient="row")
             terms = single_terms(frame["text"].to_list(), self._settings, self._boilerplate)
             found = tracking.predict(self._state, terms, self._parameters, self._precedents)
-            columns = (np.asarray(column)[terms.document_of_post] for column in found)
-            yield frame.with_columns(map(pl.Series, found._fields, columns)).with_columns(
-                pl.when(pl.col("chain") > 0).then(pl.col("chain", "score")),
-                pl.when(pl.col("strand") > 0).then("strand"),
+            parts, scores = found.chain, found.score
+            if self._placer:
+                documents = Documents.of(END, terms, found.chain)
+                parts, fits = self._placer.parts(documents, may_begin=False)
+                is_native = tracking.is_native(self._state, terms, self._parameters)
+                parts *= is_native | (found.chain > 0)
+                scores = np.where(parts == found.chain, scores, fits.round(4))
+            columns = {"chain": found.chain, "strand": found.strand, "part": parts, "score": scores}
+            own = (pl.Series(name, c[terms.document_of_post]) for name, c in columns.items())
+            yield frame.with_columns(own).with_columns(
+                pl.when((pl.col(name) > 0) & (pl.col("part") > 0)).then(name) for name in columns
             )
 
 

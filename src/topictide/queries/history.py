@@ -68,15 +68,23 @@ def sentence(edit: Edit) -> str:
 
 def splits(view: View) -> list[Link]:
     """Return where a strand of one story grew into another, in time order."""
-    rows = view.placed(view.session.tables.read("splits"))["place", "chain", "split_from"].rows()
-    links = (Link(place, view.story_of(new), view.story_of(old)) for place, new, old in rows)
-    return [link for link in links if link.younger != link.older]
+    rows = view.placed(view.session.tables.read("split_parts"))
+    born = dict(view.facts("first_slot", rows["chain"].unique()).rows())
+    # Settling may have found it to be older, or its strand never to have been in the other.
+    links = [
+        Link(place, new, view.story_of(old))
+        for place, slot, new, old, part in rows[
+            "place", "slot", "chain", "split_from", "part"
+        ].rows()
+        if born.get(new) == slot and new != view.story_of(old) == view.story_of(part)
+    ]
+    return [*dict.fromkeys(links)]
 
 
 def _touched(view: View, edit: Edit) -> list[int]:
     tables, chains = view.session.tables, [*edit.stories, edit.made]
     if edit.strands:
-        chains += tables.read("strand_rows", strand=edit.strands)["chain"].to_list()
+        chains += tables.read("strand_rows", strand=edit.strands)["part"].to_list()
     homes = {view.story_of(chain) for chain in chains if chain}
     if edit.action == "exclude":
         rows = tables.read("assigned", post=edit.posts).drop("post")

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from topictide.pipeline.predict import Predictor, inputs_of
+from topictide.pipeline.predict import Predictor, extent_of, inputs_of
 from topictide.queries.stories import Stories
 
 COLUMNS = ("story", "label", "chain", "strand", "score")
@@ -22,7 +22,7 @@ class Predictions:
     ) -> Iterator[pl.DataFrame]:
         """Yield pieces with a row for each input: its `id` and `text`, and the public columns."""
         inputs, predictor = inputs_of(source, options, stories.session), self._predictor
-        if predictor is None or predictor.extent != stories.session.summaries.extent():
+        if predictor is None or predictor.extent != extent_of(stories.session):
             predictor = self._predictor = Predictor(stories.session)
         for piece in predictor.predict(inputs):
             rows = stories.with_home(piece)

@@ -38,7 +38,7 @@ def posts(stories: Stories, **among: Any) -> Iterator[tuple[pl.DataFrame, dict[s
     """Yield pieces of our own columns, each with the kept fields by their public names."""
     last = (*_YOUNGER_THAN_KEPT_FIELDS, *_PRIVATE)
     for stored, fields in stories.session.tables.posts(**among):
-        taken = [name for name in stored.columns if name not in last]
+        taken = [name for name in stored.columns if name not in (*last, "part")]
         kept: dict[str, pl.Series] = {}
         for name, values in fields.items():
             column = kept_column(name, [*taken, *kept])

@@ -69,12 +69,26 @@ class Edits(Queries):
             self._connection.execute(f"DELETE FROM {table} WHERE edit = ?", (edit,))
 
     def merged_into(self) -> dict[int, int]:
-        """Return the leading chain of each that the model has merged. Edits start from these."""
+        """Return the leading chain of each that the model has merged."""
         leaders: dict[int, int] = {}
         # A chain merges into an older one, whose own story is therefore known by then.
         for chain, older in self._rows("SELECT chain, merged_into FROM merges ORDER BY chain"):
             leaders[chain] = leaders.get(older, older)
         return leaders
+
+    def leaders(self) -> dict[int, int]:
+        """Return the story of each chain that does not lead its own. Edits start from these."""
+        leaders = dict(self._rows("SELECT chain, story FROM homes"))
+
+        def story_of(chain: int) -> int:
+            while chain in leaders:
+                chain = leaders[chain]
+            return chain
+
+        for chain, older in self._rows("SELECT chain, merged_into FROM merges ORDER BY chain"):
+            if story_of(chain) != story_of(older):
+                leaders[story_of(chain)] = story_of(older)
+        return {chain: story_of(chain) for chain in leaders}
 
     def ever_made(self) -> bool:
         return self._meta.get("edits_made") is not None

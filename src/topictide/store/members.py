@@ -4,7 +4,8 @@ A *cell* is one part of a story in one slot. The steps of a refresh go in the or
 and collect in temporary tables the posts and the cells that they have touched.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
 from typing import Any
 
 from topictide.records import SENTIMENTS
@@ -25,6 +26,7 @@ _TOUCH = "INSERT OR IGNORE INTO touched SELECT"
 _TOUCH_CELLS = "INSERT OR IGNORE INTO cells SELECT chain, slot FROM"
 _IN_CELLS = "(chain, slot) IN (SELECT chain, slot FROM cells)"
 _IS_WITHHELD = "post IN (SELECT post FROM withheld)"
+_AT_ONCE = 20_000  # posts
 _MOST = 0.9  # of its posts are left to a chain that keeps its words in a slot
 
 # The cells of the record that hold the words of a post which they may not quote.
@@ -35,6 +37,8 @@ _OVERRIDE = f"""
     INSERT OR IGNORE INTO overridden {_TAINTED}
     UNION SELECT chain, slot, 1 FROM posts CROSS JOIN assignments USING (post)
         CROSS JOIN cells USING (chain, slot) WHERE late = 1
+    UNION SELECT cells.chain, cells.slot, 1 FROM cells CROSS JOIN members USING (chain, slot)
+        CROSS JOIN assignments USING (post) WHERE assignments.chain IS NOT cells.chain
     UNION SELECT chain, slot, 1 FROM cells LEFT JOIN timeline USING (chain, slot)
         WHERE coalesce(posts, 0) != (
             SELECT count(*) FROM members WHERE (chain, slot) = (cells.chain, cells.slot))"""
@@ -53,7 +57,7 @@ _KEEP_WORDS = f"""
     UPDATE overridden SET has_new_words = 0 WHERE (chain, slot) IN (
         SELECT chain, slot FROM cells CROSS JOIN new_rows AS own USING (chain, slot)
         CROSS JOIN timeline AS whole USING (chain, slot)
-        WHERE own.posts >= {_MOST} * whole.posts AND NOT EXISTS (
+        WHERE own.posts >= {_MOST} * whole.posts AND own.posts <= 2 * whole.posts AND NOT EXISTS (
             SELECT 1 FROM json_each(whole.typical_ids) AS typical WHERE NOT EXISTS (
                 SELECT 1 FROM posts CROSS JOIN members USING (post)
                 WHERE posts.id = typical.value AND (chain, slot) = (own.chain, own.slot))))"""
@@ -92,11 +96,11 @@ class Members(Queries):
         execute("DROP TABLE IF EXISTS temp.placed")
         execute(
             """CREATE TEMP TABLE placed AS
-            SELECT coalesce(part, chain) AS chain, slot, post, own.strand,
-                iif(part, 0.0, score) AS score
+            SELECT coalesce(part, settled, chain) AS chain, slot, post, own.strand,
+                iif(part, 0.0, coalesce(fit, score)) AS score
             FROM touched CROSS JOIN assignments AS own USING (post)
             LEFT JOIN split ON split.strand = coalesce(own.strand, late_strand)
-            WHERE own.chain > 0 AND post NOT IN excluded"""
+            WHERE coalesce(part, settled, own.chain) > 0 AND post NOT IN excluded"""
         )
         for part, keys in defined.items():
             execute(
@@ -183,13 +187,22 @@ class Members(Queries):
         )
         return {*before, *self._column(in_part)}
 
-    def undescribed(self) -> Undescribed | None:
-        return undescribed_posts(
-            self._rows,
-            f"""SELECT posts.*, slot, chain AS own FROM {_OVERRIDDEN}
-            CROSS JOIN members USING (chain, slot) CROSS JOIN posts USING (post)
-            WHERE has_new_words AND is_quotable""",
-        )
+    def undescribed(self) -> Iterator[Undescribed]:
+        """Yield them in pieces of some parts each."""
+        sizes = f"""
+            SELECT chain, sum(posts) FROM {_OVERRIDDEN} CROSS JOIN new_rows USING (chain, slot)
+            WHERE has_new_words GROUP BY chain"""
+        rows = self._rows(sizes)
+        totals = zip(rows, accumulate(posts for _, posts in rows), strict=True)
+        for _, some in groupby(totals, lambda row: row[1] // _AT_ONCE):
+            parts = [part for (part, _), _ in some]
+            if found := undescribed_posts(
+                self._rows,
+                f"""SELECT posts.*, slot, chain AS own FROM {_OVERRIDDEN}
+                CROSS JOIN members USING (chain, slot) CROSS JOIN posts USING (post)
+                WHERE has_new_words AND is_quotable AND chain BETWEEN {parts[0]} AND {parts[-1]}""",
+            ):
+                yield found
 
     def undescribed_strands(self) -> Undescribed | None:
         return undescribed_posts(

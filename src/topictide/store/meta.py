@@ -11,6 +11,7 @@ from topictide.settings import Settings
 _Kind = TypeVar("_Kind")
 LISTED = "(SELECT value FROM json_each(?))"  # for `IN`, with a JSON list as the value
 STRAND = "coalesce(strand, late_strand)"  # which decides a post's story after a split
+PART = "nullif(coalesce(settled, chain), 0)"  # of a story, before any edit
 FULL_TEXT = "coalesce(title || char(10), '') || text"
 
 

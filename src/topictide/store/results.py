@@ -7,6 +7,7 @@ from typing import Any
 from topictide.records import SlotResult
 from topictide.store.meta import LISTED, Queries, to_json
 from topictide.store.posts import BEGINNING
+from topictide.store.settled import Extent
 
 BY_SLOT = (
     *("slots", "linkages", "topics", "themes", "timeline", "terms", "strand_timeline"),
@@ -64,6 +65,8 @@ class Results(Queries):
         for table in BY_SLOT:
             self._connection.execute(f"DELETE FROM {table} WHERE slot >= ?", (start,))
         self._connection.execute("DELETE FROM summaries WHERE slot_end > ?", (start,))
+        if (settled := self._meta.get("settled")) and start < Extent(*settled).end:
+            self._meta.put("settled", None)
         # It belongs to a hindsight fit, which always starts again from the first slot.
         self._connection.execute("DELETE FROM bic")
 

@@ -4,7 +4,7 @@
 -- JSON by key: settings, created_by, input (options to remember), kept_fields (their types),
 -- pending (posts await modelling), complete_until, to_erase (keys of posts), erased (their number),
 -- unswept (the file must be written anew), tracker_stands (how far `tracker` has got), input_files
--- (digests of their places), rebuilt_from, rescued_from, and where `watch` stopped reading and
+-- (digests of their places), settled, rebuilt_from, rescued_from, and where `watch` stopped reading and
 -- printing: cursors and announced
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
@@ -72,7 +72,10 @@ CREATE TABLE assignments (
     sentiment TEXT,
     predicted_tags TEXT,
     strand INTEGER,
-    late_strand INTEGER -- a late post is filed with this and its chain, but counts in neither
+    late_strand INTEGER, -- a late post is filed with this and its chain, but counts in neither
+    -- By settling: its own chain if that is part of its story, else the story, or 0 for none
+    settled INTEGER,
+    fit REAL -- in place of `score`, where that is another chain
 );
 
 -- The slots with late posts, counted with those
@@ -212,6 +215,12 @@ CREATE TABLE draws (
     design TEXT NOT NULL, -- the story, and the posts of a coding sheet with their strata
     estimate TEXT -- from the sheet that was last read back
 );
+
+-- Settling: the story that has most of each other chain's posts, and what places new posts
+
+CREATE TABLE homes (chain INTEGER PRIMARY KEY, story INTEGER NOT NULL);
+
+CREATE TABLE profiles (name TEXT PRIMARY KEY, array BLOB NOT NULL);
 
 -- The tracker, as it stood after some closed slot. The stored slots give the rest
 

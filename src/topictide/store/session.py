@@ -23,6 +23,7 @@ from topictide.store.previews import Previews
 from topictide.store.removal import Removal
 from topictide.store.results import Results
 from topictide.store.samples import Samples
+from topictide.store.settled import Settled
 from topictide.store.summaries import Summaries
 from topictide.store.tables import Tables
 from topictide.store.texts import Texts
@@ -46,6 +47,7 @@ class Session:
         self.inputs = Inputs(connection)
         self.posts = Posts(connection)
         self.results = Results(connection)
+        self.settled = Settled(connection)
         self.tables = Tables(connection)
         self.edits = Edits(connection)
         self.view = ViewTables(connection)

@@ -17,12 +17,12 @@ _SLOTS = """(
     WHERE slot NOT IN (SELECT slot FROM late_slots)
     UNION ALL SELECT slot, slot_end, posts, texts, 0, late FROM late_slots)"""
 _QUERIES = {
-    "posts": """
+    "posts": f"""
         SELECT id, time, slot, iif(late, 'late', status) AS status, topic, theme, chain, score,
             sentiment, text, title, author, hashtags, predicted_tags, links, images, repost_of,
             source, row, coalesce(strand, late_strand) AS strand, post, platform,
-            slot IS NOT NULL AS is_counted, fields
-        FROM posts LEFT JOIN assignments USING (post) {where} ORDER BY time, id, platform""",
+            slot IS NOT NULL AS is_counted, {meta.PART} AS part, fields
+        FROM posts LEFT JOIN assignments USING (post) {{where}} ORDER BY time, id, platform""",
     "slots": f"SELECT slot, slot_end, posts, texts, partial FROM {_SLOTS} {{where}} ORDER BY slot",
     "slots_and_late": f"SELECT * FROM {_SLOTS} {{where}} ORDER BY slot",
     "modelled_slots": "SELECT slot, slot_end, posts, partial FROM slots {where} ORDER BY slot",
@@ -31,7 +31,9 @@ _QUERIES = {
         FROM topics {where} ORDER BY slot, topic""",
     "themes": "SELECT * FROM themes {where} ORDER BY slot, theme",
     "timeline": "SELECT * FROM timeline {where} ORDER BY slot, rank",
-    "assigned": f"SELECT post, slot, chain, {meta.STRAND} AS strand FROM assignments {{where}}",
+    "assigned": f"""
+        SELECT post, slot, chain, {meta.PART} AS part, {meta.STRAND} AS strand
+        FROM assignments {{where}}""",
     "terms": "SELECT * FROM terms {where} ORDER BY slot, chain, weight DESC, term",
     "splits": "SELECT * FROM splits {where} ORDER BY slot, chain",
     "boilerplate": """
@@ -51,6 +53,11 @@ _QUERIES = {
     "rises": "SELECT story, slot, voices, past FROM story_slots WHERE may_rise ORDER BY 1, 2",
     "part_rows": "SELECT {columns} FROM part_rows {where}",
     "strand_rows": "SELECT * FROM strand_rows {where} ORDER BY slot, strand",
+    "split_parts": """
+        SELECT DISTINCT splits.slot, splits.chain, split_from, members.chain AS part
+        FROM splits CROSS JOIN strand_timeline USING (slot, chain)
+        CROSS JOIN assignments USING (strand) CROSS JOIN members USING (post)
+        WHERE assignments.slot < splits.slot ORDER BY 1, 2""",
     "withheld": "SELECT post FROM withheld {where}",
     "withheld_strands": "SELECT strand FROM withheld_strands {where}",
     "summaries": """
@@ -64,6 +71,12 @@ _QUERIES = {
     "part_strands": """
         SELECT slot, strand, chain, count(*) AS posts FROM members {where}
         GROUP BY chain, slot, strand HAVING strand IS NOT NULL""",
+    "output": """
+        SELECT author, slot, count(*) AS posts FROM posts JOIN assignments USING (post) {where}
+        GROUP BY 1, 2""",
+    "part_output": """
+        SELECT chain, author, slot, count(*) AS posts FROM members CROSS JOIN posts USING (post)
+        {where} GROUP BY 1, 2, 3""",
     "part_terms": "SELECT {columns} FROM part_terms {where}",
     # Without the LIMIT, SQLite would sum up both halves of the view before it filters them.
     "part_totals": """
@@ -77,7 +90,7 @@ _LISTS |= {"post_ids", "focus", "without", "extras", "stems"}
 _FLAGS = {"partial", "chosen", "is_counted", "is_quotable", "bursts"}
 _INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors", "late"}
 _INTEGERS |= {"merged_into", "split_from", "story", "strand", "chains", "parameters", "post"}
-_INTEGERS |= {"slots", "peak_posts"}
+_INTEGERS |= {"slots", "peak_posts", "part"}
 _FLOATS = {"score", "window_share", "share", "weight", "log_likelihood", "bic", *SENTIMENTS}
 _FLOATS |= {"worth", "voices", "past"}
 _KINDS: dict[str, Any] = {

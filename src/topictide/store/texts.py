@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from topictide import slots
 from topictide.store import ids
-from topictide.store.meta import FULL_TEXT, LISTED, STRAND, Queries, to_json
+from topictide.store.meta import FULL_TEXT, LISTED, PART, STRAND, Queries, to_json
 
 _CHARACTERS_PER_BATCH = 4_000_000
 
@@ -98,13 +98,13 @@ class Texts(Queries):
         return {text: own for text, *own in self.with_groups(start, end) if text in wanted}
 
     def groups(self, level: str) -> list[tuple[int, int | None]]:
-        """Return the key of each modelled or filed post, with its chain or its strand."""
-        column = {"chain": "chain", "strand": STRAND}[level]
+        """Return the key of each modelled or filed post, with its chain, part or strand."""
+        column = {"chain": "chain", "part": PART, "strand": STRAND}[level]
         return self._rows(f"SELECT post, {column} FROM assignments")
 
     def in_groups(self, chains: list[int], strands: list[int]) -> list[tuple[int, int, int | None]]:
-        """Return the key, the chain and the strand of each post that has one of these."""
+        """Return the key, the part and the strand of each post that has one of these."""
         query = f"""
-            SELECT post, chain, {STRAND} FROM assignments
-            WHERE chain IN {LISTED} OR {STRAND} IN {LISTED}"""
+            SELECT post, {PART}, {STRAND} FROM assignments
+            WHERE {PART} IN {LISTED} OR {STRAND} IN {LISTED}"""
         return self._rows(query, to_json(chains), to_json(strands))

@@ -10,7 +10,7 @@ from topictide.store import formats
 from topictide.store.meta import Queries, to_json, where
 
 # It goes up whenever the same run would give another view, which the next write then builds anew.
-VIEW_VERSION = 1
+VIEW_VERSION = 2
 
 
 class Written(NamedTuple):
@@ -47,7 +47,7 @@ class ViewTables(Queries):
             """DELETE FROM stale WHERE slot < (
                 SELECT coalesce(min(slot), 1e19) FROM (
                     SELECT slot FROM stale GROUP BY post, slot, chain, strand
-                    HAVING count(*) % 2))"""
+                    HAVING count(*) % 2 OR post IS NULL))"""
         )
         strands = self._column("SELECT DISTINCT strand FROM stale WHERE strand IS NOT NULL")
         return Written(self._value("SELECT min(slot) FROM stale"), set(strands))

@@ -1,16 +1,29 @@
 -- The view: what a reader sees. It is derived from the record, the posts and the edits.
 --
--- Here a `chain` is a part of a story: a chain less the posts that have left it, or the posts of a
--- story that an edit has made, under that story's id. Statements are parted by empty lines.
+-- Here a `chain` is a part of a story: a chain with the posts that settling and edits leave or give
+-- it, or a story that an edit has made. Statements are parted by empty lines.
 
 -- What has been written since the last refresh. A row of nulls is an edit or a merge.
 CREATE TABLE stale (post INTEGER, slot INTEGER, chain INTEGER, strand INTEGER);
 
 CREATE TRIGGER assignment_added AFTER INSERT ON assignments
-BEGIN INSERT INTO stale VALUES (new.post, new.slot, new.chain, new.strand); END;
+BEGIN INSERT INTO stale VALUES (new.post, new.slot, coalesce(new.chain, 0), new.strand); END;
 
 CREATE TRIGGER assignment_removed AFTER DELETE ON assignments
-BEGIN INSERT INTO stale VALUES (old.post, old.slot, old.chain, old.strand); END;
+BEGIN
+    INSERT INTO stale VALUES (old.post, old.slot, coalesce(old.settled, old.chain, 0), old.strand);
+END;
+
+CREATE TRIGGER assignment_settled AFTER UPDATE OF settled, fit ON assignments
+WHEN coalesce(old.settled, old.chain, 0) != new.settled OR old.fit IS NOT new.fit
+BEGIN
+    INSERT INTO stale VALUES
+        (old.post, old.slot, coalesce(old.settled, old.chain, 0), old.strand),
+        (new.post, new.slot, new.settled, new.strand);
+END;
+
+CREATE TRIGGER run_settled AFTER INSERT ON profiles
+BEGIN INSERT INTO stale (slot) SELECT min(slot) FROM slots; END;
 
 CREATE TRIGGER merge_added AFTER INSERT ON merges BEGIN INSERT INTO stale (post) VALUES (NULL); END;
 
@@ -105,6 +118,10 @@ FROM new_rows CROSS JOIN new_terms USING (chain, slot);
 
 CREATE VIEW strand_rows AS
 SELECT slot, strand, chain, own.event, own.posts, own.texts, own.authors,
+    (
+        SELECT nullif(coalesce(settled, chain), 0) AS part FROM assignments
+        WHERE (strand, slot) = (own.strand, own.slot) GROUP BY 1 ORDER BY count(*) DESC, 1
+    ) AS part,
     coalesce(new.keywords, own.keywords, whole.keywords) AS keywords,
     coalesce(new.headline, own.headline, whole.headline) AS headline,
     nullif(coalesce(new.example_id, own.example_id, whole.example_id), '') AS example_id
@@ -159,7 +176,7 @@ CREATE INDEX stories_by_family ON stories (family);
 
 CREATE TABLE strands (
     strand INTEGER PRIMARY KEY,
-    chain INTEGER NOT NULL, -- in its latest slot
+    chain INTEGER, -- the part with most of its posts in its latest slot
     story INTEGER,
     posts INTEGER NOT NULL,
     texts INTEGER NOT NULL,

@@ -62,13 +62,12 @@ class Features:
     keys: np.ndarray  # int64, sorted: a hash that is the same in every slot
     of_terms: sparse.csr_array  # terms x features
     stem_of_term: np.ndarray  # the feature that stands for the whole term
-    name_votes: np.ndarray  # per feature; summed over slots, not negative for a name or a hashtag
     names: list[str]  # the stem behind each key
     zipf: np.ndarray  # float32: log10 of the stem's uses in a billion words; 0 if rare or unknown
 
 
 _NONE = np.empty(0, np.int64)
-_NO_FEATURES = Features(_NONE, sparse.csr_array((0, 0)), _NONE, _NONE, [], _NONE)
+_NO_FEATURES = Features(_NONE, sparse.csr_array((0, 0)), _NONE, [], _NONE)
 
 
 @dataclasses.dataclass(frozen=True)

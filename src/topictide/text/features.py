@@ -12,8 +12,6 @@ from topictide.text.stopwords import is_always_stopword
 
 _MIXED_CASE_HASHTAG = r"^#.*(?:\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll})"
 _PART_OF_HASHTAG = r"\p{Lu}?\p{Ll}+|\p{Lu}+"
-# Headlines and the start of a sentence capitalise any word, so a name needs three uses in four.
-_VOTES_OF_LOWER_CASE = -3
 
 
 class Glossary:
@@ -27,7 +25,6 @@ class Glossary:
         unwanted: list[str],
     ) -> None:
         self._term_of_spelling = term_of_spelling
-        self._is_named = spellings.str.contains(r"^#|\p{Lu}").to_numpy()
         self._shows_parts = spellings.str.contains(_MIXED_CASE_HASHTAG).to_numpy()
         self._spelling_of_part, parts = _hashtag_parts(spellings, self._shows_parts, unwanted)
         names = stems(pl.concat([terms, parts]))
@@ -59,10 +56,8 @@ class Glossary:
         of_terms = sparse.csr_array(
             (np.ones(len(rows), np.int32), (rows, columns)), (len(terms), len(used))
         )
-        votes = uses[spelled] * np.where(self._is_named[spelled], 1, _VOTES_OF_LOWER_CASE)
-        name_votes = np.bincount(columns[own_term], votes, len(used)).astype(np.int64)
         names, zipf = self._names[used].tolist(), self._zipf[used]
-        return Features(self._keys[used], of_terms, columns[: len(terms)], name_votes, names, zipf)
+        return Features(self._keys[used], of_terms, columns[: len(terms)], names, zipf)
 
 
 def _hashtag_parts(

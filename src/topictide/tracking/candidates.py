@@ -53,23 +53,20 @@ def totals(members: np.ndarray, values: np.ndarray | None, n_groups: int) -> np.
 def recall(
     memory: Memory, evidence: Evidence, clock: int, level: Level, p: Parameters
 ) -> Candidates:
-    """Bring in the groups that are among some document's nearest, and those that are busy.
-
-    A story that fills the stream is near nothing, since its words are the stream's usual ones.
-    """
+    """Bring in the groups that are among some document's nearest."""
     found, fits = nearest_remembered(memory, evidence, level, p)
-    activity = activity_of(memory.groups, clock, level)
-    is_near = activity > p.busy
-    is_near[found[fits > p.recall * level.join]] = True
+    activity = activity_of(memory.groups, clock, p)
+    is_near = np.zeros(len(activity), bool)
+    is_near[found[fits > 0]] = True
     near = np.flatnonzero(is_near)
     near = near[np.argsort(memory.groups["id"][near], kind="stable")]
     counts = memory.counts.select(near)
     return candidates_of(memory.groups.take(near), counts, activity[near], evidence, level, p)
 
 
-def activity_of(groups: np.ndarray, clock: int, level: Level) -> np.ndarray:
+def activity_of(groups: np.ndarray, clock: int, p: Parameters) -> np.ndarray:
     away = clock - groups["last_seen"]
-    return groups["activity"] * (level.fade ** np.arange(away.max(initial=0) + 1))[away]
+    return groups["activity"] * (p.fade ** np.arange(away.max(initial=0) + 1))[away]
 
 
 def nearest_remembered(

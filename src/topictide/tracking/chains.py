@@ -2,14 +2,12 @@
 
 import numpy as np
 
+from topictide.tracking.anchors import Choices, Scorer, anchors
 from topictide.tracking.candidates import Candidates, recall, totals
 from topictide.tracking.evidence import Evidence
 from topictide.tracking.identity import inherited_ids
 from topictide.tracking.linkage import gather, link
-from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Parameters
-from topictide.tracking.profiles import profiles
-from topictide.tracking.scoring import score
 from topictide.tracking.state import TrackerState
 
 
@@ -19,65 +17,32 @@ def find_chains(
     """Return each document's chain or -1, and the merges. New chains have unused numbers."""
     candidates = recall(state.chains, evidence, state.clock, p.chains, p)
     n_old, n_rows = len(candidates.recalled), len(candidates.rows.now)
-    members = gather(candidates, p)
-    for done in range(p.rounds):
-        if done:
-            members = link(candidates, members, [p.chains.join] * p.repeats, p)
-        members[n_old:] = score(candidates, members, p).group
-    members[:n_old] = _with_the_absorbed(candidates, members, state.clock, p)
+    # The slot's own groups form first, or a new event would trickle into an old chain.
+    members = np.append(np.full(n_old, -1), np.arange(n_rows - n_old))
+    members = np.append(np.arange(n_old), n_old + gather(candidates, members, p)[n_old:])
+    members = gather(candidates, members, p)
+    members[n_old:] = best_groups(candidates, members, p).group
+    members = link(candidates, members, [p.chain_join, p.chain_join], p)
+    members[n_old:] = best_groups(candidates, members, p).group
 
-    now, past = (
-        totals(members, candidates.rows.now, n_rows),
-        totals(members, candidates.rows.past, n_rows),
-    )
+    now, past = (totals(members, sizes, n_rows) for sizes in candidates.rows[1:3])
     old = members[:n_old]
     # A small chain is not where a large event began, unless it was born just before.
-    room = (
-        p.takeover
-        * past
-        * _similarity_to_past(candidates, members, (now > past) & (now > p.hot_documents))
-    )
-    old[(now[old] > room[old]) & (candidates.recalled["born"] < state.clock)] = -1
-    ids = inherited_ids(candidates.recalled, old, n_rows, p.lead_share)
-    new = np.flatnonzero((ids < 0) & (np.append(now, 0) >= p.fewest))
+    old[(now[old] > p.takeover * past[old]) & (candidates.recalled["born"] < state.clock)] = -1
+    ids = inherited_ids(candidates.recalled, old, n_rows, 1 / p.takeover)
+    new = np.flatnonzero((ids < 0) & (np.append(now, 0) > 1))
     ids[new] = state.chains.next_id + np.arange(len(new))
     pairs = zip(candidates.recalled["id"].tolist(), ids[old].tolist(), strict=True)
     # A chain that gives way to a younger one hands over this slot's documents, not its past.
     return ids[members[n_old:]], {chain: host for chain, host in pairs if 0 < host < chain}
 
 
-def _similarity_to_past(
-    candidates: Candidates, members: np.ndarray, is_bursting: np.ndarray
-) -> np.ndarray:
-    """Per group: the squared cosine of a burst with its group's past, or else 1.
-
-    A second earthquake shares some words with the first, but not its main ones.
-    """
-    similarity, is_past = np.ones(len(is_bursting)), candidates.rows.now == 0
-    for group in np.intersect1d(np.flatnonzero(is_bursting), members[is_past]).tolist():
-        sides = candidates.pooled(np.where(members == group, is_past, -1))
-        vectors = profiles(sides.counts, sides.sizes, candidates.space)[0]
-        now, past = vectors.to_matrix(len(candidates.features)).toarray().astype(float)
-        similarity[group] = (now @ past) ** 2 / max((now @ now) * (past @ past), 1e-12)
-    return similarity
-
-
-def _with_the_absorbed(
-    candidates: Candidates, members: np.ndarray, clock: int, p: Parameters
-) -> np.ndarray:
-    """Return the groups of the recalled chains. None falls silent while its like goes elsewhere."""
-    n_old = len(candidates.recalled)
-    old = members[:n_old].copy()
-    silent = np.flatnonzero(
-        (candidates.recalled["last_seen"] == clock) & ~np.isin(old, members[n_old:])
+def best_groups(candidates: Candidates, members: np.ndarray, p: Parameters) -> Choices:
+    """Give each document the best of the groups that `members` makes of the candidates."""
+    groups, n_old = candidates.pooled(members), len(candidates.recalled)
+    documents = candidates.rows.counts.select(np.arange(n_old, len(members)))
+    wanted = documents.used(len(candidates.features))
+    weights = anchors(
+        groups.counts, groups.sizes, candidates.features, candidates.evidence.total, p
     )
-    present = candidates.pooled(np.append(np.full(n_old, -1), members[n_old:]))
-    if len(silent) and len(present.now):
-        lost = profiles(
-            candidates.rows.counts.select(silent), candidates.rows.past[silent], candidates.space
-        )[0]
-        here = profiles(present.counts, present.now, candidates.space)[0]
-        nobody = np.full(len(silent), -1)
-        found, fits = nearest(lost, here, len(candidates.features), 1, p.postings, nobody)
-        old[silent] = np.where(fits[:, 0] > p.absorb, found[:, 0], old[silent])
-    return old
+    return Scorer(weights, wanted, p).best(documents, members[n_old:], p.sticky)

@@ -1,7 +1,6 @@
 """A slot's documents as sets of features, beside what the stream so far says of those."""
 
 import dataclasses
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -10,11 +9,9 @@ from topictide.matrices import top_columns, with_values
 from topictide.text.corpus import SlotTerms
 from topictide.topics.kernels import kernel
 from topictide.tracking import meaning
-from topictide.tracking.parameters import SHORT_POST, Parameters
+from topictide.tracking.parameters import Parameters
 from topictide.tracking.rows import Rows
 from topictide.tracking.state import FEATURE, TrackerState, joined
-
-_WIDESPREAD = 0.01  # of the documents. Rarer features add little to their sameness
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,13 +28,6 @@ class Evidence:
 
     def __len__(self) -> int:
         return len(self.copies)
-
-    @cached_property
-    def sameness(self) -> float:
-        """The features that two of the stream's posts share by chance, but for those in all."""
-        shares = self.features["chosen"] / max(self.total, 1)
-        shares = shares[shares > _WIDESPREAD]
-        return max(float((shares**2 * (1 - shares)).sum()) / self.length, 1e-6)
 
     def spread(self, groups: np.ndarray) -> np.ndarray:
         """Return the groups of all the slot's documents, with -1 for those without features."""
@@ -59,16 +49,15 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
     total = state.documents + count * int(is_worded.sum())
     if count:
         features["found"][words] += np.bincount(found.indices, minlength=len(words))
-        features["name_votes"][words] += slot.features.name_votes
     seen_in = features["found"][words]
-    rarity = np.log1p(max(total, 1) / (seen_in + 3))
+    rarity = np.log1p(max(total, 1) / (seen_in + p.unseen))
     chosen = found[is_worded]
     if np.diff(chosen.indptr).max(initial=0) > p.features_per_document:
         # A feature in few documents can link few of them, however rare it is.
-        merit = rarity * np.clip(seen_in, 1, p.seen_enough)
+        merit = rarity * np.clip(seen_in, 1, p.unseen + 1)
         chosen = with_values(chosen, chosen.data * merit[chosen.indices])
         chosen = top_columns(chosen, p.features_per_document)
-    length = max(chosen.nnz / max(chosen.shape[0], 1) / SHORT_POST, 1)
+    length = max(chosen.nnz / max(chosen.shape[0], 1) / p.short_post, 1)
     sums = state.vector_sums
     if slot.embeddings is not None:
         vectors = slot.embeddings[is_worded]
@@ -95,9 +84,8 @@ def _features_of(slot: SlotTerms, p: Parameters) -> np.ndarray:
     n_words = len(slot.features.keys)
     own = np.zeros(n_words + len(directions), FEATURE)
     own["key"] = np.append(slot.features.keys, directions)
-    own["zipf"][:n_words], own["zipf"][n_words:] = slot.features.zipf, p.meaning_zipf
+    own["zipf"][:n_words] = slot.features.zipf
     own["is_meaning"][n_words:] = True
-    own["name_votes"][n_words:] = -1
     return own
 
 

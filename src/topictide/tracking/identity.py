@@ -38,16 +38,14 @@ def renamed(ids: np.ndarray, names: dict[int, int]) -> np.ndarray:
     return ids
 
 
-def plurality(
-    groups: np.ndarray, values: np.ndarray, votes: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return, for each member, the value with most votes in its group, and its share of them."""
+def plurality(groups: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return, for each member, the commonest value in its group, and that value's share."""
     width = values.max(initial=0) + 2
     groups = np.unique(groups, return_inverse=True)[1]
     pairs, places = np.unique(groups * width + values + 1, return_inverse=True)
-    counts = np.bincount(places, votes, len(pairs))
+    counts = np.bincount(places)
     order = np.argsort(counts, kind="stable")
     winners = np.zeros(len(groups), int)
     winners[pairs[order] // width] = order
     winners = winners[groups]
-    return pairs[winners] % width - 1, counts[winners] / np.bincount(groups, votes)[groups]
+    return pairs[winners] % width - 1, counts[winners] / np.bincount(groups)[groups]

@@ -12,21 +12,14 @@ from topictide.tracking.profiles import profiles
 from topictide.tracking.rows import Rows
 
 
-def gather(candidates: Candidates, p: Parameters, chains: np.ndarray | None = None) -> np.ndarray:
-    """Return each row's group. Rows of different `chains` are slower to join."""
-    level, n_old = candidates.level, len(candidates.recalled)
-    members = np.arange(len(candidates.rows.now))
-    if level.first < p.highest:
-        # The slot's own groups form first, or a new event would trickle into an old chain.
-        members[:n_old] = -1
-        members = n_old + link(candidates, members, falling_to(level.first, p), p, chains)
-        members[:n_old] = np.arange(n_old)
-    return link(candidates, members, falling_to(level.join, p), p, chains)
-
-
-def falling_to(lowest: float, p: Parameters) -> list[float]:
-    steps = int(np.log(lowest / p.highest) / np.log(p.step))
-    return [lowest / p.step**step for step in range(steps, 0, -1)] + [lowest] * p.repeats
+def gather(
+    candidates: Candidates, members: np.ndarray, p: Parameters, chains: np.ndarray | None = None
+) -> np.ndarray:
+    """Link at falling thresholds, and twice at the last. Different `chains` are slower to join."""
+    lowest = candidates.level.join
+    steps = int(np.log(lowest) / np.log(p.step))
+    thresholds = [lowest / p.step**step for step in range(steps - 1, -1, -1)]
+    return link(candidates, members, [*thresholds, lowest], p, chains)
 
 
 def link(
@@ -46,12 +39,9 @@ def link(
     groups = candidates.pooled(members)
     is_active, moved = groups.now > 0, np.arange(len(groups.now))
     sides = np.zeros(len(moved), np.int64) if chains is None else chains
-    length = candidates.evidence.length
     # Long documents need no hint from their timing that they are on one event.
-    factors = _Factors(
-        *map(float, (level.timing, level.grace, level.heat / length**2, p.hot_documents)),
-        *map(float, (level.merge, length**level.length_power, level.across)),
-    )
+    heat = level.heat / candidates.evidence.length**2
+    factors = _Factors(*map(float, (p.timing, heat, p.hot_documents, p.apart)))
     has_changed = True
     for threshold in thresholds:
         if has_changed:
@@ -72,11 +62,11 @@ def link(
                 hosts,
                 fits,
             )
-            is_active[asking] = fits >= p.hope * thresholds[-1]
+            is_active[asking] = fits >= p.step * thresholds[-1]
         (requests,) = (fits > threshold).nonzero()
         if has_changed := len(requests) > 0:
             requests = requests[(-fits[requests]).argsort(kind="stable")]
-            moves = _stars(asking[requests], hosts[requests], groups.past > 1)
+            moves = stars(asking[requests], hosts[requests], groups.past > 1)
             if chains is not None:
                 sides = _of_the_largest(sides, groups.now, moves)
             groups, moved = groups.pooled(moves, width), moves[moved]
@@ -85,15 +75,12 @@ def link(
 
 
 class _Factors(NamedTuple):
-    """On the likeness of two groups. `Level` explains them."""
+    """On the likeness of two groups. `Parameters` explains them."""
 
     timing: float
-    grace: float
     heat: float
     hot_documents: float
-    merge: float
-    length: float
-    across: float
+    apart: float
 
 
 @kernel
@@ -127,15 +114,15 @@ def _choose_hosts(
             other, foreseen = found[place, rank], 1.0
             # A burst is seldom part of a group that has been quiet.
             if past[other] > 0:
-                foreseen = min(foreseen, (expected[other] + now[other] + by.grace) / now[one])
+                foreseen = min(foreseen, (expected[other] + now[other]) / now[one])
             if past[one] > 0 and now[other] > 0:
-                foreseen = min(foreseen, (expected[one] + now[one] + by.grace) / now[other])
+                foreseen = min(foreseen, (expected[one] + now[one]) / now[other])
             factor = 1 - by.timing * (1 - foreseen)
             # Two large groups whose words burst together are likely to be one event.
             factor *= 1 + by.heat * min(heats[one], heats[other])
-            factor *= by.merge if past[one] > 1 and past[other] > 1 else 1.0
-            fit = likeness[place, rank] * (factor * by.length)
-            fit *= 1.0 if chains[one] == chains[other] else by.across
+            factor *= by.apart if past[one] > 1 and past[other] > 1 else 1.0
+            fit = likeness[place, rank] * factor
+            fit *= 1.0 if chains[one] == chains[other] else by.apart
             if fit > fits[place]:
                 hosts[place], fits[place] = other, fit
 
@@ -147,7 +134,7 @@ def _of_the_largest(values: np.ndarray, sizes: np.ndarray, moves: np.ndarray) ->
     return pooled
 
 
-def _stars(guests: np.ndarray, hosts: np.ndarray, is_old: np.ndarray) -> np.ndarray:
+def stars(guests: np.ndarray, hosts: np.ndarray, is_old: np.ndarray) -> np.ndarray:
     """Make the joins in order, and return where each group goes. None both joins and is joined."""
     own = np.arange(len(is_old))
     hubs = own.copy()

@@ -1,152 +1,90 @@
-"""Every constant of the tracker. docs/method.md says how they are used, and what each gains."""
+"""Every number of the tracker and of settling. docs/method.md says how they are used.
+
+Each comment has the unit, and after "->" what other values do to the mean figure of ten streams,
+which is 0.730. `python -m benchmarks.quality.selection` measures that; under 0.01 is noise.
+"""
 
 import dataclasses
 import math
-
-SHORT_POST = 10  # features. A longer document counts as several such posts
-WORDS_PER_POST = 20  # in the language, stop words included
+from typing import NamedTuple
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Level:
-    """How the groups of one level, strands or chains, are found and remembered."""
+class Level(NamedTuple):
+    """The numbers in which strands and chains differ."""
 
-    # A feature's weight is the product of its rarities, each to a power.
+    join: float
     stream_power: float
-    language_power: float
-    prior: float  # documents that the stream is taken to start with, which have no feature
-    unseen: float  # a feature found in this many documents has half its weight
-    meaning: float  # a direction of the embeddings, against a word
-    # A group is like another only by what it has beyond the stream's share of a feature.
-    centring: float  # times that share is taken off,
-    common: float  # and this much more for a word that is no name,
-    most_usual: float  # but at most this over the cube of the stream's sameness
-
-    padding: float  # added to a document's squared norm, so that a short one is like nothing
-    tightness: float  # the power by which a loose group attracts less
-
-    first: float  # the likeness at which a slot's documents join, before any remembered group may
-    join: float  # and that at which any groups join
-    merge: float  # a factor on the likeness of two remembered groups,
-    across: float  # on that of groups in different chains,
-    length_power: float  # and the documents' length, to this power, on all
-    timing: float  # the share of likeness that a burst loses with a group that has been quiet
-    grace: float  # documents that even a quiet group can expect
-    heat: float  # the share of likeness gained by two large groups whose words burst together
-
-    fade: float  # of a group's activity is left after a slot
-    features: int  # kept for a group
-    patience: float  # slots of absence that each of a group's documents earns it
-    remembered: int  # groups
+    prior: float
+    language_power: float = 0.0
+    unseen: float = 0.0
+    most_usual: float = 1.0
+    tightness: float = 0.0
+    heat: float = 0.0
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Parameters:
-    strands: Level = Level(
-        stream_power=0.72,
-        language_power=0.0,
-        prior=6.0,
-        unseen=0.0,
-        meaning=0.65,
-        centring=1.7,
-        common=0.0,
-        most_usual=math.inf,
-        padding=0.34,
-        tightness=0.64,
-        first=math.inf,
-        join=0.135,
-        merge=0.83,
-        across=0.68,
-        length_power=0.2,
-        timing=0.62,
-        grace=0.1,
-        heat=0.0,
-        fade=0.35,
-        features=150,
-        patience=7.0,
-        remembered=20_000,
-    )
-    chains: Level = Level(
-        stream_power=0.44,
-        language_power=0.75,
-        prior=300.0,
-        unseen=3.7,
-        meaning=0.5,
-        centring=0.72,
-        common=1.45,
-        most_usual=0.12,
-        padding=0.28,
-        tightness=0.02,
-        first=0.22,
-        join=0.26,
-        merge=0.72,
-        across=1.0,
-        length_power=0.0,
-        timing=0.55,
-        grace=2.0,
-        heat=2.4,
-        fade=0.5,
-        features=500,
-        patience=10.0,
-        remembered=5_000,
-    )
+    # A word's weight
+    commonest_zipf: float = 6.6  # Zipf value of a word that says nothing. 7.5 -> +0.002
+    rarest_zipf: float = 2.7  # Zipf value below which words are equally rare. 2 -> -0.003
+    rarity_power: float = 0.75  # exponent of a rarity. 0.5 -> -0.011, 1 -> -0.007
+    prior_documents: float = 300.0  # that the stream is taken to start with. 3 -> -0.007
+    unseen: float = 3.0  # documents added to a count, since a few say little. 0.1 -> -0.002
 
-    # Features
-    features_per_document: int = 56  # a longer one keeps its rarest,
-    seen_enough: int = 4  # preferring those found in this many documents
-    max_features: int = 400_000  # remembered for the stream
-    commonest_zipf: float = 6.6  # in the language, a word this common says nothing,
-    rarest_zipf: float = 2.7  # and all below this are equally rare
-    prior_documents: float = 300.0  # of the language at large, with which the stream starts
-
-    # Embeddings
-    directions: int = 4096  # fixed at random,
-    nearest: int = 20  # of which a document has this many as features
-    meaning_zipf: float = 4.0  # each is taken to be as common as such a word,
-    meaning_score: float = 0.12  # and to be this much of a word's evidence for a chain
+    # The likeness of two groups
+    centring: float = 1.4  # times the stream's share of a word is taken off. 0 -> -0.034
+    # The largest share taken off for chains, so that a story which fills the stream keeps its
+    # words. None of the ten has such a story. 1 -> +0.001
+    most_usual: float = 0.5
+    padding: float = 0.3  # added to a document's squared norm. 0 -> -0.013
+    tightness: float = 0.64  # exponent by which a loose strand attracts less. 0 -> -0.036
+    apart: float = 0.7  # factor for two old groups, or strands of two chains. 1 -> -0.007
+    timing: float = 0.6  # share that a burst loses with a quiet group. 0 -> -0.010
+    heat: float = 2.4  # share gained by two chains that burst together. 0 -> -0.005; crises -0.05
+    hot_documents: float = 18.0  # in a group that has half that gain. 6 -> -0.008
+    fade: float = 0.5  # share of a group's activity that is left a slot away. 0.7 -> +0.005
 
     # Linkage
-    highest: float = 0.75  # the likeness of the first round of joins,
-    step: float = 0.78  # which falls by this factor to the level's own,
-    repeats: int = 2  # where it stays for this many rounds
-    hope: float = 0.9  # a group stops asking if its best likeness is under this share of `join`
-    recall: float = 0.5  # and a remembered one takes part if a document's is over this share
-    busy: float = 0.01  # or if it has lately had this share of the documents
-    candidates: int = 3  # nearest groups looked at for each
-    postings: int = 200  # groups looked at for each feature
-    hot_documents: float = 18.0  # a group of this size has half the heat of its words
+    strand_join: float = 0.135  # likeness at which strands join. 0.11 -> -0.009, 0.16 -> -0.004
+    chain_join: float = 0.22  # and chains or stories. 0.18 -> -0.011, 0.27 -> -0.007
+    step: float = 0.78  # factor by which the threshold falls each round. 0.65 -> -0.018
+    # Times a chain's past, and a burst is a new event: a second earthquake, which the ten seldom
+    # have. Never -> 0.000
+    takeover: float = 4.0
+    viral_copies: int = 3  # posts that make one text a strand. Never -> -0.002
 
-    # Scores of a document for a chain
-    rounds: int = 2  # of scoring, with joins between them
-    own_share: float = 0.26  # of a chain's features are its own, and the rest are the stream's
-    smoothing: float = 4.4  # documents added to a chain's size,
-    smoothing_power: float = 2.0  # times the documents' length to this power
-    score_power: float = 0.57  # of a feature's rarity in the language, as its weight
-    miss: float = 0.11  # the cost of each feature, which hits must pay for
-    prior_weight: float = 0.7  # of the log of the chain's share of the slot
-    prior_bonus: float = 0.37  # for any chain, against none
-    doubt: float = 20.0  # over two more than a chain's documents: a few may be alike by chance
-    defining: float = 3.0  # for a feature that is in all of a chain's documents
-    sticky: float = 1.0  # for the group that linkage gave the document
-    anchor_lift: float = 9.0  # a feature this much commoner in a chain counts a quarter as anchor
-    anchor_share: float = 0.046  # the shares of the chain that a document's anchors must add up to,
-    anchor_power: float = 0.5  # times its length to this power
+    # Anchors and settling
+    floor: float = 0.25  # sum of anchors that a short post needs. 0.18 -> -0.002, 0.35 -> -0.014
+    sticky: float = 1.5  # share added for a document's own chain. 0 -> -0.025
+    rounds: int = 6  # of settling. None -> -0.035, 12 -> +0.001
+    fewest: int = 5  # posts in a story. It is a definition, and not measured
+    short_post: int = 10  # features; a longer document counts as several. A unit, not measured
 
-    # Identity
-    fewest: int = 2  # documents in a new chain
-    viral_copies: int = 3  # posts that make one document a strand
-    takeover: float = 4.0  # an event over this many times a chain's past is new
-    absorb: float = 0.5  # a chain that falls silent merges with one whose documents are so like it
-    lead_share: float = 0.25  # of the largest chain in a merge, an older one must have to lead
+    # Embeddings, which the ten are run without
+    directions: int = 4096  # fixed at random
+    nearest: int = 20  # directions are a document's features
+    meaning: float = 0.5  # weight of one against a word in a likeness; its square as an anchor
 
-    # Strands in chains
-    majority: float = 0.28  # of a strand's votes, a chain needs to have it
-    none_vote: float = 0.67  # of a document in no chain
-    follow: float = 0.75  # a document less close to its strand stays in its own chain
+    # Bounds on time and memory. Those without a figure are seldom reached by the ten
+    features_per_document: int = 56  # and anchors per group. 30 -> -0.004
+    features_per_group: int = 300  # that are remembered. 100 -> +0.002
+    patience: float = 8.0  # slots of absence that each of a group's documents earns. 3 -> -0.002
+    candidates: int = 3  # nearest groups looked at. 1 -> +0.005
+    postings: int = 200  # groups looked at for each feature. 50 -> 0.000
+    max_features: int = 400_000  # remembered for the stream
+    remembered: int = 20_000  # groups of each level
+    sample: int = 3_000_000  # words that settling is fitted on
 
-    # Prediction
-    sure_strand: float = 0.3  # the likeness at which a strand claims a text from another chain
-    sure_score: float = 4.0  # the log odds of a short post whose score is 1 - 1/e
+    @property
+    def strands(self) -> Level:
+        """A story's strands differ by what is rare in the stream, however common elsewhere."""
+        return Level(self.strand_join, self.rarity_power, self.unseen, tightness=self.tightness)
+
+    @property
+    def chains(self) -> Level:
+        """By its rarity in the stream alone, a large story's name would weigh least."""
+        of_words = self.prior_documents, self.rarity_power, self.unseen, self.most_usual
+        return Level(self.chain_join, 1 / 2, *of_words, heat=self.heat)
 
 
 DEFAULTS = Parameters()
@@ -154,14 +92,10 @@ DEFAULTS = Parameters()
 
 def parameters_for(granularity: float) -> Parameters:
     """The finer the stories, the more alike groups must be to join, and the less timing helps."""
-    factor = granularity**0.4
-    strands, chains = (
-        dataclasses.replace(
-            level,
-            first=level.first * factor,
-            join=level.join * factor,
-            heat=level.heat / max(granularity, 1),
-        )
-        for level in (DEFAULTS.strands, DEFAULTS.chains)
+    factor = math.sqrt(granularity)
+    return dataclasses.replace(
+        DEFAULTS,
+        strand_join=DEFAULTS.strand_join * factor,
+        chain_join=DEFAULTS.chain_join * factor,
+        heat=DEFAULTS.heat / max(granularity, 1),
     )
-    return dataclasses.replace(DEFAULTS, strands=strands, chains=chains)

@@ -10,12 +10,12 @@ from scipy import sparse
 from topictide.matrices import unit_rows, with_values
 from topictide.text.corpus import SlotTerms
 from topictide.tracking.candidates import activity_of, candidates_of, nearest_remembered
+from topictide.tracking.chains import best_groups
 from topictide.tracking.evidence import Evidence, observe, places_of
 from topictide.tracking.neighbours import nearest
-from topictide.tracking.parameters import WORDS_PER_POST, Parameters
+from topictide.tracking.parameters import Parameters
 from topictide.tracking.profiles import language_rarity, zipf_of
 from topictide.tracking.rows import from_matrix
-from topictide.tracking.scoring import score_against_remembered
 from topictide.tracking.state import TrackerState
 
 _COPY = 0.8  # the cosine at which a text follows a precedent
@@ -88,20 +88,26 @@ def _by_the_state(
         return Prediction(np.full(len(scores), -1), np.full(len(scores), -1), scores)
     groups = state.chains.groups
     if shares is None:
-        activity, is_native = activity_of(groups, state.clock, p.chains), _is_native(evidence, p)
+        activity, is_native = activity_of(groups, state.clock, p), _is_native(evidence, p)
     else:
         activity = np.array([shares.get(id, 0.0) for id in groups["id"].tolist()])
         is_native = np.ones(len(evidence), bool)
     candidates = candidates_of(groups, state.chains.counts, activity, evidence, p.chains, p)
-    choices = score_against_remembered(candidates, p)
+    # Each document is judged alone, so none counts in a group.
+    members = np.append(np.arange(len(groups)), np.full(len(evidence), -1))
+    choices = best_groups(candidates, members, p)
     chains = np.append(groups["id"], -1)[choices.group]
     strands, homes, fits = _strands(state, evidence, chains, p)
-    # The odds of a long document are overconfident, since its words are far from independent.
-    by_chain = -np.expm1(-choices.score / (p.sure_score * state.length))
+    by_chain = -np.expm1(-choices.fit / state.length)
     is_claimed = (strands > 0) & (homes != chains)
     scores[evidence.is_worded] = np.where(is_claimed, np.minimum(fits, 1), by_chain) * is_native
     chains, strands = np.where(is_native, [np.where(is_claimed, homes, chains), strands], -1)
     return Prediction(evidence.spread(chains), evidence.spread(strands), scores.round(4))
+
+
+def is_native(state: TrackerState, texts: SlotTerms, p: Parameters) -> np.ndarray:
+    evidence = dataclasses.replace(observe(state, texts, p, count=False), length=state.length)
+    return evidence.spread(_is_native(evidence, p)) > 0
 
 
 def _is_native(evidence: Evidence, p: Parameters) -> np.ndarray:
@@ -111,7 +117,8 @@ def _is_native(evidence: Evidence, p: Parameters) -> np.ndarray:
     """
     documents, features = evidence.documents, evidence.features
     zipf = zipf_of(features, p)
-    in_language = WORDS_PER_POST * evidence.length * 10.0 ** (zipf - 9)
+    # About half of a text's words are stop words.
+    in_language = 2 * p.short_post * evidence.length * 10.0 ** (zipf - 9)
     as_if = features["found"] / in_language + p.prior_documents
     log_ratios = np.log(as_if / (evidence.total + p.prior_documents)).clip(-_SURPRISE, _SURPRISE)
     credit = documents.to_matrix(len(features)) @ (log_ratios + _LEEWAY)
@@ -126,7 +133,7 @@ def _strands(
         return np.full(len(chains), -1), chains, np.zeros(len(chains))
     found, fits = nearest_remembered(state.strands, evidence, p.strands, p)
     near = state.strands.groups[found]
-    fits = fits * (near["id"] > 0) * evidence.length**p.strands.length_power
-    least = np.where(near["chain"] == chains[:, None], p.strands.join, p.sure_strand)
+    fits = fits * (near["id"] > 0)
+    least = np.where(near["chain"] == chains[:, None], p.strand_join, p.chain_join)
     best = np.arange(len(chains)), (fits * (fits > least)).argmax(axis=1)
     return np.where((fits > least)[best], near["id"][best], -1), near["chain"][best], fits[best]

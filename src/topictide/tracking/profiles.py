@@ -34,21 +34,15 @@ def language_rarity(features: np.ndarray, p: Parameters) -> np.ndarray:
 
 
 def space_of(features: np.ndarray, evidence: Evidence, level: Level, p: Parameters) -> Space:
-    found, total_ = np.maximum(features["found"], 1), evidence.total + level.prior
-    is_name = features["name_votes"] >= 0
+    found, total = np.maximum(features["found"], 1), evidence.total + level.prior
     weights = (
-        _stream_rarity(found, total_, level.stream_power)
+        _stream_rarity(found, total, level.stream_power)
         * language_rarity(features, p) ** level.language_power
         * (found / (found + level.unseen))
-        * np.where(features["is_meaning"], level.meaning, 1)
+        * np.where(features["is_meaning"], p.meaning, 1)
     )
-    shares = features["chosen"] / total_
-    usual = (level.centring + level.common * ~is_name) * shares
-    # A story that fills the stream must keep its words. What nearly every post has is no story's.
-    most = level.most_usual / evidence.sameness**3
-    usual = np.minimum(usual, np.maximum(most, (shares**2) ** 2))
-    shape = level.padding, level.tightness
-    return Space(weights.astype(np.float32), usual.astype(np.float32), *shape)
+    usual = np.minimum(p.centring * features["chosen"] / total, level.most_usual)
+    return Space(weights.astype(np.float32), usual.astype(np.float32), p.padding, level.tightness)
 
 
 def _stream_rarity(found: np.ndarray, total: float, power: float) -> np.ndarray:
@@ -127,17 +121,3 @@ def _narrow(
         starts[row + 1] = end
         for entry in range(np.uint64(starts[row]), np.uint64(end)):
             values[entry] = _value(values[entry], sizes[row], columns[entry], space) * scales[row]
-
-
-def closeness(groups: Rows, documents: Rows, own: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Return the cosine of each document with the rest of its own group."""
-    width, squared = np.int64(len(weights)), (weights * weights).astype(float)
-    owners, readers = (np.arange(len(r.lengths)).repeat(r.lengths) for r in (groups, documents))
-    cells = owners * width + groups.columns
-    order = cells.argsort()
-    found = order[cells[order].searchsorted(own[readers] * width + documents.columns)]
-    weighed = groups.values * weights[groups.columns]
-    square = np.bincount(owners, weighed * weighed)[own]
-    product = np.bincount(readers, (groups.values[found] - 1) * squared[documents.columns])
-    alone = np.bincount(readers, squared[documents.columns])
-    return product / np.sqrt(np.maximum((square - 2 * product - alone) * alone, 1e-6))

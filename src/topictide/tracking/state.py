@@ -12,7 +12,6 @@ FEATURE = np.dtype(
         ("key", "<i8"),
         ("found", "<i8"),  # the documents that have it
         ("chosen", "<i8"),  # those of them that kept it
-        ("name_votes", "<i8"),  # not negative for a name or a hashtag
         ("zipf", "<f4"),
         ("is_meaning", "<i4"),  # 1 for a direction among the embeddings, 0 for a word
     ]

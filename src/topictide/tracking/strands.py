@@ -7,7 +7,6 @@ from topictide.tracking.evidence import Evidence
 from topictide.tracking.identity import inherited_ids, plurality, renamed
 from topictide.tracking.linkage import gather
 from topictide.tracking.parameters import Parameters
-from topictide.tracking.profiles import closeness
 from topictide.tracking.state import TrackerState
 
 
@@ -24,28 +23,13 @@ def find_strands(
     """
     candidates = recall(state.strands, evidence, state.clock, p.strands, p)
     n_old, n_rows = len(candidates.recalled), len(candidates.rows.now)
-    members = gather(
-        candidates, p, np.append(renamed(candidates.recalled["chain"], merges), chains)
-    )
+    homes = np.append(renamed(candidates.recalled["chain"], merges), chains)
+    members = gather(candidates, np.arange(n_rows), p, homes)
     own = _without_loners(candidates, members, members[n_old:], p)
-    homes = home_chains(own, chains, p)
-    # A document at the edge of a strand would rather leave it than its chain.
-    weighed = (
-        candidates.pooled(members).counts,
-        candidates.rows.counts.select(np.arange(n_old, n_rows)),
-    )
-    is_edge = closeness(*weighed, members[n_old:], candidates.space.weights) < p.follow
-    own = _without_loners(candidates, members, np.where(is_edge & (homes != chains), -1, own), p)
     ids = inherited_ids(candidates.recalled, members[:n_old], n_rows, 1.0)
     new = np.flatnonzero(ids[:-1] < 0)
     ids[new] = state.strands.next_id + np.arange(len(new))
-    return ids[own], homes
-
-
-def home_chains(strands: np.ndarray, chains: np.ndarray, p: Parameters) -> np.ndarray:
-    """Return, for each document, the chain that enough of its strand's are in, or -1."""
-    homes, shares = plurality(strands, chains, np.where(chains < 0, p.none_vote, 1.0))
-    return np.where(shares < p.majority, -1, homes)
+    return ids[own], plurality(own, chains)[0]
 
 
 def _without_loners(

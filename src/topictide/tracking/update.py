@@ -29,10 +29,10 @@ def update(
         is_touched |= np.isin(old["id"], old["id"][is_touched])
         touched = np.flatnonzero(is_touched)
         groups, counts = _grown(
-            old.take(touched), memory.counts.select(touched), evidence, own, chains, clock, level
+            old.take(touched), memory.counts.select(touched), evidence, own, chains, clock, p
         )
         groups["scale"] = _scales(groups, counts, evidence, level, p)
-        kept = _worth_keeping(old, ~is_touched, clock, level.remembered - len(groups), level)
+        kept = _worth_keeping(old, ~is_touched, clock, p.remembered - len(groups), p)
         return Memory(
             joined(old.take(kept), groups),
             memory.counts.select(kept).above(counts),
@@ -63,7 +63,7 @@ def _grown(
     ids: np.ndarray,
     chains: np.ndarray,
     clock: int,
-    level: Level,
+    p: Parameters,
 ) -> tuple[np.ndarray, Rows]:
     """Return the groups of this slot, with their pasts. Each document of id 0 is one alone."""
     present, lone = np.union1d(ids[ids > 0], old["id"]), np.flatnonzero(ids == 0)
@@ -77,11 +77,11 @@ def _grown(
     groups["documents"] = now + totals(places, old["documents"], len(groups))
     groups["born"] = groups["last_seen"] = clock
     np.minimum.at(groups["born"], places, old["born"])
-    faded = totals(places, activity_of(old, clock, level), len(groups))
-    groups["activity"] = faded + (1 - level.fade) * now / max(len(ids), 1)
+    faded = totals(places, activity_of(old, clock, p), len(groups))
+    groups["activity"] = faded + (1 - p.fade) * now / max(len(ids), 1)
     parts = old_counts.above(evidence.documents)
     counts = rows.summed(parts, np.append(places, members), len(groups), len(evidence.features))
-    return groups, rows.cut(counts, level.features)
+    return groups, rows.cut(counts, p.features_per_group)
 
 
 def _scales(
@@ -93,13 +93,13 @@ def _scales(
 
 
 def _worth_keeping(
-    old: np.ndarray, is_absent: np.ndarray, clock: int, room: int, level: Level
+    old: np.ndarray, is_absent: np.ndarray, clock: int, room: int, p: Parameters
 ) -> np.ndarray:
     """Give up on the absent groups that are smallest for their time away."""
     worth = is_absent * old["documents"] / (clock - old["last_seen"])
-    kept = np.flatnonzero(worth * level.patience > 1)
+    kept = np.flatnonzero(worth * p.patience > 1)
     # A slot with a great many groups must not make the tracker forget all that came before.
-    room = max(room, level.remembered // 2)
+    room = max(room, p.remembered // 2)
     return np.sort(kept[np.argsort(-worth[kept], kind="stable")[:room]])
 
 

@@ -1,4 +1,4 @@
-"""Which chains, strands and posts make up each story, after the model's merges and the edits."""
+"""Which chains, strands and posts make up each story, after settling and the edits."""
 
 from functools import cached_property
 
@@ -37,7 +37,7 @@ class Grouping(msgspec.Struct, dict=True):
 
     @classmethod
     def of_edits(cls, session: Session) -> "Grouping":
-        grouping = cls(session.edits.merged_into())
+        grouping = cls(session.edits.leaders())
         for edit in edits_in_force(session):
             grouping._apply(edit)
         grouping.names = {chain: name for chain, name in grouping.names.items() if name}

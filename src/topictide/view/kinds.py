@@ -58,6 +58,9 @@ class Stream(msgspec.Struct, frozen=True):
 
 def is_routine(sample: Sample, bursts: bool, stream: Stream) -> bool:
     texts = sample.texts
+    # Articles on an event may have one source, and bylines that look like a form.
+    if bursts and 2 * sum(text.is_cut for text in texts) > len(texts):
+        return False
     authors = Counter(filter(None, sample.authors))
     if len(sample.authors) >= _POSTS_OF_A_FEATURE and authors:
         author, posts = authors.most_common(1)[0]

@@ -1,10 +1,14 @@
 """Refresh which posts are in which story, and describe anew the rows that have other posts."""
 
 from hashlib import blake2b
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from topictide.store.session import Session
+from topictide.store.undescribed import Undescribed
 from topictide.view.grouping import Grouping, defined_posts
+
+if TYPE_CHECKING:
+    from topictide.view.descriptions import Described
 
 _Value = TypeVar("_Value")
 _FROM_THE_START = -(2**62)
@@ -58,12 +62,12 @@ def _has_new_boilerplate(session: Session) -> bool:
 
 
 def _describe(session: Session) -> None:
-    rows, strands = session.members.undescribed(), session.members.undescribed_strands()
-    if not (rows or strands):
-        return
-    from topictide.view.descriptions import describe_again  # SciPy is slow to import.
+    def describe_again(posts: Undescribed) -> "Described":
+        from topictide.view import descriptions  # SciPy is slow to import.
 
-    if rows:
-        session.members.describe(*describe_again(session, rows))
-    if strands:
-        session.members.describe_strands(describe_again(session, strands).words)
+        return descriptions.describe_again(session, posts)
+
+    for rows in session.members.undescribed():
+        session.members.describe(*describe_again(rows))
+    if strands := session.members.undescribed_strands():
+        session.members.describe_strands(describe_again(strands).words)

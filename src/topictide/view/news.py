@@ -13,6 +13,8 @@ _SETTLING = 1.5  # times its share of all earlier slots is the most that is usua
 _NOISE = 2.0  # so much of a slot's rise is chance
 _EVENT = 0.3  # rise for each voice
 _BRIEF = 0.2  # of the run's slots is the life of a story that is too small to show a rise
+OUTLET = 0.01  # of a run's posts come from an author that is one
+_OF_OUTLETS = 0.8  # of a story's posts, for it to be judged by their output
 _FEWEST_SLOTS = 3  # of a run, for anything in it to be called steady
 _SILENT_SLOTS, _SILENT_VOLUME, _SURPRISING = 3, 1.5, 0.1
 _BREAKING = 8  # times its highest slot so far, and a story is new: the earlier posts were strays
@@ -84,6 +86,56 @@ def in_the_run(rows: pl.DataFrame, totals: pl.DataFrame, slots: pl.DataFrame) ->
         worth=(rise + _WORTH_OF_SIZE * voices).round(6),
         bursts=(rise >= _EVENT * voices) | is_brief | (len(slots) < _FEWEST_SLOTS),
     )
+
+
+def against_sources(
+    standing: pl.DataFrame, own: pl.DataFrame, output: pl.DataFrame
+) -> pl.DataFrame:
+    """Judge some stories again, by what their outlets were writing on other subjects.
+
+    A subject that comes with an outlet's joining the collection is no event. `own` has each
+    `story`'s `posts` by `author` and `slot`, and `output` those outlets' in the whole run.
+    """
+    posts, totals = pl.col("posts"), output.group_by("author").agg(total=pl.sum("posts"))
+    rates = own.group_by("story", "author").agg(pl.sum("posts")).join(totals, on="author")
+    own_by_slot = own.group_by("story", "author", "slot").agg(own=pl.sum("posts"))
+    expected = (
+        rates.select("story", "author", rate=posts / (pl.col("total") - posts + 1))
+        .join(output, on="author")
+        .join(own_by_slot, on=["story", "author", "slot"], how="left")
+        .group_by("story", "slot")
+        .agg(
+            usual=(pl.col("rate") * (posts - pl.col("own").fill_null(0))).sum().round(6),
+            volume=posts.sum(),
+        )
+    )
+    usual, by_outlets = (
+        pl.col("usual") + _UNSEEN,
+        pl.col("author").is_in(totals["author"].to_list()),
+    )
+    risen = pl.when(pl.col("voices") >= _RISEN * usual).then(_rise(usual) - _NOISE).otherwise(0)
+    rises = (
+        own.filter(
+            ((by_outlets * posts).sum() >= _OF_OUTLETS * posts.sum()).over("story"), by_outlets
+        )
+        .group_by("story", "slot")
+        .agg(voices=posts.sum())
+        .join(expected, on=["story", "slot"])
+        .group_by("story")
+        .agg(rise=risen.clip(0).sum(), posts=pl.sum("voices"))
+    )
+    worth = (pl.col("rise") + _WORTH_OF_SIZE * pl.col("voices")).round(6)
+    return standing.join(rises, on="story", how="left").select(
+        *standing.drop("worth", "bursts").columns,
+        worth=pl.min_horizontal("worth", worth),
+        bursts=pl.col("bursts") & (pl.col("rise") >= _EVENT * posts).fill_null(True),
+    )
+
+
+def long_bursts(standing: pl.DataFrame, slots: pl.DataFrame) -> pl.Series:
+    return standing.filter("bursts", pl.col("slots") > max(_BRIEF * len(slots), _FEWEST_SLOTS))[
+        "story"
+    ]
 
 
 def by_slot(counts: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:

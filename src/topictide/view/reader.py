@@ -31,14 +31,12 @@ class View(Periods):
         return rows.with_columns(story=pl.col("chain").replace(self.grouping.leaders))
 
     def with_home(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Add the story of rows as the model wrote them, by `chain`, `strand` and any `post`."""
+        """Put the story in place of each row's `part`, by its `strand` and any `post`."""
         split, excluded = self.grouping.part_of_strand, self.grouping.excluded
-        if not (split or excluded):
-            return self.with_story(rows)
-        part = pl.col("strand").replace_strict(
-            split, default=pl.col("chain"), return_dtype=pl.Int64
-        )
-        homes = rows.with_columns(story=part.replace(self.grouping.leaders))
+        part = pl.col("part")
+        if split:
+            part = pl.col("strand").replace_strict(split, default=part, return_dtype=pl.Int64)
+        homes = rows.with_columns(story=part.replace(self.grouping.leaders)).drop("part")
         if "post" in rows.columns:
             is_in = ~pl.col("post").is_in(excluded)
         else:
@@ -150,7 +148,8 @@ class View(Periods):
         if isinstance(wanted, bool) or not hasattr(wanted, "__index__"):
             raise TopictideError(f"a story is given by its id or its label, not {wanted!r}")
         if (story := self.story_of(operator.index(wanted))) not in self:
-            raise self._absent(f"chain {wanted}")
+            is_a_chain = 0 < story < 2**63 and self.session.edits.is_provisional(story) is not None
+            raise self._absent(f"{'story that holds ' * is_a_chain}chain {wanted}")
         return story
 
     def _labelled(self, label: str) -> int:

@@ -66,7 +66,12 @@ def _standing(view: View, rows: pl.DataFrame, touched: Touched) -> pl.DataFrame:
         stored = view.facts("voices slots").filter(~pl.col("story").is_in([*touched.stories]))
         totals = pl.concat([totals, stored.join(totals, on="story", how="anti")])
         rises = view.session.tables.read("rises")
-    return news.in_the_run(view.placed(rises), totals, view.slots)
+    standing = news.in_the_run(view.placed(rises), totals, view.slots)
+    doubtful = news.long_bursts(standing, view.slots).to_list()
+    if doubtful and (outlets := view.session.index.authors_of_over(news.OUTLET * view.posts)):
+        output = view.session.tables.read("output", author=outlets)
+        return news.against_sources(standing, view.read("part_output", doubtful), output)
+    return standing
 
 
 def _update_worth(view: View, standing: pl.DataFrame) -> set[int]:

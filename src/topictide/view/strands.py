@@ -21,7 +21,7 @@ def refresh(view: View, touched: Touched, stories: set[int]) -> None:
     # The new rows have no story yet.
     wanted = {"story": [*stories]}, {"story": None}, {"strand": [*touched.moved_strands]}
     rows = pl.concat(tables.read("strands", "strand chain story", **among) for among in wanted)
-    homes = view.with_home(rows.rename({"story": "old"}).unique())
+    homes = view.with_home(rows.rename({"story": "old", "chain": "part"}).unique())
     moved = homes.filter(pl.col("story").ne_missing(pl.col("old")))
     stored.update("strands", moved.select("strand", "story"))
     stories.update(moved["story"].drop_nulls(), moved["old"].drop_nulls())
@@ -47,7 +47,7 @@ def _summed(view: View, ids: list[int]) -> tuple[pl.DataFrame, pl.DataFrame]:
     terms = naming.pooled(weights, "strand")
     summed = (
         naming.extents("strand", rows)
-        .join(rows.group_by("strand").agg(pl.last("chain"), pl.sum("texts")), on="strand")
+        .join(rows.group_by("strand").agg(pl.sum("texts"), chain=pl.last("part")), on="strand")
         .join(naming.described("strand", rows, terms), on="strand")
     )
     return summed, terms

@@ -104,7 +104,7 @@ def test_a_long_run_is_sampled_and_says_so(path, figures, monkeypatch):
     )
 
 
-@pytest.mark.parametrize("options", [{}, {"hindsight": True}, {"preset": "ddtm"}])
+@pytest.mark.parametrize("options", [{}, {"preset": "ddtm"}])
 @pytest.mark.parametrize(
     "texts",
     [["flood"], ["the", "of the", "!"], ["river flood"] * 30, ["flood levee", "comet tail", "the"]],

@@ -8,7 +8,6 @@ import topictide
 from tests import invented
 from topictide.tracking.hindsight import emissions
 from topictide.tracking.hindsight.ddtm import link_topics
-from topictide.tracking.hindsight.revision import revise
 
 
 def planted_topics(n_chains, per_slot, n_slots=40, seed=0):
@@ -44,26 +43,6 @@ def test_each_state_emits_a_distribution():
     profiles = emissions.fit_profiles(topics * 3, background)
     ratios = emissions.log_ratios(sparse.eye_array(2_000, format="csr"), profiles, background)
     np.testing.assert_allclose(background @ np.exp(ratios), 1)
-
-
-def test_the_revision_gives_a_stray_chain_back_to_its_story():
-    stories, _, chains = planted_topics(5, 3)
-    live = chains + 1
-    live[7] = 99
-    revised, curve = revise(stories, live, np.full(len(live), 20))
-    assert revised.tolist() == (chains + 1).tolist()
-    assert min(curve, key=lambda score: score.bic).chains == 5
-
-
-def test_hindsight_tells_the_planted_stories():
-    run = topictide.track(invented.posts(), slot="1d", keep_field="label", hindsight=True)
-    posts = run.posts()
-    assert adjusted_rand_score(posts["label"], posts["chain"].fill_null(0)) > 0.98
-    flood = posts.filter(label="flood")["chain"].mode()[0]
-    events = run.timeline().filter(chain=flood)["event"].to_list()
-    assert events == ["born", "continuing", "continuing", "back", "continuing", "continuing"]
-    assert run.chains()["chain"].to_list() == [1, 2, 3, 4]
-    assert run.bic().filter("chosen")["chains"].to_list() == [4]
 
 
 def test_the_preset_gives_a_chain_one_topic_in_a_slot():

@@ -47,8 +47,8 @@ def _stability(stories: Stories, members: dict[int, list[int]]) -> list[Figure]:
     if not any(map(is_kept, session.posts.between(BEGINNING, END))):
         return [missing("too few texts to leave some out")] * len(members)
     with trial(session, seed, is_kept) as other:
-        leaders = other.edits.merged_into()
-        chains = other.texts.groups("chain")
+        leaders = other.edits.leaders()
+        chains = other.texts.groups("part")
         found = {post: leaders.get(chain, chain) for post, chain in chains if chain}
         kept = {id: session.texts.same_posts(other.texts, keys) for id, keys in members.items()}
     sizes, figures = Counter(found.values()), []

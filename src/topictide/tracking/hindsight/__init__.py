@@ -2,6 +2,5 @@
 
 from topictide.tracking.hindsight.baum_welch import Score
 from topictide.tracking.hindsight.ddtm import TopicLinker
-from topictide.tracking.hindsight.revision import Reviser
 
-__all__ = ["Reviser", "Score", "TopicLinker"]
+__all__ = ["Score", "TopicLinker"]

@@ -38,14 +38,12 @@ def fit(
     first_guess: np.ndarray,
     n_chains: int,
     width: int,
-    with_background_state: bool = False,
 ) -> Fit:
     """Run Baum-Welch from `first_guess`: a chain, or -1, for each observation.
 
-    The background state, if there is one, is state `n_chains`. Each observation is only
-    considered for its `width` likeliest states.
+    Each observation is only considered for its `width` likeliest states.
     """
-    n_observations, n_states = observations.shape[0], n_chains + with_background_state
+    n_observations, n_states = observations.shape[0], n_chains
     totals = observations.sum(axis=0)
     background = np.maximum(totals, 1e-9) / totals.sum()
     counts = group_sums(observations, first_guess, n_chains)
@@ -54,7 +52,6 @@ def fit(
     previous = -np.inf
     for _ in range(_MAX_ROUNDS):
         profiles = emissions.fit_profiles(counts, background)
-        profiles.resize(n_states, len(background))
         transitions = moves + _PRIOR_MOVES / n_states
         transitions /= transitions.sum(axis=1, keepdims=True)
         states, ratios = emissions.likeliest_states(observations, profiles, background, width)
@@ -63,7 +60,7 @@ def fit(
         if gain - previous < _SETTLED * abs(gain):
             break
         previous = gain
-        likely = (occupancy > _NEGLIGIBLE) & (states < n_chains)
+        likely = occupancy > _NEGLIGIBLE
         members = (occupancy[likely], (states[likely], np.nonzero(likely)[0]))
         counts = sparse.csr_array(members, (n_chains, n_observations)) @ observations
 

@@ -40,6 +40,7 @@ class Text:
     words: list[Word]
     copies: int
     days: set[int]
+    is_cut: bool  # only its opening was read
 
 
 class Sample(NamedTuple):
@@ -67,7 +68,9 @@ def samples(openings: Iterable[tuple[int, Opening]]) -> dict[int, Sample]:
         for post in own:
             wording = tuple([word.key for word in words[post.text] if word.is_content])
             if not (text := texts.get(wording)):
-                text = texts[wording] = Text(words[post.text], 0, set())
+                text = texts[wording] = Text(
+                    words[post.text], 0, set(), len(post.text) == CHARACTERS
+                )
             text.copies += 1
             text.days.add(post.time // _DAY)
         found[group] = Sample([*texts.values()], [post.author for post in own])

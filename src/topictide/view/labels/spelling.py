@@ -73,7 +73,8 @@ class Spelling:
         is_sure = votes[word] >= _IN_A_SENTENCE
         if not first.is_content and votes[word] < _AT_ITS_START * len(own):
             return lower, False
-        is_shouted = len(word) > _LONGEST_ACRONYM and votes[word] < _IN_A_TITLE * len(own)
+        is_long = len(word) > _LONGEST_ACRONYM and "." not in word
+        is_shouted = is_long and votes[word] < _IN_A_TITLE * len(own)
         return word.capitalize() if word.isupper() and is_shouted else word, is_sure
 
     def _is_among_capitals(self, place: int) -> bool:

@@ -24,10 +24,11 @@ def about(stories: Stories) -> dict[str, Any]:
     return {
         "settings": stories.settings.shown(),
         "hindsight": stories.settings.hindsight,
+        "isSettled": stories.session.settled.extent() is not None,
         "account": {"statuses": session.excerpts.statuses(), "skipped": skipped.most_common()},
         "bic": session.tables.read("bic").to_dicts(),
         "methods": methods.paragraph(stories),
-        "settings_in_words": methods.settings_in_words(stories.settings),
+        "settings_in_words": methods.settings_in_words(stories),
         "edits": [
             {"stories": change.stories, "sentence": change.sentence}
             for change in history.changes(stories, to_send_on=True)

@@ -35,7 +35,7 @@ export function aboutView() {
       `Posts are grouped by ${run.unit.noun}, in the zone ${run.settings.timezone}. A story is a group of posts that share distinctive words, followed from one ${run.unit.noun} to the next. `,
       run.hindsight
         ? "This run was made with hindsight: its stories were found with all dates in view. "
-        : !account.statuses.late && "No post is put in a story with the help of later posts. ",
+        : run.isSettled && "The stories were settled with all dates in view. ",
       "Labels and headlines are taken from the posts themselves: nobody has checked what they claim.",
     ),
     figures([
