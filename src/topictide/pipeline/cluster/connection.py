@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
+from threading import Condition
 from typing import Any, Self
 
 import dask
@@ -16,6 +17,7 @@ from topictide.pipeline.cluster import remote
 _CONNECT_SECONDS = 4
 _FIRST_WORKER_SECONDS = 3  # Workers that were started with the command need a moment to join.
 _LAST_WORKER_SECONDS = 60  # Time for Dask to restart a worker, or for the user to.
+_LAST_CALL_SECONDS = 3
 _POLL_SECONDS = 0.25
 
 
@@ -45,7 +47,7 @@ class Connection:
 
     def __init__(self, address: str) -> None:
         self._address = address
-        self._closed = False
+        self._closed, self._calls, self._calls_changed = False, 0, Condition()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -63,7 +65,10 @@ class Connection:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed = True
+        # A call that is under way when the client closes may never return.
+        with self._calls_changed:
+            self._closed = True
+            self._calls_changed.wait_for(lambda: not self._calls, _LAST_CALL_SECONDS)
         self._stack.close()
 
     def workers(self, patience: float = _LAST_WORKER_SECONDS) -> dict[str, int]:
@@ -95,8 +100,6 @@ class Connection:
         self, addresses: list[str], function: Callable[..., Any], *args: Any
     ) -> dict[str, Any]:
         """Call a function on each of these workers. One that fails gives its exception."""
-        if self._closed:  # Dask would still send it, and Ctrl-C would wait for the whole fit.
-            raise TopictideError(f"the link to {self._address} has been closed")
         with self._scheduler_alive():
             return self._client.run(function, *args, workers=addresses, on_error="return")
 
@@ -130,9 +133,23 @@ class Connection:
         remote.require_version(f"the scheduler at {self._address}", found, remote.VERSION)
 
     @contextmanager
-    def _scheduler_alive(self) -> Iterator[None]:
+    def _counted(self) -> Iterator[None]:
+        with self._calls_changed:
+            if self._closed:  # Dask would still send it, and Ctrl-C would wait for the whole fit.
+                raise TopictideError(f"the link to {self._address} has been closed")
+            self._calls += 1
         try:
             yield
+        finally:
+            with self._calls_changed:
+                self._calls -= 1
+                self._calls_changed.notify_all()
+
+    @contextmanager
+    def _scheduler_alive(self) -> Iterator[None]:
+        try:
+            with self._counted():
+                yield
         except Exception as error:
             lost = isinstance(error, OSError | CancelledError) or self._client.status != "running"
             if not lost:
