@@ -125,11 +125,18 @@ def against_sources(
         .agg(rise=risen.clip(0).sum(), posts=pl.sum("voices"))
     )
     worth = (pl.col("rise") + _WORTH_OF_SIZE * pl.col("voices")).round(6)
+    # It stays an event unless the outlets explain most of its rise.
+    before = pl.min_horizontal(posts, pl.col("worth") - _WORTH_OF_SIZE * pl.col("voices"))
     return standing.join(rises, on="story", how="left").select(
         *standing.drop("worth", "bursts").columns,
         worth=pl.min_horizontal("worth", worth),
-        bursts=pl.col("bursts") & (pl.col("rise") >= _EVENT * posts).fill_null(True),
+        bursts=pl.col("bursts") & (pl.col("rise") >= _EVENT * before).fill_null(True),
     )
+
+
+def of_newcomers(output: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """Keep the rows of the outlets that joined the collection well after its start."""
+    return output.filter(pl.min("slot").over("author") > slots["slot"][int(_BRIEF * len(slots))])
 
 
 def long_bursts(standing: pl.DataFrame, slots: pl.DataFrame) -> pl.Series:

@@ -70,7 +70,8 @@ def _standing(view: View, rows: pl.DataFrame, touched: Touched) -> pl.DataFrame:
     doubtful = news.long_bursts(standing, view.slots).to_list()
     if doubtful and (outlets := view.session.index.authors_of_over(news.OUTLET * view.posts)):
         output = view.session.tables.read("output", author=outlets)
-        return news.against_sources(standing, view.read("part_output", doubtful), output)
+        if len(output := news.of_newcomers(output, view.slots)):
+            return news.against_sources(standing, view.read("part_output", doubtful), output)
     return standing
 
 

@@ -27,7 +27,7 @@ def texts(size=120):
 
 def embedded_anew(settings, some):
     told = [(0, 0)]
-    with embedder(settings).telling(lambda *counts: told.append(counts)):
+    with embedder(settings).reporting(lambda *counts: told.append(counts)):
         text.embed(some, settings)
     done, total = told[-1]
     assert done == total

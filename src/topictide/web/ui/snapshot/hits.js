@@ -1,4 +1,4 @@
-// The stories whose posts match a query.
+// Find, in the packed answers, the stories that a query matches.
 
 import { run } from "../source.js";
 import { groupBy, postsOf, sum } from "../wording.js";
