@@ -41,7 +41,7 @@ def test_forms_columns_and_pleasantries_are_routine(write):
 
 def test_one_outlets_articles_on_an_event_are_news():
     def article(n):
-        return f"By the wire staff. Page last updated at {n} GMT. " + f"{report(n)}. " * 12
+        return (f"By the wire staff. Last updated at {n} GMT. " + f"{report(n)}. " * 12)[:280]
 
     assert not routine(article, author=lambda n: "herald", bursts=True)
 
