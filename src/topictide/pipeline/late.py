@@ -1,6 +1,5 @@
 """Posts for slots that have closed. A few are filed under the stored chains; many reopen them."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -20,7 +19,6 @@ from topictide.text.sentiment.classifier import classifier
 _SEVERAL, _MANY, _A_BULK = 3, 25, 500  # posts
 _CROWDED = 0.05  # of a slot's posts are late, so that they may well have stories of their own
 _WORTH_IT = 0.1  # of the posts that would be modelled again are late
-_NEIGHBOURS = 1  # slots on each side, which say what was busy at a late post's time
 
 
 def first_to_reopen(session: Session, *, is_live: bool) -> int | None:
@@ -73,20 +71,12 @@ class _LateAssigner:
         self._parameters = tracking.parameters_for(settings.granularity)
         end = session.results.end_of_closed_slots()
         self._state = state_before(session, settings, end, workers)[0]
-        self._slots = [slot for slot in session.results.sizes() if slot < end]
-        self._leaders = session.edits.merged_into()
         self._boilerplate = session.tables.read("boilerplate")["segment"].to_list()
 
     def rows(self, start: int, end: int, posts: SlotPosts) -> Iterator[tuple[object, ...]]:
         texts, settings = posts.full_texts, self._settings
-        place = bisect_left(self._slots, start)
-        near = self._slots[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1]
-        activity: dict[int, float] = {}
-        for chain, share in self._session.results.shares(near).items():
-            leader = self._leaders.get(chain, chain)
-            activity[leader] = activity.get(leader, 0) + share
         terms = single_terms(texts, settings, self._boilerplate)
-        found = tracking.file(self._state, terms, activity, self._parameters)
+        found = tracking.file(self._state, terms, self._parameters)
         groups = np.column_stack([found.chain, found.strand])[terms.document_of_post].tolist()
         # Identical texts in a slot have one story, and a repost is the commonest late post.
         copies = self._session.texts.groups_of_copies(texts, start, end)

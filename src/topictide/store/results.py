@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from topictide.records import SlotResult
-from topictide.store.meta import LISTED, Queries, to_json
+from topictide.store.meta import Queries, to_json
 from topictide.store.posts import BEGINNING
 from topictide.store.settled import Extent
 
@@ -27,11 +27,6 @@ class Results(Queries):
     def sizes(self) -> dict[int, int]:
         """Count each modelled slot's posts."""
         return dict(self._rows("SELECT slot, posts FROM slots ORDER BY slot"))
-
-    def shares(self, slots: list[int]) -> dict[int, float]:
-        """Return each chain's mean share of these slots."""
-        query = f"SELECT chain, sum(share) / ? FROM timeline WHERE slot IN {LISTED} GROUP BY chain"
-        return dict(self._rows(query, len(slots), to_json(slots)))
 
     def has_open_slots(self) -> bool:
         return bool(self._value("SELECT partial FROM slots ORDER BY slot DESC LIMIT 1"))

@@ -1,7 +1,6 @@
 """What settling has decided: each post's part of a story, and the profiles that place new posts."""
 
 from collections.abc import Iterable, Mapping
-from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
 from topictide.records import MODEL_VERSION
@@ -42,20 +41,17 @@ class Settled(Queries):
         return self._rows(query, only_waiting)
 
     def profiles(self) -> dict[str, "ndarray"]:
-        import numpy as np
+        from topictide.store import arrays  # It brings NumPy, which readers don't need.
 
-        rows = self._rows("SELECT name, array FROM profiles")
-        return {name: np.load(BytesIO(array), allow_pickle=False) for name, array in rows}
+        return arrays.load(self._connection, "profiles")
 
-    def keep(self, extent: Extent, arrays: Mapping[str, "ndarray"], homes: dict[int, int]) -> None:
-        import numpy as np
+    def keep(
+        self, extent: Extent, profiles: Mapping[str, "ndarray"], homes: dict[int, int]
+    ) -> None:
+        from topictide.store import arrays
 
         self._meta.put("settled", extent)
-        for name, array in arrays.items():
-            np.save(stored := BytesIO(), array, allow_pickle=False)
-            self._connection.execute(
-                "REPLACE INTO profiles VALUES (?, ?)", (name, stored.getvalue())
-            )
+        arrays.save(self._connection, "profiles", profiles)
         self._connection.execute("DELETE FROM homes")
         self._connection.executemany("INSERT INTO homes VALUES (?, ?)", homes.items())
 

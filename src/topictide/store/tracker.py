@@ -1,10 +1,7 @@
 """The tracker's state, as it stood before some slot."""
 
-from io import BytesIO
-
-import numpy as np
-
 from topictide.records import MODEL_VERSION
+from topictide.store import arrays
 from topictide.store.meta import Queries
 from topictide.store.posts import BEGINNING
 from topictide.tracking.state import TrackerState
@@ -19,9 +16,7 @@ class Tracker(Queries):
         model, until = self._meta.get("tracker_stands", (None, BEGINNING))
         if model != MODEL_VERSION:
             return TrackerState(), BEGINNING
-        rows = self._connection.execute("SELECT name, array FROM tracker")
-        arrays = {name: np.load(BytesIO(array), allow_pickle=False) for name, array in rows}
-        return TrackerState.from_arrays(arrays), until
+        return TrackerState.from_arrays(arrays.load(self._connection, "tracker")), until
 
     def forget_if_past(self, start: int) -> None:
         """A state can't unsee slots. The stored ones before `start` will give it again."""
@@ -30,9 +25,4 @@ class Tracker(Queries):
 
     def save(self, state: TrackerState, until: int) -> None:
         self._meta.put("tracker_stands", (MODEL_VERSION, until))
-        for name, array in state.to_arrays().items():
-            stored = BytesIO()
-            np.save(stored, array, allow_pickle=False)
-            self._connection.execute(
-                "REPLACE INTO tracker VALUES (?, ?)", (name, stored.getvalue())
-            )
+        arrays.save(self._connection, "tracker", state.to_arrays())

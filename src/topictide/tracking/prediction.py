@@ -1,7 +1,6 @@
 """Where new texts would belong. Each is judged alone, as if it came with the latest slot."""
 
 import dataclasses
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -71,15 +70,13 @@ def predict(
     return Prediction(*(np.where(is_copy, a, b) for a, b in zip(copied, found, strict=True)))
 
 
-def file(
-    state: TrackerState, texts: SlotTerms, shares: Mapping[int, float], p: Parameters
-) -> Prediction:
-    """Judge some of the stream's own posts, of a time when its chains had these `shares`."""
-    return _by_the_state(state, texts, p, shares)
+def file(state: TrackerState, texts: SlotTerms, p: Parameters) -> Prediction:
+    """Judge some of the stream's own posts."""
+    return _by_the_state(state, texts, p, are_own=True)
 
 
 def _by_the_state(
-    state: TrackerState, texts: SlotTerms, p: Parameters, shares: Mapping[int, float] | None = None
+    state: TrackerState, texts: SlotTerms, p: Parameters, *, are_own: bool = False
 ) -> Prediction:
     evidence = observe(state, texts, p, count=False)
     evidence = dataclasses.replace(evidence, length=state.length, size=state.size)
@@ -87,11 +84,8 @@ def _by_the_state(
     if not len(evidence) or not len(state.chains.groups):
         return Prediction(np.full(len(scores), -1), np.full(len(scores), -1), scores)
     groups = state.chains.groups
-    if shares is None:
-        activity, is_native = activity_of(groups, state.clock, p), _is_native(evidence, p)
-    else:
-        activity = np.array([shares.get(id, 0.0) for id in groups["id"].tolist()])
-        is_native = np.ones(len(evidence), bool)
+    is_native = np.ones(len(evidence), bool) if are_own else _is_native(evidence, p)
+    activity = activity_of(groups, state.clock, p)
     candidates = candidates_of(groups, state.chains.counts, activity, evidence, p.chains, p)
     # Each document is judged alone, so none counts in a group.
     members = np.append(np.arange(len(groups)), np.full(len(evidence), -1))
