@@ -27,6 +27,8 @@ SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")
 KINDS = EVENT, STANDING, ROUTINE, DEFINED = "event", "standing", "routine", "defined"
 KEYWORDS = 10
+# Ids above this are no chain's. The first are of stories whose chains all belong to others.
+UNLED_STORIES = 900_000_000
 LEVELS = ("chain", "story", "strand")
 # It goes up whenever the same posts and settings would give other results.
 MODEL_VERSION = 4

@@ -1,6 +1,7 @@
 """Settling, on planted stories."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import polars as pl
@@ -12,8 +13,11 @@ from tests import invented
 from tests.compare import assert_one_count, assert_same_results
 from tests.tracking.test_stories import drawn
 from topictide import text
+from topictide.pipeline.story_ids import story_ids
+from topictide.records import UNLED_STORIES
 from topictide.tracking import settling
 from topictide.tracking.parameters import DEFAULTS
+from topictide.tracking.settling import SEEDED
 
 STEADY = dict.fromkeys(["election", "comet"], range(20))
 NAPS = "insomnia snoring melatonin mattress bedtime drowsy"
@@ -149,3 +153,42 @@ def test_a_run_that_was_stopped_before_settling_is_finished_by_the_same_call(tmp
         patch.setattr(settling, "fit", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
         follow(posts, out=path)
     assert_same_results(follow(posts, out=path), follow(posts))
+
+
+def test_steady_stories_do_not_depend_on_the_chains_that_they_had():
+    def stories(chain_of):
+        matters = NAPS, invented.WORDS["strike"]
+        slots = [
+            background(day)
+            + [(own, chain_of(day, n)) for n in (0, 1) for own in texts(day, 6, matters[n])]
+            for day in range(20)
+        ]
+        return np.unique(np.array(settled(slots))[:, 30:], return_inverse=True)[1].tolist()
+
+    lumped, apart, none = (stories(f) for f in (lambda *_: 2, lambda _, n: 2 + n, lambda *_: -1))
+    assert lumped == apart == none
+    assert {tuple(slot) for slot in none} in ({(0,) * 6 + (1,) * 6}, {(1,) * 6 + (0,) * 6})
+
+
+def test_a_story_that_fills_the_stream_is_not_parted_by_its_words():
+    posts = invented.posts({"flood": range(10)}, per_day=150)
+    posts += [post for day in range(10) for post in drawn("comet", day, 8, invented.WORDS["comet"])]
+    assert sorted(follow(posts).stories()["posts"]) == [80, 1500]
+
+
+def test_a_leaderless_story_takes_no_chain_of_another():
+    pairs = Counter({(1, SEEDED + 7): 30, (1, SEEDED + 8): 9, (2, SEEDED + 7): 5, (3, 3): 4})
+    ids, homes = story_ids(pairs, 5)
+    assert ids == {SEEDED + 7: 1, SEEDED + 8: UNLED_STORIES + 1 + (SEEDED + 8) % 10**6}
+    assert homes == {2: 1}
+
+
+def test_a_notice_under_the_titles_of_several_stories_is_no_story():
+    notice = "agree vendors alliance cookies handset audiences consent partners browser tracking"
+    matters = [invented.WORDS[name] for name in ("flood", "strike", "comet", "election")]
+    slots = [
+        [(own, 1 + n) for n, words in enumerate(matters) for own in texts(day, 6, words)]
+        + [(f"{texts(day + 50, 1, matters[day % 4])[0]} {notice}", 9)]
+        for day in range(12)
+    ]
+    assert all(slot[-1] == slot[day % 4 * 6] > 0 for day, slot in enumerate(settled(slots)))

@@ -10,6 +10,7 @@ import numpy as np
 from topictide import tracking
 from topictide.pipeline.placing import Placer, fewest_posts
 from topictide.pipeline.spool import Slot, Spool
+from topictide.pipeline.story_ids import story_ids
 from topictide.pipeline.windows import counted_slots
 from topictide.pipeline.workers import executors_for
 from topictide.settings import NO_EMBEDDINGS
@@ -56,8 +57,8 @@ def settle(session: Session, spool: Spool, workers: int) -> None:
         pairs.update(
             zip(*(np.repeat(each, documents.copies).tolist() for each in found), strict=True)
         )
-    homes, stories = _homes(pairs, fewest_posts(extent.posts, p))
-    session.settled.keep(extent, profiles.of(stories).to_arrays(), homes)
+    ids, homes = story_ids(pairs, fewest_posts(extent.posts, p))
+    session.settled.keep(extent, profiles.of(ids).to_arrays(), homes)
     _place(session, spool, BEGINNING)
 
 
@@ -67,20 +68,6 @@ def place_waiting(session: Session, spool: Spool, workers: int) -> None:
         start = END if start is None else start
         _fill(spool, session, start, workers)
         _place(session, spool, start)
-
-
-def _homes(pairs: Counter[tuple[int, int]], fewest: int) -> tuple[dict[int, int], list[int]]:
-    """Return the story with most of each chain's posts, and the stories that are large enough."""
-    chains, sizes = Counter[int](), Counter[int]()
-    for (chain, story), posts in pairs.items():
-        chains[chain] += posts
-        sizes[story] += posts
-    stories = {story for story, posts in sizes.items() if story > 0 and posts >= fewest}
-    return {
-        chain: story
-        for (chain, story), posts in pairs.items()
-        if chain > 0 and chain not in stories and story in stories and 2 * posts > chains[chain]
-    }, sorted(stories)
 
 
 def _fill(spool: Spool, session: Session, start: int, workers: int) -> None:

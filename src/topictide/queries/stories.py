@@ -11,9 +11,8 @@ import polars as pl
 from topictide.answers import Course, Header, Period, Story
 from topictide.errors import TopictideError
 from topictide.queries import bursts
-from topictide.records import ROUTINE, SENTIMENTS
+from topictide.records import ROUTINE, SENTIMENTS, UNLED_STORIES
 from topictide.store.database import Database
-from topictide.store.edits import MADE_STORIES
 from topictide.store.session import Session
 from topictide.view import refresh
 from topictide.view.reader import View
@@ -108,7 +107,7 @@ class Stories(View):
     def table(self) -> pl.DataFrame:
         """The public table of stories."""
         rows = self.facts(f"label kind worth posts authors {EXTENTS} keywords headline")
-        chains = [[c for c in self.chains_of(id) if c < MADE_STORIES] for id in rows["story"]]
+        chains = [[c for c in self.chains_of(id) if c < UNLED_STORIES] for id in rows["story"]]
         hidden = pl.col("story").is_in(self.hidden)
         tier = pl.when(hidden).then(2).otherwise(pl.col("kind") == ROUTINE)
         order = pl.arg_sort_by(tier, -pl.col("worth"), "story")

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from topictide.records import UNLED_STORIES
 from topictide.store.meta import LISTED, Queries, to_json
 
 # A story that an edit makes has this id plus the edit's number, which no chain will ever have.
@@ -95,6 +96,8 @@ class Edits(Queries):
 
     def is_provisional(self, chain: int) -> bool | None:
         """Say if a chain was born in an open slot, so that its id may change. None: no chain."""
+        if chain > UNLED_STORIES:
+            return False if self._value("SELECT 1 FROM members WHERE chain = ?", chain) else None
         query = "SELECT min(partial) FROM timeline JOIN slots USING (slot) WHERE chain = ?"
         return None if (flag := self._value(query, chain)) is None else bool(flag)
 
@@ -119,7 +122,7 @@ class Edits(Queries):
         posts = {
             id: [post for (post,) in self._rows(typical, id, _PINS)]
             for id in edit.strands or edit.stories
-            if first_id <= id < MADE_STORIES
+            if first_id <= id < UNLED_STORIES
         }
         return msgspec.structs.replace(edit, pins=Pins(first_id, posts) if posts else None)
 

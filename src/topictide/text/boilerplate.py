@@ -80,7 +80,7 @@ class _Evidence:
         if len(copies) >= _FEWEST_TEXTS:
             table = segments(self._texts)
             self.holders = _candidates(table)
-            self._segments = table["segment"].to_list() if self.holders else []
+            self._segments = table["segment", "written"].rows() if self.holders else []
             self._starts = np.searchsorted(table["text"], np.arange(len(copies) + 1)).tolist()
             self._find_suspects()
 
@@ -129,7 +129,7 @@ class _Evidence:
         is_small_part = size >= _LONG_TEXT and _ABBREVIATION < len(segment) < _SMALL_PART * size
         return is_small_part or is_wire_tag(segment, texts[0])
 
-    def _segments_of(self, text: int) -> list[str]:
+    def _segments_of(self, text: int) -> list[tuple[str, str]]:
         return self._segments[self._starts[text] : self._starts[text + 1]]
 
     def _remainder(self, text: int, segment: str | None = None) -> str:
@@ -142,7 +142,7 @@ class _Evidence:
             if segment.count(" ") + 1 >= _SHORTEST_QUOTE and _QUOTING.search(before):
                 return ""
         rest = ""
-        for each in self._segments_of(text):
+        for each, _ in self._segments_of(text):
             if len(self.holders.get(each, ())) < fewest:
                 rest += f"{each} "
                 if len(rest) > _EXCERPT:

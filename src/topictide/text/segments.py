@@ -20,10 +20,14 @@ _SHARED_EDGE = 0.08
 _FEWEST_SHARING = 8
 _AGREEING = 0.9
 _LONGEST_EDGE = 200  # words
+UNMISTAKABLE = 30  # characters in a segment that no text has by chance
 
 
 def segments(texts: list[str]) -> pl.DataFrame:
-    """Return each `segment` in order, its `text`, and how many its line has `before`, `after`."""
+    """Return each `segment` in order, its `text`, and how many its line has `before`, `after`.
+
+    A long one is the same whatever its numbers, so it is also given as it is `written`.
+    """
     lines = (
         _with_shared_edges(pl.Series("segment", texts, pl.String))
         .to_frame()
@@ -48,15 +52,27 @@ def segments(texts: list[str]) -> pl.DataFrame:
     line = found["line"].to_numpy()
     sizes = np.bincount(line)
     after = np.cumsum(sizes)[line] - 1 - np.arange(len(line))
-    return found.select("text", "segment", before=sizes[line] - 1 - after, after=after)
+    plain = without_numbers(segment)
+    return found.select(
+        "text",
+        segment=pl.when(plain.str.len_chars() >= UNMISTAKABLE).then(plain).otherwise(segment),
+        written=segment,
+        before=sizes[line] - 1 - after,
+        after=after,
+    )
 
 
-def without(text: str, its_segments: Iterable[str], unwanted: Set[str]) -> str:
+def without_numbers(texts: pl.Expr) -> pl.Expr:
+    """Put "#" for each number amid a sentence. None of them is a term."""
+    return texts.str.replace_all(r" [0-9][0-9,.]* ", " # ")
+
+
+def without(text: str, its_segments: Iterable[tuple[str, str]], unwanted: Set[str]) -> str:
     """Cut these segments out of a text, with the punctuation that set them off."""
     kept, start, cursor = [], 0, 0
-    for segment in its_segments:
-        place = text.find(segment, cursor)
-        cursor = place + len(segment)
+    for segment, written in its_segments:
+        place = text.find(written, cursor)
+        cursor = place + len(written)
         if segment in unwanted:
             kept.append(text[start:place])
             start = cursor

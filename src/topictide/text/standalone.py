@@ -9,12 +9,12 @@ from scipy import sparse
 
 from topictide.text.corpus import SlotTerms
 from topictide.text.counts import MAX_CHARACTERS_PER_POST, count_terms
+from topictide.text.segments import UNMISTAKABLE, without_numbers
 
 _HASHTAG = re.compile(r"(?<![\w/&])#(\w{1,60})")
 _PART = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})")
 _GAP = r"[\s[:punct:]–—…]"
 _MOST_SEGMENTS = 1_000
-_UNMISTAKABLE = 30  # characters
 
 
 def standalone_terms(
@@ -29,8 +29,10 @@ def standalone_terms(
 def _without(texts: list[str], boilerplate: Sequence[str]) -> list[str]:
     """A short segment is boilerplate only at the edge of a line. The commonest come first."""
     segments = sorted(boilerplate[:_MOST_SEGMENTS], key=len, reverse=True)
-    long = [segment for segment in segments if len(segment) >= _UNMISTAKABLE]
+    long = [segment for segment in segments if len(segment) >= UNMISTAKABLE]
     rest = pl.Series(texts, dtype=pl.String)
+    if any(" # " in segment for segment in long):
+        rest = pl.select(without_numbers(pl.lit(rest))).to_series()
     rest = rest.str.replace_many(long, [" "] * len(long)) if long else rest
     if short := "|".join(map(pl.escape_regex, segments[len(long) :])):
         edges = rf"(?m)^{_GAP}*(?:{short})(?:{_GAP}|$)|{_GAP}(?:{short}){_GAP}*$"

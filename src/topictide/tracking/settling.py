@@ -3,6 +3,9 @@
 The live chains are the seeds. Every document then goes to the story whose anchors it bears most,
 whatever its time, and the anchors are weighed again. Time counts only as far as a story is bursty
 when its documents are chosen without regard to time: so a steady subject is given no trend.
+
+Which chains a steady subject had is an accident of the order of its posts. So once the bursty
+stories are known, the other documents start again, from a word each.
 """
 
 import dataclasses
@@ -11,18 +14,15 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import sparse
 
-from topictide.matrices import unit_rows, with_values
 from topictide.tracking import rows
 from topictide.tracking.anchors import Choices, Scorer, anchors
 from topictide.tracking.candidates import totals
 from topictide.tracking.documents import Documents
-from topictide.tracking.linkage import stars
-from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Parameters
-from topictide.tracking.profiles import language_rarity
 from topictide.tracking.rows import Rows
-from topictide.tracking.state import FEATURE
+from topictide.tracking.sample import Sample
 
+SEEDED = 2**40  # plus a number, for a story that grew from a word and has no id yet
 _NONE = np.empty(0, np.int64)
 _NOTHING = Documents(0, _NONE, _NONE, rows.no_rows(), _NONE, _NONE)
 
@@ -41,11 +41,11 @@ class Profiles:
     seeds: np.ndarray  # the sorted chains that a story grew from,
     story_of_seed: np.ndarray  # and its place in `stories`
 
-    def of(self, stories: list[int]) -> "Profiles":
-        """Leave the other stories without anchors, and so without documents."""
-        is_kept = np.isin(self.stories, stories)
-        kept = self.anchors.masked(np.repeat(is_kept, self.anchors.lengths))
-        return dataclasses.replace(self, stories=np.where(is_kept, self.stories, -1), anchors=kept)
+    def of(self, ids: Mapping[int, int]) -> "Profiles":
+        """Give stories these ids. Leave the others without anchors, and so without documents."""
+        stories = np.array([ids.get(story, -1) for story in self.stories.tolist()], np.int64)
+        kept = self.anchors.masked(np.repeat(stories > 0, self.anchors.lengths))
+        return dataclasses.replace(self, stories=stories, anchors=kept)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         arrays: dict[str, np.ndarray] = {}
@@ -114,7 +114,7 @@ def _in_time(
 
 def fit(slots: list[Documents], fewest: int, p: Parameters) -> Profiles:
     """Find the stories that have `fewest` posts of these slots, which are in time order."""
-    sample = _Sample(slots or [_NOTHING], p)
+    sample = Sample(slots or [_NOTHING], p)
     seeds, groups = np.unique(np.append(sample.chains, -1), return_inverse=True)
     seeds, groups = seeds[1:], groups[:-1] - 1
     stories, of_seed, seed_of = seeds, np.arange(len(seeds)), groups
@@ -131,8 +131,17 @@ def fit(slots: list[Documents], fewest: int, p: Parameters) -> Profiles:
         presence, burstiness = sample.courses(blind, len(stories))
         if done == p.rounds:
             break
+        if done == p.rounds // 3:
+            is_steady = (2 * burstiness < 1) | (posts[is_kept] < fewest)
+            is_steady = np.append(
+                is_steady | sample.drop_notices(groups, counts, sizes, scorer), True
+            )
+            groups, words = sample.seeded(groups, is_steady[groups], sizes)
+            stories = np.append(stories, SEEDED + words % SEEDED)
+            of_seed = np.where(is_steady[of_seed], -1, of_seed)
+            continue
         homes = np.append(of_seed, -1)[seed_of]
-        groups = sample.assigned(scorer, homes, presence, burstiness)
+        groups = _assigned(sample, scorer, homes, presence, burstiness, p.sticky)
         if done < p.rounds - 1:
             moves = np.append(sample.joins(counts, sizes, presence, burstiness), -1)
             leaders = np.lexsort((-stories, sizes))
@@ -153,86 +162,18 @@ def fit(slots: list[Documents], fewest: int, p: Parameters) -> Profiles:
     )
 
 
-class _Sample:
-    """The documents of all slots, over one vocabulary."""
-
-    def __init__(self, slots: list[Documents], p: Parameters) -> None:
-        keys, firsts = np.unique(np.concatenate([s.keys for s in slots]), return_index=True)
-        self._slots, self._p = [slot.among(keys) for slot in slots], p
-        lengths = np.concatenate([[0], *(words.lengths for words in self._slots)])
-        columns = np.concatenate([words.columns for words in self._slots])
-        self.words = Rows(lengths.cumsum(), columns, np.ones(len(columns), np.float32))
-        self.chains = np.concatenate([slot.chains for slot in slots])
-        self.copies = np.concatenate([slot.copies for slot in slots])
-        self._places = np.repeat(np.arange(len(slots)), [len(slot.copies) for slot in slots])
-        # A much-copied text can be a story by itself, but weighs far less than as many others.
-        self.weights = 1.0 + np.log2(self.copies).astype(int)
-        values = np.repeat(self.weights, self.words.lengths).astype(np.float32)
-        self._weighed = self.words._replace(values=values)
-        self.features = np.zeros(len(keys), FEATURE)
-        self.features["key"] = keys
-        self.features["zipf"] = np.concatenate([slot.zipf for slot in slots])[firsts]
-        self.features["chosen"] = np.bincount(columns, values, len(keys))
-
-    def pooled(self, groups: np.ndarray, n_groups: int) -> tuple[Rows, np.ndarray]:
-        counts = rows.summed(self._weighed, groups, n_groups, len(self.features))
-        return counts, totals(groups, self.weights, n_groups)
-
-    def assigned(
-        self, scorer: Scorer, homes: np.ndarray, presence: sparse.csr_array, burstiness: np.ndarray
-    ) -> np.ndarray:
-        groups, first = [], 0
-        for place, words in enumerate(self._slots):
-            there, own = np.zeros(len(burstiness)), slice(*presence.indptr[place : place + 2])
-            there[presence.indices[own]] = presence.data[own]
-            own_homes = homes[first : (first := first + len(words.lengths))]
-            found = _in_time(scorer, words, own_homes, there, burstiness, self._p.sticky)
-            groups.append(found.group)
-        return np.concatenate(groups)
-
-    def courses(self, groups: np.ndarray, n_groups: int) -> tuple[sparse.csr_array, np.ndarray]:
-        """Return the groups' presence in each slot, and their burstiness.
-
-        That is what a document's slot gains in log-likelihood, up to 1, when it is foretold by the
-        group's other documents and not by the stream's volume.
-        """
-        n_slots, is_in = len(self._slots), groups >= 0
-        places, groups = self._places[is_in], groups[is_in]
-        counts = sparse.csr_array((np.ones(len(groups)), (places, groups)), (n_slots, n_groups))
-        reach = min(int(self._p.patience), n_slots - 1)
-        offsets = np.arange(-reach, reach + 1)
-        fading = sparse.diags_array(
-            [*self._p.fade ** np.abs(offsets)], offsets=offsets, shape=(n_slots, n_slots)
-        )
-        near = sparse.csr_array(fading @ counts)
-        volume = fading @ np.bincount(self._places, minlength=n_slots) / max(len(self._places), 1)
-        sizes = np.bincount(groups, minlength=n_groups)
-        expected = np.repeat(volume, np.diff(near.indptr)) * sizes[near.indices]
-        presence = with_values(near, np.minimum(near.data / expected, 1).round(4))
-        if not len(groups):
-            return presence, np.zeros(n_groups)
-        near.sort_indices()
-        others = near[places, groups] - 1 + volume[places] / 2
-        gains = np.log(others / (volume[places] * (sizes[groups] - 0.5)))
-        gain = np.bincount(groups, gains, n_groups) / np.maximum(sizes, 1)
-        return presence, gain.clip(0, 1).round(4)
-
-    def joins(
-        self, counts: Rows, sizes: np.ndarray, presence: sparse.csr_array, burstiness: np.ndarray
-    ) -> np.ndarray:
-        """Return where each group goes. Events of one kind at different times stay apart."""
-        p, total, own = self._p, self.weights.sum(), np.arange(len(sizes))
-        found = np.maximum(self.features["chosen"], 1)
-        weights = language_rarity(self.features, p) * np.sqrt(np.log(total / found).clip(0))
-        usual = np.repeat(sizes, counts.lengths) * found[counts.columns] / total
-        values = (counts.values - 1 - usual) * weights[counts.columns]
-        vectors = counts._replace(values=values.astype(np.float32)).masked(values > 0)
-        vectors = rows.cut(vectors, p.features_per_document).to_matrix(len(found))
-        unit = rows.from_matrix(unit_rows(vectors))
-        hosts, likeness = (x[:, 0] for x in nearest(unit, unit, len(found), 1, p.postings, own))
-        times = unit_rows(sparse.csr_array(presence.T))
-        overlap = (times * times[hosts]).sum(axis=1) if len(own) else own
-        fits = likeness * (1 - np.maximum(burstiness, burstiness[hosts]) * (1 - overlap))
-        asking = np.flatnonzero(fits > p.chain_join)
-        asking = asking[np.argsort(-fits[asking], kind="stable")]
-        return stars(asking, hosts[asking], np.zeros(len(own), bool))
+def _assigned(
+    sample: Sample,
+    scorer: Scorer,
+    homes: np.ndarray,
+    presence: sparse.csr_array,
+    burstiness: np.ndarray,
+    sticky: float,
+) -> np.ndarray:
+    groups, first = [], 0
+    for place, words in enumerate(sample.slots):
+        there, own = np.zeros(len(burstiness)), slice(*presence.indptr[place : place + 2])
+        there[presence.indices[own]] = presence.data[own]
+        own_homes = homes[first : (first := first + len(words.lengths))]
+        groups.append(_in_time(scorer, words, own_homes, there, burstiness, sticky).group)
+    return np.concatenate(groups)
