@@ -3,6 +3,8 @@
 import sqlite3
 from collections import Counter
 
+import polars as pl
+import pytest
 from polars.testing import assert_frame_equal
 
 from topictide.records import TABLES
@@ -16,13 +18,32 @@ BY_SLOT = ("posts", "slots", "topics", "themes", "timeline", "terms")
 def table(run, name):
     """A table, less the kept label and what tells how its posts arrived."""
     frame = getattr(run, name)()
-    return frame.drop("source", "row", "label", strict=False) if name == "posts" else frame
+    if name == "posts":
+        return frame.drop("source", "row", "label", "subject", strict=False)
+    return frame.drop("subject") if name == "stories" else frame
+
+
+def by_label(run, name):
+    """A subject's id tells when it was first found."""
+    frame, labels = getattr(run, name)(), dict(run.subjects()["subject", "label"].rows())
+    frame = frame.with_columns(pl.col("subject").replace_strict(labels, return_dtype=pl.String))
+    return frame.sort("subject") if name == "subjects" else frame
+
+
+def _is_fitted_on_all(run):
+    with run._database.reading() as session:
+        fit = session.subjects.fit()
+        return fit.until == session.texts.last_key() and not session.meta.get("erased")
 
 
 def assert_same_results(actual, expected):
+    """Subjects are those of the posts that were there at the last fit, until a refresh."""
     for name in TABLES:
-        if name != "skipped":
+        if name not in ("skipped", "subjects", "post_subjects"):
             assert_frame_equal(table(actual, name), table(expected, name), check_exact=True)
+    are_fitted_alike = all(_is_fitted_on_all(run) for run in (actual, expected))
+    for name in ("subjects", "post_subjects", "stories") * are_fitted_alike:
+        assert_frame_equal(by_label(actual, name), by_label(expected, name), check_exact=True)
     assert_frame_equal(actual.timeline(level="strand"), expected.timeline(level="strand"))
 
 
@@ -53,9 +74,24 @@ def assert_one_count(run):
             counts.rows()
         )
     assert run.timeline(level="story", by="author")["posts"].sum() == stories["posts"].sum()
+    assert_subjects_add_up(run)
     with run._database.reading() as session:
         assert list(session.findings()) == []
     assert_view_is_as_built_afresh(run)
+
+
+def assert_subjects_add_up(run):
+    posts, subjects, shares = run.posts(), run.subjects(), run.post_subjects()
+    mains = posts["topictide_subject" if "topictide_subject" in posts.columns else "subject"]
+    assert mains.drop_nulls().to_list() == shares.filter("main")["subject"].to_list()
+    assert shares["share"].sum() == pytest.approx(mains.count())
+    timeline = run.timeline(level="subject") if len(subjects) else None
+    for id, size, share in subjects["subject", "posts", "share"].rows():
+        course = timeline.filter(subject=id)
+        assert size == (mains == id).sum() == course["posts"].sum()
+        total = shares.filter(subject=id)["share"].sum()
+        assert share * len(posts) == pytest.approx(total, abs=1e-3)
+        assert (course["share"] * course["total"]).sum() == pytest.approx(total, abs=1e-3)
 
 
 def assert_view_is_as_built_afresh(run):

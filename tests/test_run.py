@@ -51,9 +51,14 @@ def test_a_misspelt_option_and_a_closed_run(run_file):
         run.posts()
 
 
-# Only hindsight has a BIC curve, and the first format had no strands or edits.
+_OF_FORMAT_2 = {"bic", "subjects", "post_subjects"}
+
+
+# Only hindsight has a BIC curve, the first format had no strands or edits, and neither of the first
+# two had subjects.
 @pytest.mark.parametrize(
-    ("version", "empty"), [(1, {"strands", "edits", "bic"}), (2, {"bic"}), (3, {"bic"})]
+    ("version", "empty"),
+    [(1, {"strands", "edits", *_OF_FORMAT_2}), (2, _OF_FORMAT_2), (3, {"bic"})],
 )
 def test_a_file_of_each_format_opens_and_takes_more_posts(tmp_path, version, empty):
     path = shutil.copy(Path(__file__).parent / f"fixtures/format-{version}.tide", tmp_path)
@@ -63,6 +68,7 @@ def test_a_file_of_each_format_opens_and_takes_more_posts(tmp_path, version, emp
         flood = chain_about(run, "flood")
         run.add(invented.posts({"flood": [4], "election": [4]}, seed=1))
         assert run.timeline().filter(chain=flood)["slot"].max().day == 5
+        assert run.subjects()["posts"].sum() > 0.9 * len(run.posts())
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ class Header:
     is_unfinished: bool
     is_older: bool  # its file is in an earlier format, which stores no view
     unfiled: int  # late posts that no story counts yet
+    sizes: list[int]  # the posts of each slot
+    where: list[str]  # as FIELD=VALUE, if the answer is of only some posts
 
     def span(self, first: int, last: int) -> str:
         return " to ".join(self.slots[place] for place in dict.fromkeys((first, last)))
@@ -60,6 +62,16 @@ class Story(Course):
     state: str
     kind: str
     chains: list[int]  # the leading one first
+
+
+class Subject(NamedTuple):
+    id: int
+    label: str
+    keywords: list[str]
+    headline: str
+    posts: int  # of which it is the main subject
+    share: float  # the mean of all posts' shares
+    course: dict[int, float]  # that mean, by place
 
 
 class StrandEntry(NamedTuple):
@@ -111,6 +123,8 @@ class Overview(NamedTuple):
     top: Listing
     latest: Listing | None
     boilerplate: list[tuple[str, int]]  # each phrase with its posts, the commonest first
+    subjects: list[Subject]  # the largest first
+    subjects_lead: bool
 
 
 class Change(NamedTuple):
@@ -142,6 +156,18 @@ class StoryPage:
     edits: list[Change] = field(default_factory=list)
     is_hidden: bool = False
     validation: str = ""
+    subject: tuple[int, str] | None = None  # that it sits under, with its label
+
+
+class SubjectPage(NamedTuple):
+    subject: Subject
+    period: Period
+    typical: list[Row]
+    stories: list[Entry]  # the largest under it,
+    total: int  # of so many
+    edits: list[Change]
+    is_hidden: bool
+    validation: str
 
 
 class StrandPage(NamedTuple):
@@ -154,3 +180,4 @@ class SearchPage(NamedTuple):
     entries: list[Entry]  # the first included
     total: int  # stories
     loose: int  # matching posts that are in no story
+    subjects: list[Subject]  # that are about the query

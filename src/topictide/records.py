@@ -15,6 +15,8 @@ TABLES = (
     "chains",
     "stories",
     "strands",
+    "subjects",
+    "post_subjects",
     "timeline",
     "terms",
     "skipped",
@@ -25,11 +27,12 @@ TABLES = (
 )
 SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")
-KINDS = EVENT, STANDING, ROUTINE, DEFINED = "event", "standing", "routine", "defined"
+EVENT, STANDING, ROUTINE, DEFINED, SUBJECT = "event", "standing", "routine", "defined", "subject"
 KEYWORDS = 10
 # Ids above this are no chain's. The first are of stories whose chains all belong to others.
 UNLED_STORIES = 900_000_000
-LEVELS = ("chain", "story", "strand")
+SUBJECTS = 2_000_000_000  # plus its number is a subject's id, so one id means one thing
+LEVELS = ("chain", "story", "strand", "subject")
 # It goes up whenever the same posts and settings would give other results.
 MODEL_VERSION = 4
 

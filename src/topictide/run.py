@@ -4,7 +4,7 @@ What only some methods need is imported in them, so that a command that reads st
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
@@ -18,7 +18,8 @@ from topictide.pipeline import edits, forks, outputs
 from topictide.pipeline.options import ModelOptions, Options
 from topictide.queries import history, tables
 from topictide.queries.filters import Filters
-from topictide.queries.stories import Stories, opened
+from topictide.queries.stories import Stories
+from topictide.queries.where import limited
 from topictide.records import Account
 from topictide.settings import Settings
 from topictide.store.database import Database
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 _Path = str | os.PathLike[str]
 _Story = int | str  # its id or its exact label
 _Fields = str | Iterable[str]
+_Where = Mapping[str, Any] | Sequence[str] | None  # fields with their values, or FIELD=VALUE
 _Subjects = str | int | Iterable[str | int] | None
 
 
@@ -61,11 +63,24 @@ class Run:
 
         return ingest.add(self._database, source, options)
 
-    def refresh(self, *, listener: "Listener | None" = None) -> None:
-        """Settle the stories again now, with the whole run in view. Edits carry over."""
+    def refresh(
+        self,
+        subjects: int | str | None = None,
+        codebook: Any = None,
+        *,
+        listener: "Listener | None" = None,
+    ) -> None:
+        """Settle the stories and fit the subjects again now. Ids, names and edits carry over.
+
+        A new number of `subjects`, or a new `codebook`, is stored with the settings.
+        """
         from topictide.pipeline import ingest
 
-        ingest.finish(self._database, listener)
+        try:
+            ingest.finish(self._database, {"subjects": subjects, "codebook": codebook}, listener)
+        finally:
+            with self._database.peeking() as session:
+                self._settings = session.settings
 
     def rebuild(
         self,
@@ -73,6 +88,7 @@ class Run:
         *,
         since: str | date | None = None,
         until: str | date | None = None,
+        where: _Where = None,
         listener: "Listener | None" = None,
         **options: Unpack[ModelOptions],
     ) -> "Run":
@@ -83,7 +99,11 @@ class Run:
         from topictide.pipeline.rebuilding import rebuild
 
         given, new = {**options, "since": since, "until": until}, Database(out)
-        rebuild(self._database, new, given, listener)
+        keys = None
+        if where:
+            with self._view(where=where, in_full=False) as stories:
+                keys = stories.only["post"]
+        rebuild(self._database, new, given, listener, keys)
         return Run(new)
 
     def edit(self, action: str, *arguments: Any) -> Change:
@@ -100,9 +120,12 @@ class Run:
         """Make these stories one, which has the first one's id. Returns that."""
         return self.edit("merge", stories).stories[0]
 
-    def split(self, *strands: int) -> int:
-        """Take these strands out of their stories, into a new one. Returns its id."""
-        return self.edit("split", strands).stories[0]
+    def split(self, *strands: _Story, query: str | None = None) -> int:
+        """Take these strands out of their stories, into a new one. Returns its id.
+
+        With a `query`, give one subject: its posts that match become a new subject.
+        """
+        return self.edit("split", strands, query).stories[0]
 
     def hide(self, *stories: _Story) -> None:
         """Leave stories out of lists and pages. In tables they stay, marked `hidden`."""
@@ -137,7 +160,7 @@ class Run:
         return erase(self._database, ids, author, search)
 
     def predict(self, texts_or_source: Any, **options: Any) -> pl.DataFrame:
-        """Give each text its `story`, `label`, `chain`, `strand` and `score`, or nulls.
+        """Give each text its `story`, `label`, `chain`, `strand`, `score` and `subject`.
 
         It takes texts, or a source and input options as `track` does. The run is not changed.
         """
@@ -180,31 +203,64 @@ class Run:
         with self._view() as stories:
             return methods.paragraph(stories)
 
-    def search(self, query: str) -> pl.DataFrame:
-        """One row per story with posts that match, the best first, with why and how many do."""
+    def trends(
+        self,
+        level: str = "subject",
+        by: str | None = None,
+        adjust: _Fields | None = None,
+        unit: str | None = None,
+        before: str | date | None = None,
+        *,
+        where: _Where = None,
+    ) -> pl.DataFrame:
+        """Test each subject's or story's change over time, at a date, or between groups.
+
+        A row has a `contrast`, its `estimate` as a share of the posts, the 95% interval, `p` and
+        `q`. Posts of one author, or of one value of `unit`, are not taken as independent.
+        """
+        options: dict[str, Any] = {"by": by, "adjust": adjust, "unit": unit, "before": before}
+        return self.query("trends", level, where=where, **options)[1].table
+
+    def search(self, query: str, *, level: str = "story") -> pl.DataFrame:
+        """One row per story or subject with posts that match, the best first, with why."""
         from topictide.queries import search
 
         with self._view() as stories:
-            return search.table(stories, query)
+            return search.table(stories, query, level)
 
-    def query(self, name: str, *given: Any, rank: str = "share", **more: Any) -> tuple[Header, Any]:
+    def query(
+        self, name: str, *given: Any, rank: str = "share", where: _Where = None, **more: Any
+    ) -> tuple[Header, Any]:
         """Return the plain data behind one screen of `show`. Its shape may change."""
         from topictide.queries.pages import QUERIES
 
+        if name == "trends":
+            from topictide.analysis.trends import trends
+
+            with self._view(where=where, in_full=False) as stories:
+                return stories.header(), trends(stories, *given, **more)
         if name not in QUERIES:
             raise TopictideError(f"a query is one of {', '.join(QUERIES)}, not {name!r:.60}")
-        with self._view(rank) as stories:
+        with self._view(rank, where) as stories:
             return stories.header(), QUERIES[name](stories, *given, **more)
 
     def export(
-        self, table: str | pl.DataFrame, out: _Path | BinaryIO, rank: str = "share", **options: Any
+        self,
+        table: str | pl.DataFrame,
+        out: _Path | BinaryIO,
+        rank: str = "share",
+        *,
+        where: _Where = None,
+        **options: Any,
     ) -> None:
         """Write a table by its name, or a frame, to a file or as CSV to a binary stream."""
         from topictide.queries import export
 
         if isinstance(table, pl.DataFrame):
             return export.write([table], self._destination(out))
-        with self._view(rank) as stories:
+        with self._view(
+            rank, where, in_full=tables.needs_a_copy(table, where, options.get("level"))
+        ) as stories:
             return export.export(stories, table, self._destination(out), **options)
 
     def fetch_previews(self, top: int = 10, rank: str = "share", retry: bool = False) -> "Tally":
@@ -290,6 +346,12 @@ class Run:
         with self._view() as stories:
             return plots.story(stories, id, terms, by)
 
+    def plot_trends(self, trends: pl.DataFrame | None = None, top: int = 40) -> "Figure":
+        """Draw the surest rows of a table from `trends`, or else of `trends()`, with intervals."""
+        from topictide.analysis import plots
+
+        return plots.trends(self.trends() if trends is None else trends, top)
+
     def plot_hierarchy(self, slots: Any, top: int | None = 10) -> "Figure":
         """Draw `hierarchy(slots, top)` as a dendrogram."""
         from topictide.analysis import plots
@@ -306,12 +368,23 @@ class Run:
         search: str | None = None,
         limit: int | None = None,
         offset: int | None = None,
+        subject: _Story | None = None,
+        where: _Where = None,
     ) -> pl.DataFrame:
         """One row per post that passes these filters, with its groups, then the kept fields.
 
         They are in time order. `limit` and `offset` give one page of them.
         """
-        return self._table("posts", Filters(story, strand, since, until, search, limit, offset))
+        filters = Filters(story, strand, since, until, search, limit, offset, subject)
+        return self._table("posts", filters, where)
+
+    def subjects(self, *, where: _Where = None) -> pl.DataFrame:
+        """One row per broad subject of the whole run, with its mean `share` of the posts."""
+        return self._table("subjects", where=where)
+
+    def post_subjects(self, *, where: _Where = None) -> pl.DataFrame:
+        """One row per post and subject that it has a `share` of."""
+        return self._table("post_subjects", where=where)
 
     def slots(self) -> pl.DataFrame:
         """One row per slot with posts."""
@@ -329,13 +402,13 @@ class Run:
         """One row per chain, as the model recorded it."""
         return self._table("chains")
 
-    def stories(self) -> pl.DataFrame:
+    def stories(self, *, where: _Where = None) -> pl.DataFrame:
         """One row per story: a chain with those that were merged into it, after your edits."""
-        return self._table("stories")
+        return self._table("stories", where=where)
 
-    def strands(self) -> pl.DataFrame:
+    def strands(self, *, where: _Where = None) -> pl.DataFrame:
         """One row per strand: a tight group of posts on one specific thing within a story."""
-        return self._table("strands")
+        return self._table("strands", where=where)
 
     def timeline(
         self,
@@ -344,16 +417,20 @@ class Run:
         fill: bool = False,
         rank: str = "share",
         level: str = "chain",
+        every: str | None = None,
+        where: _Where = None,
     ) -> pl.DataFrame:
-        """One row per chain, story or strand in each slot with its posts, by `share` or `burst`.
+        """One row per chain, story, strand or subject in each slot, by `share` or `burst`.
 
         `by` splits the rows by sentiment, author or kept fields, and `fill` adds the rows with
-        no posts. Either gives each share a 95% interval.
+        no posts. `every` counts by longer periods, such as `1mo`. Each adds 95% intervals.
         """
         from topictide.queries import breakdown
 
-        with self._view(rank) as stories:
-            return pl.concat(breakdown.timeline(stories, level, by, fill))
+        with self._view(
+            rank, where, in_full=tables.needs_a_copy("timeline", where, level)
+        ) as stories:
+            return pl.concat(breakdown.timeline(stories, level, by, fill, every))
 
     def terms(self) -> pl.DataFrame:
         """One row per top term of each chain in each slot."""
@@ -406,8 +483,10 @@ class Run:
             raise TopictideError("this run is closed; open it again with topictide.open(path)")
         return self._open_database
 
-    def _table(self, name: str, filters: Filters | None = None) -> pl.DataFrame:
-        with self._view() as stories:
+    def _table(
+        self, name: str, filters: Filters | None = None, where: _Where = None
+    ) -> pl.DataFrame:
+        with self._view(where=where, in_full=tables.needs_a_copy(name, where)) as stories:
             return pl.concat(tables.batches(stories, name, filters))
 
     def _predictor(self) -> "Predictions":
@@ -416,8 +495,10 @@ class Run:
         self._predictions = self._predictions or Predictions()
         return self._predictions
 
-    def _view(self, rank: str = "share") -> AbstractContextManager[Stories]:
-        return opened(self._database, rank)
+    def _view(
+        self, rank: str = "share", where: _Where = None, *, in_full: bool = True
+    ) -> AbstractContextManager[Stories]:
+        return limited(self._database, rank, where, in_full=in_full)
 
     def _destination(self, out: _Path | BinaryIO) -> Path | BinaryIO:
         if isinstance(out, str | os.PathLike):

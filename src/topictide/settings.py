@@ -21,6 +21,9 @@ from topictide.records import SentimentModel
 AUTO = "auto"
 BUILT_IN = "vader"  # the sentiment model that needs no training
 NO_EMBEDDINGS = "none"
+NO_SUBJECTS = "none"
+MAX_SUBJECTS = 200
+LONGEST_LABEL = 200
 MAX_TOPICS = 5_000  # the dendrogram needs memory for every pair of topics
 MINUTES_PER_DAY = 1440
 MINUTES = {"m": 1, "h": 60, "d": MINUTES_PER_DAY, "w": 7 * MINUTES_PER_DAY}
@@ -53,6 +56,7 @@ PRESETS = {
             "similarity": "latent",
             "partitions": 20,
             "iterations": 100,
+            "subjects": NO_SUBJECTS,
         },
         english_with_stopwords=True,
         keeps_boilerplate=True,
@@ -60,7 +64,8 @@ PRESETS = {
         submits_topics=True,
     ),
     "ddtm": Preset(
-        {"window": 1, "topics": 30, "min_count": 5, "hindsight": True, "iterations": 100},
+        {"window": 1, "topics": 30, "min_count": 5, "hindsight": True, "iterations": 100}
+        | {"subjects": NO_SUBJECTS},
         terms_start_with_a_letter=True,
         keeps_boilerplate=True,
         merges_topics=False,
@@ -109,6 +114,9 @@ class Settings:
     complete_tags: bool = False
     passages: bool = False
     embeddings: str = NO_EMBEDDINGS  # a hub name or an absolute path; in a run, with "@revision"
+    subjects: int | str = AUTO
+    # Each subject's name, with its words and example posts
+    codebook: tuple[tuple[str, tuple[str, ...]], ...] = dataclasses.field(default=(), repr=False)
 
     def updated(self, given: Mapping[str, Any]) -> "Settings":
         """Return these settings with the given ones in their place. None means not given."""
@@ -116,7 +124,30 @@ class Settings:
         if values.get("preset", self.preset) != self.preset:
             undone = {name: getattr(Settings, name) for name in PRESETS[self.preset].settings}
             values = undone | PRESETS[values["preset"]].settings | values
-        return dataclasses.replace(self, **values)
+        if (
+            values.get("codebook")
+            and "subjects" not in _checked(given)
+            and (values.get("subjects", self.subjects) == NO_SUBJECTS)
+        ):
+            values["subjects"] = AUTO
+        new = dataclasses.replace(self, **values)
+        if (
+            new.codebook
+            and "subjects" in values
+            and new.subjects == NO_SUBJECTS
+            and "codebook" not in values
+        ):
+            new = dataclasses.replace(new, codebook=())
+        if (
+            new.codebook
+            and new.subjects != AUTO
+            and len(new.codebook) > (0 if new.subjects == NO_SUBJECTS else int(new.subjects))
+        ):
+            raise SettingError(
+                f"--subjects {new.subjects} has no room for the codebook's {len(new.codebook)}: "
+                "the number includes them"
+            )
+        return new
 
     def refuse_conflicts(self, given: Mapping[str, Any]) -> None:
         for name, value in _checked(given).items():
@@ -124,9 +155,12 @@ class Settings:
             if name == "embeddings" and may_be_model(value, stored):
                 continue
             if value != stored and (name, value) != ("slot", AUTO):
+                way = "`topictide rebuild` to model the posts anew"
+                if name in ("subjects", "codebook"):
+                    way = f"`topictide refresh RUN {flag(name)}` to change it"
                 raise TopictideError(
                     f"{flag(name)} {_shown(value)} conflicts with this run's {_shown(stored)}: "
-                    "leave it out, or use `topictide rebuild` to model the posts anew"
+                    f"leave it out, or use {way}"
                 )
 
     def shown(self) -> dict[str, str]:
@@ -161,6 +195,10 @@ def _in_largest_unit(amount: int, units: Mapping[str, int]) -> str:
 def _slot(value: object) -> str:
     if str(value).lower() == AUTO:
         return AUTO
+    return fixed_length(value)
+
+
+def fixed_length(value: object) -> str:
     count, unit = split_length(value)
     units = MONTHS if unit in MONTHS else MINUTES
     amount = count * units[unit]
@@ -190,6 +228,33 @@ def whole_number(value: Any, low: int, high: int) -> int:
 
 def _topics(value: object) -> int | str:
     return AUTO if str(value).lower() == AUTO else whole_number(value, 1, MAX_TOPICS)
+
+
+def _subjects(value: object) -> int | str:
+    if isinstance(value, str) and value.lower() in (AUTO, NO_SUBJECTS):
+        return value.lower()
+    try:
+        return whole_number(value, 1, MAX_SUBJECTS)
+    except ValueError:
+        raise ValueError(f"give auto, none, or a number from 1 to {MAX_SUBJECTS}") from None
+
+
+def _codebook(value: Any) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """Take names with their cells. Rows of one name are one subject; a bare name is its words."""
+    if isinstance(value, str) and value.lower() in ("", "none"):
+        return ()
+    names, cells = dict[str, str](), dict[str, list[str]]()
+    try:
+        for name, own in value.items() if isinstance(value, Mapping) else value:
+            name = " ".join(name.encode(errors="replace").decode().split())
+            own = [own] if isinstance(own, str) else own or ()
+            first = names.setdefault(name.casefold(), name)
+            cells.setdefault(first, []).extend(c.encode(errors="replace").decode() for c in own)
+    except (TypeError, ValueError, AttributeError):
+        raise ValueError("give a file, a frame, or a dict of names and their words") from None
+    if len(cells) > MAX_SUBJECTS or not all(0 < len(name) <= LONGEST_LABEL for name in cells):
+        raise ValueError(f"give at most {MAX_SUBJECTS} names, of 1 to {LONGEST_LABEL} characters")
+    return tuple((name, tuple(own or [name.replace(" ", ", ")])) for name, own in cells.items())
 
 
 def _granularity(value: Any) -> float:
@@ -322,6 +387,8 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "complete_tags": switch,
     "passages": switch,
     "embeddings": _embeddings,
+    "subjects": _subjects,
+    "codebook": _codebook,
 }
 
 
@@ -330,7 +397,7 @@ def checked(name: str, value: Any, check: Callable[[Any], Any]) -> Any:
     try:
         return check(value)
     except ValueError as error:
-        raise SettingError(f"{flag(name)} {value!r}: {error}") from None
+        raise SettingError(f"{flag(name)} {value!r:.200}: {error}") from None
 
 
 def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -345,6 +412,8 @@ def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, tuple) and value and isinstance(value[0], tuple):
+        return f"({len(value)} subjects, checksum {zlib.crc32(repr(value).encode()):08x})"
     if isinstance(value, tuple):
         return f"({len(value)} words)" if value else "(none added)"
     if isinstance(value, bool):

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from math import inf
 from typing import Any
 
+from topictide.records import SUBJECTS
+
 # Control codes, and the marks that reverse the direction of the text after them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
@@ -13,6 +15,15 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]
 def plain(text: object) -> str:
     """Make any text one line that a terminal shows and does not obey."""
     return _UNSAFE.sub(" ", str(text))
+
+
+def tag(id: int) -> str:
+    """How a story's or a subject's id is shown, and may be typed."""
+    return f"S{id - SUBJECTS}" if id > SUBJECTS else f"#{id}"
+
+
+def called(id: int) -> str:
+    return f"subject {tag(id)}" if id > SUBJECTS else f"story {id}"
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:

@@ -14,7 +14,7 @@ TEXTS = [post["text"] for post in NEW] + FOREIGN
 
 def test_new_texts_get_their_story_and_foreign_ones_none(planted):
     rows = planted.predict(TEXTS)
-    assert rows.columns == ["story", "label", "chain", "strand", "score"]
+    assert rows.columns == ["story", "label", "chain", "strand", "score", "subject"]
     stories = {name: chain_about(planted, name) for name in invented.WORDS}
     expected = [stories[post["label"]] for post in NEW]
     assert rows["story"].to_list() == expected + [None] * len(FOREIGN)
@@ -61,7 +61,7 @@ def test_a_file_needs_no_time_and_every_record_gets_a_row(cli, planted, run_file
 
 
 def test_no_texts_give_no_rows_and_numbers_are_refused(planted):
-    assert planted.predict([]).shape == (0, 5)
+    assert planted.predict([]).shape == (0, 6)
     with pytest.raises(TopictideError, match="give texts"):
         planted.predict([1, 2])
 

@@ -75,7 +75,7 @@ def test_methods_tells_this_run(cli, path, run):
     ):
         assert part in text
     assert "VADER" not in text and str(path.parent) not in text
-    assert not any(word in text for word in ("Dirichlet", "Gibbs", "seed", "Blei"))
+    assert not any(word in text for word in ("Dirichlet", "Gibbs", "Blei"))
     assert cli("methods", path).out == f"{text}\n"
 
 

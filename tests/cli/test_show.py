@@ -23,7 +23,7 @@ def test_the_front_page_ranks_the_whole_run_then_the_latest_slot(cli, run_file, 
     whole, latest = cli("show", run_file).out.split("Latest slot")
     ranked = [int(chain) for chain in re.findall(r" #(\d+) ", whole)]
     assert set(ranked[:2]) == {chain_about(planted, word) for word in ("strike", "comet")}
-    assert f" #{chain_about(planted, 'election')} " in whole.partition("Standing subjects")[2]
+    assert f" #{chain_about(planted, 'election')} " in whole.partition("Standing stories")[2]
     by_size = cli("show", run_file, "--rank", "share").out.partition("Latest slot")[0]
     assert [int(chain) for chain in re.findall(r" #(\d+) ", by_size)] == [
         chain_about(planted, word) for word in ("election", "flood", "strike", "comet")

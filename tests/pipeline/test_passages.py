@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import topictide
 from tests import invented
-from topictide.pipeline.passages import passages
+from topictide.pipeline.passages import passages, spans
 
 ONE, TWO = ("The ferry sails. " * 9).strip(), ("The school is shut. " * 9).strip()
 
@@ -42,3 +42,19 @@ def test_watch_cuts_them_too(cli, tmp_path, monkeypatch):
         monkeypatch.setattr("sys.stdin", lines)
         assert cli("watch", "-", "-o", "a.tide", "--passages").status == 0
     assert topictide.open("a.tide").posts()["id"].to_list() == ["a#1", "a#2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        (
+            "News\nFerry stays in port, Zoo welcomes a giraffe; Court fines a man, The weather",
+            4,
+        ),
+        ("Mayor Orla Venwick, Judge Tom Halloran, Captain Ines Marr", 1),
+        ("It rained all day, so we stayed in, and nobody came to call", 1),
+        ("", 1),
+    ],
+)
+def test_only_a_list_of_headlines_is_cut_into_items(text, count):
+    assert len(spans(text)) == count

@@ -19,7 +19,7 @@ from polars.testing import assert_frame_equal
 
 import topictide
 from tests import invented
-from tests.compare import table
+from tests.compare import assert_subjects_add_up, table
 from tests.sources.live.conftest import Watcher, wait_until
 from topictide.pipeline.watch import watch
 from topictide.records import TABLES
@@ -248,13 +248,15 @@ class Sequence:
         run = topictide.open(self.path)
         for _ in self.edits:
             run.undo()
+        assert_subjects_add_up(run)
         posts = table(run, "posts")
         posts = posts.filter(posts["status"] != "late")
         clean = topictide.track([self.posts[id] for id in posts["id"]], **OPTIONS)
+        # These count or follow the late posts.
         views = (
             {"slots", "stories", "chains", "strands"} if run.posts().height > len(posts) else set()
         )
-        for name in set(TABLES) - {"skipped"} - views:  # Those count or follow the late posts.
+        for name in set(TABLES) - {"skipped", "subjects", "post_subjects"} - views:
             own = posts if name == "posts" else table(run, name)
             assert_frame_equal(own, table(clean, name), check_exact=True)
 

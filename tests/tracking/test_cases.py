@@ -8,6 +8,7 @@ import pytest
 import topictide
 from benchmarks.quality import scoring
 from tests.compare import assert_one_count
+from tests.speeches import subject_about
 from topictide.records import UNLED_STORIES
 
 CASES = Path(__file__).parents[3] / "shared/cases"
@@ -45,3 +46,11 @@ def test_a_story_without_a_chain_of_its_own_can_be_edited_and_keeps_its_id():
         assert before.filter(story=first)["label"].item() == "Mine"
         assert before.filter("hidden")["story"].item() == second
         assert_one_count(run)
+
+
+def test_the_items_of_bulletins_are_subjects():
+    with topictide.track(CASES / "stories/bulletin-lists.csv", workers=1) as run:
+        for word in "ferry", "teachers", "wildfire":
+            having = run.posts().filter(pl.col("text").str.contains(f"(?i){word}"))["id"]
+            own = run.post_subjects().filter(subject=subject_about(run, word))["id"]
+            assert 2 * own.is_in(having.to_list()).sum() / (len(own) + len(having)) > 0.9

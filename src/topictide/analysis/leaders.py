@@ -7,6 +7,7 @@ import polars as pl
 from topictide.errors import TopictideError
 from topictide.queries import fields, filters, tables
 from topictide.queries.stories import Stories
+from topictide.wording import called
 
 _COLUMNS = (
     *("first_time", "lag", "posts", "share", "own_share"),
@@ -25,7 +26,7 @@ def table(stories: Stories, wanted: Any, by: Any, since: Any = None) -> pl.DataF
     is_recent, size = pl.col("time").cast(pl.Int64) >= start, 0
     for piece in fields.valued(stories, names):
         posts = piece.with_columns(value=value)
-        members = fields.in_stories(stories, posts.filter(is_recent)).filter(story=story)
+        members = fields.in_stories(stories, posts.filter(is_recent), [story]).filter(story=story)
         size += members["post"].n_unique()  # A post with several values has several rows.
         own.append(members.drop_nulls("value")["story", "time", "value"])
         spans.append(
@@ -34,7 +35,7 @@ def table(stories: Stories, wanted: Any, by: Any, since: Any = None) -> pl.DataF
             .agg(covered_from=pl.min("time"), covered_to=pl.max("time"), total=is_recent.sum())
         )
     if not any(map(len, own)):
-        which = f"story {story}" + f" since {since}" * (since is not None)
+        which = called(story) + f" since {since}" * (since is not None)
         raise TopictideError(f"no post of {which} has a value for {names[0]}; see --by")
     coverage = (
         pl.concat(spans)

@@ -39,9 +39,21 @@ _REFERENCES = {
     "Bahrainian, Mele and Crestani": (
         "Bahrainian, S. A., Mele, I. and Crestani, F. The discrete Dynamic Topic Model (dDTM)."
     ),
+    "Bell and McCaffrey, 2002": (
+        "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear "
+        "regression with multi-stage samples. Survey Methodology, 28."
+    ),
+    "Benjamini and Hochberg, 1995": (
+        "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate. Journal of "
+        "the Royal Statistical Society B, 57."
+    ),
     "Blei et al., 2003": (
         "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. "
         "Journal of Machine Learning Research, 3."
+    ),
+    "Cameron et al., 2011": (
+        "Cameron, A. C., Gelbach, J. B. and Miller, D. L. (2011). Robust inference with multiway "
+        "clustering. Journal of Business & Economic Statistics, 29."
     ),
     "Fay et al., 2015": (
         "Fay, M. P., Proschan, M. A. and Brittain, E. (2015). Combining one-sample confidence "
@@ -51,6 +63,10 @@ _REFERENCES = {
         "Hutto, C. J. and Gilbert, E. E. (2014). VADER: A parsimonious rule-based model for "
         "sentiment analysis of social media text. Eighth International Conference on Weblogs and "
         "Social Media."
+    ),
+    "Levy and Goldberg, 2014": (
+        "Levy, O. and Goldberg, Y. (2014). Neural word embedding as implicit matrix "
+        "factorization. Advances in Neural Information Processing Systems, 27."
     ),
     "Newman et al., 2009": (
         "Newman, D., Asuncion, A., Smyth, P. and Welling, M. (2009). Distributed algorithms for "
@@ -69,7 +85,7 @@ _REFERENCES = {
 
 def paragraph(stories: Stories) -> str:
     """Return one paragraph, and under it the works that it cites."""
-    parts = _data, _model, _outcome, _edits, _validation
+    parts = _data, _model, _outcome, _subjects, _edits, _validation
     text = " ".join(sentence for part in parts for sentence in part(stories))
     cited = [reference for words, reference in _REFERENCES.items() if words in text]
     own = (
@@ -202,7 +218,8 @@ def _tracking(settings: Settings, *, is_settled: bool) -> list[str]:
         sentences.append(
             "These groups were then settled into stories with the whole run in view: their "
             "distinctive stems were weighed and all posts assigned again, in several rounds. A "
-            "post's date counted only for stories that were bursty when dates were ignored."
+            "post's date counted only for stories that were bursty when dates were ignored, and "
+            "the others were grown anew from single words."
         )
     return [
         *sentences,
@@ -245,6 +262,34 @@ def _outcome(stories: Stories) -> list[str]:
         which = "slot was" if partial == 1 else f"{partial} slots were"
         sentences.append(f"The last {which} still open, and may be incomplete.")
     return sentences
+
+
+def _subjects(stories: Stories) -> list[str]:
+    if not (found := stories.subjects()):
+        return []
+    settings, fit = stories.settings, stories.session.subjects.fit()
+    vectors = "word vectors from the positive PMI of the run's own words (Levy and Goldberg, 2014)"
+    if settings.embeddings != NO_EMBEDDINGS:
+        vectors += ", and its sentence embedding"
+    sentences = [
+        f"Without regard to time, we found {counted(len(found), 'subject')} in a sample of "
+        f"passages from {counted(fit.posts, 'post')}. Each passage was the mean of its {vectors}; "
+        f"these were clustered by soft spherical k-means (seed {settings.seed}) and joined by "
+        "Ward's criterion. Every passage was then given up to three subjects by the cosine of its "
+        "words with theirs, and a post the mean of its passages' shares, by length."
+    ]
+    if fit.codes:
+        sentences.append(
+            f"Of the subjects, {len(fit.codes)} grew from the words or examples of our codebook."
+        )
+    return [
+        *sentences,
+        "Trends and differences between groups are linear regressions of the posts' shares, with "
+        "errors clustered both by author, or the unit that is named, and by text or document "
+        "(Cameron et al., 2011), and corrected for few clusters (after Bell and McCaffrey, 2002). "
+        "They take the shares as given. The q values control the false discovery rate within a "
+        "table (Benjamini and Hochberg, 1995).",
+    ]
 
 
 def _edits(stories: Stories) -> list[str]:

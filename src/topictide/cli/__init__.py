@@ -23,6 +23,7 @@ COMMANDS = (
     "watch",
     "read",
     "show",
+    "trends",
     "summarize",
     "export",
     "report",

@@ -15,7 +15,7 @@ def command(context: click.Context, run: str) -> None:
     """Correct the stories, or define your own.
 
     An edit changes the stories in every view, applies to later posts too, and can be undone. The
-    model's chains stay as they are. A STORY is an id or an exact label.
+    model's chains stay as they are. A STORY is an id or an exact label, also a subject's.
 
     \b
     Example:
@@ -36,10 +36,11 @@ def merge(run: str, stories: tuple[str, ...]) -> None:
 
 @command.command()
 @click.argument("strands", metavar="STRAND...", nargs=-1, required=True)
+@click.option("--query", help="Give a subject in place of strands: its posts that match leave it.")
 @click.pass_obj
-def split(run: str, strands: tuple[str, ...]) -> None:
+def split(run: str, strands: tuple[str, ...], query: str | None) -> None:
     """Take strands out of their stories, into a new one."""
-    _make(run, "split", strands)
+    _make(run, "split", strands, query)
 
 
 @command.command()

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import topictide
-from topictide.cli.options import rank_option
+from topictide.cli.options import rank_option, where_option
 from topictide.records import LEVELS, TABLES
 
 _CHOICES = (*TABLES, "snow")
@@ -17,6 +17,9 @@ _CHOICES = (*TABLES, "snow")
 @click.argument("table", metavar="TABLE", type=click.Choice(_CHOICES, case_sensitive=False))
 @click.option("-o", "--out", metavar="FILE", help="A .csv, .jsonl or .parquet file.")
 @click.option("--story", metavar="ID|LABEL", multiple=True, help="Only this story's posts.")
+@click.option(
+    "--subject", metavar="ID|LABEL", multiple=True, help="Only those with this main subject."
+)
 @click.option("--strand", metavar="N", multiple=True, help="Only this strand's posts.")
 @click.option("--since", metavar="TIME", help="Only the posts from this time on.")
 @click.option("--until", metavar="TIME", help="Only the posts before this time.")
@@ -29,12 +32,16 @@ _CHOICES = (*TABLES, "snow")
     multiple=True,
     help="Split timeline by sentiment, author or a kept field. Can be repeated.",
 )
+@click.option(
+    "--every", metavar="LENGTH", help="Count timeline by longer periods, such as 1mo or 1y."
+)
 @click.option("--fill", is_flag=True, help="Add to timeline the rows with no posts.")
 @click.option(
     "--level",
     type=click.Choice(LEVELS, case_sensitive=False),
     help="What a row of timeline is about.  [default: chain]",
 )
+@where_option
 @rank_option
 def command(
     run: str,
@@ -44,6 +51,8 @@ def command(
     fill: bool,
     level: str | None,
     rank: str | None,
+    every: str | None,
+    where: tuple[str, ...],
     **given: Any,
 ) -> None:
     """Write one of a run's tables: as CSV on stdout, or to a file.
@@ -56,11 +65,17 @@ def command(
     """
     if rank and table not in ("timeline", "snow"):
         raise click.UsageError("--rank goes with the tables timeline and snow.")
-    if (by or fill or level) and table != "timeline":
-        raise click.UsageError("--by, --fill and --level go with the table timeline.")
+    if (by or fill or level or every) and table != "timeline":
+        raise click.UsageError("--by, --every, --fill and --level go with the table timeline.")
     filters = {name: value for name, value in given.items() if value not in (None, ())}
     if filters and table != "posts":
         raise click.UsageError(f"--{next(iter(filters))} goes with the table posts.")
     target = sys.stdout.buffer if out is None or out == "-" else out
-    options = {"level": level or "chain", "by": by, "fill": fill}
+    options: dict[str, Any] = {
+        "level": level or "chain",
+        "by": by,
+        "fill": fill,
+        "every": every,
+        "where": where,
+    }
     topictide.open(run).export(table, target, rank or "share", **options, **filters)

@@ -5,11 +5,14 @@ import sys
 import click
 
 import topictide
+from topictide.cli.options import story_or_subject, subject_option
+from topictide.wording import tag
 
 
 @click.command("leaders")
 @click.argument("run")
-@click.option("--story", metavar="ID|LABEL", required=True, help="The story.")
+@click.option("--story", metavar="ID|LABEL", help="The story.")
+@subject_option
 @click.option(
     "--by",
     metavar="FIELD",
@@ -27,7 +30,13 @@ import topictide
 )
 @click.option("-o", "--out", metavar="FILE", help="Write all rows: .csv, .jsonl, .parquet or -.")
 def command(
-    run: str, story: str, by: tuple[str, ...], since: str | None, top: int, out: str | None
+    run: str,
+    story: str | None,
+    subject: str | None,
+    by: tuple[str, ...],
+    since: str | None,
+    top: int,
+    out: str | None,
 ) -> None:
     """Say who took a story up first, and who followed.
 
@@ -39,9 +48,9 @@ def command(
     from topictide.cli.terminal import Terminal
 
     opened = topictide.open(run)
-    rows = opened.leaders(story, by, since=since)
+    rows = opened.leaders(wanted := story_or_subject(opened, story, subject), by, since=since)
     if out is None:
-        ((id, label),) = opened.query("labels", [story])[1].items()
-        analyst.leaders(Terminal(), f"#{id} {label}", rows, top)
+        ((id, label),) = opened.query("labels", [wanted])[1].items()
+        analyst.leaders(Terminal(), f"{tag(id)} {label}", rows, top)
     else:
         opened.export(rows, sys.stdout.buffer if out == "-" else out)

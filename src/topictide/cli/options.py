@@ -1,17 +1,24 @@
 """The options that commands share. Values stay text: the library checks them, for Python too."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from topictide.records import RANKINGS
 from topictide.settings import PRESETS, SIMILARITIES, Settings, flag
 
+if TYPE_CHECKING:
+    from topictide.run import Run
+
 # name: (what the value looks like, or None for a switch; help)
 _Table = dict[str, tuple[str | None, str]]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
+SUBJECTS: _Table = {
+    "subjects": ("auto|N|none", "How many broad subjects to find in the whole run."),
+    "codebook": ("FILE", "A table of subjects to keep: a name, then words or example posts."),
+}
 SETTINGS: _Table = {
     "slot": ("LENGTH", "Length of a time slot: 15m, 1h, 1d, 1w, 1mo, 1y or auto."),
     "window": ("N", "Slots that each LDA sees: its own and those just before."),
@@ -32,7 +39,7 @@ SETTINGS: _Table = {
     "complete_tags": (None, "Add to each post the commonest hashtags of its nearest posts."),
     "passages": (None, "Cut long documents at paragraphs into posts."),
     "embeddings": ("NAME_OR_FOLDER", "Also compare posts by this model's sentence embeddings."),
-}
+} | SUBJECTS
 INPUT: _Table = {
     "text_field": ("NAME", "Column or dotted path of the text. Repeat it to join several."),
     "title_field": ("NAME", "Column or dotted path of the title."),
@@ -57,12 +64,29 @@ complete_option = click.option(
     default=None,
     help="The collection is finished: its last slot is whole, and not partial.",
 )
+where_option = click.option(
+    "--where",
+    metavar="FIELD=VALUE",
+    multiple=True,
+    help="Only the posts with this value of a kept field, or this author. Can be repeated.",
+)
 rank_option = click.option(
     "--rank",
     type=click.Choice(RANKINGS, case_sensitive=False),
     help="Order stories by their share of posts, or by their rise against their own past.  "
     "[default: share]",
 )
+
+
+subject_option = click.option(
+    "--subject", metavar="ID|LABEL", help="A subject, in place of a story."
+)
+
+
+def story_or_subject(run: "Run", story: str | None, subject: str | None) -> int | str:
+    if (story is None) == (subject is None):
+        raise click.UsageError("Give either --story or --subject.")
+    return run.query("subject_id", subject)[1] if story is None else story
 
 
 def options(table: _Table, *, defaults: bool = False) -> Callable[[_Function], _Function]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from topictide.cli.compiling import compile_notice
-from topictide.cli.pages import front
+from topictide.cli.pages import front, subjects
 from topictide.cli.terminal import Terminal
 from topictide.pipeline.ingest import Listener, Records
 from topictide.records import Account
@@ -55,7 +55,7 @@ class Bar(Listener):
         )
 
     def refreshing(self) -> None:
-        self._progress.update(self._task, description="Naming the stories")
+        self._progress.update(self._task, description="Finding subjects and names")
 
     def finished(self, account: Account) -> None:
         """The command prints a fuller account."""
@@ -85,6 +85,9 @@ def conclude(run: Run, account: Account | None) -> None:
     header, overview = run.query("overview", _TOP_STORIES, with_latest=False)
     if account is not None:
         _account_for(messages, account, Path(header.name))
+    if overview.subjects_lead:
+        largest = overview.subjects[: 2 * _TOP_STORIES]
+        subjects.listing(Terminal(), header, largest, len(overview.subjects), None, [])
     front.top_stories(Terminal(), header, overview)
     messages.say()
     messages.say(f"Next: {command_line('show', header.name)}")

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import topictide
-from topictide.cli.options import COMPUTE, SETTINGS, complete_option, options
+from topictide.cli.options import COMPUTE, SETTINGS, complete_option, options, where_option
 
 
 @click.command("rebuild")
@@ -13,6 +13,7 @@ from topictide.cli.options import COMPUTE, SETTINGS, complete_option, options
 @click.option("-o", "--out", metavar="NEW", required=True, help="The new run file.")
 @click.option("--since", metavar="TIME", help="Leave out posts before this time.")
 @click.option("--until", metavar="TIME", help="Leave out posts at or after this time.")
+@where_option
 @complete_option
 @options(SETTINGS)
 @options(COMPUTE)

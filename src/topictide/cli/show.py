@@ -1,13 +1,16 @@
 """`topictide show`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import click
 
 import topictide
-from topictide.answers import Header
+from topictide.answers import Header, Row
+from topictide.cli.options import where_option
+from topictide.errors import TopictideError
 from topictide.records import RANKINGS
 
 
@@ -15,6 +18,7 @@ from topictide.records import RANKINGS
 @click.argument("run")
 @click.option("--slot", metavar="TIME", help="The stories of the slot that holds this time.")
 @click.option("--story", metavar="ID|LABEL", help="The course and strands of one story.")
+@click.option("--subject", metavar="ID|LABEL", help="The share, posts and stories of one subject.")
 @click.option("--chain", metavar="ID", type=int, help="That of the story which holds this chain.")
 @click.option("--strand", metavar="N", type=int, help="The course of one strand of a story.")
 @click.option(
@@ -30,6 +34,7 @@ from topictide.records import RANKINGS
     multiple=True,
     help="Split the stories' posts by sentiment, author or a kept field. Can be repeated.",
 )
+@where_option
 @click.option(
     "--top",
     metavar="N",
@@ -47,6 +52,8 @@ def command(
     run: str,
     slot: str | None,
     story: str | None,
+    subject: str | None,
+    where: tuple[str, ...],
     chain: int | None,
     strand: int | None,
     search: str | None,
@@ -58,7 +65,8 @@ def command(
 ) -> None:
     """Read a run like a front page.
 
-    Without an option: the top stories of the whole run, then those of its latest slot.
+    Without an option: the top stories of the whole run, then those of its latest slot. A run
+    without events is led by its subjects.
 
     \b
     Example:
@@ -67,26 +75,40 @@ def command(
       topictide show news.tide --since 2014 --until 2015
       topictide show news.tide --search ebola
     """
-    if sum(choice is not None for choice in (slot, chain, story, strand, search)) > 1:
-        raise click.UsageError("Give only one of --slot, --story, --chain, --strand and --search.")
+    if sum(choice is not None for choice in (slot, chain, story, subject, strand, search)) > 1:
+        raise click.UsageError(
+            "Give only one of --slot, --story, --subject, --chain, --strand and --search."
+        )
     is_bounded = since is not None or until is not None
     if is_bounded and slot is not None:
         raise click.UsageError("Give either --slot, or --since and --until.")
     if by and strand is not None:
         raise click.UsageError("--by goes with stories, not with --strand.")
 
-    from topictide.cli.pages import analyst, course, front, layout
+    from topictide.cli.pages import analyst, course, front, layout, overview, subjects
     from topictide.cli.terminal import Terminal
 
-    ask = partial(topictide.open(run).query, rank=rank or "share")
+    opened = topictide.open(run)
+    ask = partial(opened.query, rank=rank or "share", where=where)
+
+    def changes() -> list[Row]:
+        with suppress(TopictideError):  # All posts may have one time.
+            return [] if is_bounded else opened.trends(where=where).to_dicts()
+        return []
+
     wanted, times = story if chain is None else chain, dict[str, Any](since=since, until=until)
     draw: Callable[[Terminal, Header, Any], object]
     if by:
-        header, answer = ask("breakdown", by, top, story=wanted, search=search, slot=slot, **times)
+        header, answer = ask(
+            "breakdown", by, top, story=wanted, subject=subject, search=search, slot=slot, **times
+        )
         draw = partial(analyst.breakdown, name=" / ".join(dict.fromkeys(by)), top=top)
     elif search is not None:
         header, answer = ask("search", search, top, **times)
         draw = partial(course.search_page, query=search, top=top)
+    elif subject is not None:
+        header, answer = ask("subject", subject, top, **times)
+        draw = partial(subjects.page, changes=changes())
     elif wanted is not None:
         header, answer = ask("story", wanted, top, **times)
         draw = partial(course.story_page, top=top)
@@ -98,6 +120,6 @@ def command(
         draw = partial(front.slot_stories, rank=rank)
     else:
         header, answer = ask("overview", top, as_news=rank is None, **times)
-        draw = partial(front.top_stories if is_bounded else front.front_page, rank=rank)
+        draw = partial(overview.page, rank=rank, changes=changes() if answer.subjects_lead else [])
     layout.run_heading(out := Terminal(), header)
     draw(out, header, answer)

@@ -3,11 +3,13 @@
 import click
 
 import topictide
+from topictide.cli.options import subject_option
 
 
 @click.command("summarize")
 @click.argument("run")
 @click.option("--story", metavar="ID|LABEL", help="Tell the course of one story.")
+@subject_option
 @click.option("--chain", metavar="ID", type=int, help="That of the story which holds this chain.")
 @click.option("--slot", metavar="TIME", help="Brief on the slot that holds this time.")
 @click.option(
@@ -34,6 +36,7 @@ import topictide
 def command(
     run: str,
     story: str | None,
+    subject: str | None,
     chain: int | None,
     slot: str | None,
     focus: tuple[str, ...],
@@ -52,15 +55,17 @@ def command(
       topictide summarize news.tide --story 291 --focus vaccine,trial --without dallas
       topictide summarize news.tide --slot 2014-08-04
     """
-    if sum(choice is not None for choice in (story, chain, slot)) != 1:
+    if sum(choice is not None for choice in (story, subject, chain, slot)) != 1:
         raise click.UsageError(
-            "Give either --chain ID or --slot TIME, or --story in place of --chain."
+            "Give either --chain ID or --slot TIME, or --story or --subject in place of --chain."
         )
 
     from topictide.cli.pages import summary
     from topictide.cli.terminal import Terminal
 
     opened, wanted = topictide.open(run), story if chain is None else chain
+    if subject is not None:
+        wanted = opened.query("subject_id", subject)[1]
     rows = opened.summarize(
         chain=wanted, slot=slot, focus=focus, without=without, model=model, top=top
     ).to_dicts()

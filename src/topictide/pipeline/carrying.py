@@ -7,12 +7,14 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from topictide.pipeline.subjects import take_subject_ids
 from topictide.store.database import Database
 from topictide.store.draws import Draw, fingerprint
 from topictide.store.edits import MADE_STORIES, Edit
 from topictide.store.session import Session
 from topictide.view.grouping import Grouping, edits_in_force
 from topictide.view.refresh import refresh
+from topictide.wording import tag
 
 # Dice's overlap when a group is split into three equal parts, or joins two others of its size.
 _LEAST_OVERLAP = 0.5
@@ -51,6 +53,7 @@ def carry_over(old: Session, new: Database) -> None:
         def keys(wanted: list[int]) -> dict[int, int]:
             return old.texts.same_posts(session.texts, wanted)
 
+        take_subject_ids(old, session, keys)
         transfer = _Transfer(work, session, keys)
         transfer.carry()
         is_whole = old.posts.fingerprint() == session.posts.fingerprint()
@@ -59,7 +62,7 @@ def carry_over(old: Session, new: Database) -> None:
             if carried := _carried_draw(draw, keys, members if is_whole else set()):
                 session.draws.put(number, carried, estimate)
             else:
-                transfer.unplaced.append(f"the coding sample of #{draw.story}")
+                transfer.unplaced.append(f"the coding sample of {tag(draw.story)}")
         refresh(session)
     transfer.warn(str(new))
 
@@ -136,7 +139,7 @@ class _Transfer:
         keep_hidden(new, hidden, self._chains[0])
         names = work.grouping.names
         chains = self._of_names(list(names))
-        self._unnamed = [f'#{id} "{name}"' for id, name in names.items() if id not in chains]
+        self._unnamed = [f'{tag(id)} "{name}"' for id, name in names.items() if id not in chains]
         for edit in (edit for edit in work.edits if edit.action == "rename"):
             new.edits.remove(edit.edit)
             if chain := chains.get(edit.stories[0]):
@@ -146,7 +149,7 @@ class _Transfer:
         warn = logging.getLogger("topictide").warning
         if self._unnamed:
             warn(
-                f"no lasting chain of {run} has much the same posts as {', '.join(self._unnamed)}; "
+                f"nothing lasting in {run} has much the same posts as {', '.join(self._unnamed)}; "
                 "give these names again with `topictide rename`"
             )
         if self.unplaced:
@@ -165,12 +168,12 @@ class _Transfer:
             ids = dict(zip(edit.posts, edit.ids, strict=False))
             lost = [f"post {id}" for key, id in ids.items() if key not in keys]
             return replace(carried, ids=[ids[key] for key in keys]), lost
-        if edit.action == "split":
+        if edit.action == "split" and edit.query is None:
             found, parts = self._of_strands(edit.strands)
             lost = [f"strand {id}" for id in edit.strands if id not in found]
             return replace(carried, strands=sorted({*found.values(), *parts})), lost
         found = self._of_stories(edit.stories, together=edit.action == "merge")
-        lost = [f"#{id}" for id in edit.stories if id not in found]
+        lost = [tag(id) for id in edit.stories if id not in found]
         return replace(carried, stories=list(dict.fromkeys(found.values()))), lost
 
     def _of_names(self, chains: list[int]) -> dict[int, int]:
@@ -217,7 +220,8 @@ class _Transfer:
         return {id: id for id in ids if id <= highest}
 
     def _made(self, ids: list[int]) -> dict[int, int]:
-        made = {edit.made for edit in self._new.edits.in_force()}
+        """Subjects have kept their ids too, if there are any like them."""
+        made = {edit.made for edit in self._new.edits.in_force()} | {*self._new.subjects.fit().ids}
         return {id: id for id in ids if id > MADE_STORIES and id in made}
 
     def _both(self, level: str, old: _Groups) -> tuple[_Groups, _Groups]:

@@ -1,6 +1,7 @@
 """Check an edit against the stories as they are, add it to the log, and refresh the view."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,6 +10,8 @@ import polars as pl
 from msgspec.structs import replace
 
 from topictide.errors import TopictideError
+from topictide.records import SUBJECTS
+from topictide.settings import LONGEST_LABEL
 from topictide.store.database import Database
 from topictide.store.edits import Edit
 from topictide.store.session import Session
@@ -16,8 +19,7 @@ from topictide.view import refresh
 from topictide.view.arguments import as_id, key_of, listed, post_id
 from topictide.view.grouping import Grouping, edits_in_force
 from topictide.view.reader import View
-
-_LONGEST_LABEL = 200
+from topictide.wording import called
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def make(database: Database, action: str, *arguments: Any) -> Edit:
     with refresh.reading(database) as session:
         view = View(session, str(database))
         edit, matches = session.edits.pinned(_ACTIONS[action](view, *arguments)), None
-        if action == "define":
+        if edit.has_matches:
             edit, matches = _with_matches(view, edit)
     with amending(database) as session:
         edit = session.edits.add(edit)
@@ -54,8 +56,10 @@ def _merge(view: View, *wanted: Any) -> Edit:
     ids = [view.find(story) for story in listed(wanted)]
     if len(ids) < 2:
         raise TopictideError("give two or more stories to merge")
+    if min(ids) < SUBJECTS < max(ids):
+        raise TopictideError(f"{called(min(ids))} can't be merged with {called(max(ids))}")
     if twice := [id for place, id in enumerate(ids) if id in ids[:place]]:
-        raise TopictideError(f"story {twice[0]} can't be merged with itself")
+        raise TopictideError(f"{called(twice[0])} can't be merged with itself")
     if defined := view.defined.intersection(ids):
         raise TopictideError(
             f"story {min(defined)} is a defined one, which may share posts with others and so "
@@ -63,12 +67,20 @@ def _merge(view: View, *wanted: Any) -> Edit:
         )
     if (hidden := view.hidden.intersection(ids)) and len(hidden) < len(ids):
         logging.getLogger("topictide").warning(
-            f"story {min(hidden)} is hidden, so the merged story is hidden too"
+            f"{called(min(hidden))} is hidden, so the merged story is hidden too"
         )
     return Edit("merge", stories=ids)
 
 
-def _split(view: View, *wanted: Any) -> Edit:
+def _split(view: View, wanted: Any, query: str | None = None) -> Edit:
+    """Strands are split off a story, and the posts that match a query off a subject."""
+    if query is not None:
+        if len(subjects := listed(wanted)) != 1:
+            raise TopictideError("with --query, give the one subject to split")
+        subject = view.require_shown(view.find_subject(subjects[0]))
+        return Edit("split", stories=[subject], query=query)
+    if any(re.fullmatch(r"[Ss]\d+|2\d{9}", str(one)) for one in listed(wanted)):
+        raise TopictideError("to split a subject, say with --query which of its posts leave it")
     ids = sorted({as_id("strand", strand) for strand in listed(wanted)})
     if not ids:
         raise TopictideError("give one or more strands to split off")
@@ -84,7 +96,14 @@ def _hide(view: View, *wanted: Any) -> Edit:
     if not ids:
         raise TopictideError("give one or more stories to hide")
     if view.hidden.issuperset(ids):
-        raise TopictideError(f"story {ids[0]} is hidden already")
+        raise TopictideError(f"{called(ids[0])} is hidden already")
+    # A story that is mostly in a hidden subject would have no posts left to be named by.
+    if subjects := [id for id in ids if id > SUBJECTS]:
+        inside = view.of_posts(view.keys_of(*subjects)).group_by("story").len()
+        most = (
+            view.facts("posts").join(inside, on="story").filter(2 * pl.col("len") > pl.col("posts"))
+        )
+        ids += [id for id in most["story"].sort() if id not in (*ids, *view.hidden, *view.defined)]
     # An open slot is modelled again, and its posts may then go to other stories.
     found, still_open = [id for id in ids if id not in view.defined], (view.first_partial, 2**31)
     unsettled = view.read("members", found, still_open).select(pl.col("post").sort())
@@ -95,7 +114,7 @@ def _exclude(view: View, *wanted: Any) -> Edit:
     posts = _posts(view, wanted)
     if not posts:
         raise TopictideError("give the ids of one or more posts to exclude")
-    if view.of_posts(list(posts.values())).is_empty():
+    if all(view.of_posts([*posts.values()], subjects=s).is_empty() for s in (False, True)):
         raise TopictideError(f"post {next(iter(posts))!r} is in no story")
     return Edit("exclude", posts=list(posts.values()), ids=list(posts))
 
@@ -103,6 +122,8 @@ def _exclude(view: View, *wanted: Any) -> Edit:
 def _rename(view: View, chain: Any, label: str) -> Edit:
     """A chain's id names that chain, and a label its story. An empty name removes one."""
     chain, label = view.find(chain) if isinstance(chain, str) else chain, _as_label(label)
+    if type(chain) is int and chain > SUBJECTS:
+        chain = view.find(chain)
     is_id = type(chain) is not bool and hasattr(chain, "__index__") and 0 < chain < 2**63
     if not (is_id and any(edit.made == chain for edit in view.edits)):
         if not is_id or (is_provisional := view.session.edits.is_provisional(int(chain))) is None:
@@ -136,7 +157,15 @@ def _with_matches(view: View, edit: Edit) -> tuple[Edit, tuple[int, list[int]]]:
             raise TopictideError(f"the query {edit.query!r:.60} is empty: give a word to look for")
         edit = replace(edit, query=edit.query.encode(errors="replace").decode())
         keys.update(search.matching_posts(view.session, parsed)["post"])
-    if edit.posts:
+    if edit.action == "split":
+        parts = view.chains_of(*edit.stories)
+        own = set(view.session.tables.read("part_shares", "post", chain=parts)["post"])
+        if own <= keys or own.isdisjoint(keys):
+            how_many = "none" if own.isdisjoint(keys) else "all"
+            raise TopictideError(
+                f"{how_many} of the posts of {called(edit.stories[0])} match; give another query"
+            )
+    elif edit.posts:
         profile, alike = definitions.learn(view, edit.posts)
         edit, keys = replace(edit, profile=profile), keys.union(alike)
     else:
@@ -192,8 +221,8 @@ def _posts(view: View, wanted: Any) -> dict[str, int]:
 
 
 def _as_label(given: object) -> str:
-    if not isinstance(given, str) or len(given) > _LONGEST_LABEL:
-        raise TopictideError(f"a label is a text of at most {_LONGEST_LABEL} characters")
+    if not isinstance(given, str) or len(given) > LONGEST_LABEL:
+        raise TopictideError(f"a label is a text of at most {LONGEST_LABEL} characters")
     # Bytes that the terminal's encoding doesn't explain arrive as lone surrogates.
     return " ".join(given.encode(errors="replace").decode().split())
 

@@ -33,22 +33,28 @@ def finish(session: Session) -> None:
     session.removal.sweep()
 
 
-def _erase(session: Session, keys: list[int]) -> None:
-    settings, removal = session.settings, session.removal
-    posts, modelled = session.posts.with_keys(keys), session.posts.with_keys(removal.modelled(keys))
-    if session.view.exist():
-        session.index.remove(keys)
+def take_out(session: Session, keys: list[int]) -> None:
+    """Remove posts, and count and describe again the slots, chains and strands that had them."""
+    removal = session.removal
     removal.remove(keys)
     if undescribed := removal.undescribed("chain"):
         removal.describe_chains(*describe_again(session, undescribed)[:2])
     if undescribed := removal.undescribed("strand"):
         removal.describe_strands(describe_again(session, undescribed).words)
+    for start, end in session.late.slots():
+        session.late.recount(start, end)
+
+
+def _erase(session: Session, keys: list[int]) -> None:
+    settings, removal = session.settings, session.removal
+    posts, modelled = session.posts.with_keys(keys), session.posts.with_keys(removal.modelled(keys))
+    if session.view.exist():
+        session.index.remove(keys)
+    take_out(session, keys)
     calendar = Calendar(settings.slot, settings.timezone)
     modelled.sort(key=lambda post: post.time)
     for start, own in groupby(modelled, lambda post: calendar.start(post.time)):
         _take_from_topics(session, calendar, start, list(own))
-    for start, end in set(session.late.slots()) & {calendar.bounds(post.time) for post in posts}:
-        session.late.recount(start, end)
     _take_from_work(session, set(keys), posts)
     removal.conclude()
     refresh(session)  # The view has their words too.
@@ -97,6 +103,10 @@ def _take_from_topics(session: Session, calendar: Calendar, start: int, posts: l
 def _take_from_work(session: Session, keys: set[int], posts: list[Post]) -> None:
     """The keys of the last posts will be used again, so nothing may still refer to them."""
     ids, last_key = {post.id for post in posts}, session.texts.last_key()
+    if (fit := session.subjects.fit()).number:
+        session.subjects.note(
+            replace(fit, until=min(fit.until, last_key), scored=min(fit.scored, last_key))
+        )
     for edit in session.edits.stored():
         # A rebuilt run may have lost some of a definition's examples, and kept their ids.
         own = edit.posts if len(edit.posts) == len(edit.ids) else [0] * len(edit.ids)
@@ -106,7 +116,7 @@ def _take_from_work(session: Session, keys: set[int], posts: list[Post]) -> None
         if edit.pins:
             pins = {id: sorted(set(own) - keys) for id, own in edit.pins.posts.items()}
             changed = replace(changed, pins=replace(edit.pins, posts=pins))
-        if edit.action == "define":
+        if edit.has_matches:
             until, matches = session.edits.matches(edit.edit)
             left = [key for key in matches if key not in keys]
             session.edits.keep_matches(edit.edit, min(until, last_key), left)

@@ -8,9 +8,11 @@ from functools import cached_property, partial
 from importlib.metadata import version
 from typing import Any
 
+from msgspec.structs import replace
+
 from topictide import slots
 from topictide.errors import TopictideError
-from topictide.pipeline import carrying, cluster, erasing, late, model, settling
+from topictide.pipeline import carrying, cluster, erasing, late, model, settling, subjects
 from topictide.pipeline.passages import in_passages
 from topictide.pipeline.spool import Spool
 from topictide.pipeline.workers import ProcessPool
@@ -18,6 +20,7 @@ from topictide.records import Account, Post, Skipped, advice_on
 from topictide.settings import (
     AUTO,
     NO_EMBEDDINGS,
+    NO_SUBJECTS,
     Settings,
     checked,
     links_topics,
@@ -26,6 +29,7 @@ from topictide.settings import (
     whole_number,
 )
 from topictide.sources import InputOptions, Notes, read_posts
+from topictide.sources.codebook import read_codebook
 from topictide.store import posts
 from topictide.store.database import Database
 from topictide.store.session import Session
@@ -188,6 +192,7 @@ class Call:
                 late.file(session, self.workers)
                 self._settle(session, spool, settle)
         self.listener.refreshing()
+        self._find_subjects(session, settle)
         refresh(session)
         if waiting and not is_live:
             self.listener.changed(
@@ -205,6 +210,16 @@ class Call:
                 carrying.carry_within(work, session, posts.END, str(self.database))
             else:
                 settling.place_waiting(session, spool, self.workers)
+
+    def _find_subjects(self, session: Session, again: bool) -> None:
+        with session.transaction():
+            is_wanted = session.settings.subjects != NO_SUBJECTS
+            if subjects.is_due(session) or (again and is_wanted):
+                work = carrying.Work(session)
+                subjects.fit_again(session)
+                carrying.carry_within(work, session, posts.END, str(self.database))
+            else:
+                subjects.score_new_posts(session)
 
     def _model_again(self, session: Session, start: int, spool: Spool) -> None:
         """It is one transaction, so that no reader meets new ids with the old edits."""
@@ -258,6 +273,8 @@ def call_for(database: Database, options: Mapping[str, Any], listener: Listener 
     is_complete = checked("complete", given.pop("complete", None) or False, switch)
     # The settings are read more than once, which would use an iterator up.
     given = {k: tuple(v) if isinstance(v, Iterator) else v for k, v in given.items()}
+    if "codebook" in given:
+        given["codebook"] = read_codebook(given["codebook"])
     Settings().updated(given)
     if address is not None:
         cluster.check(address)
@@ -288,12 +305,18 @@ def add(
         return call.append(records) if database.exists() else call.create(Settings(), records)
 
 
-def finish(database: Database, listener: Listener | None) -> None:
-    """Do what is pending, settle the whole run, and store the view in the latest format."""
-    call = call_for(database, {}, listener)
+def finish(database: Database, given: Mapping[str, Any], listener: Listener | None) -> None:
+    """Do what is pending, settle the whole run, and store the view in the latest format.
+
+    `given` has new settings for its subjects.
+    """
+    call = call_for(database, given, listener)
     with database.locked(), closing(call.processes), database.writing() as session:
         with session.transaction():  # which migrates an older file
-            pass
+            if (settings := session.settings.updated(call.given)) != session.settings:
+                keep_settings(session, settings)
+                # So the next write fits them, if this one is stopped.
+                session.subjects.note(replace(session.subjects.fit(), posts=0))
         call.finish(session, settle=True)
 
 

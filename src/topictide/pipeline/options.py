@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import TypedDict
+from typing import Any, TypedDict
 
 _Path = str | os.PathLike[str]
 
@@ -27,6 +27,8 @@ class ModelOptions(TypedDict, total=False):
     complete_tags: bool | None
     embeddings: _Path | None
     passages: bool | None
+    subjects: int | str | None
+    codebook: Any
     complete: bool | None
     workers: int | None
     cluster: str | None

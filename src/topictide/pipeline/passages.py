@@ -11,11 +11,15 @@ from topictide.settings import Settings
 # In characters. A heading or a line of dialogue joins what follows it.
 _SHORTEST = 120
 _LONGEST = 2000
+_ON_ONE_SUBJECT = 1500
 _SENTENCE_END = r"[.!?…。！？][\"”’')]?"
 # Where to cut, best first. Text without blank lines may be wrapped, or have a paragraph a line.
 _PARAGRAPHS = re.compile(r"\n[^\S\n]*+\n")
 _LINES = re.compile(rf"{_SENTENCE_END}[^\S\n]*+\n")
-_SENTENCES = re.compile(rf"{_SENTENCE_END}\s|[。！？]")
+_SENTENCES = re.compile(r"[.!?…。！？](?:[\"”’')]?\s|(?<=[。！？]))")
+_BETWEEN_ITEMS = re.compile(r"[,;|•·] ")
+_SMALL_WORD = re.compile(r" [^\W\dA-Z]")
+_FEWEST_ITEMS = 3
 _WORDS = re.compile(r"\s")
 
 
@@ -45,6 +49,25 @@ def _cut(post: Post) -> Iterator[Post]:
             links=tuple(link for link in post.links[:1000] if link in text) or post.links[:1],
             images=post.images if number == 1 else (),
         )
+
+
+def spans(text: str) -> list[tuple[int, int]]:
+    """Return the start and the length of each passage that subjects are found in."""
+    found, end = [], 0
+    for piece in passages(text) if len(text) > _ON_ONE_SUBJECT else _items(text):
+        found.append((start := text.index(piece, end), len(piece)))
+        end = start + len(piece)
+    return found
+
+
+def _items(text: str) -> list[str]:
+    """Cut a bulletin that lists headlines under its title: "Ferry stays in port, Zoo..."."""
+    items = _BETWEEN_ITEMS.split(text.split("\n", 1)[-1])
+    if len(items) < _FEWEST_ITEMS or not all(item[:1].isupper() and " " in item for item in items):
+        return [text]
+    # Names and places are listed so too, and have no small letter to begin a word.
+    is_list = sum(len(_SMALL_WORD.findall(item)) > 1 for item in items) >= _FEWEST_ITEMS
+    return items if is_list else [text]
 
 
 def passages(text: str) -> list[str]:

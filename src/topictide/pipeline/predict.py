@@ -18,13 +18,18 @@ from topictide.pipeline import ingest
 from topictide.pipeline.placing import Placer
 from topictide.pipeline.replay import state_before
 from topictide.pipeline.single_texts import single_terms
+from topictide.pipeline.subjects import Scorer
 from topictide.records import Post
 from topictide.sources import read_posts
 from topictide.sources.fields.cells import as_text, plain
+from topictide.store.edits import Edit
 from topictide.store.posts import END
 from topictide.store.session import Session
 from topictide.text.standalone import standalone_terms
+from topictide.topics.subjects import Model
 from topictide.tracking.documents import Documents
+from topictide.view.grouping import Grouping
+from topictide.view.search import matched_by
 
 _TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 20_000, 8_000_000
 _PRECEDENTS = 50_000
@@ -33,7 +38,7 @@ _Input = tuple[str | None, str]  # an id, if there is one, and a text
 
 
 def extent_of(session: Session) -> object:
-    return session.summaries.extent(), session.settled.extent()
+    return session.summaries.extent(), session.settled.extent(), session.subjects.fit().number
 
 
 class Predictor:
@@ -52,6 +57,21 @@ class Predictor:
         settled = session.settled.extent()
         self._placer = settled and Placer(session, settled)
         self._precedents = self._latest_texts(session, slots)
+        self._scorer, self._subjects = Scorer(session), session.subjects.fit().ids
+        self._model = Model(**session.subjects.model()) if self._subjects else None
+
+    def subjects(self, texts: list[str], grouping: Grouping, edits: list[Edit]) -> pl.Series:
+        """Return each text's main subject, after the splits and merges."""
+        found: dict[int, int] = {}
+        if self._model:
+            with threadpool_limits(1):
+                rows = self._scorer.shares(self._model, texts, self._subjects)
+            found = dict(rows.filter("is_main")["post", "subject"].rows())
+        for edit in (edit for edit in edits if texts and edit.made in grouping.subject_splits):
+            parts = grouping.subject_splits[edit.made]
+            found |= {at: edit.made for at in matched_by(edit, texts) if found.get(at) in parts}
+        mains = pl.Series([found.get(at) for at in range(len(texts))], dtype=pl.Int64)
+        return mains.replace(grouping.leaders)
 
     def _latest_texts(self, session: Session, slots: pl.DataFrame) -> tracking.Precedents:
         """Those of the last closed slot come first, since their groups are settled."""

@@ -14,13 +14,21 @@ from topictide.records import Account
 from topictide.settings import AUTO, Settings, checked, may_be_model
 from topictide.store import posts
 from topictide.store.database import Database
+from topictide.store.draws import fingerprint
 from topictide.store.session import Session
 
 
 def rebuild(
-    old: Database, new: Database, options: Mapping[str, Any], listener: Listener | None = None
+    old: Database,
+    new: Database,
+    options: Mapping[str, Any],
+    listener: Listener | None = None,
+    keys: list[int] | None = None,
 ) -> Account:
-    """Model the posts of `old` again in `new`, with the old settings for those not given."""
+    """Model the posts of `old` again in `new`, with the old settings for those not given.
+
+    With `keys`, only those posts are taken.
+    """
     given = dict(options)
     limits = {name: given.pop(name, None) for name in ("since", "until")}
     call = call_for(new, given, listener)
@@ -36,7 +44,12 @@ def rebuild(
                 limits.items(), (posts.BEGINNING, posts.END), strict=True
             )
         )
-        origin = [source.posts.fingerprint(), since, until]
+        origin = [
+            source.posts.fingerprint(),
+            since,
+            until,
+            *([] if keys is None else fingerprint(keys)),
+        ]
         _refuse_unfinished_erasing(source, old)
         # A slot is whole if the old run had all of its time, and none of that is cut off.
         closed = source.results.end_of_closed_slots()
@@ -47,7 +60,11 @@ def rebuild(
             session.meta.put("rebuilt_from", origin)
             session.meta.put("input", source.meta.get("input", {}))
             session.meta.put("input_files", source.meta.get("input_files", {}))
-            stored = source.posts.between(since, until)
+            stored = (
+                source.posts.between(since, until)
+                if keys is None
+                else source.posts.among(keys, since, until)
+            )
             yield from stored if base.passages else in_passages(stored, wanted)
             session.erased.copy(source.erased)
 

@@ -8,10 +8,11 @@ from typing import Any
 import polars as pl
 
 from topictide.errors import TopictideError
-from topictide.queries import bursts, fields, shares, strands, tables
+from topictide.queries import bursts, fields, shares, strands, subjects, tables
 from topictide.queries.stories import Stories
 from topictide.records import LEVELS
-from topictide.settings import checked, one_of
+from topictide.settings import checked, fixed_length, one_of
+from topictide.slots import Calendar
 
 _MOST_ROWS = 20_000_000
 _ROWS_AT_ONCE = 100_000
@@ -20,17 +21,22 @@ _SUMS = ("squares", "with_total", "with_group")
 _SHARES = [f"{name}{end}" for name in ("share", "chain_share") for end in ("", "_low", "_high")]
 
 
-def timeline(stories: Stories, level: str, by: Any, fill: bool) -> Iterator[pl.DataFrame]:
-    """Yield the timeline of chains, stories or strands in pieces. Their column is named `level`."""
-    level = checked("level", level, partial(one_of, choices=LEVELS))
+def timeline(
+    stories: Stories, level: str, by: Any, fill: bool, every: Any = None
+) -> Iterator[pl.DataFrame]:
+    """Yield the timeline of a level in pieces. The groups' column is named `level`."""
+    level, names = checked("level", level, partial(one_of, choices=LEVELS)), fields.names_of(by)
+    every = None if every is None else checked("every", every, fixed_length)
+    if level == "subject":
+        stories.require_subjects()
+    if names or every or level == "subject":
+        return _split(stories, level, names, fill, every)
     if level == "story":
         rows = stories.timeline().drop("place")
     elif level == "strand":
         rows = strands.timeline(stories)
     else:
         rows = bursts.timeline(stories.session, stories.rank)
-    if names := fields.names_of(by):
-        return _split(stories, rows, level, names, fill)
     return _filled(stories, rows, level) if fill else iter([rows])
 
 
@@ -41,16 +47,18 @@ def _filled(stories: Stories, rows: pl.DataFrame, level: str) -> Iterator[pl.Dat
         piece = (
             grid.join(rows, on=["slot", level], how="left")
             .join(counts.drop("posts"), on=["slot", level], how="left")
-            .with_columns(pl.col("posts", "texts", "authors", "share", *_SUMS).fill_null(0))
+            .with_columns(pl.col("posts", "hits", "texts", "authors", "share", *_SUMS).fill_null(0))
         )
         interval = _shares(piece, "share", "total", "total_squares", "with_total")[1:]
         yield piece.select(*rows.columns, "total", *interval, "partial").sort("slot", level)
 
 
-def _counted(stories: Stories, level: str, by: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _counted(
+    stories: Stories, level: str, by: list[str], every: str | None = None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return `fields.counts`, with the sums over distinct texts that the intervals need."""
-    counts, totals = fields.counts(stories, level, by, "text")
-    keys, posts = ["slot", *fields.columns_for(by)], pl.col("posts")
+    counts, totals = fields.counts(stories, level, by, "text", every=every)
+    keys, posts = ["slot", *fields.columns_for(by)], pl.col("hits")
     group = ["slot", level]
     counts = (
         counts.join(totals, on=[*keys, "text"], nulls_equal=True)
@@ -58,7 +66,7 @@ def _counted(stories: Stories, level: str, by: list[str]) -> tuple[pl.DataFrame,
         .with_columns(group_squares=(posts * pl.col("copies")).sum().over(group))
         .group_by(*keys, level)
         .agg(
-            posts.sum(),
+            pl.sum("posts", "hits"),
             pl.first("group_squares"),
             squares=(posts**2).sum(),
             with_total=(posts * pl.col("total")).sum(),
@@ -70,28 +78,39 @@ def _counted(stories: Stories, level: str, by: list[str]) -> tuple[pl.DataFrame,
 
 
 def _split(
-    stories: Stories, rows: pl.DataFrame, level: str, by: list[str], fill: bool
+    stories: Stories, level: str, by: list[str], fill: bool, every: str | None
 ) -> Iterator[pl.DataFrame]:
     if stories.by_burst:
-        raise TopictideError("a timeline split with --by has no ranks; leave out --rank")
+        raise TopictideError(
+            "a timeline of subjects, or with --by or --every, has no ranks; leave out --rank"
+        )
     keys, values = ["slot", level], fields.columns_for(by)
-    counts, totals = _counted(stories, level, by)
+    counts, totals = _counted(stories, level, by, every)
+    # A post with several values is in several rows, and in its group once.
+    has_lists = "list" in stories.session.meta.get("kept_fields", {}).values() and by
+    wholes = fields.counts(stories, level, [], every=every)[0] if has_lists else counts
     groups = counts.group_by(keys).agg(pl.first("group_squares"))
-    groups = rows.select(*keys, in_group="posts").join(groups, on=keys)
+    groups = wholes.group_by(keys).agg(in_group=pl.sum("hits")).join(groups, on=keys)
+    periods, gains = _periods(stories, totals["slot"], every), _gains(stories, level)
     counts = counts.drop("group_squares")
     names: list[str] = []
     for field in by:
         names.append(tables.kept_column(field, ["posts", "total", "partial", *_SHARES, *names]))
     pieces: Iterable[pl.DataFrame] = [counts]
     if fill:
-        grids = _every(stories.slots[["slot"]], rows[[level]].unique(), totals[values].unique())
+        grids = _every(
+            periods[["slot"]], counts[[level]].unique(), *([totals[values].unique()] if by else ())
+        )
         pieces = (g.join(counts, on=[*keys, *values], how="left", nulls_equal=True) for g in grids)
     for piece in pieces:
         piece = (
             piece.join(totals, on=["slot", *values], how="left", nulls_equal=True)
             .join(groups, on=keys, how="left")
-            .join(stories.slots["slot", "partial"], on="slot")
-            .with_columns(pl.col("posts", "total", "in_group", *_SUMS).fill_null(0))
+            .join(periods, on="slot")
+            .with_columns(
+                gain=pl.col(level).replace_strict(gains, default=1.0, return_dtype=pl.Float64)
+            )
+            .with_columns(pl.col("posts", "hits", "total", "in_group", *_SUMS).fill_null(0))
             .sort(*keys, *values, nulls_last=True)
         )
         of_group = tables.own_column(f"{level}_share", names)
@@ -101,9 +120,30 @@ def _split(
             *(pl.col(value).alias(name) for value, name in zip(values, names, strict=True)),
             pl.col("posts", "total"),
             *_shares(piece, "share", "total", "total_squares", "with_total"),
-            *_shares(piece, of_group, "in_group", "group_squares", "with_group"),
+            *(_shares(piece, of_group, "in_group", "group_squares", "with_group") if by else ()),
             "partial",
         )
+
+
+def _periods(stories: Stories, starts: pl.Series, every: str | None) -> pl.DataFrame:
+    """A longer period is partial if it reaches into a slot that is."""
+    if every is None:
+        return stories.slots["slot", "partial"]
+    starts, calendar = starts.unique().sort(), Calendar(every, stories.settings.timezone)
+    last = len(stories.slots) - 1
+    whole_until = (
+        2**62 if stories.first_partial > last else stories.bounds(stories.first_partial, last)[0]
+    )
+    flags = [calendar.bounds(start)[1] > whole_until for start in starts.cast(pl.Int64)]
+    return pl.DataFrame([starts, pl.Series("partial", flags, pl.Boolean)])
+
+
+def _gains(stories: Stories, level: str) -> dict[int, float]:
+    """Shares scatter less than yes and no do, so each post tells so many times more."""
+    if level != "subject":
+        return {}
+    gain = pl.sum("share") / (pl.col("share") ** 2).sum()
+    return dict(subjects.shares(stories).group_by("subject").agg(gain.round(4)).rows())
 
 
 def _every(slots: pl.DataFrame, *others: pl.DataFrame) -> Iterator[pl.DataFrame]:
@@ -122,12 +162,13 @@ def _every(slots: pl.DataFrame, *others: pl.DataFrame) -> Iterator[pl.DataFrame]
 def _shares(
     rows: pl.DataFrame, name: str, whole: str, squares: str, products: str
 ) -> list[pl.Series]:
-    """Return `posts` over `whole`, and the ends of its interval. All are null for 0 of 0."""
-    hits, size = pl.col("posts"), pl.when(pl.col(whole) > 0).then(pl.col(whole))
-    share = hits / size
+    """Return `hits` over `whole`, and the ends of its interval. All are null for 0 of 0."""
+    gain = pl.col("gain") if "gain" in rows.columns else pl.lit(1.0)
+    hits, size = pl.col("hits").round(7), pl.when(pl.col(whole) > 0).then(pl.col(whole))
+    share = (hits / size).clip(0, 1)
     scatter = pl.col("squares") - 2 * share * pl.col(products) + share**2 * pl.col(squares)
     found = rows.select(
-        share=share, size=shares.effective_size(hits, size, scatter, pl.col(squares))
+        share=share, size=shares.effective_size(hits, size, scatter, pl.col(squares), gain)
     )
     low, high = shares.interval(found["share"], found["size"])
     return [found["share"].alias(name), low.alias(f"{name}_low"), high.alias(f"{name}_high")]

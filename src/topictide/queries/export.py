@@ -98,6 +98,7 @@ def export(
     level: str = "chain",
     by: Any = None,
     fill: bool = False,
+    every: Any = None,
     **filters: Any,
 ) -> None:
     """Write a public table, or the SNOW submission, to a file or as CSV to a stream."""
@@ -114,7 +115,7 @@ def export(
     if table == "timeline":
         from topictide.queries import breakdown
 
-        pieces = breakdown.timeline(stories, level, by, fill)
+        pieces = breakdown.timeline(stories, level, by, fill, every)
     write(pieces, out)
 
 

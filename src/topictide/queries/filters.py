@@ -24,12 +24,15 @@ class Filters:
     search: str | None = None
     limit: Any = None
     offset: Any = None
+    subject: Any = None
 
     def among(self, stories: Stories) -> dict[str, Any]:
         """Return the conditions as the store's tables take them."""
         among: dict[str, Any] = {}
         if self.story is not None:
             among["part"] = stories.chains_of(*map(stories.find, listed(self.story)))
+        if self.subject is not None:
+            among["main"] = stories.chains_of(*map(stories.find_subject, listed(self.subject)))
         if self.search is not None:
             from topictide.text.search.query import parse  # It loads the word lists.
 

@@ -6,7 +6,7 @@ from topictide.answers import Change, Link
 from topictide.store.edits import Edit
 from topictide.view.grouping import edits_in_force
 from topictide.view.reader import View
-from topictide.wording import counted, joined
+from topictide.wording import counted, joined, tag
 
 _IDS = pl.List(pl.Int64)
 _SCHEMA = pl.Schema(
@@ -48,7 +48,7 @@ def changes(view: View, *, to_send_on: bool = False) -> list[Change]:
 
 
 def sentence(edit: Edit) -> str:
-    named = _some([f"#{story}" for story in edit.stories]) or "a story that is gone"
+    named = _some([*map(tag, edit.stories)]) or "a story that is gone"
     if edit.action == "merge":
         return f"Merged {named}"
     if edit.action == "hide":
@@ -57,6 +57,8 @@ def sentence(edit: Edit) -> str:
         return f"Named {named} “{edit.label}”" if edit.label else f"Removed the name of {named}"
     if edit.action == "exclude":
         return f"Excluded {counted(len(edit.ids), 'post')}"
+    if edit.action == "split" and edit.query is not None:
+        return f"Split the posts that match “{edit.query}” off {named} as {tag(edit.made)}"
     if edit.action == "split":
         strands = "strands" if len(edit.strands) > 1 else "strand"
         return f"Split off {strands} {_some(edit.strands) or 'that is gone'} as #{edit.made}"

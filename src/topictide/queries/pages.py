@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from topictide import slots
 from topictide.answers import (
     Entry,
     Hit,
@@ -18,14 +19,24 @@ from topictide.answers import (
     StoryPage,
     StrandPage,
     Strands,
+    SubjectPage,
 )
-from topictide.queries import fields, filters, history, ranking, silence, strands, validations
+from topictide.queries import (
+    fields,
+    filters,
+    history,
+    ranking,
+    silence,
+    strands,
+    subjects,
+    validations,
+)
 from topictide.queries.stories import Stories
 from topictide.records import STANDING
 
 _NEWCOMERS = 3
 _ROUTINE_NAMED = 3
-_STANDING_PART = 3  # A list has a standing subject for every so many of the `top`.
+_STANDING_PART = 3  # A list has a standing story for every so many of the `top`.
 _MUCH = 0.2  # A story with this share of the posts is listed with its strands.
 
 
@@ -41,11 +52,12 @@ def overview(
     """Without `as_news` the order is that of `--rank`, and no story is passed over."""
     period = filters.period(stories, since, until)
     listing, latest = _top_stories(stories, top, as_news, period), None
+    broad = subjects.listed(stories, period), as_news and subjects.come_first(stories)
     if period is not None:
-        return Overview(listing, None, [])
+        return Overview(listing, None, [], *broad)
     if with_latest and len(stories.slots) > 1:
         latest = _slot(stories, stories.latest, (top + 1) // 2, as_news)
-    return Overview(listing, latest, stories.session.tables.read("boilerplate").rows())
+    return Overview(listing, latest, stories.session.tables.read("boilerplate").rows(), *broad)
 
 
 def _top_stories(stories: Stories, top: int, as_news: bool, period: Period) -> Listing:
@@ -131,11 +143,40 @@ def _story(stories: Stories, story: Story, top: int, period: Period) -> StoryPag
         others = {id for merge in merges[:top] for id in merge[1:]} - {story.id}
         chain_labels = chains.labels(stories, [*others]) | {story.id: story.label}
     checked = validations.latest(stories).get(story.id)
+    above = subjects.of_stories(stories, [story.id])["subject"]
     return StoryPage(
         *(story, period, parts, merges, splits, chain_labels),
         stories.labels([id for split in splits[:top] for id in split[1:]]),
         [change for change in history.changes(stories) if story.id in change.stories],
         story.id in stories.hidden,
+        validations.sentence(stories, checked) if checked else "",
+        next(iter(stories.shown(stories.facts("label", above)).rows()), None),
+    )
+
+
+def subject(
+    stories: Stories, wanted: Any, top: int = 10, *, since: Any = None, until: Any = None
+) -> SubjectPage:
+    period, id = filters.period(stories, since, until), stories.find_subject(wanted)
+    own = set(subjects.of_stories(stories).filter(subject=id)["story"])
+    under = [story for story in ranking.by_size(stories, period) if story in own]
+    found = stories.during(under[:top], period) if under else []
+    first, last = stories.bounds(*period) if period else (-(2**62), 2**62)
+    typical = [
+        post | {"time": slots.to_instant(post["time"])}
+        for post in subjects.typical_posts(stories, [id])
+    ]
+    checked = validations.latest(stories).get(id)
+    return SubjectPage(
+        *(subjects.listed(stories, period, [id])[0], period),
+        [
+            post | {"date": stories.date(post["time"])}
+            for post in typical
+            if first <= post["time"] < last
+        ],
+        *([Entry(rank, story) for rank, story in enumerate(found, 1)], len(under)),
+        [change for change in history.changes(stories) if id in change.stories],
+        id in stories.hidden,
         validations.sentence(stories, checked) if checked else "",
     )
 
@@ -168,7 +209,9 @@ def search(
     found = stories.during([hit.story for hit in hits], period) if hits else []
     entries = [Entry(at + 1, one, hit=hits[at]) for at, one in enumerate(found)]
     first = _story(stories, found[0], top, period) if found else None
-    return SearchPage(first, entries, len(rows), loose)
+    broad = find(stories, query, period, subjects=True).hits.filter(pl.col("why") != "mention")
+    about = subjects.listed(stories, period, broad["story"].to_list()) if len(broad) else []
+    return SearchPage(first, entries, len(rows), loose, about)
 
 
 def breakdown(
@@ -177,6 +220,7 @@ def breakdown(
     top: int = 10,
     *,
     story: Any = None,
+    subject: Any = None,
     search: str | None = None,
     slot: Any = None,
     since: Any = None,
@@ -186,6 +230,8 @@ def breakdown(
     period = filters.period(stories, since, until)
     if slot is not None:
         period = (place := stories.place_of(slot)), place
+    if subject is not None:
+        story = stories.find_subject(subject)
     if story is not None:
         ids = [stories.cut_to(stories.story(story), period).id]
     elif search is not None:
@@ -245,6 +291,10 @@ def slots_between(stories: Stories, start: int, end: int) -> list[str]:
     return [stories.iso(time) for time in starts.filter(starts.is_between(start, end - 1))]
 
 
+def subject_id(stories: Stories, wanted: Any) -> int:
+    return stories.find_subject(wanted)
+
+
 def labels(stories: Stories, wanted: list[Any]) -> dict[int, str]:
     return stories.labels([*map(stories.find, wanted)])
 
@@ -252,7 +302,7 @@ def labels(stories: Stories, wanted: list[Any]) -> dict[int, str]:
 QUERIES = {
     query.__name__: query
     for query in (
-        *(overview, slot, story, strand, search, breakdown),
-        *(paragraphs, events, slots_between, labels),
+        *(overview, slot, story, subject, strand, search, breakdown),
+        *(paragraphs, events, slots_between, subject_id, labels),
     )
 }

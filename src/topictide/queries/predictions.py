@@ -8,7 +8,7 @@ import polars as pl
 from topictide.pipeline.predict import Predictor, extent_of, inputs_of
 from topictide.queries.stories import Stories
 
-COLUMNS = ("story", "label", "chain", "strand", "score")
+COLUMNS = ("story", "label", "chain", "strand", "score", "subject")
 
 
 class Predictions:
@@ -28,4 +28,7 @@ class Predictions:
             rows = stories.with_home(piece)
             labels = stories.facts("label", rows["story"].drop_nulls().unique())
             rows = rows.join(labels, on="story", how="left", maintain_order="left")
+            rows = rows.with_columns(
+                subject=predictor.subjects(piece["text"].to_list(), stories.grouping, stories.edits)
+            )
             yield rows.select("id", *COLUMNS, "text")

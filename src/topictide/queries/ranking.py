@@ -25,7 +25,7 @@ def top_standing(stories: Stories, count: int, period: Period = None) -> Selecti
 
 
 def top_of_slot(stories: Stories, count: int, place: int) -> Selection:
-    """Like `top`, with the standing subjects last, but for those that return or surge."""
+    """Like `top`, with the standing stories last, but for those that return or surge."""
     rows = _by_worth(stories, (place, place))
     chosen, steady = _selected(stories, rows, count), rows.filter(mark="continuing", kind=STANDING)
     chosen.stories.sort(key=set(steady["story"]).__contains__)

@@ -1,11 +1,14 @@
 """Which stories match a query, and why."""
 
+from functools import partial
 from typing import NamedTuple
 
 import polars as pl
 
 from topictide.answers import Period
 from topictide.queries.stories import Stories
+from topictide.records import SUBJECTS
+from topictide.settings import checked, one_of
 from topictide.text.search.matching import matching_texts
 from topictide.text.search.query import Query, parse
 from topictide.view.search import matching_posts
@@ -19,15 +22,14 @@ class Found(NamedTuple):
     loose: int  # matching posts that are in no story
 
 
-def find(stories: Stories, text: str, period: Period = None) -> Found:
+def find(stories: Stories, text: str, period: Period = None, *, subjects: bool = False) -> Found:
     """Stories whose given name matches come first, then all by their matches times their share."""
     query = parse(text)
-    found, named = matching_posts(stories.session, query), _named(stories, query)
+    found, named = matching_posts(stories.session, query), _named(stories, query, subjects)
     if period is not None:
         keys = stories.session.texts.keys_between(*stories.bounds(*period))
         found = found.filter(pl.col("post").is_in(keys))
-    members = stories.session.tables.read("members", "post chain", post=found["post"].to_list())
-    posts = stories.with_story(members).join(found, on="post")
+    posts = stories.of_posts(found["post"].to_list(), subjects=subjects).join(found, on="post")
     ids = [*posts["story"].unique(), *named]
     sizes = stories.story_slots("posts", ids, period) if period else stories.facts("posts", ids)
     uses = posts.select("story", "words").explode("words").drop_nulls().group_by(pl.all()).len()
@@ -49,17 +51,23 @@ def find(stories: Stories, text: str, period: Period = None) -> Found:
     return Found(hits, len(found) - posts["post"].n_unique())
 
 
-def _named(stories: Stories, query: Query) -> list[int]:
-    if not (query.asks_for_a_word and (names := stories.given_names)):
+def _named(stories: Stories, query: Query, subjects: bool) -> list[int]:
+    names = {id: name for id, name in stories.given_names.items() if id < SUBJECTS}
+    if subjects:
+        names = dict(stories.facts("label", stories.subjects()).rows())
+    if not (query.asks_for_a_word and names):
         return []
     ids = list(names)
     return [ids[number] for number in matching_texts(list(names.values()), query)["text"]]
 
 
-def table(stories: Stories, text: str) -> pl.DataFrame:
+def table(stories: Stories, text: str, level: str = "story") -> pl.DataFrame:
     """Return the public table of a search."""
-    hits = find(stories, text).hits
+    level = checked("level", level, partial(one_of, choices=("story", "subject")))
+    hits = find(stories, text, subjects=level == "subject").hits
     facts = stories.facts("label kind posts first_slot last_slot", hits["story"])
     return hits.join(facts, on="story", maintain_order="left").select(
-        "story", "label", "kind", "why", "matches", "posts", "words", "first_slot", "last_slot"
+        pl.col("story").alias(level),
+        *("label", "kind", "why", "matches", "posts", "words"),
+        pl.when(pl.col("posts") > 0).then(pl.col("first_slot", "last_slot")),
     )

@@ -9,15 +9,18 @@ _Z = NormalDist().inv_cdf(0.975)
 _FEW = 3  # hits or misses, up to which Wilson's interval is too short on one side
 
 
-def effective_size(hits: pl.Expr, size: pl.Expr, scatter: pl.Expr, squares: pl.Expr) -> pl.Expr:
+def effective_size(
+    hits: pl.Expr, size: pl.Expr, scatter: pl.Expr, squares: pl.Expr, gain: pl.Expr
+) -> pl.Expr:
     """Return how many independent posts would tell as much about the share.
 
     Over the distinct texts, `squares` sums their copies squared, and `scatter` the squares of
     (hits - share x copies). It is the less of Kish's size and Korn and Graubard's (1998).
+    A post tells at most `gain` times as much as a yes or no.
     """
     share = hits / size
     by_scatter = pl.when(scatter > 1e-9).then(share * (1 - share) * size**2 / scatter)
-    return pl.min_horizontal(size**2 / squares, by_scatter, size)
+    return pl.min_horizontal(gain * size**2 / squares, by_scatter, gain * size)
 
 
 def interval(share: pl.Series, size: pl.Series) -> tuple[pl.Series, pl.Series]:

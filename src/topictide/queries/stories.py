@@ -16,6 +16,7 @@ from topictide.store.database import Database
 from topictide.store.session import Session
 from topictide.view import refresh
 from topictide.view.reader import View
+from topictide.wording import called
 
 _Course = TypeVar("_Course", bound=Course)
 EXTENTS = "first_slot last_slot slots peak_slot peak_posts"
@@ -33,13 +34,20 @@ class Stories(View):
         super().__init__(session, name)
         self.rank, self.by_burst = rank, bursts.is_by_burst(rank)
         self.unfinished = bool(session.meta.get("pending"))
+        self.only: dict[str, Any] = {}  # the `post` keys that tables of posts are limited to
+        self.where: list[str] = []
+
+    def limited(self, among: dict[str, Any]) -> dict[str, Any]:
+        if "post" in among and self.only:
+            return among | {"post": sorted({*among["post"]}.intersection(self.only["post"]))}
+        return among | self.only
 
     def header(self) -> Header:
         return Header(
             *(self.name, self.settings, self.posts, self.session.view.count_stories()),
             [self.when(place) for place in range(len(self.slots))],
             *(self.first_partial, self.unfinished, self.session.is_older),
-            self.session.late.count_unfiled(),
+            *(self.session.late.count_unfiled(), self.slots["posts"].to_list(), self.where),
         )
 
     # Slot by slot
@@ -143,6 +151,8 @@ class Stories(View):
     def several(self, stories: list[int], labels: dict[int, str] | None = None) -> list[Story]:
         """Return these stories, much faster than one by one. `labels` are a period's."""
         courses = self.courses(stories).rows_by_key("story", named=True, include_key=True)
+        if empty := [id for id in stories if id not in courses]:
+            raise TopictideError(no_main_posts(empty[0]))
         rows = self.facts("label posts keywords headline kind last_slot", stories)
         rows = rows.with_columns(state=self.state()).drop("last_slot")
         if labels:
@@ -185,6 +195,11 @@ class Stories(View):
             )
         posts = sum(row["posts"] for row in course.values())
         return dataclasses.replace(group, course=course, posts=posts)
+
+
+def no_main_posts(subject: int) -> str:
+    way = "`topictide export RUN post_subjects` has its shares"
+    return f"{called(subject)} is no post's main one; {way}"
 
 
 def or_null(column: str) -> pl.Expr:

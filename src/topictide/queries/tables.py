@@ -5,23 +5,37 @@ from typing import Any
 
 import polars as pl
 
-from topictide.queries import history, strands
+from topictide.errors import TopictideError
+from topictide.queries import history, strands, subjects
 from topictide.queries.filters import Filters
 from topictide.queries.stories import Stories
 
 # Added since the first release, so they give way to kept fields of the same name.
-_YOUNGER_THAN_KEPT_FIELDS = ("story", "strand")
+_YOUNGER_THAN_KEPT_FIELDS = ("story", "strand", "subject")
 _PRIVATE = ("post", "platform", "is_counted")
 
 
+def needs_a_copy(table: str, where: Any, level: Any = None) -> bool:
+    """Say if a table of only some posts has to be described anew, and not merely counted."""
+    if where and table in ("topics", "themes", "skipped", "bic", "previews", "summaries", "edits"):
+        raise TopictideError(f"--where doesn't go with {table}, whose rows are not made of posts")
+    return table not in ("posts", "subjects", "post_subjects") and level != "subject"
+
+
 def batches(stories: Stories, table: str, filters: Filters | None = None) -> Iterator[pl.DataFrame]:
-    """Yield a table in at least one piece. The filters are for `posts`."""
+    """Yield a table in at least one piece. The filters are for tables of posts."""
     if table == "chains":
         from topictide.queries import chains  # It loads the word lists.
 
         yield chains.table(stories)
     elif table == "stories":
-        yield stories.table
+        yield stories.table.join(
+            subjects.of_stories(stories), "story", "left", maintain_order="left"
+        )
+    elif table == "subjects":
+        yield subjects.table(stories)
+    elif table == "post_subjects":
+        yield from subjects.post_subjects(stories, **(filters or Filters()).among(stories))
     elif table == "strands":
         yield strands.table(stories)
     elif table == "edits":
@@ -37,15 +51,19 @@ def batches(stories: Stories, table: str, filters: Filters | None = None) -> Ite
 def posts(stories: Stories, **among: Any) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
     """Yield pieces of our own columns, each with the kept fields by their public names."""
     last = (*_YOUNGER_THAN_KEPT_FIELDS, *_PRIVATE)
-    for stored, fields in stories.session.tables.posts(**among):
-        taken = [name for name in stored.columns if name not in (*last, "part")]
+    for stored, fields in stories.session.tables.posts(**stories.limited(among)):
+        taken = [name for name in stored.columns if name not in (*last, "part", "main")]
         kept: dict[str, pl.Series] = {}
         for name, values in fields.items():
             column = kept_column(name, [*taken, *kept])
             kept[column] = values.alias(column)
         # A late post counts in its story, and in no chain or strand.
         recorded = pl.when(pl.col("status") != "late").then(pl.col("chain", "strand", "score"))
-        yield stories.with_home(stored).with_columns(recorded).select(*taken, *last), kept
+        subject = pl.col("main").replace(stories.grouping.leaders)
+        yield (
+            stories.with_home(stored).with_columns(recorded, subject=subject).select(*taken, *last),
+            kept,
+        )
 
 
 def kept_column(name: str, taken: Collection[str]) -> str:

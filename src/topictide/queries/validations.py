@@ -4,6 +4,7 @@ from collections import Counter
 
 from topictide.answers import Row
 from topictide.queries.stories import Stories
+from topictide.records import SUBJECTS
 from topictide.store.draws import Draw, fingerprint
 from topictide.store.edits import MADE_STORIES
 from topictide.wording import counted, interval, joined
@@ -20,7 +21,8 @@ def story_of(stories: Stories, draw: Draw) -> int | None:
     own = [
         post for post, stratum in zip(draw.posts, draw.strata, strict=True) if post and not stratum
     ]
-    holders, story = Counter(stories.of_posts(own)["story"]), stories.story_of(draw.story)
+    holders = Counter(stories.of_posts(own, subjects=draw.story > SUBJECTS)["story"])
+    story = stories.story_of(draw.story)
     if own and 2 * holders[story] >= len(own):
         return story
     if draw.story > MADE_STORIES:

@@ -25,6 +25,9 @@ class Draws(Queries):
     def count(self) -> int:
         return self._value("SELECT count(*) FROM draws")
 
+    def forget(self) -> None:
+        self._connection.execute("DELETE FROM draws")
+
     def add(self, draw: Draw) -> None:
         self._connection.execute("INSERT INTO draws (design) VALUES (?)", (to_json(draw),))
 

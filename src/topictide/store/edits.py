@@ -2,11 +2,12 @@
 
 import msgspec
 
-from topictide.records import UNLED_STORIES
+from topictide.records import SUBJECTS, UNLED_STORIES
 from topictide.store.meta import LISTED, Queries, to_json
 
 # A story that an edit makes has this id plus the edit's number, which no chain will ever have.
 MADE_STORIES = 1_000_000_000
+MADE_SUBJECTS = SUBJECTS + 100_000
 _PINS = 25
 
 
@@ -39,8 +40,14 @@ class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
     edit: int = 0  # negative for a name that was given before names were edits
 
     @property
+    def has_matches(self) -> bool:
+        return self.action == "define" or self.query is not None
+
+    @property
     def made(self) -> int:
-        """The id of the story that it makes, or 0."""
+        """The id of the story or the subject that it makes, or 0."""
+        if self.action == "split" and self.query is not None:
+            return MADE_SUBJECTS + self.edit
         return MADE_STORIES + self.edit if self.action in ("split", "define") else 0
 
 
@@ -96,6 +103,8 @@ class Edits(Queries):
 
     def is_provisional(self, chain: int) -> bool | None:
         """Say if a chain was born in an open slot, so that its id may change. None: no chain."""
+        if chain > SUBJECTS:
+            return False if self._value("SELECT 1 FROM stories WHERE story = ?", chain) else None
         if chain > UNLED_STORIES:
             return False if self._value("SELECT 1 FROM members WHERE chain = ?", chain) else None
         query = "SELECT min(partial) FROM timeline JOIN slots USING (slot) WHERE chain = ?"

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import Any
 
-from topictide.records import SENTIMENTS
+from topictide.records import SENTIMENTS, SUBJECTS
 from topictide.store.edits import MADE_STORIES
-from topictide.store.meta import FULL_TEXT, LISTED, Queries, to_json
+from topictide.store.meta import EXCERPT, FULL_TEXT, LISTED, Queries, to_json
 from topictide.store.undescribed import WORDS, Undescribed, undescribed_posts
 
 _SCRATCH = {
@@ -26,7 +26,9 @@ _TOUCH = "INSERT OR IGNORE INTO touched SELECT"
 _TOUCH_CELLS = "INSERT OR IGNORE INTO cells SELECT chain, slot FROM"
 _IN_CELLS = "(chain, slot) IN (SELECT chain, slot FROM cells)"
 _IS_WITHHELD = "post IN (SELECT post FROM withheld)"
+_IS_MADE = f"chain BETWEEN {MADE_STORIES} AND {SUBJECTS}"
 _AT_ONCE = 20_000  # posts
+_OF_A_SUBJECT = 8  # passages tell it in a slot
 _MOST = 0.9  # of its posts are left to a chain that keeps its words in a slot
 
 # The cells of the record that hold the words of a post which they may not quote.
@@ -102,6 +104,11 @@ class Members(Queries):
             LEFT JOIN split ON split.strand = coalesce(own.strand, late_strand)
             WHERE coalesce(part, settled, own.chain) > 0 AND post NOT IN excluded"""
         )
+        execute(
+            """INSERT INTO placed SELECT coalesce(part, subject), slot, post, strand, shares.fit
+            FROM touched CROSS JOIN shares USING (post) CROSS JOIN assignments USING (post)
+            LEFT JOIN moved_shares USING (post, subject) WHERE is_main AND post NOT IN excluded"""
+        )
         for part, keys in defined.items():
             execute(
                 f"""INSERT INTO placed SELECT ?, slot, post, strand, 0.0
@@ -112,7 +119,9 @@ class Members(Queries):
         new = "SELECT chain, slot, post FROM placed"
         execute(f"{_TOUCH_CELLS} ({old} EXCEPT {new})")
         execute(f"{_TOUCH_CELLS} ({new} EXCEPT {old})")
-        execute(f"{_TOUCH_CELLS} placed WHERE post IN (SELECT post FROM stale)")
+        rewritten = "post IN (SELECT post FROM stale WHERE slot IS NOT NULL)"
+        rescored = f"chain > {SUBJECTS} AND post IN (SELECT post FROM stale)"
+        execute(f"{_TOUCH_CELLS} placed WHERE {rewritten} OR {rescored}")
         execute(f"DELETE FROM members WHERE +post IN touched AND {_IN_CELLS}")
         execute(f"INSERT INTO members SELECT *, 1 FROM placed WHERE {_IN_CELLS} ORDER BY 1, 2, 3")
         execute("DROP TABLE temp.placed")
@@ -154,7 +163,7 @@ class Members(Queries):
         execute = self._connection.execute
         for table in "overridden", "new_rows", "new_terms":
             execute(f"DELETE FROM {table} WHERE {_IN_CELLS}")
-        execute(f"UPDATE members SET score = 0.0 WHERE chain > {MADE_STORIES} AND {_IN_CELLS}")
+        execute(f"UPDATE members SET score = 0.0 WHERE {_IS_MADE} AND {_IN_CELLS}")
         for query in _OVERRIDE, _COUNT, _KEEP_WORDS, f"REPLACE INTO overridden {_TAINTED}":
             execute(query)
         # A row whose posts are all withheld stays without words.
@@ -190,18 +199,28 @@ class Members(Queries):
     def undescribed(self) -> Iterator[Undescribed]:
         """Yield them in pieces of some parts each."""
         sizes = f"""
-            SELECT chain, sum(posts) FROM {_OVERRIDDEN} CROSS JOIN new_rows USING (chain, slot)
+            SELECT chain, sum(iif(chain > {SUBJECTS}, min(posts, {_OF_A_SUBJECT}), posts))
+            FROM {_OVERRIDDEN} CROSS JOIN new_rows USING (chain, slot)
             WHERE has_new_words GROUP BY chain"""
         rows = self._rows(sizes)
         totals = zip(rows, accumulate(posts for _, posts in rows), strict=True)
-        for _, some in groupby(totals, lambda row: row[1] // _AT_ONCE):
+        for (_, are_subjects), some in groupby(
+            totals, lambda r: (r[1] // _AT_ONCE, r[0][0] > SUBJECTS)
+        ):
             parts = [part for (part, _), _ in some]
-            if found := undescribed_posts(
-                self._rows,
-                f"""SELECT posts.*, slot, chain AS own FROM {_OVERRIDDEN}
-                CROSS JOIN members USING (chain, slot) CROSS JOIN posts USING (post)
-                WHERE has_new_words AND is_quotable AND chain BETWEEN {parts[0]} AND {parts[-1]}""",
-            ):
+            members = f"""
+                SELECT post, slot, chain AS own, score FROM {_OVERRIDDEN}
+                CROSS JOIN members USING (chain, slot)
+                WHERE has_new_words AND is_quotable AND chain BETWEEN {parts[0]} AND {parts[-1]}"""
+            posts = f"SELECT posts.*, slot, own FROM ({members}) CROSS JOIN posts USING (post)"
+            if are_subjects:
+                posts = f"""
+                    SELECT slot, own, {EXCERPT} FROM (
+                        SELECT *, rank() OVER (PARTITION BY own, slot ORDER BY score DESC) AS place
+                        FROM ({members}))
+                    CROSS JOIN shares USING (post) CROSS JOIN posts USING (post)
+                    WHERE place <= {_OF_A_SUBJECT} AND is_main"""
+            if found := undescribed_posts(self._rows, posts):
                 yield found
 
     def undescribed_strands(self) -> Undescribed | None:
@@ -225,7 +244,7 @@ class Members(Queries):
             words,
         )
         run("INSERT INTO new_terms (term, weight, slot, chain) VALUES (?, ?, ?, ?)", terms)
-        made = (score for score in scores if score[-1] > MADE_STORIES)
+        made = (score for score in scores if MADE_STORIES < score[-1] < SUBJECTS)
         run("UPDATE members SET score = ? WHERE post = ? AND +chain = ?", made)
 
     def describe_strands(self, words: Sequence[Sequence[Any]]) -> None:

@@ -13,6 +13,11 @@ LISTED = "(SELECT value FROM json_each(?))"  # for `IN`, with a JSON list as the
 STRAND = "coalesce(strand, late_strand)"  # which decides a post's story after a split
 PART = "nullif(coalesce(settled, chain), 0)"  # of a story, before any edit
 FULL_TEXT = "coalesce(title || char(10), '') || text"
+# The columns of a post, with only the passage that a row of shares names.
+EXCERPT = f"""
+    post, id, time, platform, author, hashtags, links, images, iif(start, NULL, title) AS title,
+    iif(start, substr({FULL_TEXT}, start + 1, size),
+        substr(text, 1, max(size - coalesce(length(title) + 1, 0), 0))) AS text"""
 
 
 class Meta:
@@ -56,7 +61,8 @@ class Queries:
 def where(among: Mapping[str, Any]) -> tuple[str, list[Any]]:
     """Return a clause with its values. Each column is to have one value, or one of a list or range.
 
-    `part` keeps the posts that are members of one of these parts of stories.
+    `part` keeps the posts that are members of one of these parts of stories, and `main` those
+    whose main subject is one of these.
     """
     tests, values = [], list[Any]()
     for name, wanted in among.items():
@@ -67,7 +73,7 @@ def where(among: Mapping[str, Any]) -> tuple[str, list[Any]]:
             tests.append(f"{name} IS NULL")
         else:
             members = f"post IN (SELECT post FROM members WHERE chain IN {LISTED})"
-            tests.append(members if name == "part" else f"{name} IN {LISTED}")
+            tests.append(members if name in ("part", "main") else f"{name} IN {LISTED}")
             values.append(to_json(wanted))
     return f"WHERE {' AND '.join(tests)}" if tests else "", values
 

@@ -74,6 +74,11 @@ class Posts(Queries):
         """Yield the posts as they were read, late ones included."""
         return self._where("time >= ? AND time < ?", since, until)
 
+    def among(self, keys: list[int], since: int, until: int) -> Iterator[Post]:
+        return self._where(
+            f"post IN {LISTED} AND time >= ? AND time < ?", to_json(keys), since, until
+        )
+
     def with_keys(self, keys: list[int]) -> list[Post]:
         return list(self._where(f"post IN {LISTED}", to_json(keys)))
 

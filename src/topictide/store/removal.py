@@ -41,7 +41,7 @@ class Removal(Queries):
         execute = self._connection.execute
         execute("DROP TABLE IF EXISTS temp.erasing")
         execute(_ERASING, (to_json(keys),))
-        for table in ("assignments", "posts"):
+        for table in ("shares", "assignments", "posts"):
             execute(f"DELETE FROM {table} WHERE post IN (SELECT post FROM erasing)")
         self._recount_slots()
         for level in _TABLES:

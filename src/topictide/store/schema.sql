@@ -222,6 +222,21 @@ CREATE TABLE homes (chain INTEGER PRIMARY KEY, story INTEGER NOT NULL);
 
 CREATE TABLE profiles (name TEXT PRIMARY KEY, array BLOB NOT NULL);
 
+-- Subjects: what gives a text its shares, and those of each post. Meta's `subjects` has their ids
+
+CREATE TABLE subject_model (name TEXT PRIMARY KEY, array BLOB NOT NULL);
+
+CREATE TABLE shares (
+    post INTEGER NOT NULL,
+    subject INTEGER NOT NULL,
+    share REAL NOT NULL,
+    is_main INTEGER NOT NULL,
+    start INTEGER NOT NULL, -- of its best passage on the subject, in characters of title and text
+    size INTEGER NOT NULL,
+    fit REAL NOT NULL,
+    PRIMARY KEY (post, subject)
+) WITHOUT ROWID;
+
 -- The tracker, as it stood after some closed slot. The stored slots give the rest
 
 CREATE TABLE tracker (name TEXT PRIMARY KEY, array BLOB NOT NULL); -- in NumPy's .npy format

@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from topictide.settings import Settings
 from topictide.store import formats, integrity
+from topictide.store.connecting import connect
 from topictide.store.draws import Draws
 from topictide.store.edits import Edits
 from topictide.store.erased import Erased
@@ -24,6 +25,7 @@ from topictide.store.removal import Removal
 from topictide.store.results import Results
 from topictide.store.samples import Samples
 from topictide.store.settled import Settled
+from topictide.store.subjects import Subjects
 from topictide.store.summaries import Summaries
 from topictide.store.tables import Tables
 from topictide.store.texts import Texts
@@ -48,6 +50,7 @@ class Session:
         self.posts = Posts(connection)
         self.results = Results(connection)
         self.settled = Settled(connection)
+        self.subjects = Subjects(connection)
         self.tables = Tables(connection)
         self.edits = Edits(connection)
         self.view = ViewTables(connection)
@@ -73,6 +76,13 @@ class Session:
 
     def findings(self) -> Iterator[str]:
         return integrity.findings(self._connection)
+
+    @contextmanager
+    def copied(self) -> Iterator["Session"]:
+        """Give a private copy, which may be written to."""
+        with closing(connect("")) as connection:
+            self._connection.backup(connection)
+            yield Session(connection, self.format)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

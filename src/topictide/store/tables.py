@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from topictide.records import SENTIMENTS
+from topictide.records import SENTIMENTS, SUBJECTS
 from topictide.slots import Calendar
 from topictide.store import meta
 from topictide.store.zones import Zones
@@ -21,7 +21,8 @@ _QUERIES = {
         SELECT id, time, slot, iif(late, 'late', status) AS status, topic, theme, chain, score,
             sentiment, text, title, author, hashtags, predicted_tags, links, images, repost_of,
             source, row, coalesce(strand, late_strand) AS strand, post, platform,
-            slot IS NOT NULL AS is_counted, {meta.PART} AS part, fields
+            slot IS NOT NULL AS is_counted, {meta.PART} AS part, fields,
+            (SELECT chain FROM members WHERE post = posts.post AND chain > {SUBJECTS}) AS main
         FROM posts LEFT JOIN assignments USING (post) {{where}} ORDER BY time, id, platform""",
     "slots": f"SELECT slot, slot_end, posts, texts, partial FROM {_SLOTS} {{where}} ORDER BY slot",
     "slots_and_late": f"SELECT * FROM {_SLOTS} {{where}} ORDER BY slot",
@@ -68,6 +69,19 @@ _QUERIES = {
             WHERE posts.id = cited.value AND post IN (SELECT post FROM withheld)))
         {where} ORDER BY position""",
     "members": "SELECT {columns} FROM members {where}",
+    "post_times": "SELECT post, id, time FROM posts {where} ORDER BY time, id, platform",
+    "part_shares": "SELECT {columns} FROM part_shares {where}",
+    "share_totals": "SELECT chain, sum(share) AS share FROM part_shares {where} GROUP BY chain",
+    "slot_shares": """
+        SELECT slot, chain, sum(share) AS share FROM part_shares {where} GROUP BY slot, chain""",
+    "parts_by_subject": f"""
+        SELECT own.chain, other.chain AS main, count(*) AS posts
+        FROM (SELECT chain, post FROM members {{where}}) AS own
+        CROSS JOIN members AS other USING (post)
+        WHERE own.chain < {SUBJECTS} AND other.chain > {SUBJECTS} GROUP BY 1, 2""",
+    "typical_passages": """
+        SELECT story, post, id, time, author, own.text
+        FROM typical_passages AS own CROSS JOIN posts USING (post) {where} ORDER BY story, rank""",
     "part_strands": """
         SELECT slot, strand, chain, count(*) AS posts FROM members {where}
         GROUP BY chain, slot, strand HAVING strand IS NOT NULL""",
@@ -87,12 +101,12 @@ _QUERIES = {
 _TIMES = {"time", "slot", "slot_end", "first_slot", "last_slot", "peak_slot"}
 _LISTS = {"keywords", "hashtags", "predicted_tags", "links", "images", "typical_ids"}
 _LISTS |= {"post_ids", "focus", "without", "extras", "stems"}
-_FLAGS = {"partial", "chosen", "is_counted", "is_quotable", "bursts"}
+_FLAGS = {"partial", "chosen", "is_counted", "is_quotable", "bursts", "is_main"}
 _INTEGERS = {"topic", "theme", "chain", "row", "posts", "texts", "rank", "authors", "late"}
 _INTEGERS |= {"merged_into", "split_from", "story", "strand", "chains", "parameters", "post"}
-_INTEGERS |= {"slots", "peak_posts", "part"}
+_INTEGERS |= {"slots", "peak_posts", "part", "start", "size", "main"}
 _FLOATS = {"score", "window_share", "share", "weight", "log_likelihood", "bic", *SENTIMENTS}
-_FLOATS |= {"worth", "voices", "past"}
+_FLOATS |= {"worth", "voices", "past", "fit"}
 _KINDS: dict[str, Any] = {
     "bool": pl.Boolean,
     "int": pl.Int64,

@@ -17,14 +17,16 @@ class Undescribed(NamedTuple):
     posts: SlotPosts
 
 
-def undescribed_posts(rows_of: Callable[[str], list[Any]], members: str) -> Undescribed | None:
+def undescribed_posts(
+    rows_of: Callable[[str], list[Any]], members: str, most: int = _READ_AT_MOST
+) -> Undescribed | None:
     """`members` selects posts with their `slot`, and their group as `own`."""
     rows = rows_of(
         f"""SELECT slot, own, {SLOT_COLUMNS} FROM (
             SELECT *, row_number() OVER (
                 PARTITION BY slot, own ORDER BY time % 1009, time, id, platform) AS turn
             FROM ({members}))
-        WHERE turn <= {_READ_AT_MOST} ORDER BY slot, own, time, id, platform"""
+        WHERE turn <= {most} ORDER BY slot, own, time, id, platform"""
     )
     if not rows:
         return None

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import polars as pl
 import polars.selectors as cs
 
+from topictide.records import SUBJECTS
 from topictide.store import formats
 from topictide.store.meta import Queries, to_json, where
 
 # It goes up whenever the same run would give another view, which the next write then builds anew.
-VIEW_VERSION = 2
+VIEW_VERSION = 3
 
 
 class Written(NamedTuple):
@@ -35,11 +36,14 @@ class ViewTables(Queries):
                 execute("DROP {} IF EXISTS {}".format(*found.groups()))
                 execute(statement)
         execute("INSERT INTO stale SELECT post, slot, chain, strand FROM assignments")
-        execute("DELETE FROM meta WHERE key IN ('grouping', 'indexed', 'counted', 'stream')")
+        execute(
+            "DELETE FROM meta WHERE key IN "
+            "('grouping', 'indexed', 'counted', 'stream', 'subject_basis')"
+        )
         self._meta.put("view_version", VIEW_VERSION)
 
     def count_stories(self) -> int:
-        return self._value("SELECT count(*) FROM stories")
+        return self._value("SELECT count(*) FROM stories WHERE story < ?", SUBJECTS)
 
     def written(self) -> Written:
         """An open slot that was modelled again and came out the same has not changed."""

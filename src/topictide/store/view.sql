@@ -1,9 +1,11 @@
 -- The view: what a reader sees. It is derived from the record, the posts and the edits.
 --
 -- Here a `chain` is a part of a story: a chain with the posts that settling and edits leave or give
--- it, or a story that an edit has made. Statements are parted by empty lines.
+-- it, or a story that an edit has made. A subject is stored as a story of the posts that it is the
+-- main one of. Statements are parted by empty lines.
 
--- What has been written since the last refresh. A row of nulls is an edit or a merge.
+-- What has been written since the last refresh. A row of nulls is an edit or a merge, and one with
+-- only a post has new shares.
 CREATE TABLE stale (post INTEGER, slot INTEGER, chain INTEGER, strand INTEGER);
 
 CREATE TRIGGER assignment_added AFTER INSERT ON assignments
@@ -24,6 +26,15 @@ END;
 
 CREATE TRIGGER run_settled AFTER INSERT ON profiles
 BEGIN INSERT INTO stale (slot) SELECT min(slot) FROM slots; END;
+
+CREATE TRIGGER share_added AFTER INSERT ON shares WHEN new.is_main
+BEGIN INSERT INTO stale (post) VALUES (new.post); END;
+
+CREATE TRIGGER share_removed AFTER DELETE ON shares WHEN old.is_main
+BEGIN INSERT INTO stale (post) VALUES (old.post); END;
+
+CREATE TRIGGER subjects_fitted AFTER INSERT ON subject_model
+BEGIN INSERT INTO stale (post) VALUES (NULL); END;
 
 CREATE TRIGGER merge_added AFTER INSERT ON merges BEGIN INSERT INTO stale (post) VALUES (NULL); END;
 
@@ -55,6 +66,27 @@ CREATE INDEX members_by_post ON members (post);
 CREATE TABLE withheld (post INTEGER PRIMARY KEY, is_excluded INTEGER NOT NULL);
 
 CREATE TABLE withheld_strands (strand INTEGER PRIMARY KEY); -- those with no other post
+
+-- The shares that a split has given to a new subject
+CREATE TABLE moved_shares (
+    post INTEGER NOT NULL,
+    subject INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    PRIMARY KEY (post, subject)
+) WITHOUT ROWID;
+
+CREATE VIEW part_shares AS
+SELECT post, slot, coalesce(part, subject) AS chain, share, is_main, start, size, shares.fit
+FROM shares CROSS JOIN assignments USING (post) LEFT JOIN moved_shares USING (post, subject)
+WHERE post NOT IN (SELECT post FROM withheld WHERE is_excluded);
+
+CREATE TABLE typical_passages (
+    story INTEGER NOT NULL,
+    rank INTEGER NOT NULL,
+    post INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (story, rank)
+) WITHOUT ROWID;
 
 -- The rows of the record that edits or late posts have changed
 

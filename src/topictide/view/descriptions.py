@@ -5,10 +5,13 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
+from topictide.matrices import group_sums
 from topictide.store.meta import to_json
 from topictide.store.session import Session
 from topictide.store.undescribed import Undescribed
+from topictide.text.corpus import SlotTerms
 from topictide.text.describe.examples import Lines
 from topictide.text.describe.groups import describe_chains
 from topictide.text.describe.media import most_shared
@@ -17,6 +20,7 @@ from topictide.text.standalone import standalone_terms
 
 # A word's weight is how far its Zipf value lies below the first, and is greatest from the second.
 _COMMONEST, _RAREST = 7.5, 3.0
+_FEW = 10  # posts, whose rates say little
 
 
 class Described(NamedTuple):
@@ -27,8 +31,10 @@ class Described(NamedTuple):
     scores: list[tuple[Any, ...]]
 
 
-def describe_again(session: Session, undescribed: Undescribed) -> Described:
-    """All slots are done at once, which is quick."""
+def describe_again(
+    session: Session, undescribed: Undescribed, *, in_contrast: bool = False
+) -> Described:
+    """All slots are done at once, which is quick. `in_contrast`, a word that all have is none."""
     rows, posts = undescribed
     places = {row: place for place, row in enumerate(dict.fromkeys(rows))}
     group_of_post = np.array([places[row] for row in rows])
@@ -44,7 +50,8 @@ def describe_again(session: Session, undescribed: Undescribed) -> Described:
     )
     # Rarity in the language, since that in the stream as it was in each slot is not stored.
     zipf = slot.features.zipf[slot.features.stem_of_term].astype(float)
-    vectors = Vectors(slot, _COMMONEST - zipf.clip(_RAREST, _COMMONEST - 0.5))
+    rarity = _COMMONEST - zipf.clip(_RAREST, _COMMONEST - 0.5)
+    vectors = Vectors(slot, rarity * _exclusive(slot, groups) if in_contrast else rarity)
     described, typicality = describe_chains(vectors, Lines(posts), groups, on_one_page=False)
     scores = typicality[document_of_post]
     typical = [[posts.ids[post] for post in own] for own in described.typical]
@@ -66,6 +73,15 @@ def describe_again(session: Session, undescribed: Undescribed) -> Described:
         ],
         list(zip(scores.round(4).tolist(), posts.keys, (part for _, part in rows), strict=True)),
     )
+
+
+def _exclusive(slot: SlotTerms, groups: np.ndarray) -> np.ndarray:
+    """Say for each term how few of the groups its stem's uses are spread over."""
+    stems = sparse.csr_array(slot.corpus.counts() @ slot.features.of_terms).sign().astype(float)
+    sizes = np.bincount(groups)
+    rates = group_sums(stems, groups, len(sizes)) / (sizes[:, None] + _FEW)
+    spread = rates.sum(axis=0) ** 2 / np.maximum(rates.power(2).sum(axis=0), 1e-12)
+    return np.log((len(sizes) + 1) / spread.clip(1)).round(6)[slot.features.stem_of_term]
 
 
 def _numbered(groups: np.ndarray, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import msgspec
 
-from topictide.store.edits import MADE_STORIES, Edit
+from topictide.records import SUBJECTS
+from topictide.store.edits import MADE_STORIES, MADE_SUBJECTS, Edit
 from topictide.store.session import Session
 
 
@@ -14,10 +15,14 @@ def edits_in_force(session: Session) -> list[Edit]:
     made = {edit.made for edit in edits}
     return [
         msgspec.structs.replace(
-            edit, stories=[id for id in edit.stories if id < MADE_STORIES or id in made]
+            edit, stories=[id for id in edit.stories if id in made or not _is_made(id)]
         )
         for edit in edits
     ]
+
+
+def _is_made(id: int) -> bool:
+    return MADE_STORIES < id < SUBJECTS or id > MADE_SUBJECTS
 
 
 class Grouping(msgspec.Struct, dict=True):
@@ -30,6 +35,11 @@ class Grouping(msgspec.Struct, dict=True):
     part_of_strand: dict[int, int] = {}  # for those that were split off
     definitions: dict[int, str] = {}  # the label that each defined story was made with
     names: dict[int, str] = {}  # by chain
+    fitted: list[int] = []  # subjects
+    codes: dict[int, str] = {}  # their names in the codebook
+    subject_splits: dict[
+        int, list[int]
+    ] = {}  # each subject that was split off, and from what parts
 
     @classmethod
     def stored(cls, session: Session) -> "Grouping":
@@ -37,7 +47,8 @@ class Grouping(msgspec.Struct, dict=True):
 
     @classmethod
     def of_edits(cls, session: Session) -> "Grouping":
-        grouping = cls(session.edits.leaders())
+        fit = session.subjects.fit()
+        grouping = cls(session.edits.leaders(), fitted=sorted(fit.ids), codes=fit.codes)
         for edit in edits_in_force(session):
             grouping._apply(edit)
         grouping.names = {chain: name for chain, name in grouping.names.items() if name}
@@ -52,6 +63,9 @@ class Grouping(msgspec.Struct, dict=True):
             self.hidden_posts += edit.posts
         elif edit.action == "exclude":
             self.excluded += edit.posts
+        elif edit.action == "split" and edit.query is not None:
+            if stories:
+                self.subject_splits[edit.made] = self.chains_of(*stories)
         elif edit.action == "split":
             self.part_of_strand |= dict.fromkeys(edit.strands, edit.made)
         elif edit.action == "define":
@@ -88,9 +102,13 @@ class Grouping(msgspec.Struct, dict=True):
     @property
     def given_names(self) -> dict[int, str]:
         """A name outlives a merge, whichever of the chains it was given to. The leader's wins."""
-        names = self.definitions | self.names
+        names = self.definitions | self.codes | self.names
         order = sorted(names, key=lambda chain: (chain == self.story_of(chain), -chain))
         return {self.story_of(chain): names[chain] for chain in order}
+
+    @property
+    def subjects(self) -> list[int]:
+        return [id for id in (*self.fitted, *self.subject_splits) if id not in self.leaders]
 
     # These read the record, so they also hold while the view is out of date.
 
@@ -99,10 +117,23 @@ class Grouping(msgspec.Struct, dict=True):
         if story in self.definitions:
             return defined_posts(session)[story]
         parts = set(self.chains_of(story))
+        if story > SUBJECTS:
+            moved = {(key, subject): part for key, subject, part in self.moved_shares(session)}
+            own = {key for key, id in session.subjects.mains() if moved.get((key, id), id) in parts}
+            return own.difference(self.excluded)
         strands = [strand for strand, part in self.part_of_strand.items() if part in parts]
         found = session.texts.in_groups(list(parts), strands)
         own = {key for key, chain, strand in found if self.part_of(chain, strand) in parts}
         return own.difference(self.excluded)
+
+    def moved_shares(self, session: Session) -> set[tuple[int, int, int]]:
+        """Return the key and the subject of each share that a split has moved, and its new one."""
+        moved: dict[tuple[int, int], int] = {}
+        for made, parts in self.subject_splits.items():
+            for share in session.subjects.of_posts(session.edits.matches(made - MADE_SUBJECTS)[1]):
+                if moved.get(share, share[1]) in parts:
+                    moved[share] = made
+        return {(*share, part) for share, part in moved.items()}
 
     def hidden_by(self, session: Session, hide: Edit) -> set[int]:
         """Return the keys of the posts of the found stories that this edit hides."""

@@ -29,6 +29,7 @@ def refresh(session: Session, old: Grouping, new: Grouping) -> Touched:
     moved_strands = differing(old.part_of_strand, new.part_of_strand)
     posts = {*old.excluded} ^ {*new.excluded} | {*old.hidden_posts} ^ {*new.hidden_posts}
     posts.update(members.of_strands(moved_strands))
+    posts |= session.subjects.keep_moves(new.moved_shares(session))
     defined = defined_posts(session)
     for story in old.definitions | new.definitions:
         posts |= defined.get(story, set()).symmetric_difference(members.of_part(story))

@@ -1,6 +1,7 @@
 """The stored view: which posts are whose, and what each story is called."""
 
 import operator
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -9,10 +10,18 @@ import polars as pl
 
 from topictide.answers import Period
 from topictide.errors import TopictideError
+from topictide.records import SUBJECTS
+from topictide.settings import NO_SUBJECTS
 from topictide.store.edits import Edit
 from topictide.store.session import Session
 from topictide.view.grouping import Grouping, edits_in_force
 from topictide.view.periods import Periods
+from topictide.wording import called
+
+
+def _asked(rows: pl.DataFrame, stories: object) -> pl.DataFrame:
+    """Subjects are read as stories are, but only when they are named."""
+    return rows.filter(pl.col("story") < SUBJECTS) if stories is None else rows
 
 
 class View(Periods):
@@ -48,17 +57,23 @@ class View(Periods):
     ) -> pl.DataFrame:
         """Return the rows of these stories, or of all, in a table of chains, with their `story`."""
         among: dict[str, Any] = {} if stories is None else {"chain": self.chains_of(*stories)}
-        return self.with_story(self.session.tables.read(table, columns, **among | self._in(period)))
+        rows = self.with_story(self.session.tables.read(table, columns, **among | self._in(period)))
+        return _asked(rows, stories)
 
     @staticmethod
     def speakers_first(rows: pl.DataFrame) -> pl.DataFrame:
         """In a slot, a story's largest chain speaks for it, unless that has no post to quote."""
         return rows.sort(pl.col("headline") == "", "slot", "rank", "chain")
 
-    def of_posts(self, keys: list[int]) -> pl.DataFrame:
+    def of_posts(self, keys: list[int], *, subjects: bool = False) -> pl.DataFrame:
         """Return the `slot`, `chain`, `strand` and `story` of each stored `post` in a story."""
         rows = self.session.tables.read("members", "post slot chain strand", post=keys)
-        return self.with_story(rows)
+        return self.with_story(rows.filter((pl.col("chain") > SUBJECTS) == subjects))
+
+    def subjects(self) -> list[int]:
+        return self.session.tables.read("stories", "story", story=range(SUBJECTS, 2**62))[
+            "story"
+        ].to_list()
 
     def keys_of(self, *stories: int) -> list[int]:
         """Return the stored keys of these stories' posts."""
@@ -67,7 +82,7 @@ class View(Periods):
     def facts(self, columns: str, stories: Iterable[int] | None = None) -> pl.DataFrame:
         """Return each `story`, or each of these that there is, with these stored columns."""
         among: dict[str, Any] = {} if stories is None else {"story": [*stories]}
-        return self.session.tables.read("stories", f"story {columns}", **among)
+        return _asked(self.session.tables.read("stories", f"story {columns}", **among), stories)
 
     def story_slots(
         self, columns: str, stories: list[int] | None = None, period: Period = None
@@ -75,9 +90,8 @@ class View(Periods):
         """Return these stored columns for each `story` in each `slot`, with the slot's `place`."""
         among: dict[str, Any] = {} if stories is None else {"story": stories}
         among |= self._in(period)
-        return self.placed(
-            self.session.tables.read("story_slots", f"slot story {columns}", **among)
-        )
+        rows = self.session.tables.read("story_slots", f"slot story {columns}", **among)
+        return self.placed(_asked(rows, stories))
 
     def _in(self, period: Period) -> dict[str, Any]:
         if period is None:
@@ -127,7 +141,7 @@ class View(Periods):
             hides = (edit for edit in self.edits if edit.action == "hide")
             edit = next(edit.edit for edit in hides if story in map(self.story_of, edit.stories))
             raise TopictideError(
-                f"story {story} is hidden; take that back with `topictide edit RUN undo {edit}`"
+                f"{called(story)} is hidden; take that back with `topictide edit RUN undo {edit}`"
             )
         return story
 
@@ -137,20 +151,45 @@ class View(Periods):
         """Return the story with this exact label or id, or the one that holds this chain."""
         if isinstance(wanted, str):
             number = wanted.strip().removeprefix("#")
+            if (
+                short := re.fullmatch(r"[Ss]([0-9]{1,9})", number)
+            ) and wanted not in self.given_names.values():
+                number = str(SUBJECTS + int(short[1]))
             is_id = number.isascii() and number.isdigit() and len(number) < 19
             if not is_id:
                 return self._labelled(wanted)
             if self.story_of(int(number)) not in self:
                 if wanted in self.given_names.values():
                     return self._labelled(wanted)
-                raise self._absent(f"story {number}")
+                raise self._absent(f"story {number}", int(number))
             wanted = int(number)
         if isinstance(wanted, bool) or not hasattr(wanted, "__index__"):
             raise TopictideError(f"a story is given by its id or its label, not {wanted!r}")
         if (story := self.story_of(operator.index(wanted))) not in self:
             is_a_chain = 0 < story < 2**63 and self.session.edits.is_provisional(story) is not None
-            raise self._absent(f"{'story that holds ' * is_a_chain}chain {wanted}")
+            raise self._absent(f"{'story that holds ' * is_a_chain}chain {wanted}", story)
         return story
+
+    def find_subject(self, wanted: Any) -> int:
+        """Here a subject's number will do too."""
+        labels = dict(self.facts("label", self.require_subjects())["label", "story"].rows())
+        if isinstance(wanted, str) and wanted in labels:
+            return labels[wanted]
+        if number := re.fullmatch(r"[#Ss]?([0-9]{1,18})", str(wanted).strip()):
+            return self.find(int(number[1]) % SUBJECTS + SUBJECTS)
+        raise self._no_subject(f"{wanted!r:.60}")
+
+    def require_subjects(self) -> list[int]:
+        if not (ids := self.subjects()):
+            way = "`topictide refresh RUN --subjects auto` finds them"
+            if self.settings.subjects != NO_SUBJECTS and self.session.subjects.fit().number:
+                way = "its posts have too few words in common"
+            raise TopictideError(f"{self.name} has no subjects; {way}")
+        return ids
+
+    def _no_subject(self, what: str) -> TopictideError:
+        way = "list them with `topictide export RUN subjects`"
+        return TopictideError(f"{self.name} has no subject {what}; {way}")
 
     def _labelled(self, label: str) -> int:
         readable = label.encode(errors="replace").decode()
@@ -164,7 +203,9 @@ class View(Periods):
             raise self._absent(f"story {label!r}")
         return found[0]
 
-    def _absent(self, what: str) -> TopictideError:
+    def _absent(self, what: str, id: int = 0) -> TopictideError:
+        if SUBJECTS <= id < 2**31:
+            return self._no_subject(f"S{id - SUBJECTS}")
         return TopictideError(
             f"{self.name} has no {what}; find one with `topictide show RUN --search WORD`, "
             "or list them with `topictide export RUN stories`"

@@ -12,7 +12,7 @@ def refresh(session: Session) -> None:
     if session.view.are_current():
         return
     # Readers have no use for these, and some are slow to import.
-    from topictide.view import members, search, stories, strands
+    from topictide.view import members, search, stories, strands, subjects
     from topictide.view.grouping import Grouping
     from topictide.view.reader import View
 
@@ -24,6 +24,7 @@ def refresh(session: Session) -> None:
         session.meta.put("grouping", new)
         touched, view = members.refresh(session, old, new), View(session)
         relabelled = stories.refresh(view, old, touched)
+        subjects.refresh(view, set(touched.stories))
         strands.refresh(View(session), touched, relabelled)
         session.view.mark_current()
 

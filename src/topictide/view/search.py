@@ -41,15 +41,15 @@ def catch_up(session: Session) -> None:
         for keys, texts in session.texts.after(session.index.last_key()):
             session.index.add(keys, words_of(texts))
     session.index.count_authors()
-    for edit in (edit for edit in session.edits.stored() if edit.action == "define"):
+    for edit in (edit for edit in session.edits.stored() if edit.has_matches):
         until, found = session.edits.matches(edit.edit)
         if until < last:
             for keys, texts in session.texts.after(until):
-                found += [keys[place] for place in _defined_by(edit, texts)]
+                found += [keys[place] for place in matched_by(edit, texts)]
             session.edits.keep_matches(edit.edit, last, found)
 
 
-def _defined_by(definition: Edit, texts: list[str]) -> list[int]:
+def matched_by(definition: Edit, texts: list[str]) -> list[int]:
     """Only a post's own text decides, so what was found earlier stays true."""
     from topictide.text.search.matching import matching_texts
     from topictide.text.search.query import parse

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
+from topictide.records import SUBJECTS
 from topictide.view import news
 from topictide.view.grouping import Grouping
 from topictide.view.members import Touched, differing
@@ -15,9 +16,9 @@ _COLUMNS = ("story", "slot", "posts", "texts", "authors", "rank", "event")
 
 def refresh(view: View, old: Grouping, touched: Touched) -> set[int]:
     """Return the stories that have other posts or another label."""
-    changed = set(touched.stories)
+    changed = {story for story in touched.stories if story < SUBJECTS}
     families = set(view.facts("family", changed)["family"])
-    if changed or touched.since is not None:
+    if touched.stories or touched.since is not None:
         from topictide.view import story_facts  # A new name or a hidden story does without it.
 
         standing = _standing(view, _recount(view, touched), touched)
@@ -55,7 +56,7 @@ def _recount(view: View, touched: Touched) -> pl.DataFrame:
     first = pl.col("story").replace_strict(starts, return_dtype=pl.Int64)
     view.session.view.delete_slots(starts)
     view.session.view.insert("story_slots", rows.filter(pl.col("slot").cast(pl.Int64) >= first))
-    return rows
+    return rows.filter(pl.col("story") < SUBJECTS)
 
 
 def _standing(view: View, rows: pl.DataFrame, touched: Touched) -> pl.DataFrame:
@@ -87,6 +88,7 @@ def _relabel(view: View, families: Iterable[str]) -> set[int]:
     """The analyst's own name wins. Of the others, the largest story keeps a shared one."""
     columns, given = "story label name extras posts peak_slot", view.given_names
     rows = view.session.tables.read("stories", columns, family=[*families])
+    rows = rows.filter(pl.col("story") < SUBJECTS)
     unnamed = rows.filter(~pl.col("story").is_in(given))
     labels = unique_labels(view, unnamed.rename({"story": "id"}), given.values()) | given
     new = {id: labels[id] for id, label in rows["story", "label"].rows() if label != labels[id]}

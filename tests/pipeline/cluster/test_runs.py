@@ -45,8 +45,9 @@ def test_results_equal_the_local_run(dask, posts, partitions, monkeypatch):
         patch.delattr(Partition, "_sampler")  # So this process can't have done the sampling,
         patch.delattr(counts, "split_words")  # the counting
         patch.delattr(rows, "describe_chains")  # or the describing.
-        run = topictide.track(posts, **OPTIONS, partitions=partitions, cluster=dask.address)
-    assert_equals_the_local_run(run, posts, partitions=partitions)
+        options = {"partitions": partitions, "subjects": "none"}
+        run = topictide.track(posts, **OPTIONS, **options, cluster=dask.address)
+    assert_equals_the_local_run(run, posts, **options)
 
 
 def test_few_windows_are_in_flight(dask, posts, monkeypatch):

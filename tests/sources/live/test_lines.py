@@ -197,5 +197,5 @@ def test_a_slot_is_printed_from_the_past_of_its_own_stories_only(pipe, cli, monk
         patch.setattr(Tables, "read", noting)
         patch.setattr(progress, "conclude", lambda *_: None)
         page = pipe("".join(lines[-25:])).out
-    assert chains == {chain_about(run, "comet")}
+    assert chains == {chain_about(run, "comet"), run.posts()["subject"][-1]}
     assert page.strip() in cli("show", "live.tide", "--slot", "2021-03-07", "--top", 5).out

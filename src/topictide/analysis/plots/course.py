@@ -14,6 +14,7 @@ from topictide.queries import fields
 from topictide.queries.stories import Stories
 from topictide.records import SENTIMENTS
 from topictide.text import stems
+from topictide.wording import tag
 
 _TERMS = 5
 _COLOURS = (marks.BLUE, marks.ORANGE, marks.GREEN, marks.PINK, marks.AMBER)
@@ -52,14 +53,14 @@ def story(
             figure.add_trace(marks.bars(rows, kind, colour, kind, showlegend=True), 3, 1)
     for lane, name in enumerate(panels, 1):
         figure.update_yaxes(title=name, tickformat=".0%" if lane > 1 else None, row=lane)
-    title = f"{marks.literal(about.label)} #{about.id}"
+    title = f"{marks.literal(about.label)} {tag(about.id)}"
     figure.update_layout(legend_traceorder="grouped" if names else "normal")
     return marks.finish(figure, slots, title, 160 + 190 * len(panels))
 
 
 def _split(stories: Stories, story: int, rows: pl.DataFrame, by: list[str]) -> Iterator[go.Bar]:
     """Yield the posts of the commonest values, and then those of all others."""
-    counts = fields.counts(stories, "story", by, post=stories.keys_of(story))[0]
+    counts = fields.counts(stories, "story", by, wanted=[story], post=stories.keys_of(story))[0]
     counts = counts.filter(story=story).select("slot", "posts", value=fields.as_one(by))
     totals = counts.group_by("value").agg(pl.sum("posts"))
     values = totals.sort("posts", "value", descending=[True, False])["value"].to_list()

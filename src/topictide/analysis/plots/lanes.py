@@ -4,14 +4,17 @@ from functools import partial
 from typing import Any
 
 import plotly.graph_objects as go
+import polars as pl
 from plotly.subplots import make_subplots
 
 from topictide.analysis.plots import marks
 from topictide.errors import TopictideError
-from topictide.queries import ranking
+from topictide.queries import ranking, subjects
 from topictide.queries.stories import Stories
+from topictide.records import SUBJECTS
 from topictide.settings import checked, whole_number
 from topictide.view.arguments import listed
+from topictide.wording import tag
 
 _MOST_LANES = 100
 
@@ -25,7 +28,15 @@ def timeline(stories: Stories, top: int, share: bool, wanted: Any = None) -> go.
         largest = list(dict.fromkeys(map(stories.find, listed(wanted))))
         if not 0 < len(largest) <= _MOST_LANES:
             raise TopictideError(f"give from 1 to {_MOST_LANES} stories to draw")
-    rows = stories.courses(largest).join(slots.drop("posts", "texts"), on="slot").sort("slot")
+    rows = stories.courses(largest)
+    if share and (broad := [id for id in largest if id > SUBJECTS]):
+        # A subject's share is the mean of the posts' shares, as in its timeline.
+        sums = (
+            subjects.courses(stories).filter(pl.col("subject").is_in(broad)).join(slots, on="place")
+        )
+        means = sums.select("slot", story="subject", share=pl.col("shares") / pl.col("posts"))
+        rows = rows.update(means, on=["slot", "story"], how="full")
+    rows = rows.drop("place").join(slots.drop("posts", "texts"), on="slot").sort("slot")
     column = "share" if share else "posts"
 
     figure = make_subplots(len(largest) + 1, shared_xaxes=True)
@@ -33,11 +44,11 @@ def timeline(stories: Stories, top: int, share: bool, wanted: Any = None) -> go.
     _name_lane(figure, 1, "All posts")
     for lane, story in enumerate(largest, 2):
         own = rows.filter(story=story)
-        figure.add_trace(marks.bars(own, column, marks.BLUE, f"#{story}"), lane, 1)
+        figure.add_trace(marks.bars(own, column, marks.BLUE, tag(story)), lane, 1)
         marks.add_events(figure, own, lane)
         if times := marks.middles(merges.filter(story=story)):
             marks.add_markers(figure, times, lane, "merge", "diamond", "black")
-        _name_lane(figure, lane, f"{marks.literal(stories.label(story), 32)} #{story}")
+        _name_lane(figure, lane, f"{marks.literal(stories.label(story), 32)} {tag(story)}")
         figure.update_yaxes(tickformat=".0%" if share else None, row=lane)
     figure.update_yaxes(side="right", nticks=3, tickfont_size=10).update_layout(margin_l=250)
     which = "Top stories" if wanted is None else "Stories"

@@ -17,7 +17,7 @@ from topictide.analysis.summaries.steering import Steering
 from topictide.analysis.summaries.subjects import Subjects
 from topictide.errors import TopictideError
 from topictide.pipeline import edits
-from topictide.queries.stories import Stories, opened
+from topictide.queries.stories import Stories, no_main_posts, opened
 from topictide.records import ROUTINE
 from topictide.settings import SettingError, checked, whole_number
 from topictide.store import summaries as stored
@@ -75,6 +75,8 @@ def summarize(
 
 
 def _course(stories: Stories, chain: int, wanted: Subjects, unwanted: Subjects) -> Iterator[_Draft]:
+    if not stories.posts_in(chain):
+        raise TopictideError(no_main_posts(chain))
     if chain in unwanted.chains:
         raise TopictideError(f"--without {chain} would leave nothing of chain {chain}")
     without = dict.fromkeys(unwanted.beside(stories, chain), 1.0)

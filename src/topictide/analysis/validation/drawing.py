@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from topictide.errors import TopictideError
-from topictide.queries.stories import Stories
+from topictide.queries.stories import Stories, no_main_posts
 from topictide.settings import checked, whole_number
 from topictide.store.draws import Draw, fingerprint
 from topictide.view import likeness
+from topictide.wording import called
 
 _FEWEST, _MOST = 10, 50_000
 _INSIDE = 0.4  # of a sheet are the story's own posts
@@ -24,13 +25,17 @@ _LONGEST_TEXT = 30_000  # what a spreadsheet's cell holds
 def draw(stories: Stories, wanted: Any, size: Any) -> Draw:
     size = checked("size", size, partial(whole_number, low=_FEWEST, high=_MOST))
     story, session = stories.require_shown(stories.find(wanted)), stories.session
+    if not stories.posts_in(story):
+        raise TopictideError(no_main_posts(story))
     # Each draw is a new one, and the same commands on the same run give the same draws.
     chance = np.random.default_rng([stories.settings.seed, story, session.draws.count()])
     inside, outside = lined_up(stories, story)
     # A sheet goes to coders, so it has no hidden or excluded post.
     own, others = (keys[~np.isin(keys, stories.withheld)] for keys in (inside, outside))
     if not len(own):
-        raise TopictideError(f"every post of story {story} is hidden or excluded, so none is drawn")
+        raise TopictideError(
+            f"every post of {called(story)} is hidden or excluded, so none is drawn"
+        )
     sizes, posts, strata = stratified(own, others, size, chance)
     withheld = len(inside) + len(outside) - sum(sizes)
     return Draw(story, fingerprint(inside.tolist()), sizes, posts, strata, withheld)

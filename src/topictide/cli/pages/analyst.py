@@ -12,14 +12,14 @@ from rich.table import Table
 from topictide.answers import Header, Row
 from topictide.cli.pages.layout import heading
 from topictide.cli.terminal import Terminal
-from topictide.wording import counted, interval, plain
+from topictide.wording import counted, interval, plain, tag
 
 _WIDEST_VALUE = 36
 _LONG_SPAN = timedelta(days=730)
 
 
 def estimates(out: Terminal, row: Row) -> None:
-    out.say(f"#{row['story']} {row['label'] or ''}", "bold")
+    out.say(f"{tag(row['story'])} {row['label'] or ''}", "bold")
     out.say(f"{counted(row['posts'], 'post')} found; {row['coded']:,} coded in and outside it.")
     cells = [
         (words, format(row[name], form), interval(row, name, form))
@@ -68,7 +68,7 @@ def breakdown(out: Terminal, _: Header, rows: list[Row], name: str, top: int) ->
     for (story, label), group in groupby(rows, itemgetter("story", "label")):
         values = [*map(itemgetter("value", "posts", "whole", "total"), group)]
         note = f"{min(top, len(values)):,} of {counted(len(values), 'value')}"
-        heading(out, f"#{story} {label}, by {name}", note)
+        heading(out, f"{tag(story)} {label}, by {name}", note)
         cells = [
             (value, f"{posts:,}", _share(posts / whole), f"{_share(posts / total)} of {total:,}")
             for value, posts, whole, total in values[:top]

@@ -9,10 +9,18 @@ from topictide.answers import Course, Episode, Header, Link, SearchPage, StoryPa
 from topictide.cli.pages import front, strands
 from topictide.cli.pages.layout import heading, paragraph, sparkline, width
 from topictide.cli.terminal import Terminal
-from topictide.wording import counted
+from topictide.wording import counted, plain, tag
 
 
 def search_page(out: Terminal, header: Header, page: SearchPage, query: str, top: int) -> None:
+    _stories_found(out, header, page, query, top)
+    if page.subjects:
+        named = (f"{tag(one.id)} {one.label} ({one.share:.1%})" for one in page.subjects)
+        heading(out, f"Subjects with '{query}'")
+        paragraph(out, "; ".join(named), 2)
+
+
+def _stories_found(out: Terminal, header: Header, page: SearchPage, query: str, top: int) -> None:
     if page.first is None:
         loose = f"{counted(page.loose, 'post')} in no story {'does' if page.loose == 1 else 'do'}"
         advice = f"only {loose}" if page.loose else "try another word, or fewer words"
@@ -29,7 +37,7 @@ def search_page(out: Terminal, header: Header, page: SearchPage, query: str, top
 
 def story_page(out: Terminal, header: Header, page: StoryPage, top: int) -> None:
     story = page.story
-    heading(out, f"#{story.id} {story.label}", f"{story.state}, {story.kind}")
+    heading(out, f"{tag(story.id)} {story.label}", f"{story.state}, {story.kind}")
     _tell_course(out, header, story, top)
     strands.in_time_order(out, header, page)
     if page.period is not None:
@@ -41,6 +49,8 @@ def story_page(out: Terminal, header: Header, page: StoryPage, top: int) -> None
     if told := sorted(page.splits[:top], key=lambda split: split.place):
         heading(out, "Splits", f"{len(told)} of {len(page.splits):,}, where a strand grew apart")
         _tell_links(out, header, told, "split from", page.story_labels)
+    if page.subject:
+        heading(out, "Subject", f"{tag(page.subject[0])} {plain(page.subject[1])}")
     if page.edits:
         heading(out, "Edits", "hidden from lists and pages" if page.is_hidden else "")
         for change in page.edits:

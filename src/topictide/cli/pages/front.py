@@ -14,19 +14,6 @@ _LONGEST_SEGMENT = 70
 _WHY = {"name": "By its name", "subject": "By its subject", "mention": "In passing"}
 
 
-def front_page(out: Terminal, header: Header, overview: Overview, rank: str | None) -> None:
-    """`rank` is that of `--rank`, if it was given."""
-    if not header.slots:
-        return
-    top_stories(out, header, overview, rank)
-    if overview.latest:
-        slot_stories(out, header, overview.latest, rank, "Latest slot")
-    if overview.top.entries:
-        out.say()
-        follow = command_line("show", header.name, "--story", overview.top.entries[0].story.id)
-        out.say(f"Follow a story by its #: {follow}", "dim")
-
-
 def top_stories(out: Terminal, header: Header, overview: Overview, rank: str | None = None) -> None:
     """Print the first stories of the whole run or of a period."""
     listing, period = overview.top, overview.top.period
@@ -36,7 +23,7 @@ def top_stories(out: Terminal, header: Header, overview: Overview, rank: str | N
         heading(out, title, f"{len(listing.entries)} of {listing.total:,}, {span}")
         story_list(out, header, listing.entries, period)
         if listing.standing:
-            heading(out, "Standing subjects")
+            heading(out, "Standing stories")
             story_list(out, header, listing.standing, period)
         _passed_over(out, listing, header.name, *_options(header, period))
     else:
@@ -50,11 +37,15 @@ def top_stories(out: Terminal, header: Header, overview: Overview, rank: str | N
         paragraph(out, f'"{line}" in {counted(posts, "post")}', 4, "dim")
 
 
+def limits(header: Header) -> list[str]:
+    return [word for one in header.where for word in ("--where", one)]
+
+
 def _options(header: Header, period: Period) -> list[str]:
     if period is None:
-        return []
+        return limits(header)
     until = ["--until", header.slots[period[1] + 1]] if period[1] + 1 < len(header.slots) else []
-    return ["--since", header.slots[period[0]], *until]
+    return ["--since", header.slots[period[0]], *until, *limits(header)]
 
 
 def _passed_over(out: Terminal, listing: Listing, *arguments: object) -> None:

@@ -36,11 +36,11 @@ def sparkline(
     values = [group.course[place]["posts"] if place in group.course else 0 for place in places]
     n_closed = bisect_left(places, first_partial)
     if n_closed == len(places):
-        return Text(_bars(out, _means(values, cells)), "cyan")
+        return Text(bars(out, _means(values, cells)), "cyan")
     open_cells = min(len(places) - n_closed, 2)
     closed = _means(values[:n_closed], cells - open_cells - 2)
-    bars = _bars(out, closed + _means(values[n_closed:], open_cells))
-    return Text.assemble((bars[: len(closed)], "cyan"), (f"[{bars[len(closed) :]}]", "dim cyan"))
+    line = bars(out, closed + _means(values[n_closed:], open_cells))
+    return Text.assemble((line[: len(closed)], "cyan"), (f"[{line[len(closed) :]}]", "dim cyan"))
 
 
 def _means(values: list[int], cells: int) -> list[float]:
@@ -49,9 +49,9 @@ def _means(values: list[int], cells: int) -> list[float]:
     return [sum(values[start:end]) / (end - start) for start, end in pairwise(edges)]
 
 
-def _bars(out: Terminal, means: list[float]) -> str:
-    bars, highest = _BARS if out.encoding.startswith("utf") else _ASCII_BARS, max(means) or 1
-    return "".join(bars[ceil(mean / highest * (len(bars) - 1))] for mean in means)
+def bars(out: Terminal, means: list[float]) -> str:
+    steps, highest = _BARS if out.encoding.startswith("utf") else _ASCII_BARS, max(means) or 1
+    return "".join(steps[ceil(mean / highest * (len(steps) - 1))] for mean in means)
 
 
 def heading(out: Terminal, title: str, note: str = "") -> None:
@@ -101,6 +101,8 @@ def run_heading(out: Terminal, header: Header) -> None:
         if header.first_partial < len(slots):
             line += f"; [ ] is partial, from {slots[header.first_partial]}"
         out.say(line)
+    if header.where:
+        out.say(f"Only the posts with {', '.join(header.where)}")
     say = partial(out.say, style="yellow")
     if settings.hindsight:
         say("Made with hindsight: later posts shaped the stories of earlier slots.")

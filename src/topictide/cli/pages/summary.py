@@ -5,7 +5,7 @@ from itertools import groupby
 from topictide.answers import Header, Row, Story
 from topictide.cli.pages.layout import heading, paragraph
 from topictide.cli.terminal import Terminal
-from topictide.wording import counted
+from topictide.wording import counted, tag
 
 _SECTIONS = {"born": "New", "back": "Back", "continuing": "Continuing", "fading": "Fading"}
 _SOURCES = {
@@ -17,7 +17,7 @@ _SOURCES = {
 
 def course(out: Terminal, header: Header, story: Story, rows: list[Row]) -> None:
     size = f"{counted(story.posts, 'post')} in {counted(len(story.episodes), 'episode')}"
-    _title(out, f"#{story.id} {story.label}: {size}", rows)
+    _title(out, f"{tag(story.id)} {story.label}: {size}", rows)
     for row in rows:
         partial = ", partial" if row["last"] >= header.first_partial else ""
         note = f"{row['event']}, {counted(row['posts'], 'post')}{partial}"

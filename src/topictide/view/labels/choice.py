@@ -28,7 +28,7 @@ class Name(NamedTuple):
     stems: frozenset[str] = frozenset()  # of the label's content words
 
 
-class _Part:
+class Part:
     """A phrase as it is written. Most are turned down before they need to be spelled."""
 
     def __init__(self, spelling: Spelling, phrase: Phrase) -> None:
@@ -61,15 +61,15 @@ def name_of(sample: Sample | None, keywords: Keywords) -> Name:
         spelling = Spelling(sample)
         phrases = Phrases(spelling, keywords, len(sample.texts)).ranked()
     if not phrases:
-        return Name(_capitalised(", ".join(term for term, *_ in keywords[:2])), [])
+        return Name(capitalised(", ".join(term for term, *_ in keywords[:2])), [])
 
-    part = partial(_Part, spelling)
+    part = partial(Part, spelling)
 
-    def additions(first: _Part) -> list[_Part]:
-        new = (phrase for phrase in phrases if not _repeats(phrase, first))
+    def additions(first: Part) -> list[Part]:
+        new = (phrase for phrase in phrases if not repeats(phrase, first))
         return [*map(part, islice(new, _CONSIDERED))]
 
-    def second_to(first: _Part, others: list[_Part]) -> list[_Part]:
+    def second_to(first: Part, others: list[Part]) -> list[Part]:
         # Most are too weak for any claim, and need not be spelled.
         least = _WORTH_ADDING.get(len(first.phrase.content), 1) * _COMPLEMENT
         hopeful = (other for other in others if other.phrase.merit / least >= phrases[0].merit)
@@ -77,7 +77,7 @@ def name_of(sample: Sample | None, keywords: Keywords) -> Name:
         best = max(claims, key=claims.__getitem__, default=None)
         return [best] if best and claims[best] >= phrases[0].merit else []
 
-    def is_told(name: _Part) -> bool:
+    def is_told(name: Part) -> bool:
         seconds = second_to(name, additions(name))
         return any(other.is_matter and other.phrase.length > 1 for other in seconds)
 
@@ -92,20 +92,20 @@ def name_of(sample: Sample | None, keywords: Keywords) -> Name:
     label = _composed(said, is_english=not SIGNS_OF_ENGLISH.isdisjoint(spelling.places))
     stems = said[0].phrase.content | said[-1].phrase.content
     for other in others:
-        if len(said) < _EXTRAS + 2 and not any(_repeats(other.phrase, one) for one in said):
+        if len(said) < _EXTRAS + 2 and not any(repeats(other.phrase, one) for one in said):
             said.append(other)
     extras = [joined(one.words) for one in said[1:] if joined(one.words) not in label]
-    return Name(_capitalised(label), extras[:_EXTRAS], stems)
+    return Name(capitalised(label), extras[:_EXTRAS], stems)
 
 
-def _says_little(part: _Part) -> bool:
+def _says_little(part: Part) -> bool:
     """Say if it is one plain word, or an abbreviation that could be anything."""
     return part.phrase.length == 1 and (part.is_matter or len(part.words[0]) <= _INITIALS)
 
 
 def _with_its_matter(
-    word: _Part, others: list[_Part], phrases: list[Phrase], part: Callable[[Phrase], _Part]
-) -> list[_Part]:
+    word: Part, others: list[Part], phrases: list[Phrase], part: Callable[[Phrase], Part]
+) -> list[Part]:
     """Add what is most said of a word, in one phrase if the posts have one: "lost luggage"."""
     fewest = _OFTEN * len(word.phrase.starts)
     other = next((one for one in others if len(one.phrase.starts) >= fewest), None)
@@ -124,7 +124,7 @@ def _extends(longer: Phrase, best: Phrase) -> bool:
     return is_attested and longer.merit >= _NEARLY * best.merit
 
 
-def _repeats(phrase: Phrase, said: _Part) -> bool:
+def repeats(phrase: Phrase, said: Part) -> bool:
     """As "VoteSNP" repeats "SNP", "Scottish" "Scotland", and "NZ" "New Zealand"."""
     if not phrase.content.isdisjoint(said.phrase.content):
         return True
@@ -139,7 +139,7 @@ def _repeats(phrase: Phrase, said: _Part) -> bool:
     return phrase.companion in said.phrase.content
 
 
-def _claim(first: _Part, second: _Part) -> float:
+def _claim(first: Part, second: Part) -> float:
     """A second phrase is added if this reaches the best one's merit."""
     if (
         len(first.phrase.content | second.phrase.content) > _MOST_CONTENT_WORDS
@@ -152,12 +152,12 @@ def _claim(first: _Part, second: _Part) -> float:
     return second.phrase.merit / least / (1 + second.phrase.is_vague)
 
 
-def _is_kicker(name: _Part, matter: _Part) -> bool:
+def _is_kicker(name: Part, matter: Part) -> bool:
     """A name heads a matter only if it is that of the whole story: "Uganda: anti-gay law"."""
     return name.phrase.reach >= _WIDESPREAD and name.is_name and matter.is_matter
 
 
-def _composed(parts: list[_Part], is_english: bool) -> str:
+def _composed(parts: list[Part], is_english: bool) -> str:
     for name, matter in permutations(parts, 2):
         if _is_kicker(name, matter):
             return f"{joined(name.words)}: {joined(matter.words)}"
@@ -165,6 +165,6 @@ def _composed(parts: list[_Part], is_english: bool) -> str:
     return (" and " if are_names and is_english else ", ").join(joined(p.words) for p in parts)
 
 
-def _capitalised(label: str) -> str:
+def capitalised(label: str) -> str:
     """Leave "iPad" as it is."""
     return label[:1].upper() + label[1:] if label.partition(" ")[0].islower() else label

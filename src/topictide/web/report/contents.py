@@ -7,8 +7,9 @@ import polars as pl
 from topictide.queries import history, silence
 from topictide.queries.export import times_as_text
 from topictide.queries.stories import Stories
+from topictide.queries.subjects import come_first
 from topictide.records import SENTIMENTS
-from topictide.web.report import examples, selection
+from topictide.web.report import examples, selection, subjects
 from topictide.web.report.about import about
 from topictide.web.report.leading import who_led
 from topictide.web.report.scan import Scan
@@ -36,7 +37,10 @@ class Contents:
         self._parts, self._leaders = selection.parts(stories), who_led(stories, scan)
         self._summaries = _summaries(stories)
         self._topics = stories.session.excerpts.topics_per_slot()
+        self._subjects = subjects.part(stories, scan)
         self._fixed: Part = about(stories) | {
+            "subjects": len(self._subjects["subjects"]),
+            "subjectsLead": come_first(stories),
             "slots": _slots(stories, self._rows, scan),
             "merges": _merges(stories),
             "splits": _splits(stories),
@@ -93,6 +97,7 @@ class Contents:
                 "parts": _columns(parts, "story row posts"),
             },
             "details": details,
+            "subjects": self._subjects,
             "trees": {"windows": windows, "stretches": stretches},
         }
 

@@ -119,7 +119,7 @@ def read(stories: Stories, keys: pl.Series) -> pl.DataFrame:
             *("platform", "sentiment"),
             pl.col("time").dt.to_string("%Y-%m-%dT%H:%M"),
             pl.col("links").list.eval(link).list.head(_LINKS_PER_POST),
-            *(_shortened(piece[name]) for name in ("author", "title", "text")),
+            *(shortened(piece[name]) for name in ("author", "title", "text")),
         )
         for piece in pieces
     )
@@ -139,7 +139,7 @@ def without(posts: pl.DataFrame, headlines: pl.DataFrame) -> pl.DataFrame:
     return joined.with_columns(own).drop("headline")
 
 
-def _shortened(texts: pl.Series) -> pl.Series:
+def shortened(texts: pl.Series) -> pl.Series:
     # Twitter's own texts have "&amp;" for "&".
     cut = (
         t if len(t) <= LONGEST_TEXT else t[: LONGEST_TEXT - 1] + "…" for t in texts.fill_null("")

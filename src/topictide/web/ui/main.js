@@ -12,9 +12,12 @@ import { overviewView } from "./views/overview.js";
 import { searchView } from "./views/search.js";
 import { slotView } from "./views/slot.js";
 import { storyView, strandView } from "./views/story.js";
+import { subjectView, subjectsView } from "./views/subjects.js";
 
 const VIEWS = new Map([
   ["overview", overviewView],
+  ["subjects", subjectsView],
+  ["subject", subjectView],
   ["slot", slotView],
   ["story", storyView],
   ["strand", strandView],

@@ -17,7 +17,7 @@ const places = new Map();
 
 /** Addresses with the same page differ only in what is chosen on it. */
 function pageOf({ view, subject, parameters }) {
-  const what = { story: subject, strand: subject, search: parameters.q }[view];
+  const what = { story: subject, strand: subject, subject, search: parameters.q }[view];
   return `${view}/${what ?? ""}`;
 }
 

@@ -11,6 +11,7 @@ import { largest, postsOf } from "./wording.js";
  * - `story(id)`, `strand(id)`: that one with its posts, if there is one. A story also has its
  *   strands as `parts`, its `summaries` and its `leaders`.
  * - `strands()`: all by id, which also gives every story its `parts`.
+ * - `subjects()`: the `subjects` by id, with their rows, trends, stories and posts, and the `trends`.
  * - `topics()`: the dendrograms, as `windows` and `stretches`.
  * - `count({of, term})`: `rows` of {slot, posts} for a story, a strand or the run, perhaps only of
  *   the posts that match. It adds `estimated`, a `note` for the reader, and any `fault` of the query.
@@ -34,7 +35,9 @@ export function storyOf(id) {
 }
 
 export const peakOf = (rows) => largest(rows, postsOf);
-export const idOf = ({ type, id }) => (type === "story" ? `#${id}` : `strand ${id}`);
+const FIRST_SUBJECT = 2_000_000_000;
+export const idOf = ({ type, id }) =>
+  ({ story: `#${id}`, strand: `strand ${id}`, subject: `S${id - FIRST_SUBJECT}` })[type];
 
 /** A series' name, and the id that a table adds to it. */
 export const named = (subject, label) => ({ name: label ?? subject.label, id: idOf(subject) });

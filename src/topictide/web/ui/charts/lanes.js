@@ -16,7 +16,7 @@ const NOTABLE = 0.25; // of a lane's peak
 export const KINDS = {
   defined: "Defined",
   event: "Event",
-  standing: "Standing subject",
+  standing: "Standing",
   routine: "Routine",
 };
 const EVENT_KEYS = {

@@ -1,4 +1,5 @@
 // What a chart of time draws. A series is {name, marks}; a mark is a slot's `posts` of its `total`.
+// A subject's mark also has the mean `share` of those posts.
 
 import { rowAddress, slotAddress } from "../links.js";
 import { run } from "../source.js";
@@ -33,14 +34,16 @@ export function unitsOf(measure, whole = "all posts") {
 export const levelText = (measure, level) =>
   measure === "share" ? `${Number((100 * level).toPrecision(6))}%` : number(level);
 
-export function amountOf({ posts, total }, { estimated }) {
+export function amountOf({ posts, total, share: mean }, { estimated }) {
+  if (mean) return `${percent(mean)} of ${counted(total, "post")}; ${number(posts)} mainly on it`;
   const share = posts < total && `${percent(posts / total)} of ${number(total)}`;
   return joined([`${estimated ? "about " : ""}${counted(posts, "post")}`, share], ", ");
 }
 
 /** "711 posts, week of 13 Oct 2014" */
 export function peakText({ marks, estimated }, measure) {
-  const { slot, value, posts } = topOf(marks);
+  const { slot, value, posts, share: mean } = topOf(marks);
+  if (mean) return `${percent(mean)}, ${slot.name}`;
   const share = measure === "share" && `${percent(value)} (${counted(posts, "post")})`;
   return `${estimated ? "about " : ""}${share || counted(posts, "post")}, ${slot.name}`;
 }
@@ -64,7 +67,8 @@ export function seriesTable(axis, series) {
     const bySlot = new Map(marks.map((mark) => [mark.slot, mark]));
     const posts = (slot) => bySlot.get(slot)?.posts ?? 0;
     const total = (slot) => (totals ? (totals.get(slot) ?? 0) : slot.posts);
-    const share = (slot) => (total(slot) ? Number((posts(slot) / total(slot)).toPrecision(6)) : "");
+    const part = (slot) => bySlot.get(slot)?.share ?? posts(slot) / total(slot);
+    const share = (slot) => (total(slot) ? Number(part(slot).toPrecision(6)) : "");
     return [
       [
         `${name}: posts${estimated ? " (estimated)" : ""}`,

@@ -44,7 +44,7 @@ function linkSlots(slots, { digits, date, lead }) {
 }
 
 /** Stories or strands, by id. */
-function subjects(type, columns) {
+function groupsById(type, columns) {
   const entry = (one) => [one[type], Object.assign(one, { type, id: one[type], rows: [] })];
   return new Map(records(columns).map(entry));
 }
@@ -54,7 +54,7 @@ function linkCore(data) {
   const [slots, rows, stories] = [
     records(data.slots),
     records(data.rows),
-    subjects("story", data.stories),
+    groupsById("story", data.stories),
   ];
   linkSlots(slots, unit);
   for (const row of rows) {
@@ -72,7 +72,7 @@ function linkCore(data) {
 
 /** A story with several strands has them as `parts`, each with the rows that it has in that story. */
 function linkStrands(data) {
-  const [strands, strandRows] = [subjects("strand", data.strands), records(data.rows)];
+  const [strands, strandRows] = [groupsById("strand", data.strands), records(data.rows)];
   for (const row of strandRows) {
     row.slot = run.slots[row.place];
     row.story = run.stories.get(row.story);
@@ -108,6 +108,22 @@ async function linkDetails(data) {
   return { summaries, leaders: records(data.leaders) };
 }
 
+function linkSubjects(data) {
+  const entry = (one) => [one.id, Object.assign(one, { type: "subject", rows: [], trends: [] })];
+  const all = new Map(data.subjects.map(entry));
+  for (const one of all.values()) {
+    one.stories = one.stories.map((id) => run.stories.get(id)).filter(Boolean);
+    for (const story of one.stories) story.subject = one;
+  }
+  for (const row of records(data.rows)) {
+    all.get(row.subject).rows.push({ ...row, slot: run.slots[row.place] });
+  }
+  for (const { field, rows } of data.trends) {
+    for (const row of rows) Object.assign(row, { field, of: all.get(row.subject) }).of.trends.push(row);
+  }
+  return { subjects: all, trends: data.trends };
+}
+
 function linkTrees(data) {
   for (const tree of [...data.windows, ...data.stretches]) {
     [tree.first, tree.last] = [0, -1].map((at) => run.slots[tree.leaves.at(at).place]);
@@ -119,6 +135,7 @@ const LINKERS = {
   core: linkCore,
   strands: linkStrands,
   details: linkDetails,
+  subjects: linkSubjects,
   trees: linkTrees,
   words: (data) => linkWords(data, records(data.groups)),
 };

@@ -26,6 +26,7 @@ function aboutTerm(term) {
 
 export const snapshot = {
   overview: () => packed("core"),
+  subjects: () => packed("subjects"),
   topics: () => packed("trees"),
   strands: async () => (await packed("strands")).strands,
   async slot(slot) {

@@ -24,8 +24,10 @@ import { named, peakOf, run, source } from "../source.js";
 import { capital, counted, groupBy, number, percent, postsOf, sum } from "../wording.js";
 import { checkedCount, editsOf } from "./notes.js";
 import { frontPage, partialText } from "./slot.js";
+import { SUBJECTS_NOTE, subjectBoard } from "./subjects.js";
 
 const LANES_AT_A_TIME = 15;
+const LEADING_SUBJECTS = 12;
 const [STRANDS_OPENED, POSTS_TO_OPEN] = [8, 30];
 
 const [SLIGHT_SHARE, SLIGHT_POSTS, FEWEST_LANES] = [0.001, 20, 4];
@@ -34,7 +36,7 @@ const [SLIGHT_SHARE, SLIGHT_POSTS, FEWEST_LANES] = [0.001, 20, 4];
 const GROUPS = {
   defined: ["Defined stories", "Made by the analyst. They may share posts with the others.", 6],
   event: ["Events", "Stories that rose above their usual level, the most newsworthy first.", 15],
-  standing: ["Standing subjects", "Talked about steadily.", 6],
+  standing: ["Standing stories", "Talked about steadily.", 6],
   routine: ["Routine", ROUTINE_NOTE, 0],
 };
 
@@ -65,14 +67,27 @@ export async function overviewView(route) {
   if (only && !another) {
     await source.slot(only);
     const why = `All stories fall in one ${run.unit.noun}, ${only.name}, so they have no course to draw. `;
-    return [head, notice(why, only.partial && partialText()), frontPage(route, only)];
+    const first = run.subjectsLead && (await subjectsSection({ period, axis }, LEADING_SUBJECTS));
+    return [head, notice(why, only.partial && partialText()), first, frontPage(route, only)];
   }
   const none = !courses.length && !pending && notice(noStories(slots));
+  const page = { route, period, axis, courses };
   return [
     head,
+    run.slots.length > 1 && h("div.controls", periodControls(route, period)),
+    run.subjectsLead && (await subjectsSection(page, LEADING_SUBJECTS)),
     none,
-    run.slots.length > 1 && (await overviewBoard({ route, period, axis, courses })),
+    run.slots.length > 1 && (await overviewBoard(page)),
   ];
+}
+
+async function subjectsSection(page, first) {
+  const more = h("a", { href: "#subjects" }, "See what changed, and for whom.");
+  return section(
+    ["Subjects ", h("span.id", number(run.subjects))],
+    [SUBJECTS_NOTE, " ", more],
+    await subjectBoard(page, first),
+  );
 }
 
 export const slotsFigure = (count) => [
@@ -158,7 +173,6 @@ async function overviewBoard(page) {
   });
   const keys = eventKeys(courses.slice(0, 200).flatMap(({ rows }) => mainEvents(rows)));
   return [
-    h("div.controls", periodControls(route, period)),
     h(
       "div.controls",
       choices(

@@ -36,9 +36,11 @@ export async function storyView(route) {
   const story = await source.story(route.subject);
   if (run.hidden.includes(Number(route.subject))) return missing("The analyst hid this story.");
   if (!story) return missing(absent("story"));
+  await source.subjects();
   const page = pageAbout(route, story);
   return [
     subjectHead(page, [KINDS[story.kind], `story #${story.id}`, story.state]),
+    story.subject && h("p.note", "Subject: ", subjectLink(story.subject)),
     historyNotes(story),
     columns(page, [
       storySummary(route, story),
