@@ -7,7 +7,7 @@ import argparse
 import random
 import time
 from pathlib import Path
-from statistics import correlation, fmean, median
+from statistics import correlation, fmean
 
 import polars as pl
 from sklearn.metrics import adjusted_mutual_info_score
@@ -37,7 +37,7 @@ _KEYWORDS = {
     "refugees": "refugee|migra",
     "climate": "climate",
 }
-_SHUFFLED = {"un_speeches": "1y", "bills_2007": "1w", "airline_sentiment": "1d"}
+_SHUFFLED = {"un_speeches": "1y", "bills_2007": "1w"}
 _SHUFFLES = 100
 
 
@@ -118,11 +118,16 @@ def cost(corpora: Path, _: str | None) -> None:
         topictide.track(posts, slot=slot, subjects=subjects, workers=1).close()
         return time.process_time() - start
 
-    for name, slot in {"health_tweets": "1w", "reuters": "1d", **_SHUFFLED}.items():
+    for name, slot in {
+        "health_tweets": "1w",
+        "reuters": "1d",
+        "airline_sentiment": "1d",
+        **_SHUFFLED,
+    }.items():
         posts = _posts(corpora, name)
         seconds(posts[:300], slot, "auto")
-        ratios = [seconds(posts, slot, "auto") / seconds(posts, slot, "none") for _ in range(3)]
-        print(f"{name}: {median(ratios):.2f} times the CPU time without subjects", flush=True)
+        ratio = seconds(posts, slot, "auto") / seconds(posts, slot, "none")
+        print(f"{name}: {ratio:.2f} times the CPU time without subjects", flush=True)
 
 
 if __name__ == "__main__":
