@@ -33,7 +33,7 @@ test-floors: $(FLOORS)/.installed
 # The extras that need torch. It goes first, so that they pick no newer build.
 extras: $(VENV)/.installed-dev
 	$(INSTALL) torch==2.13.0
-	$(INSTALL) --editable '.[embeddings,summaries]'
+	$(INSTALL) --editable '.[embeddings-torch,summaries]'
 	$(COMPILE)
 
 # The report's accessibility test is skipped without it.

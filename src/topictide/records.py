@@ -53,6 +53,8 @@ class Post(msgspec.Struct, gc=False):
     fields: dict[str, Any] | None = None  # kept fields: JSON values, by the name the user gave
     source: str = ""
     row: int = 0
+    private: int | None = None  # 1 for a direct message and the like, if the user asked for those
+    vector: bytes | None = None  # its embedding, as `vectors.packed` gives it
     # The rest is not stored with it.
     alias: str = ""  # the id by which its server announces a deletion, if that is another
     is_file: bool = False  # its id is its path from the folder that was given
@@ -145,6 +147,7 @@ class SlotPosts:
     hashtags: Sequence[str | None]
     links: Sequence[str | None]
     images: Sequence[str | None]
+    vectors: Sequence[bytes | None] = ()
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -4,9 +4,10 @@ What only some methods need is imported in them, so that a command that reads st
 """
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 
@@ -21,7 +22,7 @@ from topictide.queries.filters import Filters
 from topictide.queries.stories import Stories
 from topictide.queries.where import limited
 from topictide.records import Account
-from topictide.settings import Settings
+from topictide.settings import LOCAL_ENDPOINT, Settings, checked, whole_number
 from topictide.store.database import Database
 from topictide.store.paths import as_path
 
@@ -115,6 +116,39 @@ class Run:
     def rename(self, chain: _Story, label: str) -> None:
         """Store your own name as the `label` of a chain and its story. An empty one removes it."""
         self.edit("rename", chain, label)
+
+    def label(
+        self,
+        endpoint: str = LOCAL_ENDPOINT,
+        *,
+        model: str,
+        top: int | str = 50,
+        timeout: float = 120,
+        again: bool = False,
+        tell: Callable[[int, str, str | None], None] | None = None,
+    ) -> pl.DataFrame:
+        """Have a language model name the subjects and the `top` stories. This uses the network.
+
+        Returns the `id` and `label` of each that it was asked about, and any `fault`.
+        """
+        from topictide.pipeline.labelling import write_labels
+
+        top, rows = checked("top", top, partial(whole_number, low=0, high=10**9)), []
+        with self._view() as stories:
+            wanted = [*stories.table.sort("rank")["story"][:top], *stories.subjects()]
+        for row in write_labels(self._database, wanted, endpoint, model, timeout, again=again):
+            rows.append(row)
+            if tell:
+                tell(*row)
+        return pl.DataFrame(
+            rows, {"id": pl.Int64, "label": pl.String, "fault": pl.String}, orient="row"
+        )
+
+    def clear_labels(self) -> int:
+        """Remove all labels that a language model wrote. Returns how many."""
+        from topictide.pipeline.labelling import clear_labels
+
+        return clear_labels(self._database)
 
     def merge(self, *stories: _Story) -> int:
         """Make these stories one, which has the first one's id. Returns that."""

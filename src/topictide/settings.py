@@ -21,8 +21,14 @@ from topictide.records import SentimentModel
 AUTO = "auto"
 BUILT_IN = "vader"  # the sentiment model that needs no training
 NO_EMBEDDINGS = "none"
+GIVEN = "given"  # embeddings that come with the posts
+SHORT_NAMES = {
+    "english": "Xenova/all-MiniLM-L6-v2",
+    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
 NO_SUBJECTS = "none"
 MAX_SUBJECTS = 200
+LOCAL_ENDPOINT = "http://localhost:11434/v1"  # Ollama's
 LONGEST_LABEL = 200
 MAX_TOPICS = 5_000  # the dendrogram needs memory for every pair of topics
 MINUTES_PER_DAY = 1440
@@ -328,6 +334,10 @@ def split_revision(model: str) -> tuple[str, str]:
     return (match[1], match[2]) if match else (model, "")
 
 
+def has_model(settings: Settings) -> bool:
+    return settings.embeddings not in (NO_EMBEDDINGS, GIVEN)
+
+
 def is_folder(model: str) -> bool:
     return Path(model).is_absolute()
 
@@ -341,9 +351,9 @@ def may_be_model(given: str, stored: str) -> bool:
 
 def _embeddings(value: object) -> str:
     if not isinstance(value, str | os.PathLike) or not str(value).strip():
-        raise ValueError("give a model's name on Hugging Face, a folder, or none")
-    if isinstance(value, str) and value.lower() == NO_EMBEDDINGS:
-        return NO_EMBEDDINGS
+        raise ValueError("give english, multilingual, a name on Hugging Face, a folder, or none")
+    if isinstance(value, str) and value.lower() in (NO_EMBEDDINGS, GIVEN, *SHORT_NAMES):
+        return SHORT_NAMES.get(value.lower(), value.lower())
     name, revision = split_revision(os.fspath(value))
     if not name.isprintable():
         raise ValueError("the name has characters that a run can't store")

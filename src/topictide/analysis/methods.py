@@ -3,7 +3,7 @@
 It gets passed on, so it holds no path and no post.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from importlib.metadata import version
 
 import polars as pl
@@ -15,12 +15,13 @@ from topictide.settings import (
     BUILT_IN,
     NO_EMBEDDINGS,
     Settings,
+    has_model,
     links_topics,
     preset_of,
     split_length,
 )
 from topictide.slots import to_datetime
-from topictide.wording import counted, joined
+from topictide.wording import counted, joined, tag
 
 _UNITS = {"m": "minute", "h": "hour", "d": "day", "w": "week", "mo": "month", "y": "year"}
 _EDITS_TOLD = 12
@@ -85,7 +86,7 @@ _REFERENCES = {
 
 def paragraph(stories: Stories) -> str:
     """Return one paragraph, and under it the works that it cites."""
-    parts = _data, _model, _outcome, _subjects, _edits, _validation
+    parts = _data, _model, _outcome, _subjects, _labels, _edits, _validation
     text = " ".join(sentence for part in parts for sentence in part(stories))
     cited = [reference for words, reference in _REFERENCES.items() if words in text]
     own = (
@@ -187,7 +188,11 @@ def settings_in_words(stories: Stories) -> list[str]:
         sentences.append(f"We added {counted(len(settings.stopwords), 'stop word')} of our own.")
     if settings.embeddings != NO_EMBEDDINGS:
         model = settings.shown()["embeddings"]
-        sentences.append(f"Posts were also compared by their sentence embeddings from {model}.")
+        source = f"from {model}" if has_model(settings) else "that we supplied"
+        sentences.append(
+            f"Posts were also compared by the cosine of centred sentence embeddings {source}, and "
+            "stories whose mean embeddings were alike were joined."
+        )
     if settings.sentiment:
         how = "a naive Bayes model that we trained"
         if settings.sentiment_model == BUILT_IN:
@@ -289,6 +294,17 @@ def _subjects(stories: Stories) -> list[str]:
         "(Cameron et al., 2011), and corrected for few clusters (after Bell and McCaffrey, 2002). "
         "They take the shares as given. The q values control the false discovery rate within a "
         "table (Benjamini and Hochberg, 1995).",
+    ]
+
+
+def _labels(stories: Stories) -> list[str]:
+    by_model = defaultdict(list)
+    for id, (_, model) in sorted(stories.grouping.written.items()):
+        by_model[model].append(tag(id))
+    return [
+        f"The language model {model} wrote {counted(len(ids), 'label')} from keywords and a few "
+        f"posts of each: {'that' if len(ids) == 1 else 'those'} of {joined(ids)}."
+        for model, ids in by_model.items()
     ]
 
 

@@ -28,6 +28,7 @@ COMMANDS = (
     "export",
     "report",
     "rename",
+    "label",
     "edit",
     "erase",
     "predict",

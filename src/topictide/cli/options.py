@@ -38,7 +38,11 @@ SETTINGS: _Table = {
     "sentiment_model": ("FILE", "A model from `topictide sentiment train`; vader is for English."),
     "complete_tags": (None, "Add to each post the commonest hashtags of its nearest posts."),
     "passages": (None, "Cut long documents at paragraphs into posts."),
-    "embeddings": ("NAME_OR_FOLDER", "Also compare posts by this model's sentence embeddings."),
+    "embeddings": (
+        "MODEL",
+        "Also compare posts by meaning: english, multilingual, a name on Hugging Face, a folder, "
+        "or your own vectors in a .npy file.",
+    ),
 } | SUBJECTS
 INPUT: _Table = {
     "text_field": ("NAME", "Column or dotted path of the text. Repeat it to join several."),
@@ -46,6 +50,7 @@ INPUT: _Table = {
     "author_field": ("NAME", "Column or dotted path of the author."),
     "time_field": ("NAME", "Column or dotted path of the time."),
     "id_field": ("NAME", "Column or dotted path of the id."),
+    "vector_field": ("NAME", "Column or dotted path of embeddings that you already have."),
     "keep_field": ("NAME", "Carry this field along with each post. Can be repeated."),
     "time_format": ("CODES", "strptime codes, such as '%d/%m/%Y %H:%M'."),
     "format": ("FORMAT", "Such as csv or jsonl. Found from the content if left out."),

@@ -10,7 +10,9 @@ import topictide
 from topictide.cli.options import INPUT, options
 from topictide.errors import TopictideError
 
-_READING = {name: INPUT[name] for name in INPUT if not name.startswith(("time_", "keep_"))}
+_READING = {
+    name: INPUT[name] for name in INPUT if not name.startswith(("time_", "keep_", "vector_"))
+}
 
 
 @click.command("predict")

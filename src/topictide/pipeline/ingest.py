@@ -9,20 +9,30 @@ from importlib.metadata import version
 from typing import Any
 
 from msgspec.structs import replace
+from threadpoolctl import threadpool_limits
 
 from topictide import slots
 from topictide.errors import TopictideError
-from topictide.pipeline import carrying, cluster, erasing, late, model, settling, subjects
+from topictide.pipeline import (
+    carrying,
+    cluster,
+    embedding,
+    erasing,
+    late,
+    model,
+    settling,
+    subjects,
+)
 from topictide.pipeline.passages import in_passages
 from topictide.pipeline.spool import Spool
 from topictide.pipeline.workers import ProcessPool
 from topictide.records import Account, Post, Skipped, advice_on
 from topictide.settings import (
     AUTO,
-    NO_EMBEDDINGS,
     NO_SUBJECTS,
     Settings,
     checked,
+    has_model,
     links_topics,
     split_revision,
     switch,
@@ -30,6 +40,7 @@ from topictide.settings import (
 )
 from topictide.sources import InputOptions, Notes, read_posts
 from topictide.sources.codebook import read_codebook
+from topictide.sources.fields.vectors import with_rows
 from topictide.store import posts
 from topictide.store.database import Database
 from topictide.store.session import Session
@@ -42,6 +53,7 @@ INPUT_OPTIONS = (
     "author_field",
     "time_field",
     "id_field",
+    "vector_field",
     "keep_field",
     "time_format",
     "format",
@@ -203,7 +215,8 @@ class Call:
     def _settle(self, session: Session, spool: Spool, again: bool) -> None:
         if links_topics(session.settings):
             return
-        with session.transaction():
+        # BLAS splits its sums by thread, so its results would depend on the machine's cores.
+        with session.transaction(), threadpool_limits(1):
             if again or settling.is_due(session):
                 work = carrying.Work(session)
                 settling.settle(session, spool, self.workers)
@@ -229,7 +242,8 @@ class Call:
             late.reopen(session, start)
             self._model(session, spool)
             late.file(session, self.workers)
-            settling.settle(session, spool, self.workers)
+            with threadpool_limits(1):
+                settling.settle(session, spool, self.workers)
             carrying.carry_within(work, session, start, str(self.database))
         since = slots.to_datetime(start, session.settings.timezone).isoformat(" ", "minutes")[:16]
         self.listener.changed(
@@ -240,10 +254,11 @@ class Call:
 
     def _model(self, session: Session, spool: Spool) -> None:
         with ExitStack() as stack:
-            if (settings := session.settings).embeddings != NO_EMBEDDINGS:
+            if has_model(settings := session.settings):
                 stack.enter_context(
                     embeddings.embedder(settings).reporting(self.listener.embedding)
                 )
+            embedding.catch_up(session, self.workers)
             model.model_pending(
                 session, self.workers, self.listener.modelling, self.cluster, self.processes, spool
             )
@@ -292,11 +307,19 @@ def add(
     database: Database, source: Any, options: Mapping[str, Any], listener: Listener | None = None
 ) -> Account:
     """Create the run from `source`, or append to it."""
+    options, array = embedding.users_own(options)
     inputs, call = prepare(database, options, listener)
 
     def records(session: Session, settings: Settings) -> Records:
-        reading = input_options(inputs, remember_inputs(session, inputs), settings)
-        yield from in_passages(session.inputs.noting(read_posts(source, reading)), settings)
+        earlier = remember_inputs(session, inputs)
+        reading = input_options(
+            inputs, earlier if array is None else without_vectors(earlier), settings
+        )
+        read: Records = read_posts(source, reading)
+        read = embedding.checked(
+            read if array is None else with_rows(read, array), session, settings
+        )
+        yield from in_passages(session.inputs.noting(read), settings)
         if reading.notes.choices:
             remember_inputs(session, {_CHOICES: reading.notes.choices})
         call.notes = reading.notes
@@ -352,6 +375,10 @@ def remember_inputs(session: Session, inputs: Mapping[str, Any]) -> dict[str, An
     lasting = {name: value for name, value in inputs.items() if name != "include_private"}
     session.meta.put("input", earlier | lasting | {"keep_field": list(kept)})
     return earlier
+
+
+def without_vectors(inputs: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in inputs.items() if name != "vector_field"}
 
 
 def input_options(

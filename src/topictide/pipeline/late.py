@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from topictide import tracking
+from topictide.pipeline.embedding import of_late_posts
 from topictide.pipeline.replay import state_before
 from topictide.pipeline.single_texts import single_terms
 from topictide.records import SENTIMENTS, SlotPosts
@@ -61,7 +62,7 @@ def file(session: Session, workers: int) -> None:
         with session.transaction():
             for (start, end), own in groupby(waiting, lambda row: calendar.bounds(row[0])):
                 posts = session.posts.as_slot([key for _, key in own])
-                session.late.file(assigner.rows(start, end, posts))
+                session.late.file([*assigner.rows(start, end, posts)])
                 session.late.recount(start, end)
 
 
@@ -75,7 +76,9 @@ class _LateAssigner:
 
     def rows(self, start: int, end: int, posts: SlotPosts) -> Iterator[tuple[object, ...]]:
         texts, settings = posts.full_texts, self._settings
-        terms = single_terms(texts, settings, self._boilerplate)
+        terms = single_terms(
+            texts, settings, self._boilerplate, of_late_posts(self._session, posts)
+        )
         found = tracking.file(self._state, terms, self._parameters)
         groups = np.column_stack([found.chain, found.strand])[terms.document_of_post].tolist()
         # Identical texts in a slot have one story, and a repost is the commonest late post.

@@ -8,7 +8,7 @@ import regex
 from topictide.records import PRIVATE, Post, Skipped
 from topictide.settings import SettingError
 from topictide.sources import NOT_A_POST
-from topictide.text.unspaced import UNSPACED
+from topictide.text.languages.unspaced import UNSPACED
 
 # A character that continues a word, in a script that has spaces between words.
 _IN_WORD = rf"[^\W{UNSPACED}]"

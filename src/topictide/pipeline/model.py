@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from topictide import tracking
+from topictide import text, tracking
 from topictide.pipeline import describe
 from topictide.pipeline.replay import state_before
 from topictide.pipeline.spool import Spool
@@ -97,10 +97,11 @@ def model_pending(
         earlier = recent.add(slot.posts.start, chains, tracked.merges)
         features = dataclasses.replace(slot.terms.features, names=[])
         terms = dataclasses.replace(slot.terms, features=features, trimmed={}, embeddings=None)
+        bare = dataclasses.replace(slot.posts, vectors=())
         is_open = slot.posts.start >= first_open
         rows = executors.calls.submit(
             lambda: executors.compute(
-                describe.slot_rows, slot.posts, terms, slot.fit(), tracked, is_open, earlier
+                describe.slot_rows, bare, terms, slot.fit(), tracked, is_open, earlier
             )
         )
         return slot.posts, (step, rows)
@@ -126,6 +127,8 @@ def model_pending(
                 if not done:
                     session.results.forget_from(start)
                 session.results.write_slot(rows if done else rows | step.of_the_run)
+                own = step.slot.posts, step.slot.terms, settings
+                session.posts.keep_vectors(text.vectors_to_store(*own))
                 if step.state is not None:
                     session.tracker.save(step.state, step.slot.posts.start)
                 done += len(step.slot.posts)

@@ -25,7 +25,7 @@ class ModelOptions(TypedDict, total=False):
     sentiment: bool | None
     sentiment_model: _Path | None
     complete_tags: bool | None
-    embeddings: _Path | None
+    embeddings: Any
     passages: bool | None
     subjects: int | str | None
     codebook: Any
@@ -40,6 +40,7 @@ class Options(ModelOptions, total=False):
     author_field: str | None
     time_field: str | None
     id_field: str | None
+    vector_field: str | None
     keep_field: str | Iterable[str] | None
     time_format: str | None
     format: str | None

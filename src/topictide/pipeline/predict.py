@@ -20,11 +20,13 @@ from topictide.pipeline.replay import state_before
 from topictide.pipeline.single_texts import single_terms
 from topictide.pipeline.subjects import Scorer
 from topictide.records import Post
+from topictide.settings import has_model
 from topictide.sources import read_posts
 from topictide.sources.fields.cells import as_text, plain
 from topictide.store.edits import Edit
 from topictide.store.posts import END
 from topictide.store.session import Session
+from topictide.text.embeddings import embed
 from topictide.text.standalone import standalone_terms
 from topictide.topics.subjects import Model
 from topictide.tracking.documents import Documents
@@ -65,13 +67,16 @@ class Predictor:
         found: dict[int, int] = {}
         if self._model:
             with threadpool_limits(1):
-                rows = self._scorer.shares(self._model, texts, self._subjects)
+                rows = self._scorer.shares(self._model, texts, self._vectors(texts), self._subjects)
             found = dict(rows.filter("is_main")["post", "subject"].rows())
         for edit in (edit for edit in edits if texts and edit.made in grouping.subject_splits):
             parts = grouping.subject_splits[edit.made]
             found |= {at: edit.made for at in matched_by(edit, texts) if found.get(at) in parts}
         mains = pl.Series([found.get(at) for at in range(len(texts))], dtype=pl.Int64)
         return mains.replace(grouping.leaders)
+
+    def _vectors(self, texts: list[str]) -> np.ndarray | None:
+        return embed(texts, self._settings) if has_model(self._settings) else None
 
     def _latest_texts(self, session: Session, slots: pl.DataFrame) -> tracking.Precedents:
         """Those of the last closed slot come first, since their groups are settled."""
@@ -90,7 +95,8 @@ class Predictor:
         """Yield at least one piece, with `id`, `text`, `chain`, `strand`, `part` and `score`."""
         for batch in _batches(inputs):
             frame = pl.DataFrame(batch, {"id": pl.String, "text": pl.String}, orient="row")
-            terms = single_terms(frame["text"].to_list(), self._settings, self._boilerplate)
+            texts = frame["text"].to_list()
+            terms = single_terms(texts, self._settings, self._boilerplate, self._vectors(texts))
             found = tracking.predict(self._state, terms, self._parameters, self._precedents)
             parts, scores = found.chain, found.score
             if self._placer:
@@ -108,7 +114,7 @@ class Predictor:
 
 def inputs_of(source: Any, options: Mapping[str, Any], session: Session) -> Iterator[_Input]:
     """Texts, or whatever `track` takes. A record that can't be read still gets its row."""
-    if unknown := options.keys() - {*ingest.INPUT_OPTIONS}:
+    if unknown := options.keys() - ({*ingest.INPUT_OPTIONS} - {"vector_field"}):
         raise TopictideError(f"predict takes no option {min(unknown)}")
     items = [source] if isinstance(source, str) else source
     is_frame = hasattr(items, "columns")
@@ -118,7 +124,8 @@ def inputs_of(source: Any, options: Mapping[str, Any], session: Session) -> Iter
         if not first or _is_text(first[0]):
             return ((None, _text(item)) for item in items)
     given = {name: value for name, value in options.items() if value}
-    read = ingest.input_options(given, session.meta.get("input", {}), session.settings)
+    earlier = ingest.without_vectors(session.meta.get("input", {}))
+    read = ingest.input_options(given, earlier, session.settings)
     records = read_posts(items, dataclasses.replace(read, undated=True))
     return ((r.id, r.full_text) if isinstance(r, Post) else (None, "") for r in records)
 

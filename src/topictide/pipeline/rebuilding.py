@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from topictide import slots
 from topictide.errors import TopictideError
 from topictide.pipeline import carrying
 from topictide.pipeline.ingest import Listener, Records, call_for
 from topictide.pipeline.passages import in_passages
 from topictide.records import Account
-from topictide.settings import AUTO, Settings, checked, may_be_model
+from topictide.settings import AUTO, GIVEN, Settings, checked, may_be_model
 from topictide.store import posts
 from topictide.store.database import Database
 from topictide.store.draws import fingerprint
@@ -37,6 +39,10 @@ def rebuild(
         wanted = base.updated(call.given)
         if base.passages and not wanted.passages:
             raise TopictideError(f"{old} holds only passages; give the documents to `run` again")
+        if wanted.embeddings == GIVEN != base.embeddings:
+            raise TopictideError(
+                f"{old} holds no vectors of yours; give them to `run` with the posts"
+            )
         timezone = wanted.timezone
         since, until = (
             default if value is None else checked(name, value, partial(slots.parse, zone=timezone))
@@ -56,7 +62,7 @@ def rebuild(
         if call.complete_until is None and (until < closed or source.meta.get("complete_until")):
             call.complete_until = min(until, closed)
 
-        def records(session: Session, _: Settings) -> Records:
+        def records(session: Session, settings: Settings) -> Records:
             session.meta.put("rebuilt_from", origin)
             session.meta.put("input", source.meta.get("input", {}))
             session.meta.put("input_files", source.meta.get("input_files", {}))
@@ -65,6 +71,9 @@ def rebuild(
                 if keys is None
                 else source.posts.among(keys, since, until)
             )
+            session.meta.put("dimensions", source.meta.get("dimensions"))
+            if not may_be_model(settings.embeddings, base.embeddings):
+                stored = (replace(post, vector=None) for post in stored)
             yield from stored if base.passages else in_passages(stored, wanted)
             session.erased.copy(source.erased)
 

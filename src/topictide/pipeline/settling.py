@@ -1,6 +1,5 @@
 """Give each modelled post its story: by settling the whole run, or by the stored profiles."""
 
-import dataclasses
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -9,18 +8,18 @@ import numpy as np
 
 from topictide import tracking
 from topictide.pipeline.placing import Placer, fewest_posts
+from topictide.pipeline.single_texts import single_terms
 from topictide.pipeline.spool import Slot, Spool
 from topictide.pipeline.story_ids import story_ids
 from topictide.pipeline.windows import counted_slots
 from topictide.pipeline.workers import executors_for
-from topictide.settings import NO_EMBEDDINGS
 from topictide.store.posts import BEGINNING, END
 from topictide.store.session import Session
 from topictide.store.settled import Extent
-from topictide.text.standalone import standalone_terms
 from topictide.tracking import settling
 from topictide.tracking.documents import Documents
 from topictide.tracking.identity import renamed
+from topictide.vectors import unpacked
 
 _GROWTH = 1.5  # times its posts when it was last settled, and a run is settled again
 
@@ -75,10 +74,8 @@ def _fill(spool: Spool, session: Session, start: int, workers: int) -> None:
     end = min(spool.words, default=END)
     if start >= end or not session.results.sizes():
         return
-    # Only their words are wanted.
-    plain = dataclasses.replace(session.settings, embeddings=NO_EMBEDDINGS)
-    with executors_for(plain, workers) as executors:
-        for posts, terms in counted_slots(session, plain, start, end, executors):
+    with executors_for(settings := session.settings, workers) as executors:
+        for posts, terms in counted_slots(session, settings, start, end, executors):
             chains = np.array(session.results.groups_of_posts(posts.start, posts.end))[:, 0]
             spool.add(posts, terms, chains[np.unique(terms.document_of_post, return_index=True)[1]])
 
@@ -107,5 +104,6 @@ def _late(session: Session, *, only_waiting: bool) -> Iterator[Slot]:
         _, keys, chains = np.array([*rows]).T
         texts = session.texts.of(keys.tolist())
         own = [texts[key][1] for key in keys.tolist()]
-        terms = standalone_terms(own, session.settings.stopwords, boilerplate)
+        vectors = unpacked(session.posts.vectors(keys.tolist()))
+        terms = single_terms(own, session.settings, boilerplate, vectors)
         yield Slot(Documents.of_posts(start, terms, chains), keys, np.arange(len(keys)))

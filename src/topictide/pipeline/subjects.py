@@ -6,6 +6,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,12 @@ from threadpoolctl import threadpool_limits
 from topictide.pipeline.passages import spans
 from topictide.pipeline.single_texts import single_terms
 from topictide.records import SUBJECTS
-from topictide.settings import AUTO, NO_SUBJECTS
+from topictide.settings import AUTO, NO_EMBEDDINGS, NO_SUBJECTS
 from topictide.store.session import Session
 from topictide.store.subjects import Fit
 from topictide.text import terms_of
 from topictide.topics.subjects import Code, Model, Passages, fit
+from topictide.vectors import unpacked
 
 _SAMPLE, _SAMPLE_CHARACTERS = 20_000, 4_000_000  # passages, and their length
 _GROWTH = 1.5  # times its posts at the last fit, and a run's subjects are fitted again
@@ -35,18 +37,27 @@ class Scorer:
         self._settings = session.settings
         self._boilerplate = session.tables.read("boilerplate")["segment"].to_list()
 
-    def passages(self, texts: list[str]) -> tuple[Passages, np.ndarray]:
+    def passages(
+        self, texts: list[str], vectors: np.ndarray | None = None
+    ) -> tuple[Passages, np.ndarray]:
         """Return the distinct passages, and which of them each text is."""
-        terms = single_terms(texts or [""], self._settings, self._boilerplate)
+        terms = single_terms(
+            texts or [""], self._settings, self._boilerplate, vectors if texts else None
+        )
         return Passages.of(terms), terms.document_of_post[: len(texts)]
 
-    def shares(self, model: Model, texts: list[str], ids: Sequence[int]) -> pl.DataFrame:
+    def shares(
+        self, model: Model, texts: list[str], vectors: np.ndarray | None, ids: Sequence[int]
+    ) -> pl.DataFrame:
         """Return the columns of the stored shares, with each text's place as its `post`.
 
         A passage counts by its words. The best one of each subject is kept, to be quoted.
         """
         found = [(at, *span) for at, text in enumerate(texts) for span in spans(text)]
-        passages, places = self.passages([texts[at][a : a + size] for at, a, size in found])
+        if vectors is not None:
+            owners = np.array([at for at, *_ in found], int)
+            vectors = _of_passages(vectors[owners], np.bincount(owners)[owners])
+        passages, places = self.passages([texts[at][a : a + n] for at, a, n in found], vectors)
         schema = dict.fromkeys(["post", "start", "size"], pl.Int64)
         words = passages.counts.sum(axis=1)[places]
         pieces = pl.DataFrame(found, schema, orient="row").with_columns(passage=places, words=words)
@@ -101,7 +112,7 @@ def fit_again(session: Session) -> None:
             names = [name for name, _ in settings.codebook]
             codes = [_code(scorer, cells) for _, cells in settings.codebook]
             count = None if settings.subjects == AUTO else int(settings.subjects)
-            model = fit(scorer.passages(_sample(session))[0], count, codes, settings.seed)
+            model = fit(scorer.passages(*_sample(session))[0], count, codes, settings.seed)
         places = range(1, model.profiles.shape[1] + 1)
         store.propose(_rows(session, scorer, model, places, 0) if places else ())
     before, sizes, last = store.fit(), store.proposed_sizes(), session.texts.last_key()
@@ -161,19 +172,32 @@ def _successors(
     return ids | {one: id for id, one in enumerate(others, max(highest, SUBJECTS) + 1)}
 
 
-def _sample(session: Session) -> list[str]:
+def _sample(session: Session) -> tuple[list[str], np.ndarray | None]:
     """Choose by a hash of the text, so that neither time nor order has a say."""
-    chosen: list[tuple[int, str]] = []
+    chosen: list[tuple[int, str, int, bytes]] = []  # with its post's passages and vector
     end = 2**32  # No passage with this hash or a higher one has room.
-    for _, texts in session.texts.after(0):
-        pieces = (text[start : start + size] for text in texts for start, size in spans(text))
-        hashed = ((zlib.crc32(piece.encode()), piece) for piece in pieces)
-        chosen = sorted({*chosen, *(pair for pair in hashed if pair[0] < end)})
-        sizes = np.cumsum([len(piece) for _, piece in chosen[:_SAMPLE]])
+    for keys, texts in session.texts.after(0):
+        for text, vector in zip(texts, _stored_vectors(session, keys), strict=True):
+            for start, size in (own := spans(text)):
+                if (hashed := zlib.crc32((piece := text[start : start + size]).encode())) < end:
+                    chosen.append((hashed, piece, len(own), vector or b""))
+        chosen = [next(same) for _, same in groupby(sorted(chosen), lambda row: row[:2])]
+        sizes = np.cumsum([len(row[1]) for row in chosen[:_SAMPLE]])
         if (room := sizes.searchsorted(_SAMPLE_CHARACTERS, "right")) < len(chosen):
             end = chosen[room][0]
-            chosen = [pair for pair in chosen if pair[0] < end]
-    return [piece for _, piece in chosen]
+            chosen = [row for row in chosen if row[0] < end]
+    vectors, counts = unpacked([row[3] for row in chosen]), np.array([row[2] for row in chosen])
+    return [row[1] for row in chosen], vectors if vectors is None else _of_passages(vectors, counts)
+
+
+def _stored_vectors(session: Session, keys: list[int]) -> list[bytes | None]:
+    has_none = session.settings.embeddings == NO_EMBEDDINGS
+    return [None] * len(keys) if has_none else session.posts.vectors(keys)
+
+
+def _of_passages(vectors: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """A post's vector says less of each of its passages, the more of them it has."""
+    return vectors / np.sqrt(counts, dtype=np.float32)[:, None]
 
 
 def _code(scorer: Scorer, cells: Sequence[str]) -> Code:
@@ -192,5 +216,5 @@ def _rows(
     session: Session, scorer: Scorer, model: Model, ids: Sequence[int], after: int
 ) -> Iterator[tuple[Any, ...]]:
     for keys, texts in session.texts.after(after):
-        rows = scorer.shares(model, texts, ids)
+        rows = scorer.shares(model, texts, unpacked(_stored_vectors(session, keys)), ids)
         yield from rows.with_columns(post=pl.Series(keys).gather(rows["post"])).iter_rows()

@@ -10,7 +10,7 @@ from threading import Event
 from typing import Any, Protocol
 
 from topictide.errors import TopictideError
-from topictide.pipeline import erasing, ingest, model
+from topictide.pipeline import embedding, erasing, ingest, model
 from topictide.pipeline.matching import Terms
 from topictide.pipeline.passages import in_passages
 from topictide.records import Account, Post, Skipped
@@ -49,6 +49,9 @@ def watch(
     database = Database(out)
     source, defaults = choose(sources, interval)
     matcher = _Filter(Terms(match) if match else None, observer)
+    options, array = embedding.users_own(options)
+    if array is not None:
+        raise SettingError("watch takes vectors only with their posts: give --vector-field")
     inputs, call = ingest.prepare(database, options)
     if inputs.get("format", "jsonl") not in live.FORMATS:
         raise SettingError(f"watch takes --format {', '.join(live.FORMATS)}")
@@ -170,7 +173,9 @@ class _Writer:
         session = self._session
         with session.transaction():
             items = (item for arrival in batch for item in arrival.items)
-            records = in_passages(items, self._settings)
+            records = in_passages(
+                embedding.checked(items, session, self._settings, is_live=True), self._settings
+            )
             closed_until = session.results.end_of_closed_slots()
             account = session.ingest.store_records(session.inputs.noting(records), closed_until)
             deletions = [deletion for arrival in batch for deletion in arrival.deletions]

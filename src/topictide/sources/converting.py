@@ -17,6 +17,7 @@ from topictide.sources.fields.ids import IdColumn
 from topictide.sources.fields.named_fields import NamedFields
 from topictide.sources.fields.time_column import TimeColumn
 from topictide.sources.fields.times import Undecided
+from topictide.sources.fields.vectors import as_vector
 from topictide.sources.notes import Choice
 from topictide.sources.options import ROLES, InputOptions
 from topictide.sources.platforms import opened
@@ -66,7 +67,7 @@ class Converter:
         self._mended = partial(mended, options.notes)
         self._choice: Choice = {}
         self._names_fields = any(
-            given and (given.keep_field or any(map(given.fields_for, ROLES)))
+            given and (given.carried or any(map(given.fields_for, ROLES)))
             for given in (options, options.earlier)
         )
 
@@ -124,7 +125,7 @@ class Converter:
                 post, time = reader.post(record, self._ids.read, self._mended), reader.time(record)
                 notes.posts += 1
                 notes.empty += not (post.text or post.title)
-            post.source, post.row = self._source, row
+            post.source, post.row, post.private = self._source, row, 1 if is_private else None
             if not self._options.undated:
                 post.time = read_time(time, row)
         except Undecided as undecided:
@@ -150,6 +151,11 @@ class Converter:
 
     def _identified(self, post: Post) -> Post:
         post.id = post.id or self._ids.make(post)
+        if (name := self._options.vector_column) and post.fields:
+            try:
+                post.vector = as_vector(post.fields.pop(name, None))
+            except ValueError as error:
+                raise InputError(f"--vector-field: row {post.row} {error}") from None
         return post
 
     def _adjust(self, found: Found) -> bool:

@@ -23,6 +23,7 @@ class InputOptions:
     author_field: str | None = None
     time_field: str | None = None
     id_field: str | None = None
+    vector_field: str | None = None
     time_format: str | None = None
     format: str | None = None
     encoding: str | None = None
@@ -32,6 +33,15 @@ class InputOptions:
     undated: bool = False  # no time is needed or read, and every post gets 0
     earlier: InputOptions | None = None
     notes: Notes = field(default_factory=Notes, compare=False)
+
+    @property
+    def vector_column(self) -> str | None:
+        return self.vector_field or (self.earlier.vector_field if self.earlier else None)
+
+    @property
+    def carried(self) -> tuple[str, ...]:
+        """The fields that this call's posts take along as they are."""
+        return (*self.keep_field, *filter(None, [self.vector_column]))
 
     def fields_for(self, role: str) -> tuple[str, ...]:
         names = getattr(self, f"{role}_field") or ()

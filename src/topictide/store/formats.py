@@ -28,7 +28,7 @@ def version(connection: sqlite3.Connection) -> int:
 
 
 def is_latest(connection: sqlite3.Connection) -> bool:
-    has_all = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'shares'")
+    has_all = connection.execute("SELECT 1 FROM pragma_table_info('posts') WHERE name = 'vector'")
     return version(connection) == FORMAT_VERSION and bool(has_all.fetchone())
 
 
@@ -58,6 +58,7 @@ def migrate(connection: sqlite3.Connection) -> None:
     for (name,) in execute(indexes).fetchall():  # `watch` made them, and the view has its own
         execute(f"DROP INDEX [{name}]")
     _migrate_edits(connection)
+    execute("REPLACE INTO meta VALUES ('unembedded', 'true')")  # It stored no vectors.
     execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 

@@ -7,7 +7,9 @@ import polars as pl
 
 from topictide.store.meta import LISTED, Queries, to_json
 
-_WORDS = pl.Schema({"number": pl.Int64} | dict.fromkeys(["word", "plain", "key"], pl.String))
+_WORDS = pl.Schema(
+    {"number": pl.Int64} | dict.fromkeys(["word", "plain", "key", "parts"], pl.String)
+)
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -18,11 +20,11 @@ class Index(Queries):
 
     def add(self, keys: list[int], words: pl.DataFrame) -> None:
         """Take the next posts, with each `text`'s words in order, as `words_of` gives them."""
-        distinct = words.select("word", "plain", "key").unique("word", maintain_order=True)
+        distinct = words.select("word", "plain", "key", "parts").unique("word", maintain_order=True)
         plain = distinct["plain"].to_list()
         new = distinct.join(self._words(plain=plain), on="word", how="anti", maintain_order="left")
         run = self._connection.executemany
-        run("INSERT INTO words (word, plain, key) VALUES (?, ?, ?)", new.iter_rows())
+        run("INSERT INTO words (word, plain, key, parts) VALUES (?, ?, ?, ?)", new.iter_rows())
         numbers = self._words(plain=plain).select("word", pl.col("number").cast(pl.String))
         texts = (
             words.join(numbers, on="word", maintain_order="left")
@@ -72,11 +74,16 @@ class Index(Queries):
     def uses(
         self, plain: Iterable[str], keys: Iterable[str], starts: Iterable[str]
     ) -> pl.DataFrame:
-        """Return each use of the words with these plain forms, stems or starts, by post and place.
+        """Return each use of the words with these plain forms, stems, parts or starts, in order.
 
         The columns are those of `words_of`, with the post's key as `text`.
         """
-        found = [self._words(plain=[*plain]), self._words(key=[*keys])]
+        keys = [*keys]
+        found = [self._words(plain=[*plain]), self._words(key=keys)]
+        compounds = """
+            SELECT * FROM words INDEXED BY words_by_parts WHERE parts IS NOT NULL
+            AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(parts, ' ' || value || ' '))"""
+        found.append(pl.DataFrame(self._rows(compounds, to_json(keys)), _WORDS, orient="row"))
         query = "SELECT * FROM words WHERE plain >= ? AND plain < ?"
         for start in starts:
             rows = self._rows(query, start, start + _LAST_CHARACTER)

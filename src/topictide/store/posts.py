@@ -1,6 +1,6 @@
 """Stored posts, as the pipeline needs them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import msgspec
@@ -57,7 +57,7 @@ class Posts(Queries):
 
     def of_slot(self, start: int, end: int) -> SlotPosts:
         rows = self._connection.execute(
-            f"SELECT {SLOT_COLUMNS} FROM posts "
+            f"SELECT {SLOT_COLUMNS}, vector FROM posts "
             "WHERE late = 0 AND time >= ? AND time < ? ORDER BY time, id, platform",
             (start, end),
         )
@@ -65,10 +65,19 @@ class Posts(Queries):
 
     def as_slot(self, keys: list[int]) -> SlotPosts:
         """Return these posts as if they were all of one slot's."""
-        query = (
-            f"SELECT {SLOT_COLUMNS} FROM posts WHERE post IN {LISTED} ORDER BY time, id, platform"
-        )
+        query = f"""
+            SELECT {SLOT_COLUMNS}, vector FROM posts WHERE post IN {LISTED}
+            ORDER BY time, id, platform"""
         return SlotPosts(0, 0, *zip(*self._rows(query, to_json(keys)), strict=True))
+
+    def vectors(self, keys: list[int]) -> list[bytes | None]:
+        found = dict(
+            self._rows(f"SELECT post, vector FROM posts WHERE post IN {LISTED}", to_json(keys))
+        )
+        return [found[key] for key in keys]
+
+    def keep_vectors(self, rows: Iterable[tuple[bytes, int]]) -> None:
+        self._connection.executemany("UPDATE posts SET vector = ? WHERE post = ?", rows)
 
     def between(self, since: int, until: int) -> Iterator[Post]:
         """Yield the posts as they were read, late ones included."""

@@ -143,6 +143,10 @@ class Removal(Queries):
                 SELECT 1 FROM json_each(post_ids) WHERE value IN (SELECT id FROM erasing))"""
         )
         execute(
+            """DELETE FROM written_labels WHERE EXISTS (
+                SELECT 1 FROM json_each(posts) WHERE value IN (SELECT post FROM erasing))"""
+        )
+        execute(
             """DELETE FROM previews
             WHERE link IN (SELECT value FROM erasing, json_each(erasing.links)) AND NOT EXISTS (
                 SELECT 1 FROM posts WHERE instr(links, json_quote(previews.link)))"""

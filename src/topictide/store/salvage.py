@@ -96,7 +96,11 @@ class Remains(Queries):
 
     def posts(self) -> Iterator[Post]:
         """Yield the posts that are whole, going round the pages that are not."""
-        query = f"SELECT {', '.join(_COLUMNS)} FROM posts WHERE post = ?"
+        columns = [*_COLUMNS[:-2], "NULL", "NULL"]
+        with suppress(sqlite3.Error, UnicodeError):  # An older file lacks the last two.
+            self._rows(f"SELECT {', '.join(_COLUMNS)} FROM posts LIMIT 0")
+            columns = [*_COLUMNS]
+        query = f"SELECT {', '.join(columns)} FROM posts WHERE post = ?"
         last_read = 0
         for number in count(1):
             with suppress(sqlite3.Error, ValueError, TypeError, msgspec.MsgspecError):

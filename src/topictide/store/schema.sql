@@ -3,7 +3,8 @@
 
 -- JSON by key: settings, created_by, input (options to remember), kept_fields (their types),
 -- pending (posts await modelling), complete_until, to_erase (keys of posts), erased (their number),
--- unswept (the file must be written anew), tracker_stands (how far `tracker` has got), input_files
+-- unswept (the file must be written anew), dimensions (of
+-- the user's vectors), unembedded (a migration left posts without theirs), tracker_stands (how far `tracker` has got), input_files
 -- (digests of their places), settled, rebuilt_from, rescued_from, and where `watch` stopped reading and
 -- printing: cursors and announced
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -25,7 +26,9 @@ CREATE TABLE posts (
     fields TEXT,
     source TEXT NOT NULL,
     row INTEGER NOT NULL,
-    late INTEGER NOT NULL
+    late INTEGER NOT NULL,
+    private INTEGER, -- 1 if it was read only because of --include-private
+    vector BLOB -- 8 bytes of a digest of the text and model, or zeros if given; then an int8 a dimension
 );
 CREATE UNIQUE INDEX posts_identity ON posts (id, platform, iif(platform = '', time, 0));
 CREATE INDEX posts_order ON posts (late, time);
@@ -201,6 +204,15 @@ CREATE TABLE summaries (
     focus TEXT NOT NULL,
     without TEXT NOT NULL,
     digest TEXT NOT NULL -- of all that the text was made from
+);
+
+-- Labels by a language model, made only when the user asks
+
+CREATE TABLE written_labels (
+    story INTEGER PRIMARY KEY, -- or subject
+    label TEXT NOT NULL,
+    model TEXT NOT NULL,
+    posts TEXT NOT NULL -- the keys of those that it was shown
 );
 
 -- The analyst's work. It changes stories, and none of the results above

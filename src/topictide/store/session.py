@@ -30,6 +30,7 @@ from topictide.store.summaries import Summaries
 from topictide.store.tables import Tables
 from topictide.store.texts import Texts
 from topictide.store.view import ViewTables
+from topictide.store.written import WrittenLabels
 
 if TYPE_CHECKING:
     from topictide.store.tracker import Tracker
@@ -62,6 +63,7 @@ class Session:
         self.excerpts = Excerpts(connection)
         self.evaluation = Evaluation(connection)
         self.previews = Previews(connection)
+        self.written = WrittenLabels(connection)
         self.summaries = Summaries(connection)
 
     @property

@@ -11,7 +11,7 @@ from topictide.store import formats
 from topictide.store.meta import Queries, to_json, where
 
 # It goes up whenever the same run would give another view, which the next write then builds anew.
-VIEW_VERSION = 3
+VIEW_VERSION = 4
 
 
 class Written(NamedTuple):

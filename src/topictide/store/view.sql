@@ -42,6 +42,12 @@ CREATE TRIGGER edit_added AFTER INSERT ON edits BEGIN INSERT INTO stale (post) V
 
 CREATE TRIGGER edit_removed AFTER DELETE ON edits BEGIN INSERT INTO stale (post) VALUES (NULL); END;
 
+CREATE TRIGGER label_written AFTER INSERT ON written_labels
+BEGIN INSERT INTO stale (post) VALUES (NULL); END;
+
+CREATE TRIGGER label_removed AFTER DELETE ON written_labels
+BEGIN INSERT INTO stale (post) VALUES (NULL); END;
+
 CREATE INDEX assignments_by_strand ON assignments (strand, slot, score) WHERE strand IS NOT NULL;
 
 CREATE INDEX timeline_by_chain ON timeline (chain, slot, rank, posts, texts, authors);
@@ -232,8 +238,11 @@ CREATE TABLE words (
     number INTEGER PRIMARY KEY,
     word TEXT NOT NULL,
     plain TEXT NOT NULL,
-    key TEXT NOT NULL -- its stem
+    key TEXT NOT NULL, -- its stem
+    parts TEXT -- of a compound: their stems, each between spaces
 );
+
+CREATE INDEX words_by_parts ON words (parts) WHERE parts IS NOT NULL;
 
 CREATE INDEX words_by_plain ON words (plain);
 

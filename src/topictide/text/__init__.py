@@ -12,7 +12,7 @@ from topictide.text.words import terms_of
 if TYPE_CHECKING:
     from topictide.text.counts import count_terms, distinct, join, sample
     from topictide.text.documents import by_sentiment, document_texts, slot_terms, terms_of_slots
-    from topictide.text.embeddings import embed, with_embeddings
+    from topictide.text.embeddings import embed, vectors_to_store, with_embeddings
 
 __all__ = [
     "by_sentiment",
@@ -26,6 +26,7 @@ __all__ = [
     "stems",
     "terms_of",
     "terms_of_slots",
+    "vectors_to_store",
     "with_embeddings",
 ]
 

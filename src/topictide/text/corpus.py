@@ -57,7 +57,7 @@ class Corpus:
 
 @dataclasses.dataclass(frozen=True)
 class Features:
-    """What a slot's terms say about stories: their stems, and the words inside hashtags."""
+    """What a slot's terms say about stories: their stems, and those inside tags and compounds."""
 
     keys: np.ndarray  # int64, sorted: a hash that is the same in every slot
     of_terms: sparse.csr_array  # terms x features

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from topictide.text.corpus import Corpus, SlotTerms
 from topictide.text.features import Glossary
-from topictide.text.stopwords import is_stopword
+from topictide.text.stopwords import is_among, is_stopword
 from topictide.text.words import split_words, terms_of, to_terms
 
 MAX_TERMS_PER_POST = 2_000
@@ -30,7 +30,7 @@ def count_slots(
 ) -> list[SlotTerms]:
     """Count each slot as if alone. Together is quicker: a pattern takes 20 ms to warm up."""
     numberings = [numbered(texts) for texts in slots]
-    unwanted = ["", *(terms_of(" ".join(stopwords)) if stopwords else [])]
+    unwanted = ["", *(terms_of(", ".join(stopwords)) if stopwords else [])]
     texts = [text for places, _ in numberings for text in places]
     spelled = join([_tokenize(batch, unwanted, keep_function_words) for batch in _batches(texts)])
     spellings, terms, term_of_spelling = _spellings_and_terms(spelled)
@@ -76,7 +76,7 @@ def _tokenize(texts: list[str], unwanted: list[str], keep_function_words: bool) 
     text_of_token = np.repeat(np.arange(len(texts)), words.list.len().to_numpy())
     spellings, spelled = _encode(words.explode().drop_nulls())
     terms = to_terms(spellings)
-    keep = ~terms.is_in(unwanted).to_numpy()[spelled]
+    keep = ~is_among(terms, unwanted)[spelled]
     if not keep_function_words:
         keep &= ~is_stopword(terms, spelled, text_of_token)
     spelled, text_of_token = spelled[keep], text_of_token[keep]

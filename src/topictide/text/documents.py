@@ -131,7 +131,7 @@ def by_sentiment(
 def _hashtags(posts: SlotPosts, slot: SlotTerms, settings: Settings) -> Corpus:
     """Return the hashtags of each document's posts, spelled as terms."""
     owners, tags = flattened(posts.hashtags)
-    unwanted = ["", *terms_of(" ".join(settings.stopwords))]
+    unwanted = ["", *terms_of(", ".join(settings.stopwords))]
     terms = to_terms(pl.Series(tags, dtype=pl.String).str.normalize("NFKC"))
     found = (
         pl.DataFrame({"document": slot.document_of_post[owners], "term": terms})

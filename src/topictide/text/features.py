@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from topictide.text.compounds import parts_of
 from topictide.text.corpus import Features
 from topictide.text.lexicon import stems, zipf_of
-from topictide.text.stopwords import is_always_stopword
+from topictide.text.stopwords import is_always_stopword, is_among
 
 _MIXED_CASE_HASHTAG = r"^#.*(?:\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll})"
 _PART_OF_HASHTAG = r"\p{Lu}?\p{Ll}+|\p{Lu}+"
@@ -27,12 +28,19 @@ class Glossary:
         self._term_of_spelling = term_of_spelling
         self._shows_parts = spellings.str.contains(_MIXED_CASE_HASHTAG).to_numpy()
         self._spelling_of_part, parts = _hashtag_parts(spellings, self._shows_parts, unwanted)
-        names = stems(pl.concat([terms, parts]))
+        inner = parts_of(terms)
+        inner = inner.filter(
+            ~is_always_stopword(inner["part"]) & ~is_among(inner["part"], unwanted)
+        )
+        self._compounds = inner["owner"].to_numpy()
+        names = stems(pl.concat([terms, parts, inner["part"]]))
         hashes = b"".join([blake2b(n.encode(), digest_size=8).digest() for n in names.to_list()])
         self._keys, firsts, columns = np.unique(
             np.frombuffer(hashes, "<i8"), return_index=True, return_inverse=True
         )
-        self._stem_of_term, self._stem_of_part = np.split(columns, [len(terms)])
+        self._stem_of_term, self._stem_of_part, self._stem_of_inner = np.split(
+            columns, [len(terms), len(terms) + len(parts)]
+        )
         names = names.gather(firsts)
         self._names, self._zipf = names.to_numpy(), zipf_of(names)
 
@@ -49,10 +57,12 @@ class Glossary:
         parts = np.flatnonzero(np.isin(self._spelling_of_part, commonest))
         hashtags = np.searchsorted(terms, self._term_of_spelling[self._spelling_of_part[parts]])
 
-        rows = np.append(np.arange(len(terms)), hashtags)
-        used, columns = np.unique(
-            np.append(self._stem_of_term[terms], self._stem_of_part[parts]), return_inverse=True
-        )
+        inner = np.flatnonzero(np.isin(self._compounds, terms))
+        compounds = np.searchsorted(terms, self._compounds[inner])
+
+        rows = np.concatenate([np.arange(len(terms)), hashtags, compounds])
+        found = self._stem_of_term[terms], self._stem_of_part[parts], self._stem_of_inner[inner]
+        used, columns = np.unique(np.concatenate(found), return_inverse=True)
         of_terms = sparse.csr_array(
             (np.ones(len(rows), np.int32), (rows, columns)), (len(terms), len(used))
         )

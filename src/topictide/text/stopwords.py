@@ -1,6 +1,7 @@
 """Stop words, decided post by post: one language's "was" is another's "war"."""
 
 import dataclasses
+import re
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -9,6 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 import stopwordsiso
+
+from topictide.text.languages.chinese import simplified
+from topictide.text.languages.vietnamese import OWN_TO_VIETNAMESE
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -41,6 +45,9 @@ def _lexicon() -> _Lexicon:
     for language in sorted(stopwordsiso.langs() - own.keys()):
         listed = {w for w in stopwordsiso.stopwords(language) if len(w) <= _LONGEST_BORROWED_WORD}
         always.update(word for word in listed if word[:1] >= _FIRST_NON_LATIN)
+        if language == "vi":  # No other language has these.
+            always.update(filter(re.compile(f"{OWN_TO_VIETNAMESE}|đ").search, listed))
+            always.update(word for word in stopwordsiso.stopwords(language) if " " in word)
         evidence.append({word for word in listed - no_evidence if len(word) > 1})
         members.append(listed)
     words = sorted(always.union(*members))
@@ -65,8 +72,23 @@ def _proof() -> "sparse.csr_array":
 
 def _rows(terms: pl.Series) -> np.ndarray:
     words = _lexicon().words
-    place = np.minimum(words.search_sorted(terms).to_numpy(), len(words) - 1)
-    return np.where((words.gather(place) == terms).to_numpy(), place, len(words))
+
+    def rows(wanted: pl.Series) -> np.ndarray:
+        place = np.minimum(words.search_sorted(wanted).to_numpy(), len(words) - 1)
+        return np.where((words.gather(place) == wanted).to_numpy(), place, len(words))
+
+    plain = simplified(terms)
+    return rows(terms) if plain is terms else np.minimum(rows(terms), rows(plain))
+
+
+def is_among(terms: pl.Series, unwanted: list[str]) -> np.ndarray:
+    """Match a user's stop words: in either Chinese script, and by all the syllables of a word."""
+    if len(unwanted) <= 1:
+        return terms.is_in(unwanted).to_numpy()
+    listed = simplified(pl.Series(unwanted))
+    listed = pl.concat([listed, listed.str.split(" ").explode()]).implode()
+    syllables = simplified(terms).str.split(" ")
+    return syllables.list.eval(pl.element().is_in(listed)).list.all().to_numpy()
 
 
 def is_always_stopword(terms: pl.Series) -> np.ndarray:

@@ -6,7 +6,9 @@ import re
 import numpy as np
 import polars as pl
 
-from topictide.text.unspaced import with_spaces
+from topictide.text.languages import korean, turkish
+from topictide.text.languages.unspaced import with_spaces
+from topictide.text.languages.vietnamese import JOINER, with_whole_words
 
 # Only complete entities: `html.unescape` alone would also rewrite "&copy=1" in a link.
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8});")
@@ -37,7 +39,7 @@ def _word(letter: str, digit: str, inside: str) -> str:
     return rf"[a-zA-Z](?:\.[a-zA-Z])+(?:\.|\s|$)|#?(?:{joined}|{run})(?:'{run})*"
 
 
-_WORD = _word(r"\p{L}", r"\p{N}", r"\p{M}_\x{200C}\x{200D}")
+_WORD = _word(r"\p{L}", r"\p{N}", rf"\p{{M}}_\x{{200C}}\x{{200D}}{JOINER}")
 _ASCII_WORD = _word("a-zA-Z", "0-9", "_")  # far quicker, without Unicode's classes
 # Lower-casing "İ" leaves a combining dot behind.
 _AFFIX = r"^#|^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'|'(?:s|re|ve|ll|d|m)$|[.\s]$|\x{307}"
@@ -48,10 +50,14 @@ _UNITS = (
 _NOT_A_WORD = (
     rf"^(?:[\p{{N}}_]+(?:{_UNITS})?|"
     r"[^\p{Han}\p{Hangul}]"
-    r"|\p{Hiragana}{2})?$"  # endings and particles
+    r"|\p{Hiragana}{2}"  # endings and particles
+    # Laughter, as it is spelled around the world. NFKC has changed Korean's letters.
+    r"|a?(?:ha){2,}h?|(?:he){2,}|a?(?:ja){3,}j?|(?:wk){2,}w?|k{3,}|(?:rs){2,}|а?(?:ха){2,}х?"
+    r"|ه{3,}|ח{3,}|[哈呵嘻嘿]{2,}|[\x{1100}-\x{11FF}]+)?$"
 )
 _LONGEST_WORD = 60
 _RESPELLINGS = {"’": "'", "ʼ": "'", "\u00ad": "", "\ufe0f": ""}  # soft hyphen, emoji selector
+_RESPELLINGS |= {JOINER: ""}
 _RESPELLINGS |= {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}  # NFKC splits these vowels
 
 
@@ -59,8 +65,11 @@ def unescape(text: str) -> str:
     return _ENTITY.sub(lambda match: html.unescape(f"&{match[1]};"), text) if "&" in text else text
 
 
-def split_words(texts: list[str]) -> pl.Series:
-    """Return each text's words as they are spelled, without links, mentions or markup."""
+def split_words(texts: list[str], *, by_syllable: bool = False) -> pl.Series:
+    """Return each text's words as they are spelled, without links, mentions or markup.
+
+    `by_syllable` leaves the syllables of Chinese and Vietnamese words apart.
+    """
     whole = _unescaped(texts)
     is_plain = (whole.str.len_bytes() == whole.str.len_chars()).to_numpy()
     parts = []
@@ -68,8 +77,9 @@ def split_words(texts: list[str]) -> pl.Series:
         words = _cleaned(is_ascii=True).str.extract_all(_ASCII_WORD)
         parts.append(whole.filter(is_plain).to_frame().select(words).to_series())
     if not is_plain.all():
-        words = _cleaned().str.extract_all(_WORD)
-        parts.append(with_spaces(whole.filter(~is_plain)).to_frame().select(words).to_series())
+        spaced = with_spaces(whole.filter(~is_plain), by_character=by_syllable)
+        clean = spaced.to_frame().select(_cleaned()).to_series()
+        parts.append((clean if by_syllable else with_whole_words(clean)).str.extract_all(_WORD))
     if len(parts) == 1:
         return parts[0]
     return pl.concat(parts).gather(np.argsort(np.argsort(~is_plain, kind="stable")))
@@ -97,7 +107,12 @@ def _cleaned(*, is_ascii: bool = False) -> pl.Expr:
 
 def to_terms(words: pl.Series) -> pl.Series:
     """Return each word in lower case, without "#" or clitics; "" for numbers and the like."""
-    terms = words.str.to_lowercase().str.replace_all(_AFFIX, "")
+    terms = (
+        words.str.to_lowercase()
+        .str.replace_all(_AFFIX, "")
+        .str.replace_all(JOINER, " ", literal=True)
+    )
+    terms = korean.lemmas(turkish.without_endings(terms))
     return terms.set(terms.str.contains(_NOT_A_WORD) | (terms.str.len_chars() > _LONGEST_WORD), "")
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topictide.tracking import rows
+from topictide.tracking import meaning, rows
 from topictide.tracking.evidence import Evidence
 from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Level, Parameters
@@ -19,6 +19,7 @@ class Groups(NamedTuple):
     now: np.ndarray  # documents in this slot,
     past: np.ndarray  # in earlier ones,
     expected: np.ndarray  # and in this one by recent activity
+    vectors: np.ndarray  # their sums, with embeddings
 
     @property
     def sizes(self) -> np.ndarray:
@@ -28,7 +29,8 @@ class Groups(NamedTuple):
         """Add these up by `members`, in which -1 is no group."""
         n_groups = int(members.max(initial=-1)) + 1
         counts = rows.summed(self.counts, members, n_groups, width)
-        return Groups(counts, *(totals(members, values, n_groups) for values in self[1:]))
+        now, past, expected = (totals(members, values, n_groups) for values in self[1:4])
+        return Groups(counts, now, past, expected, meaning.summed(self.vectors, members, n_groups))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,8 +62,7 @@ def recall(
     is_near[found[fits > 0]] = True
     near = np.flatnonzero(is_near)
     near = near[np.argsort(memory.groups["id"][near], kind="stable")]
-    counts = memory.counts.select(near)
-    return candidates_of(memory.groups.take(near), counts, activity[near], evidence, level, p)
+    return candidates_of(memory, near, activity[near], evidence, level, p)
 
 
 def activity_of(groups: np.ndarray, clock: int, p: Parameters) -> np.ndarray:
@@ -84,14 +85,15 @@ def nearest_remembered(
 
 
 def candidates_of(
-    groups: np.ndarray,
-    counts: Rows,
+    memory: Memory,
+    near: np.ndarray,
     activity: np.ndarray,
     evidence: Evidence,
     level: Level,
     p: Parameters,
 ) -> Candidates:
-    counts, n_documents = counts.above(evidence.documents), len(evidence)
+    groups, n_documents = memory.groups.take(near), len(evidence)
+    counts = memory.counts.select(near).above(evidence.documents)
     is_used = counts.used(len(evidence.features))
     features = evidence.features.compress(is_used)
     here = np.bincount(evidence.documents.columns, minlength=len(is_used))[is_used]
@@ -102,6 +104,7 @@ def candidates_of(
         now=np.repeat([0.0, 1.0], [len(groups), n_documents]),
         past=np.append(groups["documents"], np.zeros(n_documents)),
         expected=np.append(activity * evidence.size, np.zeros(n_documents)),
+        vectors=meaning.stacked(memory.sums(near), evidence.vectors_for(level)),
     )
     bursts = np.maximum(1 - before * n_documents / np.maximum(here, 1e-9), 0)
     space = space_of(features, evidence, level, p)

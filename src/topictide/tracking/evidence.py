@@ -3,13 +3,12 @@
 import dataclasses
 
 import numpy as np
-from scipy import sparse
 
 from topictide.matrices import top_columns, with_values
 from topictide.text.corpus import SlotTerms
 from topictide.topics.kernels import kernel
 from topictide.tracking import meaning
-from topictide.tracking.parameters import Parameters
+from topictide.tracking.parameters import Level, Parameters
 from topictide.tracking.rows import Rows
 from topictide.tracking.state import FEATURE, TrackerState, joined
 
@@ -24,10 +23,15 @@ class Evidence:
     rarity: np.ndarray  # per term of the slot: how unusual it is in the stream
     length: float  # how many short posts a typical document is worth
     size: int  # documents in the slot
+    vectors: np.ndarray  # of the documents, as groups of one
     vector_sums: np.ndarray  # as in the state, with this slot's
 
     def __len__(self) -> int:
         return len(self.copies)
+
+    def vectors_for(self, level: Level) -> np.ndarray:
+        """Chains do without: they only seed the stories, which settling compares by meaning."""
+        return self.vectors if level.reads_meaning else self.vectors[:, :0]
 
     def spread(self, groups: np.ndarray) -> np.ndarray:
         """Return the groups of all the slot's documents, with -1 for those without features."""
@@ -38,18 +42,19 @@ class Evidence:
 
 def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = True) -> Evidence:
     """Unless told not to `count` them, the slot's documents are part of the stream's figures."""
-    own = _features_of(slot, p)
+    own = np.zeros(len(slot.features.keys), FEATURE)
+    own["key"], own["zipf"] = slot.features.keys, slot.features.zipf
     columns = places_of(np.ascontiguousarray(state.features["key"]), own["key"].copy())
     is_new = columns < 0
     columns[is_new] = len(state.features) + np.arange(is_new.sum())
     features = joined(state.features, own.compress(is_new))
 
     found = slot.corpus.counts() @ slot.features.of_terms
-    is_worded, words = np.diff(found.indptr) > 0, columns[: found.shape[1]]
+    is_worded = np.diff(found.indptr) > 0
     total = state.documents + count * int(is_worded.sum())
     if count:
-        features["found"][words] += np.bincount(found.indices, minlength=len(words))
-    seen_in = features["found"][words]
+        features["found"][columns] += np.bincount(found.indices, minlength=len(columns))
+    seen_in = features["found"][columns]
     rarity = np.log1p(max(total, 1) / (seen_in + p.unseen))
     chosen = found[is_worded]
     if np.diff(chosen.indptr).max(initial=0) > p.features_per_document:
@@ -58,13 +63,9 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
         chosen = with_values(chosen, chosen.data * merit[chosen.indices])
         chosen = top_columns(chosen, p.features_per_document)
     length = max(chosen.nnz / max(chosen.shape[0], 1) / p.short_post, 1)
-    sums = state.vector_sums
-    if slot.embeddings is not None:
-        vectors = slot.embeddings[is_worded]
-        sums = meaning.added(sums, vectors) if count else sums
-        meant = meaning.nearest_directions(meaning.centred(vectors, sums), p.directions, p.nearest)
-        features["found"][columns[len(words) :]] += count * meant.sum(axis=0)
-        chosen = sparse.hstack([chosen, meant], "csr")
+    vectors, sums = meaning.counted(slot.embeddings, len(is_worded))[is_worded], state.vector_sums
+    if count and vectors.shape[1]:
+        sums = vectors.sum(axis=0, dtype=float) + (sums if len(sums) else 0)
     if count:
         features["chosen"][columns] += np.bincount(chosen.indices, minlength=len(columns))
     documents = Rows(
@@ -75,18 +76,9 @@ def observe(state: TrackerState, slot: SlotTerms, p: Parameters, count: bool = T
     rarity = rarity[slot.features.stem_of_term]
     copies = slot.copies[is_worded]
     size = len(copies)
-    return Evidence(is_worded, documents, copies, features, total, rarity, length, size, sums)
-
-
-def _features_of(slot: SlotTerms, p: Parameters) -> np.ndarray:
-    """Return the slot's words, and then any directions of meaning, with nothing counted."""
-    directions = meaning.keys(0 if slot.embeddings is None else p.directions)
-    n_words = len(slot.features.keys)
-    own = np.zeros(n_words + len(directions), FEATURE)
-    own["key"] = np.append(slot.features.keys, directions)
-    own["zipf"][:n_words] = slot.features.zipf
-    own["is_meaning"][n_words:] = True
-    return own
+    return Evidence(
+        is_worded, documents, copies, features, total, rarity, length, size, vectors, sums
+    )
 
 
 def places_of(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:

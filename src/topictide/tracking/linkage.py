@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topictide.topics.kernels import kernel
+from topictide.tracking import meaning
 from topictide.tracking.candidates import Candidates, Groups
 from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Parameters
@@ -48,6 +49,9 @@ def link(
             (asking,) = is_active.nonzero()
             vectors = profiles(groups.counts, groups.sizes, candidates.space)[0]
             near = nearest(vectors.select(asking), vectors, width, p.candidates, p.postings, asking)
+            if groups.vectors.shape[1]:
+                stream = candidates.evidence.vector_sums
+                near[1][:] *= meaning.agreement(groups.vectors, asking, near[0], stream, p)
             hosts, fits = np.empty_like(asking), np.full(len(asking), -1.0)
             heats = np.zeros(len(is_active))
             _choose_hosts(
@@ -98,7 +102,7 @@ def _choose_hosts(
     fits: np.ndarray,
 ) -> None:
     """Choose each asking group's host among those `found`, by their likeness and their timing."""
-    _, now, past, expected = groups
+    _, now, past, expected, _ = groups
     # A group's heat is the mean burst of its features, by the squares of their values.
     for group in range(len(heats) * (by.heat > 0)):
         total = weight = 0.0

@@ -1,55 +1,60 @@
-"""Embeddings as features, so that the tracker weighs them as it does words.
+"""Embeddings as evidence beside words.
 
-A document has the directions, of many fixed at random, that its vector is nearest to. Documents
-that mean the same share some of them, whatever their words or language. The vectors are centred
-first: some models put all texts in a narrow cone, where any two look alike.
+The vectors are centred first: some models put all texts in a narrow cone, where any two look alike.
+A group is known by the sum of its vectors, with their number in a last cell.
 """
-
-from functools import cache
 
 import numpy as np
 from scipy import sparse
 
-_DOCUMENTS_PER_BATCH = 2_000
+from topictide.tracking.parameters import Parameters
 
 
-def keys(directions: int) -> np.ndarray:
-    """Those of words are hashes, which will not be this small."""
-    return np.arange(directions, dtype=np.int64)
+def counted(vectors: np.ndarray | None, size: int) -> np.ndarray:
+    """Return so many documents as groups of one. Without embeddings they have no cells."""
+    if vectors is None:
+        return np.empty((size, 0), np.float32)
+    return np.column_stack([vectors, vectors.any(axis=1)])
 
 
-def added(sums: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """Return the sum of the stream's vectors with these, and as a last cell how many there are."""
-    own = np.append(vectors.sum(axis=0, dtype=float), vectors.any(axis=1).sum())
-    return sums + own if len(sums) else own
+def stacked(upper: np.ndarray, lower: np.ndarray) -> np.ndarray:
+    """Either may be without embeddings."""
+    width = max(upper.shape[1], lower.shape[1])
+    both = (
+        x if x.shape[1] == width else np.zeros((len(x), width), x.dtype) for x in (upper, lower)
+    )
+    return np.concatenate([*both])
 
 
-def centred(vectors: np.ndarray, sums: np.ndarray) -> np.ndarray:
-    """Centre unit vectors on the mean of those that `added` has summed. Zeros stay zeros."""
-    if not len(sums):
-        return vectors
-    mean = sums[:-1] / max(sums[-1], 1)
-    # Where texts are far apart the mean is the stream's subject, which a post should keep.
-    # So the share taken off is the mean cosine of two vectors.
-    shared = (mean * np.square(mean).sum()).astype(np.float32)
-    return np.where(vectors.any(axis=1, keepdims=True), vectors - shared, 0)
+def summed(sums: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:
+    """Add up the rows of each group. A row in group -1 belongs to none."""
+    if not sums.shape[1]:
+        return np.empty((n_groups, 0), np.float32)
+    entries = np.ones(len(groups), np.float32), groups + 1, np.arange(len(groups) + 1)
+    return (sparse.csc_array(entries, (n_groups + 1, len(groups))) @ sums)[1:]
 
 
-def nearest_directions(vectors: np.ndarray, directions: int, count: int) -> sparse.csr_array:
-    """Return documents x directions, with ones at each's `count` nearest. Zeros have none."""
-    has_meaning = vectors.any(axis=1)
-    meant, table = vectors[has_meaning], _directions(vectors.shape[1], directions)
-    columns = np.empty((len(meant), count), np.int32)
-    for first in range(0, len(meant), _DOCUMENTS_PER_BATCH):
-        batch = slice(first, first + _DOCUMENTS_PER_BATCH)
-        columns[batch] = np.argpartition(meant[batch] @ table, -count)[:, -count:]
-    starts = np.append(0, np.cumsum(has_meaning * count))
-    entries = np.ones(columns.size, np.int32), np.sort(columns).ravel(), starts
-    return sparse.csr_array(entries, (len(vectors), directions))
+def mean_of(stream: np.ndarray) -> np.ndarray:
+    return (stream[:-1] / max(stream[-1], 1)).astype(np.float32)
 
 
-@cache
-def _directions(dimensions: int, directions: int) -> np.ndarray:
-    # Stored runs depend on these, and NumPy promises never to change what this generator draws.
-    table = np.random.RandomState(0).standard_normal((dimensions, directions))
-    return (table / np.linalg.norm(table, axis=0)).astype(np.float32)
+def directions(sums: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """Return each group's centred mean at length one, or zeros."""
+    return unit(sums[:, :-1] - sums[:, -1:] * centre)
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    return rows / np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-6)[:, None]
+
+
+def agreement(
+    sums: np.ndarray, asking: np.ndarray, found: np.ndarray, stream: np.ndarray, p: Parameters
+) -> np.ndarray:
+    """Return the factor on the likeness of each asking group to those that its words have found."""
+    mean = mean_of(stream)
+    # A live stream may so far be one event, whose posts should keep what they share. So the share
+    # of the mean that is taken off is the mean cosine of two vectors.
+    own = directions(sums, mean * np.square(mean).sum())
+    cosines = np.column_stack([np.einsum("ij,ij->i", own[asking], own[each]) for each in found.T])
+    are_known = (sums[asking, -1:] > 0) & (sums[found, -1] > 0)
+    return np.maximum(1 + are_known * (cosines.round(4) - p.same_meaning), 0)

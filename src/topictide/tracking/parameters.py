@@ -20,6 +20,7 @@ class Level(NamedTuple):
     most_usual: float = 1.0
     tightness: float = 0.0
     heat: float = 0.0
+    reads_meaning: bool = False
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -61,9 +62,8 @@ class Parameters:
     short_post: int = 10  # features; a longer document counts as several. A unit, not measured
 
     # Embeddings, which the ten are run without
-    directions: int = 4096  # fixed at random
-    nearest: int = 20  # directions are a document's features
-    meaning: float = 0.5  # weight of one against a word in a likeness; its square as an anchor
+    same_meaning: float = 0.75  # cosine of two groups on one matter. 0.8, 0.65 -> within 0.005
+    near_meaning: float = 0.4  # cosine of a document with a story, above which that attracts it
 
     # Bounds on time and memory. Those without a figure are seldom reached by the ten
     features_per_document: int = 56  # and anchors per group. 30 -> -0.004
@@ -78,7 +78,8 @@ class Parameters:
     @property
     def strands(self) -> Level:
         """A story's strands differ by what is rare in the stream, however common elsewhere."""
-        return Level(self.strand_join, self.rarity_power, self.unseen, tightness=self.tightness)
+        own = self.strand_join, self.rarity_power, self.unseen
+        return Level(*own, tightness=self.tightness, reads_meaning=True)
 
     @property
     def chains(self) -> Level:
@@ -97,5 +98,6 @@ def parameters_for(granularity: float) -> Parameters:
         DEFAULTS,
         strand_join=DEFAULTS.strand_join * factor,
         chain_join=DEFAULTS.chain_join * factor,
+        same_meaning=DEFAULTS.same_meaning ** (1 / factor),
         heat=DEFAULTS.heat / max(granularity, 1),
     )

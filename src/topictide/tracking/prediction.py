@@ -86,7 +86,9 @@ def _by_the_state(
     groups = state.chains.groups
     is_native = np.ones(len(evidence), bool) if are_own else _is_native(evidence, p)
     activity = activity_of(groups, state.clock, p)
-    candidates = candidates_of(groups, state.chains.counts, activity, evidence, p.chains, p)
+    candidates = candidates_of(
+        state.chains, np.arange(len(groups)), activity, evidence, p.chains, p
+    )
     # Each document is judged alone, so none counts in a group.
     members = np.append(np.arange(len(groups)), np.full(len(evidence), -1))
     choices = best_groups(candidates, members, p)

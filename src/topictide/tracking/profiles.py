@@ -39,7 +39,6 @@ def space_of(features: np.ndarray, evidence: Evidence, level: Level, p: Paramete
         _stream_rarity(found, total, level.stream_power)
         * language_rarity(features, p) ** level.language_power
         * (found / (found + level.unseen))
-        * np.where(features["is_meaning"], p.meaning, 1)
     )
     usual = np.minimum(p.centring * features["chosen"] / total, level.most_usual)
     return Space(weights.astype(np.float32), usual.astype(np.float32), p.padding, level.tightness)

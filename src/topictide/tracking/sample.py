@@ -5,11 +5,12 @@ from math import isqrt
 import numpy as np
 from scipy import sparse
 
-from topictide.matrices import unit_rows, with_values
+from topictide.matrices import row_of_entries, unit_rows, with_values
 from topictide.tracking import rows
 from topictide.tracking.anchors import Scorer, anchors
 from topictide.tracking.candidates import totals
 from topictide.tracking.documents import Documents
+from topictide.tracking.identity import plurality
 from topictide.tracking.linkage import stars
 from topictide.tracking.neighbours import nearest
 from topictide.tracking.parameters import Parameters
@@ -27,6 +28,7 @@ class Sample:
         lengths = np.concatenate([[0], *(words.lengths for words in self.slots)])
         columns = np.concatenate([words.columns for words in self.slots])
         self.words = Rows(lengths.cumsum(), columns, np.ones(len(columns), np.float32))
+        self.vectors = [slot.vectors for slot in slots]
         self.chains = np.concatenate([slot.chains for slot in slots])
         self.copies = np.concatenate([slot.copies for slot in slots])
         self._places = np.repeat(np.arange(len(slots)), [len(slot.copies) for slot in slots])
@@ -120,10 +122,37 @@ class Sample:
         gain = np.bincount(groups, gains, n_groups) / np.maximum(sizes, 1)
         return presence, gain.clip(0, 1).round(4)
 
+    def mixing(
+        self, groups: np.ndarray, by: Scorer, before: np.ndarray, is_part: np.ndarray
+    ) -> sparse.csr_array:
+        """Return how far each two parts of one earlier group would take each other's documents.
+
+        Seeds part a group by its words, and then the parts have few anchors in common.
+        """
+        n_groups, seconds = len(is_part), by.best(self.words, groups, -1).group
+        origins = np.full(n_groups + 1, -1)
+        origins[groups] = plurality(groups, before)[0]
+        origins[np.append(~is_part, True)] = -1
+        is_pair = (origins[groups] >= 0) & (origins[groups] == origins[seconds])
+        entries = self.weights[is_pair], (groups[is_pair], seconds[is_pair])
+        pairs, sizes = (
+            sparse.csr_array(entries, (n_groups,) * 2),
+            totals(groups, self.weights, n_groups),
+        )
+        shares = with_values(pairs, (pairs.data - 1) / sizes[row_of_entries(pairs)])
+        return (shares * shares.T).sqrt()
+
     def joins(
-        self, counts: Rows, sizes: np.ndarray, presence: sparse.csr_array, burstiness: np.ndarray
+        self,
+        counts: Rows,
+        sizes: np.ndarray,
+        presence: sparse.csr_array,
+        burstiness: np.ndarray,
+        mixing: sparse.csr_array,
     ) -> np.ndarray:
         """Return where each group goes. Events of one kind at different times stay apart."""
+        if not len(sizes):
+            return np.empty(0, int)
         p, total, own = self._p, self.weights.sum(), np.arange(len(sizes))
         found = np.maximum(self.features["chosen"], 1)
         weights = language_rarity(self.features, p) * np.sqrt(np.log(total / found).clip(0))
@@ -133,8 +162,11 @@ class Sample:
         vectors = rows.cut(vectors, p.features_per_document).to_matrix(len(found))
         unit = rows.from_matrix(unit_rows(vectors))
         hosts, likeness = (x[:, 0] for x in nearest(unit, unit, len(found), 1, p.postings, own))
+        mixed = mixing.max(axis=1).toarray()
+        hosts = np.where(mixed > likeness, mixing.argmax(axis=1), hosts)
+        likeness = np.maximum(mixed, likeness)
         times = unit_rows(sparse.csr_array(presence.T))
-        overlap = (times * times[hosts]).sum(axis=1) if len(own) else own
+        overlap = (times * times[hosts]).sum(axis=1)
         fits = likeness * (1 - np.maximum(burstiness, burstiness[hosts]) * (1 - overlap))
         asking = np.flatnonzero(fits > p.chain_join)
         asking = asking[np.argsort(-fits[asking], kind="stable")]

@@ -9,6 +9,7 @@ stories are known, the other documents start again, from a word each.
 """
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -17,21 +18,23 @@ from scipy import sparse
 from topictide.tracking import rows
 from topictide.tracking.anchors import Choices, Scorer, anchors
 from topictide.tracking.candidates import totals
+from topictide.tracking.centroids import NO_CENTROIDS, Centroids, Vectors
 from topictide.tracking.documents import Documents
 from topictide.tracking.parameters import Parameters
 from topictide.tracking.rows import Rows
 from topictide.tracking.sample import Sample
 
 SEEDED = 2**40  # plus a number, for a story that grew from a word and has no id yet
+_AT_ONCE = 1_000  # documents that are compared with every story's centroid
 _NONE = np.empty(0, np.int64)
-_NOTHING = Documents(0, _NONE, _NONE, rows.no_rows(), _NONE, _NONE)
+_NOTHING = Documents(0, _NONE, _NONE, rows.no_rows(), _NONE, _NONE, np.empty((0, 0), np.int8))
 
 
 @dataclasses.dataclass(frozen=True)
 class Profiles:
     """All that is needed to give a document its story."""
 
-    stories: np.ndarray  # their ids
+    stories: np.ndarray  # their ids. Parts that only their embeddings have joined share one
     keys: np.ndarray  # sorted
     anchors: Rows  # stories x keys
     burstiness: np.ndarray  # of each story, from 0 for a steady one to 1
@@ -40,26 +43,33 @@ class Profiles:
     presence: Rows  # slots x stories: the story's share there over its mean share, up to 1
     seeds: np.ndarray  # the sorted chains that a story grew from,
     story_of_seed: np.ndarray  # and its place in `stories`
+    centroids: Centroids
 
     def of(self, ids: Mapping[int, int]) -> "Profiles":
         """Give stories these ids. Leave the others without anchors, and so without documents."""
         stories = np.array([ids.get(story, -1) for story in self.stories.tolist()], np.int64)
         kept = self.anchors.masked(np.repeat(stories > 0, self.anchors.lengths))
-        return dataclasses.replace(self, stories=stories, anchors=kept)
+        centroids = self.centroids
+        if len(centroids.usual):
+            centroids = centroids._replace(
+                usual=np.where(stories > 0, centroids.usual, np.float32(1))
+            )
+        return dataclasses.replace(self, stories=stories, anchors=kept, centroids=centroids)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         arrays: dict[str, np.ndarray] = {}
         for name, value in vars(self).items():
-            parts = value._asdict() if isinstance(value, Rows) else {"": value}
+            parts = value._asdict() if isinstance(value, Rows | Centroids) else {"": value}
             arrays |= {f"{name}.{part}": array for part, array in parts.items()}
         return arrays
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Profiles":
-        def part(name: str) -> Rows | np.ndarray:
+        def part(name: str) -> Rows | Centroids | np.ndarray:
             if f"{name}." in arrays:
                 return arrays[f"{name}."]
-            return Rows(*(arrays[f"{name}.{each}"] for each in Rows._fields))
+            kind = Centroids if name == "centroids" else Rows
+            return kind(*(arrays[f"{name}.{each}"] for each in kind._fields))
 
         return cls(*(part(field.name) for field in dataclasses.fields(cls)))  # type: ignore[arg-type]
 
@@ -80,8 +90,8 @@ class Assigner:
         presence[there.columns] = there.values
         if documents.slot not in of.slots:
             presence[homes[homes >= 0]] = 1
-        words = documents.among(of.keys)
-        found = _in_time(self._scorer, words, homes, presence, of.burstiness, self._sticky)
+        own = documents.among(of.keys), documents.vectors, homes
+        found = _in_time(self._scorer, of.centroids, *own, presence, of.burstiness, self._sticky)
         return Choices(np.append(of.stories, -1)[found.group], found.fit)
 
     def news(
@@ -91,9 +101,11 @@ class Assigner:
 
         Such a chain is large enough, and is not merely the usual posts of a settled story.
         """
-        shares = dict(zip(self._profiles.stories.tolist(), self._profiles.shares, strict=True))
+        shares = defaultdict[int, float](float)
+        for id, share in zip(self._profiles.stories.tolist(), self._profiles.shares, strict=True):
+            shares[id] += share * (id > 0)
         ids, places, sizes = np.unique(stories, return_inverse=True, return_counts=True)
-        usual = np.array([shares[id] if id > 0 else 0 for id in ids.tolist()]) * len(stories)
+        usual = np.array([shares[id] for id in ids.tolist()]) * len(stories)
         is_usual = (sizes < 2 * usual)[places]
         ids, places = np.unique(chains, return_inverse=True)
         posts, usual_posts = np.bincount(places, copies), np.bincount(places, copies * is_usual)
@@ -102,22 +114,34 @@ class Assigner:
 
 def _in_time(
     scorer: Scorer,
+    centroids: Centroids,
     words: Rows,
+    vectors: np.ndarray,
     homes: np.ndarray,
     presence: np.ndarray,
     burstiness: np.ndarray,
     sticky: float,
 ) -> Choices:
     """As far as a story is bursty, it keeps to its own slots, and keeps its live documents."""
-    return scorer.best(words, homes, sticky * burstiness, 1 - burstiness * (1 - presence))
+    by_story = sticky * burstiness, 1 - burstiness * (1 - presence)
+    if not len(centroids.mean) or not len(homes):
+        return scorer.best(words, homes, *by_story)
+    batches = np.array_split(np.arange(len(homes)), len(homes) // _AT_ONCE + 1)
+    found = [
+        scorer.best(words.select(own), homes[own], *by_story, centroids.leanings(vectors[own]))
+        for own in batches
+    ]
+    return Choices(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def fit(slots: list[Documents], fewest: int, p: Parameters) -> Profiles:
     """Find the stories that have `fewest` posts of these slots, which are in time order."""
-    sample = Sample(slots or [_NOTHING], p)
+    filled = slots or [_NOTHING]
+    sample, vectors, centroids = Sample(filled, p), Vectors(filled, p), NO_CENTROIDS
     seeds, groups = np.unique(np.append(sample.chains, -1), return_inverse=True)
     seeds, groups = seeds[1:], groups[:-1] - 1
     stories, of_seed, seed_of = seeds, np.arange(len(seeds)), groups
+    before = groups
     for done in range(p.rounds + 1):
         posts = totals(groups, sample.copies, len(stories))
         # A thin subject is born many times. Its small chains get the first rounds to gather.
@@ -129,6 +153,8 @@ def fit(slots: list[Documents], fewest: int, p: Parameters) -> Profiles:
         scorer = Scorer(weights, np.ones(len(sample.features), bool), p)
         blind = scorer.best(sample.words, np.full(len(groups), -1), 0).group
         presence, burstiness = sample.courses(blind, len(stories))
+        if 2 * done >= p.rounds:  # Before that there are too many small groups to compare with.
+            centroids = vectors.centroids(groups, len(stories))
         if done == p.rounds:
             break
         if done == p.rounds // 3:
@@ -136,21 +162,25 @@ def fit(slots: list[Documents], fewest: int, p: Parameters) -> Profiles:
             is_steady = np.append(
                 is_steady | sample.drop_notices(groups, counts, sizes, scorer), True
             )
+            before = groups
             groups, words = sample.seeded(groups, is_steady[groups], sizes)
             stories = np.append(stories, SEEDED + words % SEEDED)
             of_seed = np.where(is_steady[of_seed], -1, of_seed)
             continue
         homes = np.append(of_seed, -1)[seed_of]
-        groups = _assigned(sample, scorer, homes, presence, burstiness, p.sticky)
+        groups = _assigned(sample, scorer, centroids, homes, presence, burstiness, p.sticky)
         if done < p.rounds - 1:
-            moves = np.append(sample.joins(counts, sizes, presence, burstiness), -1)
-            leaders = np.lexsort((-stories, sizes))
-            ids = np.zeros(moves.max(initial=-1) + 1, int)
-            ids[moves[leaders]] = stories[leaders]
-            stories, of_seed, groups = ids, moves[of_seed], moves[groups]
+            mixing = sample.mixing(groups, scorer, before, stories >= SEEDED)
+            moves = np.append(sample.joins(counts, sizes, presence, burstiness, mixing), -1)
+            stories, of_seed, groups = (
+                _leaders(stories, sizes, moves),
+                moves[of_seed],
+                moves[groups],
+            )
+    moves = vectors.joins(groups, burstiness)
     used = weights.used(len(sample.features))
     return Profiles(
-        stories,
+        _leaders(stories, sizes, moves)[moves],
         sample.features["key"][used],
         weights.narrowed(used),
         burstiness,
@@ -159,12 +189,21 @@ def fit(slots: list[Documents], fewest: int, p: Parameters) -> Profiles:
         rows.from_matrix(presence),
         seeds[of_seed >= 0],
         of_seed[of_seed >= 0],
+        centroids,
     )
+
+
+def _leaders(stories: np.ndarray, sizes: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """Return the id of the largest of each new group's stories."""
+    order, ids = np.lexsort((-stories, sizes)), np.zeros(moves.max(initial=-1) + 1, int)
+    ids[moves[order]] = stories[order]
+    return ids
 
 
 def _assigned(
     sample: Sample,
     scorer: Scorer,
+    centroids: Centroids,
     homes: np.ndarray,
     presence: sparse.csr_array,
     burstiness: np.ndarray,
@@ -175,5 +214,6 @@ def _assigned(
         there, own = np.zeros(len(burstiness)), slice(*presence.indptr[place : place + 2])
         there[presence.indices[own]] = presence.data[own]
         own_homes = homes[first : (first := first + len(words.lengths))]
-        groups.append(_in_time(scorer, words, own_homes, there, burstiness, sticky).group)
+        documents = words, sample.vectors[place], own_homes
+        groups.append(_in_time(scorer, centroids, *documents, there, burstiness, sticky).group)
     return np.concatenate(groups)

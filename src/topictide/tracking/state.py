@@ -13,7 +13,7 @@ FEATURE = np.dtype(
         ("found", "<i8"),  # the documents that have it
         ("chosen", "<i8"),  # those of them that kept it
         ("zipf", "<f4"),
-        ("is_meaning", "<i4"),  # 1 for a direction among the embeddings, 0 for a word
+        ("spare", "<i4"),  # so that the next record's keys are aligned
     ]
 )
 GROUP = np.dtype(
@@ -42,6 +42,11 @@ class Memory:
     groups: np.ndarray = dataclasses.field(default_factory=lambda: np.empty(0, GROUP))
     counts: Rows = dataclasses.field(default_factory=no_rows)  # the documents with each feature
     next_id: int = 1
+    # With embeddings, as `meaning` sums them, but divided by the documents so as to fit float16.
+    vectors: np.ndarray = dataclasses.field(default_factory=lambda: np.empty((0, 0), np.float16))
+
+    def sums(self, groups: np.ndarray) -> np.ndarray:
+        return self.vectors[groups] * self.groups["documents"][groups, None].astype(np.float32)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,7 +67,7 @@ class TrackerState:
         for level in _LEVELS:
             memory = getattr(self, level)
             parts = {"groups": memory.groups, "next_id": np.array(memory.next_id)}
-            parts |= memory.counts._asdict()
+            parts |= memory.counts._asdict() | {"vectors": memory.vectors}
             arrays |= {f"{level}.{name}": part for name, part in parts.items()}
         return arrays
 
@@ -73,6 +78,7 @@ class TrackerState:
                 arrays[f"{level}.groups"],
                 Rows(*(arrays[f"{level}.{name}"] for name in Rows._fields)),
                 int(arrays[f"{level}.next_id"]),
+                arrays[f"{level}.vectors"],
             )
             for level in _LEVELS
         )

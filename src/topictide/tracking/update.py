@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from topictide.tracking import rows
+from topictide.tracking import meaning, rows
 from topictide.tracking.candidates import activity_of, totals
 from topictide.tracking.decide import Decision
 from topictide.tracking.evidence import Evidence
@@ -28,15 +28,16 @@ def update(
         is_touched = np.isin(old["id"], own[own > 0]) | (old["id"] != memory.groups["id"])
         is_touched |= np.isin(old["id"], old["id"][is_touched])
         touched = np.flatnonzero(is_touched)
-        groups, counts = _grown(
-            old.take(touched), memory.counts.select(touched), evidence, own, chains, clock, p
-        )
+        pasts = old.take(touched), memory.counts.select(touched), memory.sums(touched)
+        groups, counts, sums = _grown(*pasts, evidence, level, own, chains, clock, p)
+        vectors = (sums / groups["documents"][:, None]).astype(np.float16)
         groups["scale"] = _scales(groups, counts, evidence, level, p)
         kept = _worth_keeping(old, ~is_touched, clock, p.remembered - len(groups), p)
         return Memory(
             joined(old.take(kept), groups),
             memory.counts.select(kept).above(counts),
             max(memory.next_id, int(ids.max(initial=0)) + 1),
+            meaning.stacked(memory.vectors[kept], vectors),
         )
 
     # A document in no strand waits for company, as a strand without an id.
@@ -59,12 +60,14 @@ def update(
 def _grown(
     old: np.ndarray,
     old_counts: Rows,
+    old_sums: np.ndarray,
     evidence: Evidence,
+    level: Level,
     ids: np.ndarray,
     chains: np.ndarray,
     clock: int,
     p: Parameters,
-) -> tuple[np.ndarray, Rows]:
+) -> tuple[np.ndarray, Rows, np.ndarray]:
     """Return the groups of this slot, with their pasts. Each document of id 0 is one alone."""
     present, lone = np.union1d(ids[ids > 0], old["id"]), np.flatnonzero(ids == 0)
     members = np.where(ids > 0, np.searchsorted(present, ids), -1)
@@ -79,9 +82,12 @@ def _grown(
     np.minimum.at(groups["born"], places, old["born"])
     faded = totals(places, activity_of(old, clock, p), len(groups))
     groups["activity"] = faded + (1 - p.fade) * now / max(len(ids), 1)
-    parts = old_counts.above(evidence.documents)
-    counts = rows.summed(parts, np.append(places, members), len(groups), len(evidence.features))
-    return groups, rows.cut(counts, p.features_per_group)
+    parts, owners = old_counts.above(evidence.documents), np.append(places, members)
+    counts = rows.summed(parts, owners, len(groups), len(evidence.features))
+    sums = meaning.summed(
+        meaning.stacked(old_sums, evidence.vectors_for(level)), owners, len(groups)
+    )
+    return groups, rows.cut(counts, p.features_per_group), sums
 
 
 def _scales(

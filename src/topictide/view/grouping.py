@@ -35,6 +35,7 @@ class Grouping(msgspec.Struct, dict=True):
     part_of_strand: dict[int, int] = {}  # for those that were split off
     definitions: dict[int, str] = {}  # the label that each defined story was made with
     names: dict[int, str] = {}  # by chain
+    written: dict[int, tuple[str, str]] = {}  # a language model's label, and that model
     fitted: list[int] = []  # subjects
     codes: dict[int, str] = {}  # their names in the codebook
     subject_splits: dict[
@@ -52,7 +53,33 @@ class Grouping(msgspec.Struct, dict=True):
         for edit in edits_in_force(session):
             grouping._apply(edit)
         grouping.names = {chain: name for chain, name in grouping.names.items() if name}
+        grouping.written = grouping._standing_labels(session)
         return grouping
+
+    def _standing_labels(self, session: Session) -> dict[int, tuple[str, str]]:
+        """A model's label gives way to the user's names, and holds while its posts bear it out.
+
+        It may repeat any post that the model was shown, so it goes if one of them is withheld.
+        """
+        if not (labels := session.written.stored()):
+            return {}
+        given, homes = self.given_names, dict[int, set[int]]()
+        taken = {name.casefold() for name in given.values()}
+        moved = {(key, subject): part for key, subject, part in self.moved_shares(session)}
+        keys = sorted({key for label in labels for key in label.posts})
+        for key, part, strand, main in session.written.places(keys):
+            own = self.part_of(part or 0, strand), moved.get((key, main or 0), main or 0)
+            homes[key] = set(map(self.story_of, own))
+        withheld = {key for key, own in homes.items() if not self.hidden.isdisjoint(own)}
+        withheld.update(self.excluded, self.hidden_posts)
+        return {
+            id: (label, model)
+            for id, label, model, posts in labels
+            if id not in given
+            and label.casefold() not in taken
+            and withheld.isdisjoint(posts)
+            and 2 * sum(id in homes.get(key, ()) for key in posts) >= len(posts)
+        }
 
     def _apply(self, edit: Edit) -> None:
         stories = list(dict.fromkeys(map(self.story_of, edit.stories)))
@@ -104,7 +131,8 @@ class Grouping(msgspec.Struct, dict=True):
         """A name outlives a merge, whichever of the chains it was given to. The leader's wins."""
         names = self.definitions | self.codes | self.names
         order = sorted(names, key=lambda chain: (chain == self.story_of(chain), -chain))
-        return {self.story_of(chain): names[chain] for chain in order}
+        written = {id: label for id, (label, _) in self.written.items()}
+        return written | {self.story_of(chain): names[chain] for chain in order}
 
     @property
     def subjects(self) -> list[int]:

@@ -1,6 +1,7 @@
 """Tiny models with random weights, over the invented posts' words."""
 
 import json
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from tests import invented
 SPECIAL = ["[PAD]", "[UNK]"]
 WORDS = sorted({word for post in invented.posts() for word in post["text"].split()})
 DIMENSIONS = 32
+TABLE = np.random.default_rng(0).normal(size=(len(SPECIAL + WORDS), DIMENSIONS)).astype(np.float32)
 
 
 def tokenizer():
@@ -68,6 +70,25 @@ def transformer(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(params=["static", "transformer"])
+@pytest.fixture
+def onnx_model(tmp_path):
+    """A table of word vectors as a graph, laid out as on the hub."""
+    onnx = pytest.importorskip("onnx")
+    if not find_spec("onnxruntime"):
+        pytest.skip("needs the embeddings extra")
+    graph = onnx.parser.parse_model(
+        f"""<ir_version: 8, opset_import: ["": 17]>
+        table (int64[b, n] input_ids, int64[b, n] attention_mask) => (float[b, n, {DIMENSIONS}] out)
+        {{ out = Gather(weights, input_ids) }}"""
+    )
+    graph.graph.initializer.append(onnx.numpy_helper.from_array(TABLE, "weights"))
+    (folder := tmp_path / "graph" / "onnx").mkdir(parents=True)
+    onnx.save(graph, folder / "model.onnx")
+    tokenizer().save(str(folder.parent / "tokenizer.json"))
+    (folder.parent / "config.json").write_text(json.dumps({"max_position_embeddings": 30}))
+    return folder.parent
+
+
+@pytest.fixture(params=["static", "transformer", "onnx_model"])
 def model(request):
     return request.getfixturevalue(request.param)

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from topictide.pipeline import windows
 from topictide.pipeline.workers import executors_for
 from topictide.settings import SettingError, Settings
 from topictide.store.posts import BEGINNING, END
-from topictide.text.embeddings import loading
+from topictide.text.embeddings import cache, loading
 
 POSTS = invented.posts({"flood": range(5), "comet": range(5)}, per_day=10)
 FIRST, REST = POSTS[:50], POSTS[50:]
@@ -53,8 +54,7 @@ def test_pieces_and_workers_change_no_vector(model, monkeypatch):
     loading._load.cache_clear()
     pieces.add(REST, workers=2)
     assert_same_results(pieces, whole)
-    # The slot that was cut is embedded again. Those before it only fill its window.
-    assert [len(seen[slot]) for slot in sorted(seen)] == [2, 2, 1, 2, 2, 2]
+    assert len(seen) == 6
     assert all(len(set(vectors)) == 1 for vectors in seen.values())
 
 
@@ -171,9 +171,50 @@ def test_a_bad_model_is_one_line_and_leaves_no_run(cli, files, static, tmp_path,
 
 
 def test_the_missing_extra_is_named(cli, files, monkeypatch):
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
     line = cli("run", "first.jsonl", "-o", "a.tide", "--embeddings", "desk/model").error()
     assert "pip install 'topictide[embeddings]'" in line
+
+
+@slow
+def test_weights_for_pytorch_name_its_extra(cli, files, static, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    line = cli("run", "first.jsonl", "-o", "a.tide", "--embeddings", static).error()
+    assert "pip install 'topictide[embeddings-torch]'" in line
+
+
+@slow
+def test_onnx_weights_need_no_pytorch_and_report_to_nobody(onnx_model, posts_file, tmp_path):
+    program = "import topictide as t; from sys import *; t.track(argv[1], embeddings=argv[2])"
+    program += "; print(*modules)"
+    (home := tmp_path / "home").mkdir()
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", program, posts_file, onnx_model],
+        env={"HOME": home, "PYTHONPATH": os.environ.get("PYTHONPATH", "")},
+        text=True,
+    ).split()
+    assert "onnxruntime" in loaded
+    assert not {"torch", "transformers"} & set(loaded)
+    assert not [*home.rglob("*onnxruntime*")]
+
+
+@slow
+def test_no_text_is_embedded_twice(onnx_model, monkeypatch):
+    late = invented.post("river rescue boats", 0.5, "late")
+    run = topictide.track(POSTS, slot="1d", embeddings=onnx_model, workers=1)
+    run.add([late])
+    loading._load.cache_clear()
+    monkeypatch.setattr(cache.Embedder, "embed", lambda *_: pytest.fail("embedded again"))
+    run.refresh(subjects=2)
+    assert len(run.rebuild(granularity="fine").posts()) == len(POSTS) + 1
+    shutil.rmtree(onnx_model)
+    loading._load.cache_clear()
+    run.refresh()
+
+
+def test_short_names():
+    for name in "english", "Multilingual":
+        assert "MiniLM" in Settings().updated({"embeddings": name}).embeddings
 
 
 @pytest.mark.parametrize("value", ["", " ", 3, True, "a\0b"])

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests import invented
+from tests.text.embeddings.conftest import SPECIAL, TABLE, WORDS
 from tests.text.test_boilerplate import bodies, posts_of, with_form
 from topictide import text
 from topictide.settings import Settings
@@ -34,17 +35,63 @@ def embedded_anew(settings, some):
     return done
 
 
-def test_vectors_are_the_librarys_at_length_one(model):
+def direction(words, pooling=np.mean):
+    vector = pooling(TABLE[[(SPECIAL + WORDS).index(word) for word in words.split()]], axis=0)
+    return vector / np.linalg.norm(vector)
+
+
+@pytest.mark.parametrize("name", ["static", "transformer"])
+def test_vectors_are_the_librarys_at_length_one(request, name):
+    model, short = request.getfixturevalue(name), [one for one in texts() if one.count(" ") < 27]
     from sentence_transformers import SentenceTransformer
 
-    found = text.embed(texts(), fresh(model))
-    theirs = SentenceTransformer(str(model)).float().encode(texts(), normalize_embeddings=True)
+    found = text.embed(short, fresh(model))
+    theirs = SentenceTransformer(str(model)).float().encode(short, normalize_embeddings=True)
     assert found.dtype == np.float32
-    np.testing.assert_allclose(found, theirs, atol=1e-5)
+    np.testing.assert_allclose(found, theirs, atol=0.005)
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "expected"),
+    [
+        ("README.md", "Any text will do.", direction("flood river")),
+        ("1_Pooling/config.json", '{"pooling_mode_cls_token": true}', direction("flood")),
+        ("1_Pooling/config.json", '{"pooling_mode": "max"}', direction("flood river", np.max)),
+        (
+            "README.md",
+            'Each text should start with "query: ".',
+            direction("[UNK] [UNK] flood river"),
+        ),
+        (
+            "config.json",
+            '{"_name_or_path": "desk/e5-small-v2"}',
+            direction("[UNK] [UNK] flood river"),
+        ),
+        (
+            "config_sentence_transformers.json",
+            '{"prompts": {"query": "dam ", "Clustering": "comet "}}',
+            direction("comet flood river"),
+        ),
+    ],
+    ids=range(6),
+)
+def test_a_model_is_used_as_its_card_asks(onnx_model, file, content, expected):
+    (onnx_model / file).parent.mkdir(exist_ok=True)
+    (onnx_model / file).write_text(content)
+    np.testing.assert_allclose(
+        text.embed(["flood river"], fresh(onnx_model))[0], expected, atol=0.005
+    )
+
+
+def test_the_start_middle_and_end_of_a_long_text_are_read(onnx_model):
+    long = "flood " * 100 + "comet " * 100 + "strike " * 100
+    expected = direction("flood") + direction("comet") + direction("strike")
+    found = text.embed([long], fresh(onnx_model))[0]
+    np.testing.assert_allclose(found, expected / np.linalg.norm(expected), atol=0.005)
 
 
 def test_a_vector_depends_on_its_text_alone(model):
-    import torch
+    torch = pytest.importorskip("torch")
 
     together = text.embed(texts(), fresh(model))
     assert np.array_equal(text.embed(texts()[::-3], fresh(model)), together[::-3])
@@ -72,7 +119,7 @@ def test_words_that_a_static_model_lacks_give_zeros(static):
 
 
 def test_a_text_is_embedded_once_while_it_is_among_the_latest(static, monkeypatch):
-    monkeypatch.setattr(cache, "_CACHE_BYTES", 20 * (4 * 32 + cache._BYTES_OF_AN_ENTRY))
+    monkeypatch.setattr(cache, "_CACHE_BYTES", 20 * (32 + cache._BYTES_OF_AN_ENTRY))
     settings = fresh(static)
     assert embedded_anew(settings, texts(10) * 3) == 10
     assert embedded_anew(settings, texts(30)) == 20

@@ -7,7 +7,7 @@ import numpy as np
 
 from topictide import text
 from topictide.errors import TopictideError
-from topictide.settings import NO_EMBEDDINGS
+from topictide.settings import has_model
 from topictide.store.session import Session
 
 _OTHER_WORDS = 300
@@ -36,7 +36,7 @@ class Meaning:
     @cached_property
     def _words(self) -> np.ndarray | None:
         settings = self._session.settings
-        if settings.embeddings == NO_EMBEDDINGS or not self._focus:
+        if not has_model(settings) or not self._focus:
             return None
         others = self._session.summaries.some_terms(_OTHER_WORDS)
         try:

@@ -116,7 +116,7 @@ class Sample:
     def unread_text(self, columns: Columns) -> str | None:
         """A warning, if a column that is left out has much more text than those that are read."""
         read = self._under(columns.names("text") + columns.names("title"))
-        best = next(iter(self._rivals([*read, *self._options.keep_field])), None)
+        best = next(iter(self._rivals([*read, *self._options.carried])), None)
         if best and self._weight(best) > _MUCH_MORE * max(sum(self._size[n] for n in read), 10):
             return f"{quoted(best)} has much more text than what is read; see --text-field"
         # A lone record may hold a list of posts, as a video does its comments.

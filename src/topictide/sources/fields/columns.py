@@ -91,7 +91,7 @@ class Columns:
         loser, winner = ("text", "title") if self.named["title"] else ("title", "text")
         found[loser] = [path for path in found[loser] if path not in found[winner]]
         self.paths = found
-        kept = (*(options.earlier.keep_field if options.earlier else ()), *options.keep_field)
+        kept = (*(options.earlier.keep_field if options.earlier else ()), *options.carried)
         self.kept = {name: _named_paths(keys, name) for name in kept}
         self.any_text = found["text"] + found["title"]
         self.are_enough = bool(self.any_text and (found["time"] or options.undated))
@@ -132,6 +132,7 @@ class RequiredFields:
         names = {role: options.fields_for(role) or needed.get(role, ()) for role in ROLES}
         self.unseen = [(role, name) for role in ROLES for name in names[role]]
         self.unseen += [("keep", name) for name in sorted(options.keep_field)]
+        self.unseen += [("vector", name) for name in options.carried[len(options.keep_field) :]]
 
     def tick_off(self, fields: Fields, columns: Columns, on_platform: bool = False) -> None:
         """A platform's records have their text and time in known places."""

@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from hashlib import blake2b
-from typing import TYPE_CHECKING
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from topictide.text.counts import numbered
-
-if TYPE_CHECKING:
-    from topictide.text.embeddings.network import Network
+from topictide.vectors import narrowed, widened
 
 _CACHE_BYTES = 64_000_000
 _BYTES_OF_AN_ENTRY = 200  # besides its vector
@@ -22,16 +20,31 @@ _BYTES_OF_AN_ENTRY = 200  # besides its vector
 Progress = Callable[[int, int], None]
 
 
-class Embedder:
-    """Threads may share one."""
+class Network(Protocol):
+    def encode(self, texts: list[str]) -> Iterator[tuple[list[int], np.ndarray]]: ...
 
-    def __init__(self, network: "Network") -> None:
-        self._network = network
+
+class Model(NamedTuple):
+    network: Network
+    excerpts: Callable[[str], list[str]]
+    dimensions: int
+
+
+class Embedder:
+    """Threads may share one. It loads its model only when it meets a text."""
+
+    def __init__(self, load: Callable[[], Model]) -> None:
+        self._load, self._loading = load, threading.Lock()
+        self._model: Model | None = None
         self._known: OrderedDict[bytes, bytes] = OrderedDict()  # by a digest of the text
-        self._capacity = _CACHE_BYTES // (4 * network.dimensions + _BYTES_OF_AN_ENTRY)
         self._lock = threading.Lock()
         self._progress: Progress | None = None
         self._done = self._asked = 0
+
+    def model(self) -> Model:
+        with self._loading:
+            self._model = self._model or self._load()
+            return self._model
 
     @contextmanager
     def reporting(self, progress: Progress) -> Iterator[None]:
@@ -42,33 +55,47 @@ class Embedder:
             self._progress = None
 
     def embed(self, texts: list[str], stop: threading.Event | None = None) -> np.ndarray:
-        """Return a row for each text, of zeros for ""."""
+        """Return a row for each text, of zeros for "". They are as exact as a run stores them."""
         places, place_of_text = numbered(texts)
         distinct = list(places)
         keys = [blake2b(text.encode(), digest_size=16).digest() for text in distinct]
-        vectors = np.zeros((len(distinct), self._network.dimensions), np.float32)
+        rows = np.zeros((len(distinct), self.model().dimensions), np.int8)
         missing = []
         with self._lock:
             for place, key in enumerate(keys):
                 if key in self._known:
-                    vectors[place] = np.frombuffer(self._known[key], np.float32)
+                    rows[place] = np.frombuffer(self._known[key], np.int8)
                     self._known.move_to_end(key)
                 elif distinct[place]:
                     missing.append(place)
             self._asked += len(missing)
-        for among_missing, found in self._network.encode([distinct[at] for at in missing]):
-            batch = [missing[at] for at in among_missing]
-            vectors[batch] = found
-            self._remember({keys[place]: vectors[place].tobytes() for place in batch})
+        for among_missing, vector in self._vectors([distinct[at] for at in missing], stop):
+            rows[place := missing[among_missing]] = narrowed(vector[None])
+            self._remember(keys[place], rows[place].tobytes())
+        return widened(rows)[place_of_text]
+
+    def _vectors(
+        self, texts: list[str], stop: threading.Event | None
+    ) -> Iterator[tuple[int, np.ndarray]]:
+        """Yield each text's place, and the sum of its excerpts' directions."""
+        model, waiting = self.model(), dict[int, dict[int, np.ndarray]]()
+        excerpts = [model.excerpts(text) for text in texts]
+        owners = [place for place, own in enumerate(excerpts) for _ in own]
+        for places, found in model.network.encode([each for own in excerpts for each in own]):
+            for place, vector in zip(places, found, strict=True):
+                length = np.linalg.norm(vector)
+                done = waiting.setdefault(owner := owners[place], {})
+                done[place] = vector / length if 0 < length < np.inf else np.zeros_like(vector)
+                if len(done) == len(excerpts[owner]):
+                    yield owner, np.sum([done[at] for at in sorted(waiting.pop(owner))], axis=0)
             if stop is not None and stop.is_set():
                 raise CancelledError
-        return vectors if len(distinct) == len(texts) else vectors[place_of_text]
 
-    def _remember(self, found: dict[bytes, bytes]) -> None:
+    def _remember(self, key: bytes, row: bytes) -> None:
         with self._lock:
-            self._known.update(found)
-            while len(self._known) > self._capacity:
+            self._known[key] = row
+            if len(self._known) > _CACHE_BYTES // (len(row) + _BYTES_OF_AN_ENTRY):
                 self._known.popitem(last=False)
-            self._done += len(found)
+            self._done += 1
             if progress := self._progress:
                 progress(self._done, self._asked)

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from topictide.text.languages.chinese import HAN
 from topictide.text.search.query import Phrase, Query, Word
 from topictide.text.search.words import words_of
 
@@ -32,11 +33,13 @@ def _uses(words: pl.DataFrame, phrase: Phrase) -> pl.DataFrame:
     in_a_row = (text == text.shift(-rest)) & (position + rest == position.shift(-rest))
     starts = words.select(pl.all_horizontal(in_a_row, *tests).arg_true()).to_series()
     parts = [words["word"].gather(starts + offset) for offset in range(len(phrase))]
-    return pl.select(text=words["text"].gather(starts), word=pl.concat_str(parts, separator=" "))
+    spelled = pl.concat_str(parts, separator=" ").str.replace_all(f"([{HAN}]) ", "$1")
+    return pl.select(text=words["text"].gather(starts), word=spelled)
 
 
 def _test(word: Word) -> pl.Expr:
     if word.key is None:
         return pl.col("plain").str.starts_with(word.plain)
     # The stems of an index may be those of another release of the stemmer.
-    return (pl.col("key") == word.key) | (pl.col("plain") == word.plain)
+    is_same = (pl.col("key") == word.key) | (pl.col("plain") == word.plain)
+    return is_same | pl.col("parts").str.contains(f" {word.key} ", literal=True).fill_null(False)

@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
 from topictide.errors import TopictideError
+from topictide.text.languages.spellings import unaccented
+from topictide.text.languages.vietnamese import has_tones
 from topictide.text.search.words import words_of
 
 _LONGEST = 5_000  # characters
@@ -91,6 +94,10 @@ def _tokens(text: str) -> list[_Token]:
     words = words_of([quoted or bare for _, quoted, bare in pieces])
     if len(words) > _MOST_WORDS:
         raise _Fault(f"it has over {_MOST_WORDS} words")
+    # A word that is typed with its tones does not match the same letters with others.
+    words = words.with_columns(
+        plain=words["key"].zip_with(has_tones(words["word"]), words["plain"])
+    )
     found, tokens = words.select("text", "plain", "key").rows_by_key("text"), list[_Token]()
     for number, (minus, quoted, bare) in enumerate(pieces):
         is_between = not minus and 0 < number < len(pieces) - 1
@@ -126,7 +133,7 @@ def _refuse_other_syntax(bare: str, is_between: bool) -> None:
 def _phrase(words: list[tuple[str, str]], typed: str) -> Phrase:
     phrase = [Word(*word) for word in words]
     if phrase and (last := typed.rfind("*")) > 0 and not re.search(r"\w", typed[last:]):
-        phrase[-1] = Word(phrase[-1].plain, None)
+        phrase[-1] = Word(unaccented(pl.Series([phrase[-1].plain]))[0], None)
     return tuple(phrase)
 
 

@@ -45,8 +45,9 @@ def fit(sample: Passages, count: int | None, codes: Sequence[Code], seed: int) -
     profiles = unit(np.sqrt((members @ words[used]).toarray()))
     mean, centroids = np.empty(0), np.empty((len(profiles), 0))
     if sample.embeddings is not None and len(used):
-        mean = sample.embeddings[used].mean(axis=0, dtype=float)
-        centroids = _MEANT * unit(members @ unit(sample.embeddings[used] - mean)) / reliability
+        vectors, lengths = unit(sample.embeddings[used]), space.lengths(sample.embeddings[used])
+        mean = vectors.sum(axis=0, dtype=float) / max(np.count_nonzero(lengths), 1)
+        centroids = _MEANT * unit(members @ (unit(vectors - mean) * lengths)) / reliability
     stored = (each.round(5).astype(np.float32) for each in (weights, profiles.T, mean, centroids.T))
     return Model(keys, *stored)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topictide.matrices import row_of_entries, with_values
-from topictide.topics.subjects.space import Passages, unit
+from topictide.topics.subjects.space import Passages, lengths, unit
 
 _MOST = 3  # subjects of one passage
 _FLOOR = 0.05  # cosine that a passage needs with its subject
@@ -40,8 +40,8 @@ class Model:
         claims = profiles >= _CLAIM * profiles.max(axis=1, keepdims=True)
         scores = by_words = words @ profiles
         if passages.embeddings is not None and len(self.mean):
-            meaning = unit(passages.embeddings - self.mean.astype(float)) @ self.centroids
-            scores = scores + meaning * passages.embeddings.any(axis=1, keepdims=True)
+            meaning = unit(unit(passages.embeddings) - self.mean.astype(float)) @ self.centroids
+            scores = scores + meaning * lengths(passages.embeddings)
         subjects, fits = np.zeros((_MOST, len(everyone)), int), np.zeros((_MOST, len(everyone)))
         for turn in range(_MOST):
             scores[everyone, subjects[:turn]] = 0

@@ -20,7 +20,7 @@ class Passages(NamedTuple):
     counts: sparse.csr_array  # passages x keys
     keys: np.ndarray  # of stems, sorted
     zipf: np.ndarray
-    embeddings: np.ndarray | None = None
+    embeddings: np.ndarray | None = None  # shorter than one if they are of more than the passage
 
     @classmethod
     def of(cls, terms: SlotTerms) -> "Passages":
@@ -82,7 +82,7 @@ def by_meaning(embeddings: np.ndarray) -> np.ndarray:
     vectors = vectors @ directions * (squares > 0)
     # A model's first few directions are mostly of style, so the main ones are made to weigh alike.
     variances = (vectors**2).sum(axis=0)
-    return unit(vectors / np.sqrt(variances + variances.mean() / 3 + 1e-9))
+    return unit(vectors / np.sqrt(variances + variances.mean() / 3 + 1e-9)) * lengths(embeddings)
 
 
 def _principal(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -99,6 +99,10 @@ def signs(keys: np.ndarray, count: int, seed: int) -> np.ndarray:
     """Return random signs for each key, which don't depend on what other keys there are."""
     odd = np.random.default_rng(seed).integers(2**63, size=count, dtype=np.uint64) | np.uint64(1)
     return (keys.astype(np.uint64)[:, None] * odd >> np.uint64(63)) * 2.0 - 1
+
+
+def lengths(rows: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(rows, axis=1, keepdims=True).round(4)
 
 
 def unit(rows: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Some of a group's posts, word by word, as their authors spelled them."""
 
 import dataclasses
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -8,9 +9,11 @@ from typing import NamedTuple
 import polars as pl
 
 from topictide.store.samples import Opening
+from topictide.text.languages.korean import HANGUL
+from topictide.text.languages.unspaced import with_spaces
+from topictide.text.languages.vietnamese import JOINER, with_whole_words
 from topictide.text.lexicon import is_english_verb, stems, zipf_of
 from topictide.text.stopwords import is_always_stopword
-from topictide.text.unspaced import with_spaces
 from topictide.text.words import _WORD, prose, to_terms
 from topictide.view.word_cache import WordCache
 
@@ -24,6 +27,7 @@ BREAK, _HASH = "\u2063", "\u2062"
 _DASH = r"((?-u:\b)[A-Z]{4,}|&[A-Z])-|(?:^|\s)-+|-+(?:\s|$)|--"
 _TAGS_IN_A_ROW = r"(#\w+) +(#\w+)"
 _TOKEN = rf"[0-9]+(?:[.,][0-9]+)+|{_WORD}|\S"
+_ENDING = re.compile(rf"{HANGUL}+|'(?!s$).+", re.I)  # "McDonald's" is a name as it stands
 
 
 class Word(NamedTuple):
@@ -33,6 +37,7 @@ class Word(NamedTuple):
     is_tag: bool = False
     is_verb: bool = False
     zipf: float = 0.0  # how common its stem is in the language
+    size: int | None = None  # without a Turkish or Korean ending, on which no label ends
 
 
 @dataclasses.dataclass(slots=True)
@@ -92,7 +97,9 @@ def _words(texts: list[str]) -> list[list[Word]]:
     whole = [f"{text}…" if len(text) == CHARACTERS else text for text in texts]
     kept = [text.replace("\n", f" {BREAK} ").replace("#", _HASH) for text in whole]
     tokens = (
-        with_spaces(pl.Series(prose(kept), dtype=pl.String).str.replace_all(_HASH, "#"))
+        with_whole_words(
+            with_spaces(pl.Series(prose(kept), dtype=pl.String).str.replace_all(_HASH, "#"))
+        )
         .str.replace_all(_DASH, f"$1 {BREAK} ")
         .str.replace_all(_TAGS_IN_A_ROW, f"$1 {BREAK} $2 {BREAK} ")
         .str.extract_all(_TOKEN)
@@ -106,9 +113,14 @@ def _as_words(spellings: pl.Series) -> Iterator[Word]:
     is_content = (terms != "").to_numpy() & ~is_always_stopword(terms)
     its_stems = stems(terms)
     facts = (is_content.tolist(), is_english_verb(terms).tolist(), zipf_of(its_stems).tolist())
-    for token, stem, content, is_verb, zipf in zip(spellings, its_stems, *facts, strict=True):
+    for token, term, stem, content, is_verb, zipf in zip(
+        spellings, terms, its_stems, *facts, strict=True
+    ):
         key = stem or (token.lower() if token[0].isalnum() or token in "-&" else "")
-        yield Word(token.lstrip("#").rstrip(), key, content, token[0] == "#", is_verb, zipf)
+        spelling = token.lstrip("#").rstrip().replace(JOINER, " ")
+        starts_so = content and spelling.replace("İ", "i").lower().startswith(term)
+        size = len(term) if starts_so and _ENDING.fullmatch(spelling[len(term) :]) else None
+        yield Word(spelling, key, content, token[0] == "#", is_verb, zipf, size)
 
 
 _WORDS = WordCache(_as_words)

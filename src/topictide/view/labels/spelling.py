@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from topictide.text.unspaced import UNSPACED
+from topictide.text.languages.unspaced import UNSPACED
 from topictide.view.labels.samples import Sample, Word, is_titled
 
 # Votes of one use. Any word may have a capital at the start of a sentence, or in a title.
@@ -47,6 +47,8 @@ class Spelling:
                 forms[tuple([w.spelling.lower() for w in self.words[at : at + length]])].append(at)
             usual = max(forms.values(), key=len)
         cased = [self._cased([start + offset for start in usual]) for offset in range(length)]
+        last, is_sure = cased[-1]
+        cased[-1] = last[: self.words[usual[0] + length - 1].size], is_sure
         # Beside a word that sentences show in lower case, one seen only in titles is no name.
         has_lower = any(word.islower() and len(word) > 3 for word, _ in cased)
         return [

@@ -33,6 +33,7 @@ def about(stories: Stories) -> dict[str, Any]:
             {"stories": change.stories, "sentence": change.sentence}
             for change in history.changes(stories, to_send_on=True)
         ],
+        "written": {str(id): model for id, (_, model) in stories.grouping.written.items()},
         "withheld": len(stories.withheld),
         "hidden": sorted(stories.hidden),
         "checks": [_check(stories, row) for id, row in checks.items() if id not in stories.hidden],

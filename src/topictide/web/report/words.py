@@ -11,6 +11,9 @@ import polars as pl
 
 from topictide.queries.stories import Stories
 from topictide.text import stems
+from topictide.text.compounds import parts_of
+from topictide.text.languages.vietnamese import has_tones
+from topictide.text.search.words import inner_stems
 from topictide.web.report.scan import MOST_VALUES, Scan, field_column, word_lists
 
 _SHOWN = ("label", "headline", "keywords", "title", "text")
@@ -39,7 +42,7 @@ class Shown:
     def phrases(self, lists: pl.Series) -> pl.DataFrame:
         """Cut each `text`'s words into the distinct `phrase`s that are shown, in no order."""
         words = (
-            _stemmed(lists)
+            _stemmed(self._with_parts(lists))
             .filter(pl.col("stem").is_in(self.stems.implode()))
             .join(
                 self.pairs.with_columns(follows=True),
@@ -50,6 +53,16 @@ class Shown:
             .with_columns(number=pl.col("follows").is_null().cum_sum())
         )
         return words.group_by("text", "number").agg(phrase="word").drop("number")
+
+    def _with_parts(self, lists: pl.Series) -> pl.Series:
+        """Put its parts in place of a compound that is not shown, since they may be."""
+        words = lists.explode().drop_nulls().unique().cast(pl.String)
+        words = words.filter(~_stems(words).is_in(self.stems.cast(pl.String).implode()))
+        parts = parts_of(words).group_by("owner").agg(pl.col("part").str.join(" "))
+        if parts.is_empty():
+            return lists
+        spaced = pl.element().cast(pl.String).replace(words.gather(parts["owner"]), parts["part"])
+        return lists.list.eval(spaced).list.join(" ").str.split(" ").cast(lists.dtype)
 
 
 def _stemmed(lists: pl.Series) -> pl.DataFrame:
@@ -121,6 +134,8 @@ def index(stories: Stories, scan: Scan, shown: Shown, every: int) -> dict[str, A
         "words": stream.drop_nulls().to_list(),
         "vocabulary": vocabulary.to_list(),
         "stems": word_stems.set(word_stems == vocabulary, "").to_list(),
+        "parts": [(at, own.split()) for at, own in enumerate(inner_stems(vocabulary)) if own],
+        "toned": has_tones(vocabulary).arg_true().to_list(),
         "names": list(zip(names, numbered["words"].to_list(), strict=True)),
     }
 

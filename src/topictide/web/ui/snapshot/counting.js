@@ -11,7 +11,7 @@ const ENDINGS = /^(?:e?s|e?d|e|ings?|l[yi]|ations?|at(?:es?|ed|ing)|ments?|ness|
 export let index;
 
 /** Every post is in one group: those of one slot, stories, strand and value of each field. */
-export function linkWords({ words, vocabulary, stems, names, fields }, groups) {
+export function linkWords({ words, vocabulary, stems, parts, toned, names, fields }, groups) {
   const plain = vocabulary.map(plainOf);
   const stemList = stems.map((stem, at) => stem || vocabulary[at]);
   index = {
@@ -20,6 +20,8 @@ export function linkWords({ words, vocabulary, stems, names, fields }, groups) {
     vocabulary,
     plain,
     stems: stemList,
+    parts: new Map(parts),
+    toned: new Set(toned),
     names,
     values: new Map(fields),
     found: new Map(),
@@ -28,7 +30,13 @@ export function linkWords({ words, vocabulary, stems, names, fields }, groups) {
 
 function stemOf(word) {
   const { plain, stems } = index;
-  if (plain.includes(word)) return stems[plain.indexOf(word)];
+  const known = plain.findIndex((one, at) => one === word && !index.toned.has(at));
+  if (known >= 0) return stems[known];
+  if (stems.includes(word)) return word;
+  // A Korean word keeps its start, whatever its particles.
+  for (let length = word.length - 1; length > 1 && /^[가-힣]+$/.test(word); length--) {
+    if (stems.includes(word.slice(0, length))) return word.slice(0, length);
+  }
   const spelled = word.replace(/(?<=.[^aeiou])y(?=$|ing)/, "i");
   for (let length = spelled.length; length >= 3; length--) {
     const start = spelled.slice(0, length);
@@ -45,10 +53,19 @@ function stemOf(word) {
 }
 
 /** For each word of the vocabulary, whether it will do. */
-function formsOf({ plain, isPrefix }) {
+function formsOf({ spelling, plain, isPrefix }) {
   if (isPrefix) return Uint8Array.from(index.plain, (word) => word.startsWith(plain));
-  const wanted = stemOf(plain);
-  return Uint8Array.from(index.stems, (stem) => stem === wanted);
+  // Vietnamese tones tell words apart, if they are typed.
+  const isToned = index.toned.has(index.vocabulary.indexOf(spelling)) || /[ơưĩũạ-ỹ]/.test(spelling);
+  if (isToned) return Uint8Array.from(index.vocabulary, (word) => word === spelling);
+  // A Turkish name has its endings after an apostrophe.
+  const name = spelling.match(/^(.{3,})'\p{L}+$/u)?.[1];
+  const wanted = stemOf(plain) ?? (name && stemOf(plainOf(name)));
+  return Uint8Array.from(
+    index.stems,
+    (stem, at) =>
+      stem === wanted || index.plain[at] === plain || index.parts.get(at)?.includes(wanted),
+  );
 }
 
 /** The spellings of a phrase, given as its words' forms, in `words` from `start` to before `end`. */
@@ -56,7 +73,8 @@ function usesOf(phrase, words, start, end) {
   const found = [];
   for (let at = start; at + phrase.length <= end; at++) {
     if (!phrase[0][words[at]] || !phrase.every((forms, by) => forms[words[at + by]])) continue;
-    found.push(phrase.map((_, by) => index.vocabulary[words[at + by]]).join(" "));
+    const spelled = phrase.map((_, by) => index.vocabulary[words[at + by]]).join(" ");
+    found.push(spelled.replace(/(\p{sc=Han}) /gu, "$1"));
   }
   return found;
 }

@@ -1,7 +1,7 @@
 // Reading a query, by the rules of text/search.
 
 import { number } from "../wording.js";
-import { wordsOf } from "../words.js";
+import { plainOf, spellingsOf, wordsOf } from "../words.js";
 
 const QUOTES = '"“”„«»';
 const [OPENING, CLOSING] = ["([{（", ")]}）"];
@@ -44,7 +44,7 @@ function queryTokens(text) {
     if (["AND", "OR", "NOT"].includes(bare) && !minus && pieces.length > 1) return [bare];
     if (bare.toLowerCase() === "and" && isBetween) return ["AND"];
     const typed = inQuotes ?? bare;
-    const phrase = wordsOf(typed).map((plain) => ({ plain }));
+    const phrase = spellingsOf(typed).map((spelling) => ({ spelling, plain: plainOf(spelling) }));
     if (!phrase.length) return [];
     phrase.at(-1).isPrefix = /.\*[^\p{L}\p{N}_]*$/su.test(typed);
     return signed({ phrase, typed });

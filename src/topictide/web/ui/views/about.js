@@ -36,7 +36,9 @@ export function aboutView() {
       run.hindsight
         ? "This run was made with hindsight: its stories were found with all dates in view. "
         : run.isSettled && "The stories were settled with all dates in view. ",
-      "Labels and headlines are taken from the posts themselves: nobody has checked what they claim.",
+      Object.keys(run.written).length > 0
+        ? "A language model wrote the labels that the methods below list. Other labels, and all headlines, are taken from the posts: nobody has checked what they claim."
+        : "Labels and headlines are taken from the posts themselves: nobody has checked what they claim.",
     ),
     figures([
       slots.length > 0 && ["Period", capital(span(slots[0], slots.at(-1)))],

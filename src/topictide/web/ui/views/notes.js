@@ -19,6 +19,11 @@ export function checkedCount({ check }) {
   return check?.estimate && h("small", h("b", "Validated: "), check.estimate);
 }
 
+export function writtenNote({ id }) {
+  const model = run.written[id];
+  return model && h("p", h("small", "The language model ", h("bdi", model), " wrote this label."));
+}
+
 export function historyNotes(story) {
   const merged = mergedChains(story);
   const when = ({ place }) => run.slots[place].name;
@@ -45,6 +50,7 @@ export function historyNotes(story) {
     ", ",
   );
   return [
+    writtenNote(story),
     story.check && notice(h("b", "Validated. "), story.check.sentence),
     notes.filter(Boolean).map((note) => notice(note)),
     lineage.length > 0 && h("div.lineage", folded(title, h("ul", lineage))),

@@ -12,6 +12,7 @@ import { slotAddress, subjectAddress } from "../links.js";
 import { keywords, postList } from "../posts.js";
 import { idOf, named, run, source } from "../source.js";
 import { capital, groupBy, number, percent, postsOf, sum } from "../wording.js";
+import { writtenNote } from "./notes.js";
 
 const SUBJECTS_AT_A_TIME = 40;
 const STORIES_OF_A_SUBJECT = 10;
@@ -140,6 +141,7 @@ export async function subjectView(route) {
     h("p.kicker", `Subject ${idOf(subject)}`),
     h("h1", { dir: "auto" }, subject.label),
     keywords(subject.keywords),
+    writtenNote(subject),
     figures([
       ["Share", percent(subject.share)],
       ["Posts mainly on it", number(subject.posts)],

@@ -1,4 +1,4 @@
-"""The model itself, run so that a vector depends on its text alone, to the last bit.
+"""A model on PyTorch, run so that a vector depends on its text alone, to the last bit.
 
 Padding, the size of a batch and the number of threads all change the order of a matrix product's
 sums. So a text is always run on one thread, in a batch whose shape follows from its own length.
@@ -7,7 +7,6 @@ sums. So a text is always run on one thread, in a batch whose shape follows from
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer import modules
 
+from topictide.text.embeddings.card import Card
 from topictide.text.embeddings.threads import one_thread
 
 _STATIC_BATCH = 1024  # texts
@@ -24,27 +24,26 @@ _TRIAL = "the river has risen over the old bridge and the road to the town is cl
 _TRIAL_LENGTHS = (12, 28)
 
 
-class Network:
-    def __init__(self, folder: Path) -> None:
+class TorchNetwork:
+    def __init__(self, card: Card) -> None:
         self._model = SentenceTransformer(
-            str(folder),
+            str(card.folder),
             device="cpu",
             local_files_only=True,
             trust_remote_code=False,
             model_kwargs={"use_safetensors": True},
         )
         self._model.float().eval()
-        self._prompt = self._model.prompts.get(self._model.default_prompt_name or "")
+        self._prompt = card.prompt or None
         self._tokenizing = threading.Lock()  # a tokenizer changes its own settings as it works
         first, *rest = self._model
         self._is_static = isinstance(first, modules.StaticEmbedding) and all(
             isinstance(module, modules.Normalize) for module in rest
         )
         self._takes_batches = isinstance(first, modules.Transformer) and self._places_are_alike()
-        self.dimensions: int = next(self.encode([_TRIAL]))[1].shape[1]
 
     def encode(self, texts: list[str]) -> Iterator[tuple[list[int], np.ndarray]]:
-        """Yield places among the texts, and their vectors: of length one, or else zero."""
+        """Yield places among the texts, and their vectors."""
         waiting: dict[int, list[int]] = defaultdict(list)
         for place, text in enumerate(texts):
             length = self._padded_length(text)
@@ -76,10 +75,7 @@ class Network:
             tokens = self._tokens(texts)
         layers = self._model[0] if self._is_static else self._model
         with one_thread(), torch.inference_mode():
-            vectors = layers(tokens)["sentence_embedding"].numpy()[: len(texts)]
-        norms = np.linalg.norm(vectors, axis=1, keepdims=True)
-        usable = np.isfinite(norms) & (norms > 0)
-        return np.divide(vectors, norms, out=np.zeros_like(vectors), where=usable)
+            return layers(tokens)["sentence_embedding"].numpy()[: len(texts)]
 
     def _tokens(self, texts: list[str], **options: Any) -> dict[str, Any]:
         with self._tokenizing:

@@ -1,0 +1,1 @@
+"""What single languages need. Each loads its library only when it meets that language."""
