@@ -8,13 +8,17 @@ FLOORS := $(VENV)/floors
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile
 COMPILE := $(BIN)/python -m compileall -qq -j 0 $(VENV)/lib 2> /dev/null || true
 
-.PHONY: demo extras axe test test-quick test-install test-floors lint fixture release-1-fixtures
+.PHONY: app demo extras axe test test-quick test-install test-floors lint fixture release-1-fixtures
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.installed demo/health_tweets.csv
 	$(BIN)/topictide run demo/health_tweets.csv -o demo/health.tide
 	$(BIN)/topictide show demo/health.tide --search ebola
 	$(BIN)/topictide report demo/health.tide -o demo/health.html --title "Health news on Twitter"
+
+app: $(VENV)/.installed demo/health_tweets.csv
+	$(BIN)/topictide run demo/health_tweets.csv -o demo/health.tide
+	$(BIN)/topictide app demo/health.tide
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal
@@ -36,7 +40,7 @@ extras: $(VENV)/.installed-dev
 	$(INSTALL) --editable '.[embeddings-torch,summaries]'
 	$(COMPILE)
 
-# The report's accessibility test is skipped without it.
+# The accessibility tests are skipped without it.
 axe: | $(BIN)/python
 	npm install --silent --no-save --prefix $(VENV) axe-core@4
 

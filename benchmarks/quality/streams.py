@@ -92,6 +92,7 @@ STREAMS = {
     "timeline17": Stream("timeline17", slot="1w"),
     "allsides_roundups": Stream("allsides_roundups"),
     "nyt_front": Stream("nyt_front", slot="3mo"),
+    "slavic_stories": Stream("slavic_stories", slot="1w"),
     "health_tweets": Stream("health_tweets", slot="1w"),
     "wire_2011": Stream("wire_2011"),
     "uk_election_2015_raw": Stream("uk_election_2015_raw", slot="5m", suffix=".json.gz"),

@@ -1,6 +1,6 @@
-"""python -m benchmarks.report.screenshot docs/images/report-overview.png
+"""python -m benchmarks.report.screenshot docs/images
 
-Draws the report of an invented town's posts.
+Draws the report and the app, on an invented town's posts.
 """
 
 import math
@@ -9,12 +9,14 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 import topictide
+from tests.web.servers import Server
 
 # Each story's sentence, the words that follow it, and its waves as (first day, days, height).
 STORIES = [
@@ -69,20 +71,26 @@ def posts() -> Iterator[dict[str, object]]:
                     yield {"time": time, "text": f"{sentence} {tags}"}
 
 
-def main(out: str) -> None:
-    run = topictide.track(posts(), slot="1d")
+def main(out: Path, folder: Path) -> None:
+    run = topictide.track(posts(), folder / "town.tide", slot="1d")
     names = ("Valley floods", "Mayoral election", "Dock strike", "Rovers' cup run", "The comet")
     names += ("Measles", "The new tram")
     for name, (sentence, *_) in zip(names, STORIES, strict=True):
         run.rename(run.chains().filter(headline=sentence)["chain"][0], name)
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
-        path = run.report(Path(folder, "town.html"), title="Spring in an invented town")
+    with closing(Server(folder / "town.tide")) as server, sync_playwright() as driver:
+        path = run.report(folder / "town.html", title="Spring in an invented town")
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1200, "height": 915})
         page.goto(path.as_uri())
         page.wait_for_selector(".view")
-        page.screenshot(path=out)
+        page.screenshot(path=out / "report-overview.png")
+        flood = run.stories().filter(label=names[0])["story"].item()
+        page.set_viewport_size({"width": 1200, "height": 800})
+        page.goto(f"{server.address}#story/{flood}")
+        page.wait_for_selector(".reading")
+        page.screenshot(path=out / "app-story.png")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]), Path(scratch))

@@ -169,6 +169,10 @@ class Run:
         """Take these posts out of their stories."""
         self.edit("exclude", ids)
 
+    def move(self, *ids: str, to: _Story) -> None:
+        """Put these posts in another story."""
+        self.edit("move", ids, to)
+
     def define(
         self, label: str, query: str | None = None, like: str | Iterable[str] | None = None
     ) -> int:
@@ -565,3 +569,10 @@ def track(
 def open(path: _Path) -> Run:
     """Open a stored run."""
     return Run(Database(as_path(path)))
+
+
+def serve(path: _Path, port: int, ready: Callable[[str], None]) -> None:
+    """Serve the app until Ctrl-C. `ready` is told its address."""
+    from topictide.web import app
+
+    app.serve(path, port, ready)

@@ -80,7 +80,8 @@ def test_edits_apply_to_later_posts(tmp_path):
             run.define("Sky", "comet OR telescope")
             if later:
                 run.add(later, workers=1)
-    assert_frame_equal(runs[0].stories(), runs[1].stories())
+    # Subjects are those of the last refresh.
+    assert_frame_equal(*(run.stories().drop("subject") for run in runs))
 
 
 def test_an_edit_needs_no_lock_that_a_writer_holds(cli, path, run):

@@ -96,5 +96,5 @@ def test_the_selection_reports_each_number_and_the_left_out_streams(posts_file, 
 @pytest.mark.slow
 def test_planted_stories_are_steady():
     posts = invented.posts()
-    assert steadiness.false_trends(posts, "1d") == 0
-    assert steadiness.overlap(posts, "1d") > 0.99
+    assert list(steadiness.false_trends(posts, "1d")) == [0, 0]
+    assert steadiness.overlap(posts, "1d", 1)[0] > 0.99

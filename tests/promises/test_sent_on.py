@@ -110,12 +110,13 @@ def test_the_word_index_has_nothing_of_a_post_but_what_the_page_shows(tmp_path):
     page = run.report(tmp_path / "a.html")
     words, others = (
         data_of(page, "words"),
-        [data_of(page, part) for part in ("core", "details", "trees", "strands")],
+        [data_of(page, part) for part in ("core", "details", "trees", "strands", "subjects")],
     )
     shown = marks_in(str(others))
     assert 0 < len(shown) < 1_000 and marks_in(" ".join(words["vocabulary"])) <= shown
     stream = " ".join(words["vocabulary"][max(word, 0)] or "|" for word in words["words"])
-    quoted = {post["id"] for post in others[1]["posts"]}
+    passages = [p for one in others[4]["subjects"] for p in (*one["typical"], *one["random"])]
+    quoted = {post["id"] for post in (*others[1]["posts"], *passages)}
     for id, text in run.posts()["id", "text"].rows():
         assert (text in stream) == (id in quoted)
 

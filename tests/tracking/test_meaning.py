@@ -62,10 +62,8 @@ def test_one_event_in_three_languages_is_one_story(offset):
     assert len(topictide.track(POSTS, slot="1d").stories()) >= 12
     run = topictide.track(POSTS, slot="1d", keep_field="label", embeddings=planted(POSTS, offset))
     assert len(pairs_of(run)) == len(run.stories()) == 4
-    run.add(
-        [POSTS[-1] | {"id": "new", "text": "unheard wording"}],
-        embeddings=planted(POSTS, offset)[-1:],
-    )
+    usual = planted(POSTS, offset)[[post["label"] == POSTS[-1]["label"] for post in POSTS]].mean(0)
+    run.add([POSTS[-1] | {"id": "new", "text": "unheard wording"}], embeddings=usual[None])
     assert len(pairs_of(run)) == 4
 
 
@@ -84,7 +82,8 @@ def test_like_events_at_different_times_stay_apart():
     vectors = planted(
         [post | {"label": "flood"} if post["label"] == "comet" else post for post in posts]
     )
-    vectors[:, :12] += [[1.4 * (post["label"] == "comet")] for post in posts]
+    # Their cosine is 0.82, which would join two stories of one time.
+    vectors[:, :12] += [[1.8 * (post["label"] == "comet")] for post in posts]
     assert len(topictide.track(posts, slot="1d", embeddings=vectors).stories()) == 4
 
 

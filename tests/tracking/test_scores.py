@@ -12,7 +12,7 @@ from scipy import sparse
 
 from tests import invented
 from topictide import text, tracking
-from topictide.tracking import meaning, rows
+from topictide.tracking import rows
 from topictide.tracking.candidates import recall
 from topictide.tracking.chains import best_groups
 from topictide.tracking.decide import _with_origins, decide
@@ -196,17 +196,6 @@ def test_a_plurality_is_the_commonest_value_of_the_group(seed):
     for group, winner, share in zip(groups, *plurality(groups, values), strict=True):
         votes = np.bincount(values[groups == group] + 1)
         assert (votes[winner + 1], share) == (votes.max(), votes.max() / votes.sum())
-
-
-def test_vectors_share_more_directions_the_nearer_they_are():
-    base, noise = np.random.default_rng(0).standard_normal((2, 200, 64)).astype(np.float32)
-    own = meaning.nearest_directions(base, 2048, 12)
-    shared = [
-        own.multiply(meaning.nearest_directions(other, 2048, 12)).sum() / 200
-        for other in (base, base + noise / 3, base + noise, noise, 0 * base)
-    ]
-    assert shared == sorted(shared, reverse=True)
-    assert (shared[0], round(shared[3]), shared[4]) == (12, 0, 0)
 
 
 @pytest.mark.parametrize(("of_the_chain", "chain", "splits"), [(50, 2, {2: 1}), (6, 1, {})])

@@ -12,25 +12,24 @@ from topictide.web import modules
 UI = Path(str(files("topictide.web") / "ui"))
 
 
-def test_the_report_has_every_module_once_and_no_name_twice():
-    script = modules.script("report.js")
+ENTRIES = {"report.js": {"report.js", "snapshot"}, "app.js": {"app.js", "live", "desk"}}
+
+
+@pytest.mark.parametrize("entry", ENTRIES)
+def test_a_page_has_its_own_and_the_shared_modules_once_and_no_name_twice(entry):
+    script, others = modules.script(entry), set().union(*ENTRIES.values()) - ENTRIES[entry]
     for path in UI.rglob("*.js"):
-        assert script.count(path.read_text("utf-8").partition("\n")[0]) == 1, path
+        is_wanted = path.relative_to(UI).parts[0] not in others
+        assert script.count(path.read_text("utf-8").partition("\n")[0]) == is_wanted, path
     names = re.findall(r"(?m)^(?:const|let|class|(?:async )?function) (\w+)", script)
     assert len(names) == len(set(names)) > 200
 
 
-def test_only_the_entry_knows_which_source_there_is():
-    outside = (path for path in UI.rglob("*.js") if path.parent.name != "snapshot")
-    assert [path.name for path in outside if "snapshot/" in path.read_text("utf-8")] == [
-        "report.js"
-    ]
-
-
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node on PATH")
-def test_they_link_as_modules(tmp_path):
+@pytest.mark.parametrize("entry", ENTRIES)
+def test_they_link_as_modules(entry, tmp_path):
     """Linking checks each import, and then the first module to need a page stops the run."""
     folder = shutil.copytree(UI, tmp_path / "ui")
     (folder / "package.json").write_text(json.dumps({"type": "module"}))
-    done = subprocess.run(["node", "report.js"], cwd=folder, capture_output=True, text=True)
-    assert "ReferenceError: document is not defined" in done.stderr
+    done = subprocess.run(["node", entry], cwd=folder, capture_output=True, text=True)
+    assert re.search("ReferenceError: (document|location) is not defined", done.stderr)

@@ -19,6 +19,7 @@ from topictide.wording import plain
 
 # Each is a module here with a click command called `command`.
 COMMANDS = (
+    "app",
     "run",
     "watch",
     "read",

@@ -60,6 +60,15 @@ def exclude(run: str, ids: tuple[str, ...]) -> None:
 
 
 @command.command()
+@click.argument("ids", metavar="POST_ID...", nargs=-1, required=True)
+@click.option("--to", metavar="STORY", required=True, help="The story that they belong in.")
+@click.pass_obj
+def move(run: str, ids: tuple[str, ...], to: str) -> None:
+    """Put posts in another story."""
+    _make(run, "move", ids, to)
+
+
+@command.command()
 @click.argument("label")
 @click.argument("more", metavar="", nargs=-1)
 @click.option(

@@ -61,6 +61,9 @@ def carry_over(old: Session, new: Database) -> None:
             members = work.grouping.posts_of(old, work.grouping.story_of(draw.story))
             if carried := _carried_draw(draw, keys, members if is_whole else set()):
                 session.draws.put(number, carried, estimate)
+                for coder, codes in old.draws.codes(number).items():
+                    for place, fits in codes.items():
+                        session.draws.keep_code(number, coder, place, fits)
             else:
                 transfer.unplaced.append(f"the coding sample of {tag(draw.story)}")
         refresh(session)
@@ -90,9 +93,9 @@ def keep_hidden(
             continue
         strands = dict(session.texts.groups("strand"))
         homes = {
-            key: now.story_of(now.part_of(chain or 0, strands[key]))
+            key: now.story_of(now.part_of(key, chain or 0, strands[key]))
             for key, chain in session.texts.groups("part")
-            if (chain or strands[key] in now.part_of_strand) and (known is None or key in known)
+            if now.part_of(key, chain or 0, strands[key]) and (known is None or key in known)
         }
         more = _mostly_of(loose, homes)
         rest = [key for key in sorted(loose) if homes.get(key) not in more]
@@ -164,16 +167,21 @@ class _Transfer:
         carried = replace(edit, posts=list(keys.values()))
         if edit.action == "define":  # What was learnt from its examples needs them no more.
             return carried, []
-        if edit.action == "exclude":
+        lost = []
+        if edit.action in ("exclude", "move"):
             ids = dict(zip(edit.posts, edit.ids, strict=False))
             lost = [f"post {id}" for key, id in ids.items() if key not in keys]
-            return replace(carried, ids=[ids[key] for key in keys]), lost
+            carried = replace(carried, ids=[ids[key] for key in keys])
+        if edit.action == "exclude":
+            return carried, lost
         if edit.action == "split" and edit.query is None:
             found, parts = self._of_strands(edit.strands)
             lost = [f"strand {id}" for id in edit.strands if id not in found]
             return replace(carried, strands=sorted({*found.values(), *parts})), lost
-        found = self._of_stories(edit.stories, together=edit.action == "merge")
-        lost = [tag(id) for id in edit.stories if id not in found]
+        found = self._of_stories(
+            edit.stories, together=edit.action != "hide" and edit.query is None
+        )
+        lost += [tag(id) for id in edit.stories if id not in found]
         return replace(carried, stories=list(dict.fromkeys(found.values()))), lost
 
     def _of_names(self, chains: list[int]) -> dict[int, int]:
@@ -264,6 +272,8 @@ def _pairs(
 
 
 def _has_effect(edit: Edit) -> bool:
+    if edit.action == "move":
+        return bool(edit.stories and edit.posts)
     has_stories = len(edit.stories) > (edit.action == "merge")
     return edit.action == "define" or has_stories or bool(edit.strands or edit.posts)
 

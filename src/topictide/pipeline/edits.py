@@ -19,7 +19,7 @@ from topictide.view import refresh
 from topictide.view.arguments import as_id, key_of, listed, post_id
 from topictide.view.grouping import Grouping, edits_in_force
 from topictide.view.reader import View
-from topictide.wording import called
+from topictide.wording import called, tag
 
 
 @contextmanager
@@ -37,18 +37,21 @@ def make(database: Database, action: str, *arguments: Any) -> Edit:
     """Return the edit that was made, or for `undo` the one that was taken back."""
     if action == "undo":
         return _undo(database, *arguments)
-    if action not in _ACTIONS:
-        raise TopictideError(f"an edit is one of {', '.join(_ACTIONS)} or undo, not {action!r:.60}")
     with refresh.reading(database) as session:
-        view = View(session, str(database))
-        edit, matches = session.edits.pinned(_ACTIONS[action](view, *arguments)), None
-        if edit.has_matches:
-            edit, matches = _with_matches(view, edit)
+        edit, matches = prepared(View(session, str(database)), action, *arguments)
     with amending(database) as session:
         edit = session.edits.add(edit)
         if matches:
             session.edits.keep_matches(edit.edit, *matches)
     return edit
+
+
+def prepared(view: View, action: str, *arguments: Any) -> tuple[Edit, tuple[int, list[int]] | None]:
+    """Return the edit as it would be stored, with the matches of its query or examples."""
+    if action not in _ACTIONS:
+        raise TopictideError(f"an edit is one of {', '.join(_ACTIONS)} or undo, not {action!r:.60}")
+    edit = view.session.edits.pinned(_ACTIONS[action](view, *arguments))
+    return _with_matches(view, edit) if edit.has_matches else (edit, None)
 
 
 def _merge(view: View, *wanted: Any) -> Edit:
@@ -119,6 +122,20 @@ def _exclude(view: View, *wanted: Any) -> Edit:
     return Edit("exclude", posts=list(posts.values()), ids=list(posts))
 
 
+def _move(view: View, wanted: Any, to: Any) -> Edit:
+    posts, story = _posts(view, wanted), view.require_shown(view.find(to))
+    if not posts:
+        raise TopictideError("give the ids of one or more posts to move")
+    if story in view.defined or story > SUBJECTS:
+        raise TopictideError(
+            f"posts move only to a story that was found or split off, and not to {tag(story)}"
+        )
+    withheld = set(view.session.tables.read("withheld", post=[*posts.values()])["post"])
+    if stuck := [id for id, key in posts.items() if key in withheld]:
+        raise TopictideError(f"post {stuck[0]!r} is hidden or excluded; undo that first")
+    return Edit("move", stories=[story], posts=list(posts.values()), ids=list(posts))
+
+
 def _rename(view: View, chain: Any, label: str) -> Edit:
     """A chain's id names that chain, and a label its story. An empty name removes one."""
     chain, label = view.find(chain) if isinstance(chain, str) else chain, _as_label(label)
@@ -175,7 +192,8 @@ def _with_matches(view: View, edit: Edit) -> tuple[Edit, tuple[int, list[int]]]:
 
 
 _ACTIONS: dict[str, Callable[..., Edit]] = {
-    action.__name__[1:]: action for action in (_merge, _split, _hide, _exclude, _define, _rename)
+    action.__name__[1:]: action
+    for action in (_merge, _split, _hide, _exclude, _move, _define, _rename)
 }
 
 
@@ -199,7 +217,7 @@ def _undo(database: Database, number: Any = None) -> Edit:
             elif other.action == "hide" and other.edit > edit.edit:
                 hidden[other.edit] = before.hidden_by(session, other)
         session.edits.remove(edit.edit)
-        if edit.action in ("merge", "split"):
+        if edit.action in ("merge", "split", "move"):
             carrying.keep_hidden(session, hidden)
     return edit
 

@@ -24,6 +24,14 @@ from topictide.pipeline import (
     subjects,
 )
 from topictide.pipeline.passages import in_passages
+from topictide.pipeline.reading import (
+    CHOICES,
+    INPUT_OPTIONS,
+    checked_inputs,
+    input_options,
+    remember_inputs,
+    without_vectors,
+)
 from topictide.pipeline.spool import Spool
 from topictide.pipeline.workers import ProcessPool
 from topictide.records import Account, Post, Skipped, advice_on
@@ -38,7 +46,7 @@ from topictide.settings import (
     switch,
     whole_number,
 )
-from topictide.sources import InputOptions, Notes, read_posts
+from topictide.sources import Notes, read_posts
 from topictide.sources.codebook import read_codebook
 from topictide.sources.fields.vectors import with_rows
 from topictide.store import posts
@@ -47,20 +55,6 @@ from topictide.store.session import Session
 from topictide.text import embeddings
 from topictide.view.refresh import refresh
 
-INPUT_OPTIONS = (
-    "text_field",
-    "title_field",
-    "author_field",
-    "time_field",
-    "id_field",
-    "vector_field",
-    "keep_field",
-    "time_format",
-    "format",
-    "encoding",
-    "include_private",
-)
-_CHOICES = "chosen_columns"  # stored beside those options
 _MAX_WORKERS = 1024
 
 Records = Iterable[Post | Skipped]
@@ -321,7 +315,7 @@ def add(
         )
         yield from in_passages(session.inputs.noting(read), settings)
         if reading.notes.choices:
-            remember_inputs(session, {_CHOICES: reading.notes.choices})
+            remember_inputs(session, {CHOICES: reading.notes.choices})
         call.notes = reading.notes
 
     with database.locked():
@@ -347,49 +341,8 @@ def prepare(
     database: Database, options: Mapping[str, Any], listener: Listener | None = None
 ) -> tuple[dict[str, Any], Call]:
     """Check the options, and set those about the input apart."""
-    given = {name: options[name] for name in INPUT_OPTIONS if options.get(name) is not None}
-    inputs = {name: _input_option(name, value) for name, value in given.items()}
-    inputs = {name: value for name, value in inputs.items() if value}
     others = {name: value for name, value in options.items() if name not in INPUT_OPTIONS}
-    return inputs, call_for(database, others, listener)
-
-
-def _input_option(name: str, value: Any) -> str | list[str] | bool:
-    def check(value: Any) -> str | list[str]:
-        may_repeat = name in ("keep_field", "text_field")
-        is_many = may_repeat and isinstance(value, Iterable) and not isinstance(value, str | bytes)
-        words = list(value) if is_many else [value]
-        if not all(isinstance(word, str) for word in words):
-            raise ValueError("give a string, or a list of them" if may_repeat else "give a string")
-        words = list(dict.fromkeys(filter(None, words)))
-        return words if name == "keep_field" or len(words) != 1 else words[0]
-
-    return checked(name, value, switch if name == "include_private" else check)
-
-
-def remember_inputs(session: Session, inputs: Mapping[str, Any]) -> dict[str, Any]:
-    """Store a call's input options for later calls, and return those of the earlier ones."""
-    earlier = session.meta.get("input", {})
-    kept = dict.fromkeys([*earlier.get("keep_field", ()), *inputs.get("keep_field", ())])
-    # Each call must ask for private posts itself.
-    lasting = {name: value for name, value in inputs.items() if name != "include_private"}
-    session.meta.put("input", earlier | lasting | {"keep_field": list(kept)})
-    return earlier
-
-
-def without_vectors(inputs: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in inputs.items() if name != "vector_field"}
-
-
-def input_options(
-    given: Mapping[str, Any], earlier: Mapping[str, Any] | None, settings: Settings
-) -> InputOptions:
-    options: dict[str, Any] = {**given, "keep_field": tuple(given.get("keep_field", ()))}
-    options.pop(_CHOICES, None)
-    if earlier is not None:
-        options["earlier"] = input_options(earlier, None, settings)
-        options["notes"] = Notes(earlier.get(_CHOICES))
-    return InputOptions(**options, timezone=settings.timezone)
+    return checked_inputs(options), call_for(database, others, listener)
 
 
 def create_empty(database: Database, settings: Settings) -> None:

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from topictide import tracking
 from topictide.errors import TopictideError
-from topictide.pipeline import ingest
+from topictide.pipeline import reading
 from topictide.pipeline.placing import Placer
 from topictide.pipeline.replay import state_before
 from topictide.pipeline.single_texts import single_terms
@@ -114,7 +114,7 @@ class Predictor:
 
 def inputs_of(source: Any, options: Mapping[str, Any], session: Session) -> Iterator[_Input]:
     """Texts, or whatever `track` takes. A record that can't be read still gets its row."""
-    if unknown := options.keys() - ({*ingest.INPUT_OPTIONS} - {"vector_field"}):
+    if unknown := options.keys() - ({*reading.INPUT_OPTIONS} - {"vector_field"}):
         raise TopictideError(f"predict takes no option {min(unknown)}")
     items = [source] if isinstance(source, str) else source
     is_frame = hasattr(items, "columns")
@@ -124,8 +124,8 @@ def inputs_of(source: Any, options: Mapping[str, Any], session: Session) -> Iter
         if not first or _is_text(first[0]):
             return ((None, _text(item)) for item in items)
     given = {name: value for name, value in options.items() if value}
-    earlier = ingest.without_vectors(session.meta.get("input", {}))
-    read = ingest.input_options(given, earlier, session.settings)
+    earlier = reading.without_vectors(session.meta.get("input", {}))
+    read = reading.input_options(given, earlier, session.settings)
     records = read_posts(items, dataclasses.replace(read, undated=True))
     return ((r.id, r.full_text) if isinstance(r, Post) else (None, "") for r in records)
 

@@ -10,7 +10,7 @@ from threading import Event
 from typing import Any, Protocol
 
 from topictide.errors import TopictideError
-from topictide.pipeline import embedding, erasing, ingest, model
+from topictide.pipeline import embedding, erasing, ingest, model, reading
 from topictide.pipeline.matching import Terms
 from topictide.pipeline.passages import in_passages
 from topictide.records import Account, Post, Skipped
@@ -57,7 +57,7 @@ def watch(
         raise SettingError(f"watch takes --format {', '.join(live.FORMATS)}")
     with database.locked():
         settings, earlier, cursors = _stored_or_new(database, call.given, defaults)
-        input_options = ingest.input_options(inputs, earlier, settings)
+        input_options = reading.input_options(inputs, earlier, settings)
         check_options(input_options)
         observer.started(settings)
         arrivals = map(matcher.apply, source(Context(input_options, cursors, stop)))
@@ -72,7 +72,7 @@ def watch(
                 writer = _Writer(session, call, settings, observer)
                 with session.transaction():
                     ingest.keep_settings(session, settings)
-                    ingest.remember_inputs(session, inputs)
+                    reading.remember_inputs(session, inputs)
                 fault = writer.keep(batches)
     if fault:
         raise fault

@@ -1,4 +1,4 @@
-"""Write a table as CSV, JSON Lines or Parquet, a piece at a time."""
+"""Write a table as CSV, Excel, JSON Lines or Parquet, a piece at a time."""
 
 import logging
 import tempfile
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from functools import partial
 from io import BytesIO
+from math import inf
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,6 +23,8 @@ from topictide.settings import checked, one_of
 from topictide.store import zones
 
 Pieces = Iterable[pl.DataFrame]
+NOT_XML = r"[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]"
+_SHEET_ROWS, _CELL_CHARACTERS = 2**20, 2**15 - 1
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 _TERMINAL_CODES = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -74,8 +77,60 @@ def _write_parquet(pieces: Pieces, file: BinaryIO) -> None:
             raise OSError(str(error).splitlines()[0].rpartition(": ")[2]) from error
 
 
+def _write_workbook(pieces: Pieces, file: BinaryIO) -> None:
+    """Times are those of the run's clock, since a spreadsheet has no zones."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book, size, cut = Workbook(write_only=True), 0, 0
+    page = book.create_sheet("table")
+    page.freeze_panes = "A2"
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        made = WriteOnlyCell(page, value)
+        made.data_type = "s"  # or one that starts with "=" would be a formula
+        return made
+
+    try:
+        for place, piece in enumerate(pieces):
+            if (size := size + len(piece)) >= _SHEET_ROWS:
+                raise TopictideError(f"a sheet holds {_SHEET_ROWS - 1:,} rows; write a CSV file")
+            rows = piece.with_columns(
+                *map(zones.wall_clock, piece.select(cs.datetime())),
+                cs.duration().dt.total_seconds(),
+                cs.list().cast(pl.List(pl.String)).list.join(", "),
+            )
+            # A spreadsheet keeps 15 digits of a number, and has no infinity.
+            inexact = [
+                c.name
+                for c in rows.select(cs.integer())
+                if not c.is_between(-(10**15), 10**15).all()
+            ]
+            rows = rows.with_columns(
+                pl.col(inexact).cast(pl.String),
+                cs.float().replace([-inf, inf], None).fill_nan(None),
+            )
+            cut += sum(
+                int((c.str.len_chars() > _CELL_CHARACTERS).sum()) for c in rows.select(cs.string())
+            )
+            for part in [pl.DataFrame([piece.columns], orient="row"), rows][bool(place) :]:
+                texts = cs.string().str.replace_all(NOT_XML, " ").str.head(_CELL_CHARACTERS)
+                for row in part.with_columns(texts).iter_rows():
+                    page.append([*map(cell, row)])
+    finally:
+        book.save(file)  # which also removes its temporary file
+    if cut:
+        logging.getLogger("topictide").warning(
+            f"texts that were cut to the {_CELL_CHARACTERS:,} characters of a cell: {cut:,}; "
+            "a CSV file has them whole"
+        )
+
+
 _WRITERS: dict[str, Callable[[Pieces, BinaryIO], None]] = {
     ".csv": write_csv,
+    ".xlsx": _write_workbook,
     ".jsonl": _write_json_lines,
     ".parquet": _write_parquet,
 }

@@ -1,5 +1,7 @@
 """How the stories came to be as they are: the analyst's edits, and the model's splits."""
 
+from typing import Any
+
 import polars as pl
 
 from topictide.answers import Change, Link
@@ -22,7 +24,7 @@ def table(view: View) -> pl.DataFrame:
     rows = [
         (
             *(edit.edit, edit.action, edit.stories, edit.strands),
-            edit.ids if edit.action == "exclude" else [],
+            edit.ids if edit.action in ("exclude", "move") else [],
             *(edit.label, edit.query),
             edit.ids if edit.action == "define" else [],
             *(edit.suggested, edit.made or None),
@@ -57,6 +59,8 @@ def sentence(edit: Edit) -> str:
         return f"Named {named} “{edit.label}”" if edit.label else f"Removed the name of {named}"
     if edit.action == "exclude":
         return f"Excluded {counted(len(edit.ids), 'post')}"
+    if edit.action == "move":
+        return f"Moved {counted(len(edit.ids), 'post')} to {named}"
     if edit.action == "split" and edit.query is not None:
         return f"Split the posts that match “{edit.query}” off {named} as {tag(edit.made)}"
     if edit.action == "split":
@@ -68,9 +72,11 @@ def sentence(edit: Edit) -> str:
     return f"Defined “{edit.label}” as the posts that {' or '.join(ways)}"
 
 
-def splits(view: View) -> list[Link]:
+def splits(view: View, chains: list[int] | None = None) -> list[Link]:
     """Return where a strand of one story grew into another, in time order."""
-    rows = view.placed(view.session.tables.read("split_parts"))
+    among: list[dict[str, Any]] = [{"chain": chains}, {"split_from": chains}] if chains else [{}]
+    found = pl.concat(view.session.tables.read("split_parts", **own) for own in among)
+    rows = view.placed(found.sort("slot", "chain", maintain_order=True))
     born = dict(view.facts("first_slot", rows["chain"].unique()).rows())
     # Settling may have found it to be older, or its strand never to have been in the other.
     links = [
@@ -88,11 +94,13 @@ def _touched(view: View, edit: Edit) -> list[int]:
     if edit.strands:
         chains += tables.read("strand_rows", strand=edit.strands)["part"].to_list()
     homes = {view.story_of(chain) for chain in chains if chain}
-    if edit.action == "exclude":
+    if edit.action in ("exclude", "move"):
         rows = tables.read("assigned", post=edit.posts).drop("post")
         homes.update(view.with_home(rows)["story"].drop_nulls())
         for other in view.edits:
-            earlier = other.made in view.defined and other.edit < edit.edit
+            earlier = (
+                other.made in view.defined and other.edit < edit.edit and edit.action == "exclude"
+            )
             if earlier and set(view.session.edits.matches(other.edit)[1]) & set(edit.posts):
                 homes.add(other.made)
     return view.among(homes)

@@ -184,7 +184,7 @@ def subject(
 def _splits(stories: Stories, story: int) -> list[Link]:
     """Return where the story came from, then the stories that came from it, the largest first."""
     found: dict[tuple[int, int], Link] = {}
-    for split in history.splits(stories):
+    for split in history.splits(stories, stories.chains_of(story)):
         if story in split[1:]:
             found.setdefault(split[1:], split)
     sizes = dict(stories.facts("posts", (id for pair in found for id in pair)).rows())

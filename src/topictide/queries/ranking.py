@@ -17,16 +17,16 @@ class Selection(NamedTuple):
 
 def top(stories: Stories, count: int, period: Period = None) -> Selection:
     """Return the first stories of the run or of a period, as an editor would read them."""
-    return _selected(stories, _by_worth(stories, period), count)
+    return _selected(stories, by_worth(stories, period), count)
 
 
 def top_standing(stories: Stories, count: int, period: Period = None) -> Selection:
-    return _selected(stories, _by_worth(stories, period).filter(~pl.col("bursts")), count)
+    return _selected(stories, by_worth(stories, period).filter(~pl.col("bursts")), count)
 
 
 def top_of_slot(stories: Stories, count: int, place: int) -> Selection:
     """Like `top`, with the standing stories last, but for those that return or surge."""
-    rows = _by_worth(stories, (place, place))
+    rows = by_worth(stories, (place, place))
     chosen, steady = _selected(stories, rows, count), rows.filter(mark="continuing", kind=STANDING)
     chosen.stories.sort(key=set(steady["story"]).__contains__)
     return chosen
@@ -34,7 +34,7 @@ def top_of_slot(stories: Stories, count: int, place: int) -> Selection:
 
 def marks(stories: Stories, place: int) -> dict[int, str]:
     """Return each story's mark in a slot, the best news first: born, back, surge or continuing."""
-    return dict(_by_worth(stories, (place, place))["story", "mark"].rows())
+    return dict(by_worth(stories, (place, place))["story", "mark"].rows())
 
 
 def weights(stories: Stories, period: Period = None) -> pl.DataFrame:
@@ -53,7 +53,7 @@ def by_size(stories: Stories, period: Period = None) -> list[int]:
     return stories.shown(ranked)["story"].to_list()
 
 
-def _by_worth(stories: Stories, period: Period) -> pl.DataFrame:
+def by_worth(stories: Stories, period: Period) -> pl.DataFrame:
     if period is None:
         rows = stories.facts("worth kind bursts")
     else:

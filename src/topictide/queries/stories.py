@@ -73,10 +73,10 @@ class Stories(View):
             *(*_WORDS, *SENTIMENTS, "place", *["burst"] * self.by_burst),
         )
 
-    def courses(self, stories: list[int]) -> pl.DataFrame:
+    def courses(self, stories: list[int], period: Period = None) -> pl.DataFrame:
         """Like `timeline`, for these stories, with their `mark` but without ranks and authors."""
-        counts = self.story_slots("posts texts event mark", stories).sort("slot")
-        return self._with_words(counts, stories, None)
+        counts = self.story_slots("posts texts event mark", stories, period).sort("slot")
+        return self._with_words(counts, stories, period)
 
     def _with_words(
         self, counts: pl.DataFrame, stories: list[int] | None, period: Period

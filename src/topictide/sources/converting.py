@@ -9,7 +9,7 @@ from typing import Any
 
 from topictide.records import PRIVATE, Post, Skipped
 from topictide.sources.faults import InputError, RowError, warn
-from topictide.sources.fields.cells import mended
+from topictide.sources.fields.cells import as_text, mended
 from topictide.sources.fields.choosing import Sample
 from topictide.sources.fields.columns import RequiredFields, first_value, layout_of
 from topictide.sources.fields.entities import find_hashtags
@@ -77,6 +77,7 @@ class Converter:
         plain = [record for _, record in first if isinstance(record, Mapping)]
         known = sum(isinstance(record, Found) for _, record in first)
         sample = Sample(plain, self._options) if len(plain) > known else None
+        self._notes.columns |= dict.fromkeys(map(as_text, plain[0] if plain else ()))
         if sample:
             layout = layout_of(tuple(plain[0]))
             if choice := self._notes.choices.get(layout) or sample.choice():
@@ -102,6 +103,7 @@ class Converter:
             columns = self.reader_for(sample.keys).columns
             if str(columns) not in self._notes.chosen and (warning := sample.unread_text(columns)):
                 warn(self._source, warning)
+            self._notes.roles = self._notes.roles or {role: columns.names(role) for role in ROLES}
             self._notes.chosen.setdefault(str(columns), self._source)
         return head
 

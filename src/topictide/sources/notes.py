@@ -30,6 +30,8 @@ class Notes:
         self.counts: Counter[str] = Counter()
         self.repaired = self.posts = self.empty = 0
         self.years_only = True
+        self.columns: dict[str, None] = {}  # of the first records of each input
+        self.roles: dict[str, list[str]] = {}  # the columns that the first table is read by
         self.chosen: dict[str, str] = {}  # how the input is read, with the first file that is so
 
     def take_chosen(self) -> list[str]:

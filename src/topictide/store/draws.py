@@ -26,7 +26,8 @@ class Draws(Queries):
         return self._value("SELECT count(*) FROM draws")
 
     def forget(self) -> None:
-        self._connection.execute("DELETE FROM draws")
+        for table in "draws", "codes":
+            self._connection.execute(f"DELETE FROM {table}")
 
     def add(self, draw: Draw) -> None:
         self._connection.execute("INSERT INTO draws (design) VALUES (?)", (to_json(draw),))
@@ -48,3 +49,17 @@ class Draws(Queries):
     def keep_estimate(self, number: int, estimate: dict[str, Any]) -> None:
         query = "UPDATE draws SET estimate = ? WHERE draw = ?"
         self._connection.execute(query, (to_json(estimate), number))
+
+    def codes(self, number: int) -> dict[str, dict[int, bool | None]]:
+        """Return each coder's codes, by their places in the draw."""
+        found: dict[str, dict[int, bool | None]] = {}
+        for coder, place, fits in self._rows(
+            "SELECT coder, place, fits FROM codes WHERE draw = ?", number
+        ):
+            found.setdefault(coder, {})[place] = None if fits is None else bool(fits)
+        return found
+
+    def keep_code(self, number: int, coder: str, place: int, fits: bool | None) -> None:
+        self._connection.execute(
+            "REPLACE INTO codes VALUES (?, ?, ?, ?)", (number, coder, place, fits)
+        )

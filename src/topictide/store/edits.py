@@ -26,10 +26,10 @@ class Pins(msgspec.Struct, frozen=True):
 
 
 class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
-    action: str  # merge, split, hide, exclude, define or rename
+    action: str  # merge, split, hide, exclude, move, define or rename
     stories: list[int] = []
     strands: list[int] = []
-    # The stored keys of those that are excluded, given as examples, or hidden wherever they go.
+    # The stored keys of those that are excluded, moved, examples, or hidden wherever they go.
     posts: list[int] = []
     ids: list[str] = []  # their ids
     label: str | None = None

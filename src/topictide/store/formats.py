@@ -28,7 +28,7 @@ def version(connection: sqlite3.Connection) -> int:
 
 
 def is_latest(connection: sqlite3.Connection) -> bool:
-    has_all = connection.execute("SELECT 1 FROM pragma_table_info('posts') WHERE name = 'vector'")
+    has_all = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'codes'")
     return version(connection) == FORMAT_VERSION and bool(has_all.fetchone())
 
 

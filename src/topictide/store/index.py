@@ -107,8 +107,9 @@ class Index(Queries):
     def keys(self) -> list[int]:
         return self._column("SELECT post FROM posts WHERE post <= ?", self.last_key())
 
-    def authors_of_over(self, posts: float) -> list[str]:
-        return self._column("SELECT author FROM authors WHERE posts > ? ORDER BY 1", posts)
+    def authors_of_over(self, posts: float, most: int = -1) -> list[str]:
+        query = "SELECT author FROM authors WHERE posts > ? ORDER BY 1 LIMIT ?"
+        return self._column(query, posts, most)
 
     def _words(self, **among: list[str]) -> pl.DataFrame:
         ((column, values),) = among.items()

@@ -17,6 +17,7 @@ _SCRATCH = {
     "touched": "post INTEGER PRIMARY KEY",
     "cells": "chain INTEGER, slot INTEGER, PRIMARY KEY (chain, slot)",
     "split": "strand INTEGER PRIMARY KEY, part INTEGER",
+    "moved": "post INTEGER PRIMARY KEY, target INTEGER",
     "excluded": "post INTEGER PRIMARY KEY",
     "hidden_parts": "chain INTEGER PRIMARY KEY",
     "flipped": "post INTEGER PRIMARY KEY",  # withheld now and not before, or the other way round
@@ -67,13 +68,20 @@ _OVERRIDDEN = "cells CROSS JOIN overridden USING (chain, slot)"
 
 
 class Members(Queries):
-    def begin(self, split: dict[int, int], excluded: list[int], hidden_parts: list[int]) -> None:
+    def begin(
+        self,
+        split: dict[int, int],
+        moved: dict[int, int],
+        excluded: list[int],
+        hidden_parts: list[int],
+    ) -> None:
         """Start from what the record has gained and lost, and these edits."""
         execute = self._connection.execute
         for name, columns in _SCRATCH.items():
             execute(f"DROP TABLE IF EXISTS temp.{name}")
             execute(f"CREATE TEMP TABLE {name} ({columns})")
         self._connection.executemany("INSERT INTO split VALUES (?, ?)", split.items())
+        self._connection.executemany("INSERT INTO moved VALUES (?, ?)", moved.items())
         for name, ids in ("excluded", excluded), ("hidden_parts", hidden_parts):
             execute(f"INSERT OR IGNORE INTO {name} SELECT * FROM {LISTED}", (to_json(ids),))
         execute(f"{_TOUCH} post FROM stale WHERE post IS NOT NULL")
@@ -98,11 +106,12 @@ class Members(Queries):
         execute("DROP TABLE IF EXISTS temp.placed")
         execute(
             """CREATE TEMP TABLE placed AS
-            SELECT coalesce(part, settled, chain) AS chain, slot, post, own.strand,
-                iif(part, 0.0, coalesce(fit, score)) AS score
-            FROM touched CROSS JOIN assignments AS own USING (post)
+            SELECT coalesce(target, part, settled, chain) AS chain, slot, post, own.strand,
+                iif(coalesce(target, part) != coalesce(settled, chain, 0), 0.0,
+                    coalesce(fit, score)) AS score
+            FROM touched CROSS JOIN assignments AS own USING (post) LEFT JOIN moved USING (post)
             LEFT JOIN split ON split.strand = coalesce(own.strand, late_strand)
-            WHERE coalesce(part, settled, own.chain) > 0 AND post NOT IN excluded"""
+            WHERE coalesce(target, part, settled, own.chain) > 0 AND post NOT IN excluded"""
         )
         execute(
             """INSERT INTO placed SELECT coalesce(part, subject), slot, post, strand, shares.fit
@@ -172,6 +181,28 @@ class Members(Queries):
             WHERE (chain, slot) IN (SELECT chain, slot FROM {_OVERRIDDEN} WHERE has_new_words)"""
         )
         return dict(self._rows("SELECT chain, min(slot) FROM cells GROUP BY chain"))
+
+    def sum_shares(self) -> None:
+        """Add up the subjects' shares again in each slot that has a touched post."""
+        execute = self._connection.execute
+        slots = """
+            SELECT slot FROM touched CROSS JOIN assignments USING (post)
+            UNION SELECT slot FROM stale WHERE slot IS NOT NULL"""
+        # A new fit can change a post's lesser shares, and leave its main one.
+        if (fit := self._meta.get("subjects", {}).get("number")) != self._meta.get("summed"):
+            self._meta.put("summed", fit)
+            slots = "SELECT slot FROM slots UNION SELECT slot FROM late_slots"
+        for slot in self._column(slots):
+            execute("DELETE FROM slot_shares WHERE slot = ?", (slot,))
+            end = "SELECT slot_end FROM {} WHERE slot = ?1".format
+            execute(
+                f"""INSERT INTO slot_shares SELECT slot, chain, round(sum(share), 7)
+                FROM posts CROSS JOIN part_shares USING (post)
+                WHERE late IN (0, 1) AND time >= ?1
+                    AND time < coalesce(({end("slots")}), ({end("late_slots")}))
+                GROUP BY 1, 2""",
+                (slot,),
+            )
 
     def withhold_strands(self) -> set[int]:
         """Return the strands that have gained or lost words by it."""

@@ -228,6 +228,14 @@ CREATE TABLE draws (
     estimate TEXT -- from the sheet that was last read back
 );
 
+CREATE TABLE codes ( -- those given in the app
+    draw INTEGER NOT NULL,
+    coder TEXT NOT NULL,
+    place INTEGER NOT NULL, -- in the draw
+    fits INTEGER, -- null if the coder couldn't tell
+    PRIMARY KEY (draw, coder, place)
+) WITHOUT ROWID;
+
 -- Settling: the story that has most of each other chain's posts, and what places new posts
 
 CREATE TABLE homes (chain INTEGER PRIMARY KEY, story INTEGER NOT NULL);

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from topictide.settings import Settings
 from topictide.store import formats, integrity
+from topictide.store.browsing import Browsing
 from topictide.store.connecting import connect
 from topictide.store.draws import Draws
 from topictide.store.edits import Edits
@@ -64,6 +65,7 @@ class Session:
         self.evaluation = Evaluation(connection)
         self.previews = Previews(connection)
         self.written = WrittenLabels(connection)
+        self.browsing = Browsing(connection)
         self.summaries = Summaries(connection)
 
     @property

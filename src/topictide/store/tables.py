@@ -56,7 +56,7 @@ _QUERIES = {
     "strand_rows": "SELECT * FROM strand_rows {where} ORDER BY slot, strand",
     "split_parts": """
         SELECT DISTINCT splits.slot, splits.chain, split_from, members.chain AS part
-        FROM splits CROSS JOIN strand_timeline USING (slot, chain)
+        FROM (SELECT * FROM splits {where}) AS splits CROSS JOIN strand_timeline USING (slot, chain)
         CROSS JOIN assignments USING (strand) CROSS JOIN members USING (post)
         WHERE assignments.slot < splits.slot ORDER BY 1, 2""",
     "withheld": "SELECT post FROM withheld {where}",
@@ -72,8 +72,8 @@ _QUERIES = {
     "post_times": "SELECT post, id, time FROM posts {where} ORDER BY time, id, platform",
     "part_shares": "SELECT {columns} FROM part_shares {where}",
     "share_totals": "SELECT chain, sum(share) AS share FROM part_shares {where} GROUP BY chain",
-    "slot_shares": """
-        SELECT slot, chain, sum(share) AS share FROM part_shares {where} GROUP BY slot, chain""",
+    "slot_shares": "SELECT * FROM slot_shares {where}",
+    "strand_headlines": "SELECT slot, strand, headline FROM strand_rows {where}",
     "parts_by_subject": f"""
         SELECT own.chain, other.chain AS main, count(*) AS posts
         FROM (SELECT chain, post FROM members {{where}}) AS own
@@ -135,16 +135,16 @@ class Tables(Zones):
             own = self._with_every_slot(posts.drop("fields"))
             yield own, self._kept_fields(posts["fields"])
 
-    def authors(self, story_of_chain: dict[int, int], *keys: str) -> pl.DataFrame:
+    def authors(self, story_of_chain: dict[int, int], *keys: str, **among: Any) -> pl.DataFrame:
         """Count the distinct `authors` of these chains' posts, by `story` and other keys."""
-        by = ", ".join(["story", *keys])
+        by, (where, values) = ", ".join(["story", *keys]), meta.where(among)
         query = f"""
             WITH parts AS (
                 SELECT CAST(key AS INTEGER) AS chain, value AS story FROM json_each(?) LIMIT -1)
             SELECT {by}, count(DISTINCT author) AS authors
             FROM parts CROSS JOIN members USING (chain) CROSS JOIN posts USING (post)
-            GROUP BY {by}"""
-        return pl.concat(self._frames(query, [meta.to_json(story_of_chain)]))
+            {where} GROUP BY {by}"""
+        return pl.concat(self._frames(query, [meta.to_json(story_of_chain), *values]))
 
     def statuses(self, start: int, end: int) -> dict[str, int]:
         query = "SELECT status, count(*) FROM assignments WHERE slot >= ? AND slot < ? GROUP BY 1"

@@ -13,6 +13,17 @@ class Texts(Queries):
     def last_key(self) -> int:
         return self._value("SELECT max(post) FROM posts") or 0
 
+    def count(self) -> int:
+        return self._value("SELECT count(*) FROM posts")
+
+    def names(self, keys: list[int], timezone: str) -> list[str]:
+        """Return each post's id, with its time if another post has that id too."""
+        rows = self._rows(f"SELECT id, time FROM posts WHERE post IN {LISTED}", to_json(keys))
+        return [
+            f"{id}@{slots.to_datetime(time, timezone).isoformat()}" if self.keys_of(id)[1:] else id
+            for id, time in rows
+        ]
+
     def extent(self) -> tuple[int, int, int]:
         """Count the stored posts, their authors and their sources."""
         query = "SELECT count(*), count(DISTINCT author), count(DISTINCT source) FROM posts"

@@ -11,7 +11,7 @@ from topictide.store import formats
 from topictide.store.meta import Queries, to_json, where
 
 # It goes up whenever the same run would give another view, which the next write then builds anew.
-VIEW_VERSION = 4
+VIEW_VERSION = 5
 
 
 class Written(NamedTuple):
@@ -38,7 +38,7 @@ class ViewTables(Queries):
         execute("INSERT INTO stale SELECT post, slot, chain, strand FROM assignments")
         execute(
             "DELETE FROM meta WHERE key IN "
-            "('grouping', 'indexed', 'counted', 'stream', 'subject_basis')"
+            "('grouping', 'indexed', 'counted', 'stream', 'subject_basis', 'summed')"
         )
         self._meta.put("view_version", VIEW_VERSION)
 
@@ -58,6 +58,7 @@ class ViewTables(Queries):
 
     def mark_current(self) -> None:
         self._connection.execute("DELETE FROM stale")
+        self._meta.put("revision", self._meta.get("revision", 0) + 1)
 
     def delete(self, table: str, **among: object) -> None:
         test, values = where(among)

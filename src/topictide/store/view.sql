@@ -86,6 +86,13 @@ SELECT post, slot, coalesce(part, subject) AS chain, share, is_main, start, size
 FROM shares CROSS JOIN assignments USING (post) LEFT JOIN moved_shares USING (post, subject)
 WHERE post NOT IN (SELECT post FROM withheld WHERE is_excluded);
 
+CREATE TABLE slot_shares (
+    slot INTEGER NOT NULL,
+    chain INTEGER NOT NULL,
+    share REAL NOT NULL, -- the sum over the slot's posts
+    PRIMARY KEY (slot, chain)
+) WITHOUT ROWID;
+
 CREATE TABLE typical_passages (
     story INTEGER NOT NULL,
     rank INTEGER NOT NULL,
@@ -206,6 +213,7 @@ CREATE TABLE stories (
     family TEXT NOT NULL, -- shared by the stories whose labels could clash
     extras TEXT NOT NULL,
     stems TEXT NOT NULL,
+    spellings TEXT, -- JSON: how its posts write those of its keywords that they write otherwise
     keywords TEXT,
     headline TEXT NOT NULL
 );

@@ -61,8 +61,8 @@ class Parameters:
     fewest: int = 5  # posts in a story. It is a definition, and not measured
     short_post: int = 10  # features; a longer document counts as several. A unit, not measured
 
-    # Embeddings, which the ten are run without
-    same_meaning: float = 0.75  # cosine of two groups on one matter. 0.8, 0.65 -> within 0.005
+    # Embeddings, which the ten are run without. The effect is on streams that were run with them
+    same_meaning: float = 0.75  # cosine of two groups on one matter. 0.8 -> -0.007, 0.7 -> -0.004
     near_meaning: float = 0.4  # cosine of a document with a story, above which that attracts it
 
     # Bounds on time and memory. Those without a figure are seldom reached by the ten

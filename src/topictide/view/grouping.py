@@ -33,6 +33,7 @@ class Grouping(msgspec.Struct, dict=True):
     hidden_posts: list[int] = []  # whatever stories they are in
     excluded: list[int] = []
     part_of_strand: dict[int, int] = {}  # for those that were split off
+    moved: dict[int, int] = {}  # posts, and the parts that they were put in
     definitions: dict[int, str] = {}  # the label that each defined story was made with
     names: dict[int, str] = {}  # by chain
     written: dict[int, tuple[str, str]] = {}  # a language model's label, and that model
@@ -68,7 +69,7 @@ class Grouping(msgspec.Struct, dict=True):
         moved = {(key, subject): part for key, subject, part in self.moved_shares(session)}
         keys = sorted({key for label in labels for key in label.posts})
         for key, part, strand, main in session.written.places(keys):
-            own = self.part_of(part or 0, strand), moved.get((key, main or 0), main or 0)
+            own = self.part_of(key, part or 0, strand), moved.get((key, main or 0), main or 0)
             homes[key] = set(map(self.story_of, own))
         withheld = {key for key, own in homes.items() if not self.hidden.isdisjoint(own)}
         withheld.update(self.excluded, self.hidden_posts)
@@ -90,6 +91,8 @@ class Grouping(msgspec.Struct, dict=True):
             self.hidden_posts += edit.posts
         elif edit.action == "exclude":
             self.excluded += edit.posts
+        elif edit.action == "move" and stories:
+            self.moved |= dict.fromkeys(edit.posts, stories[0])
         elif edit.action == "split" and edit.query is not None:
             if stories:
                 self.subject_splits[edit.made] = self.chains_of(*stories)
@@ -123,8 +126,8 @@ class Grouping(msgspec.Struct, dict=True):
         """Return the parts of these stories, each one's leader first."""
         return [chain for story in stories for chain in (story, *self._followers.get(story, ()))]
 
-    def part_of(self, chain: int, strand: int | None) -> int:
-        return self.part_of_strand.get(strand or 0, chain)
+    def part_of(self, post: int, chain: int, strand: int | None) -> int:
+        return self.moved.get(post) or self.part_of_strand.get(strand or 0, chain)
 
     @property
     def given_names(self) -> dict[int, str]:
@@ -151,7 +154,8 @@ class Grouping(msgspec.Struct, dict=True):
             return own.difference(self.excluded)
         strands = [strand for strand, part in self.part_of_strand.items() if part in parts]
         found = session.texts.in_groups(list(parts), strands)
-        own = {key for key, chain, strand in found if self.part_of(chain, strand) in parts}
+        own = {key for key, chain, strand in found if self.part_of(key, chain, strand) in parts}
+        own.update(key for key, part in self.moved.items() if part in parts)
         return own.difference(self.excluded)
 
     def moved_shares(self, session: Session) -> set[tuple[int, int, int]]:

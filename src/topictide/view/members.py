@@ -24,11 +24,11 @@ class Touched(NamedTuple):
 def refresh(session: Session, old: Grouping, new: Grouping) -> Touched:
     members, written = session.members, session.view.written()
     hidden_before, hidden = old.chains_of(*old.hidden), new.chains_of(*new.hidden)
-    members.begin(new.part_of_strand, new.excluded, hidden)
+    members.begin(new.part_of_strand, new.moved, new.excluded, hidden)
 
     moved_strands = differing(old.part_of_strand, new.part_of_strand)
     posts = {*old.excluded} ^ {*new.excluded} | {*old.hidden_posts} ^ {*new.hidden_posts}
-    posts.update(members.of_strands(moved_strands))
+    posts.update(members.of_strands(moved_strands), differing(old.moved, new.moved))
     posts |= session.subjects.keep_moves(new.moved_shares(session))
     defined = defined_posts(session)
     for story in old.definitions | new.definitions:
@@ -39,6 +39,7 @@ def refresh(session: Session, old: Grouping, new: Grouping) -> Touched:
     if written.since is not None and _has_new_boilerplate(session):
         members.touch_all_new_words()
     first_slots, strands = members.recount(), members.withhold_strands()
+    members.sum_shares()
     _describe(session)
 
     first_slots |= dict.fromkeys(differing(old.leaders, new.leaders), _FROM_THE_START)

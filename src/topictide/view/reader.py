@@ -45,6 +45,10 @@ class View(Periods):
         part = pl.col("part")
         if split:
             part = pl.col("strand").replace_strict(split, default=part, return_dtype=pl.Int64)
+        if self.grouping.moved and "post" in rows.columns:
+            part = pl.col("post").replace_strict(
+                self.grouping.moved, default=part, return_dtype=pl.Int64
+            )
         homes = rows.with_columns(story=part.replace(self.grouping.leaders)).drop("part")
         if "post" in rows.columns:
             is_in = ~pl.col("post").is_in(excluded)

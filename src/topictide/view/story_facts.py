@@ -6,6 +6,7 @@ import polars as pl
 from topictide.records import DEFINED, EVENT, ROUTINE, STANDING
 from topictide.view import kinds, naming
 from topictide.view.labels import name_of
+from topictide.view.labels.choice import spellings_of
 from topictide.view.labels.reading import story_samples, weighed
 from topictide.view.reader import View
 from topictide.view.unique_labels import family
@@ -50,6 +51,9 @@ def _described(view: View, standing: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(
         pl.Series("kind", [kind(*row) for row in rows["story", "posts", "bursts"].rows()]),
         pl.Series("name", [name.label for name in names]),
+        pl.Series(
+            "spellings", [spellings_of(samples[id], terms.get(id, [])) for id in rows["story"]]
+        ),
         pl.Series("family", [family(name.label) for name in names]),
         pl.Series("extras", [name.extras for name in names], pl.List(pl.String)),
         pl.Series("stems", [sorted(name.stems) for name in names], pl.List(pl.String)),

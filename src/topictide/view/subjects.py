@@ -12,6 +12,7 @@ _FAMILY = "#"  # which no story's label has
 _WORDS = pl.Schema(
     {"story": pl.Int64(), "name": pl.String(), "headline": pl.String()}
     | dict.fromkeys(("extras", "stems", "keywords"), pl.List(pl.String))
+    | {"spellings": pl.String()}
 )
 
 
@@ -60,13 +61,14 @@ def _described(
     from topictide.store.samples import Opening
     from topictide.view import descriptions, naming
     from topictide.view.labels.broad import broad_name
+    from topictide.view.labels.choice import spellings_of
     from topictide.view.labels.reading import weighed
     from topictide.view.labels.samples import CHARACTERS, samples
 
     session = view.session
     session.view.delete("typical_passages")
     rows = {
-        id: (id, f"Subject {id - SUBJECTS}", "", list[str](), list[str](), list[str]())
+        id: (id, f"Subject {id - SUBJECTS}", "", list[str](), list[str](), list[str](), "{}")
         for id in ids
     }
     if passages := session.subjects.passages(leaders, hidden):
@@ -96,6 +98,7 @@ def _described(
                     name.extras,
                     sorted(name.stems),
                     msgspec.json.decode(words),
+                    spellings_of(drawn.get(id), keywords.get(id, [])),
                 )
                 own = msgspec.json.decode(examples)[:_TYPICAL]
                 typical += [(id, rank, *found[id, post]) for rank, post in enumerate(own)]

@@ -1,10 +1,16 @@
-"""The page's ES modules and styles, joined for a page that is one file."""
+"""The page's ES modules and styles, each joined into one text, and its templates."""
 
 import posixpath
 import re
 from graphlib import TopologicalSorter
 from importlib.resources import files
 
+import jinja2
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
+)
+TEMPLATES.filters["number"] = "{:,}".format
 _IMPORT = re.compile(r'(?m)^import \{[^}]*\} from "([^"]+)";\n')
 _STYLES = "base controls charts lanes dendrogram summaries views print"
 
@@ -24,8 +30,8 @@ def script(entry: str) -> str:
     return re.sub(r"(?m)^export ", "", _IMPORT.sub("", joined))
 
 
-def style() -> str:
-    return "".join(_read(f"styles/{name}.css") for name in _STYLES.split())
+def style(*more: str) -> str:
+    return "".join(_read(f"styles/{name}.css") for name in (*_STYLES.split(), *more))
 
 
 def _read(name: str) -> str:

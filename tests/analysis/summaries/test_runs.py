@@ -155,7 +155,7 @@ def test_with_embeddings_a_focus_matches_by_meaning(reports, monkeypatch):
     flood = chain_about(run, "flood")
     with pytest.raises(topictide.TopictideError, match="matches nothing"):
         run.summarize(chain=flood, focus="barricade")
-    monkeypatch.setattr(meaning, "NO_EMBEDDINGS", None)
+    monkeypatch.setattr(meaning, "has_model", lambda settings: True)
     monkeypatch.setattr(meaning.text, "embed", embed, raising=False)
     lines = "\n".join(run.summarize(chain=flood, focus="barricade")["text"]).splitlines()
     assert lines and all("sandbags" in line for line in lines)

@@ -45,11 +45,13 @@ def test_a_page_shrinks_to_its_limit_and_keeps_stories_whole(tmp_path, monkeypat
     whole = run.report(tmp_path / "whole.html")
     assert data_of(whole)["held"]["rows"] == len(run.timeline()) and data_of(whole)["every"] == 1
 
-    monkeypatch.setattr(page, "_LARGEST_DATA", 24_000)
-    monkeypatch.setattr(page, "_SHARE_OF_WORDS", 0.15)
+    # The subjects are always held whole.
+    limit = 24_000 + len(re.search(r'data-subjects" [^>]*>([^<]*)', whole.read_text("utf-8"))[1])
+    monkeypatch.setattr(page, "_LARGEST_DATA", limit)
+    monkeypatch.setattr(page, "_SHARE_OF_WORDS", 3_600 / limit)
     small = run.report(tmp_path / "small.html")
     data = data_of(small)
-    assert sum(map(len, re.findall(r'text/plain">([^<]*)', small.read_text("utf-8")))) <= 24_000
+    assert sum(map(len, re.findall(r'text/plain">([^<]*)', small.read_text("utf-8")))) <= limit
     assert 0 < data["held"]["stories"] < data["totals"]["stories"] == 4 and data["every"] > 1
     slots = dict(run.stories().select("story", "slots").iter_rows())
     assert len(data["rows"]) == sum(slots[story["story"]] for story in data["stories"])

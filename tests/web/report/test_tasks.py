@@ -38,7 +38,7 @@ def steps(reader):
 
 
 def test_a_period_keeps_to_itself(visit, weekly, flood):
-    reader = visit(weekly, "overview?from=2014-01-08&to=2014-12-31&open=none")
+    reader = visit(weekly, "overview?from=2014-01-06&to=2014-12-31&open=none")
     rows = weekly.timeline(level="story").filter(pl.col("slot").dt.year() == 2014)
     posts = sum(slot["posts"] for slot in weekly.slots().to_dicts() if slot["slot"].year == 2014)
     assert reader.texts(".kicker") == ["weeks of 6 Jan 2014 to 31 Mar 2014"]
@@ -48,11 +48,11 @@ def test_a_period_keeps_to_itself(visit, weekly, flood):
     assert all(
         re.fullmatch(r"[1-9]\d* postspeak \d+, week of \d+ \w+ 2014.*", size) for size in sizes
     )
-    assert reader.on(".quotation", "(link) => link.hash").count("from=2014-01-08&to=2014-12-31")
+    assert reader.on(".quotation", "(link) => link.hash").count("from=2014-01-06&to=2014-12-31")
     reader.click("a.label", "Floods")
     assert reader.text(".reading .over b") == "Week of 3 Feb 2014"
-    assert "Week of 2 Dec 2013" in reader.text(".figures")
-    reader.go("overview?from=2014-03-03&to=2014-03-03")
+    assert "Week of 3 Feb 2014" in reader.text(".figures")
+    reader.go("overview?from=2014-03-03&to=2014-03-09")
     assert len(reader.texts(".lanes .size")) == 5
 
 
@@ -84,7 +84,7 @@ def test_a_typed_date_is_one_step(visit, weekly):
     reader.press("Enter")
     assert reader.texts(".kicker") == ["weeks of 3 Feb 2014 to 31 Mar 2014"]
     reader.click(".choices a", "2013")
-    assert reader.texts(".kicker") == ["weeks of 4 Nov 2013 to 30 Dec 2013"]
+    assert reader.texts(".kicker") == ["4 Nov 2013 to 31 Dec 2013"]
 
 
 def test_back_and_a_change_of_measure_keep_the_place(visit, weekly):

@@ -184,6 +184,7 @@ def test_edits_checks_and_leaders_are_those_of_the_tables(visit, run_file):
 
     reader, stories = visit(run, "overview?open=none"), run.stories().filter(~pl.col("hidden"))
     sizes = dict(zip(reader.texts("a.label .id"), reader.texts(".lanes .size b"), strict=True))
+    sizes = {id: size for id, size in sizes.items() if not id.startswith("S")}
     assert sizes == {f"#{id}": f"{posts} posts" for id, posts in stories["story", "posts"].rows()}
     assert reader.text(".board section h2").startswith("Defined stories")
     assert f"Validated: about {checked['posts_estimate']:.0f} posts" in reader.text("main")

@@ -36,17 +36,20 @@ def estimates(stories: Stories, sheet: Any) -> dict[int, Row]:
     columns, results = codes.columns(name, rows), {}
     for number, copies in found.items():
         coders = codes.by_coder(name, rows, columns, copies, draws[number].strata)
-        places = sorted({place for coder in coders for place in coder})
-        if not places and len(found) > 1:
-            continue
-        verdicts = {at: fmean(coder[at] for coder in coders if at in coder) for at in places}
-        share, kappa = codes.agreement(coders)
-        results[number] = figures(draws[number], verdicts) | {
-            "coders": len(coders),
-            "agreement": share and round(share, 4),
-            "kappa": kappa and round(kappa, 4),
-        }
+        if coders or len(found) == 1:
+            results[number] = of_coders(draws[number], coders)
     return results
+
+
+def of_coders(draw: Draw, coders: list[codes.Codes]) -> Row:
+    places = sorted({place for coder in coders for place in coder})
+    verdicts = {at: fmean(coder[at] for coder in coders if at in coder) for at in places}
+    share, kappa = codes.agreement(coders)
+    return figures(draw, verdicts) | {
+        "coders": len(coders),
+        "agreement": share and round(share, 4),
+        "kappa": kappa and round(kappa, 4),
+    }
 
 
 def figures(draw: Draw, verdicts: dict[int, float]) -> Row:

@@ -10,7 +10,6 @@ from topictide.errors import TopictideError
 from topictide.queries import export
 
 _WIDTHS = {"A": 22, "B": 110, "C": 10}
-_NOT_XML = r"[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]"
 
 
 def check_name(path: Path) -> None:
@@ -37,7 +36,7 @@ def _workbook(sheet: pl.DataFrame, file: BinaryIO) -> None:
     page = book.active
     page.title, page.freeze_panes = "posts", "A2"
     page.append(sheet.columns)
-    for row in sheet.select(pl.all().str.replace_all(_NOT_XML, " ")).iter_rows():
+    for row in sheet.select(pl.all().str.replace_all(export.NOT_XML, " ")).iter_rows():
         page.append(row)
     wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
     for row in page.iter_rows(min_row=2, max_col=2):

@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from topictide.errors import TopictideError
 from topictide.records import Post, Skipped
 from topictide.sources.fields.cells import MISSING_WORDS
-from topictide.vectors import USERS_MARK, packed
+
+if TYPE_CHECKING:  # Most inputs have no vectors, and are read without loading it.
+    import numpy as np
 
 MOST_DIMENSIONS = 8192
 _AROUND_NUMBERS = re.compile(r"^\s*(?:array|c)\(|dtype=\w+|np\.float\d+|[\[\](){},;]")
@@ -18,6 +18,10 @@ _AROUND_NUMBERS = re.compile(r"^\s*(?:array|c)\(|dtype=\w+|np\.float\d+|[\[\](){
 
 def as_vector(cell: Any) -> bytes | None:
     """Take a list of numbers, or its spelling in a table. An empty or missing one is None."""
+    import numpy as np
+
+    from topictide.vectors import USERS_MARK, packed
+
     if isinstance(cell, str):
         if "..." in cell:
             raise ValueError("was cut short with ... when it was saved; save it as a list")
@@ -40,7 +44,9 @@ def is_array(embeddings: Any) -> bool:
     return isinstance(embeddings, Iterable) and not isinstance(embeddings, bytes)
 
 
-def read_array(given: Any) -> np.ndarray:
+def read_array(given: Any) -> "np.ndarray":
+    import numpy as np
+
     is_file = isinstance(given, str | os.PathLike)
     try:
         if is_file:
@@ -58,7 +64,7 @@ def read_array(given: Any) -> np.ndarray:
     return array
 
 
-def with_rows(records: Iterable[Post | Skipped], array: np.ndarray) -> Iterator[Post | Skipped]:
+def with_rows(records: Iterable[Post | Skipped], array: "np.ndarray") -> Iterator[Post | Skipped]:
     """A skipped record has its row too."""
     count = 0
     for count, record in enumerate(records, 1):

@@ -1,5 +1,6 @@
 """Make a label of a group's best phrases: what happened and, if they say so, where or to whom."""
 
+import json
 from collections.abc import Callable
 from functools import cached_property, partial
 from itertools import islice, permutations
@@ -168,3 +169,24 @@ def _composed(parts: list[Part], is_english: bool) -> str:
 def capitalised(label: str) -> str:
     """Leave "iPad" as it is."""
     return label[:1].upper() + label[1:] if label.partition(" ")[0].islower() else label
+
+
+def spellings_of(sample: Sample | None, keywords: Keywords) -> str:
+    """Return as JSON how the posts write the keywords: "U.S.", and "Sierra Leone" for "leone"."""
+    found = {}
+    if sample is not None:
+        spelling = Spelling(sample)
+        phrases = Phrases(spelling, keywords, len(sample.texts))
+        for term, stem, _ in keywords:
+            if stem in spelling.places:
+                found[term] = _as_written(term, spelling, *phrases.name_around(stem))
+    return json.dumps({term: own for term, own in found.items() if own != term}, ensure_ascii=False)
+
+
+def _as_written(term: str, spelling: Spelling, starts: list[int], length: int) -> str:
+    if length > 1:
+        return joined(spelling.written(starts, length))
+    own = [at for at in starts if spelling.words[at].spelling.lower().rstrip(".") == term]
+    # A capital at the start of a sentence, or in a title, says nothing.
+    is_sure = own and (spelling.is_sure(own, 1) or "." in term)
+    return spelling.written(own, 1)[0] if is_sure else term

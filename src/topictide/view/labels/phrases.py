@@ -188,6 +188,20 @@ class Phrases:
             companion,
         )
 
+    def name_around(self, key: str) -> tuple[list[int], int]:
+        """Return the starts and the length of the name that a word is mostly a part of."""
+        starts, length, uses = self._places[key], 1, len(self._places[key])
+        for step in -1, 1:
+            while length < _LONGEST:
+                offset, edge = (-1, 0) if step < 0 else (length, length - 1)
+                other, count = self._beside(starts, offset)
+                pair = (other, self._keys[starts[0] + edge])[::-step]
+                if not other or count < max(_BOUND * uses, 2) or not self._is_name(*pair):
+                    break
+                starts = [at + min(step, 0) for at in starts if self._keys[at + offset] == other]
+                length += 1
+        return starts, length
+
     def _is_coined(self, key: str) -> bool:
         return not self._spelling.words[self._places[key][0]].zipf
 

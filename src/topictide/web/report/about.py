@@ -12,23 +12,11 @@ from topictide.records import kind_of_reason
 from topictide.wording import interval
 
 
-def about(stories: Stories) -> dict[str, Any]:
-    session = stories.session
-    # A reason's details may quote the input.
-    skipped = Counter(
-        kind_of_reason(reason)
-        for piece in session.tables.batches("skipped")
-        for reason in piece["reason"]
-    )
+def basics(stories: Stories) -> dict[str, Any]:
+    """Return what any view may need."""
     checks = validations.latest(stories)
     return {
         "settings": stories.settings.shown(),
-        "hindsight": stories.settings.hindsight,
-        "isSettled": stories.session.settled.extent() is not None,
-        "account": {"statuses": session.excerpts.statuses(), "skipped": skipped.most_common()},
-        "bic": session.tables.read("bic").to_dicts(),
-        "methods": methods.paragraph(stories),
-        "settings_in_words": methods.settings_in_words(stories),
         "edits": [
             {"stories": change.stories, "sentence": change.sentence}
             for change in history.changes(stories, to_send_on=True)
@@ -37,6 +25,24 @@ def about(stories: Stories) -> dict[str, Any]:
         "withheld": len(stories.withheld),
         "hidden": sorted(stories.hidden),
         "checks": [_check(stories, row) for id, row in checks.items() if id not in stories.hidden],
+    }
+
+
+def about(stories: Stories) -> dict[str, Any]:
+    session = stories.session
+    # A reason's details may quote the input.
+    skipped = Counter(
+        kind_of_reason(reason)
+        for piece in session.tables.batches("skipped")
+        for reason in piece["reason"]
+    )
+    return {
+        "hindsight": stories.settings.hindsight,
+        "isSettled": stories.session.settled.extent() is not None,
+        "account": {"statuses": session.excerpts.statuses(), "skipped": skipped.most_common()},
+        "bic": session.tables.read("bic").to_dicts(),
+        "methods": methods.paragraph(stories),
+        "settings_in_words": methods.settings_in_words(stories),
         "versions": {
             "topictide that made the run": session.meta.get("created_by"),
             "topictide that wrote this page": version("topictide"),

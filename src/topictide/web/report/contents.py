@@ -10,7 +10,7 @@ from topictide.queries.stories import Stories
 from topictide.queries.subjects import come_first
 from topictide.records import SENTIMENTS
 from topictide.web.report import examples, selection, subjects
-from topictide.web.report.about import about
+from topictide.web.report.about import about, basics
 from topictide.web.report.leading import who_led
 from topictide.web.report.scan import Scan
 from topictide.web.report.trees import trees
@@ -35,18 +35,23 @@ class Contents:
         self._rows = selection.story_rows(stories, timeline)
         self._strands, self._strand_rows = selection.strand_tables(stories, timeline)
         self._parts, self._leaders = selection.parts(stories), who_led(stories, scan)
-        self._summaries = _summaries(stories)
+        self._summaries = summaries(stories)
         self._topics = stories.session.excerpts.topics_per_slot()
         self._subjects = subjects.part(stories, scan)
-        self._fixed: Part = about(stories) | {
-            "subjects": len(self._subjects["subjects"]),
-            "subjectsLead": come_first(stories),
-            "slots": _slots(stories, self._rows, scan),
-            "merges": _merges(stories),
-            "splits": _splits(stories),
-            "fields": scan.fields,
-            "longest_text": examples.LONGEST_TEXT,
-        }
+        self._fixed: Part = (
+            basics(stories)
+            | about(stories)
+            | {
+                "subjects": len(self._subjects["subjects"]),
+                "subjectsLead": come_first(stories),
+                "slots": _slots(stories, self._rows, scan),
+                "merges": merges(stories),
+                "splits": _splits(stories),
+                "fields": scan.fields,
+                "allFields": scan.fields,
+                "longest_text": examples.LONGEST_TEXT,
+            }
+        )
 
     def parts(self, room: Room) -> dict[str, Part]:
         """A page unpacks each part when it first needs it. Tables go as columns."""
@@ -60,7 +65,7 @@ class Contents:
         )
         strands = _among(self._strands, strand_rows, "strand")
         details = self._details(kept, rows, strand_rows, room.posts)
-        windows, stretches = trees(self._stories, self._stories.slots, self._topics, room.leaves)
+        windows, stretches = trees(self._stories, self._topics, room.leaves)
         counts = parts.group_by("story").agg(strands=pl.n_unique("strand"))
         peaks = rows.select("story", peak_slot="slot", usual="headline")
         kept = (
@@ -104,12 +109,12 @@ class Contents:
     def _details(
         self, kept: pl.DataFrame, rows: pl.DataFrame, strand_rows: pl.DataFrame, room: int
     ) -> Part:
-        scan, summaries = self._census, _among(self._summaries, kept, "story")
+        scan, told = self._census, _among(self._summaries, kept, "story")
         all_picks = {
             "stories": examples.of_stories(scan, kept),
             "rows": examples.of_rows(scan, rows),
             "strand_rows": examples.of_strand_rows(scan, strand_rows),
-            "summaries": examples.of_summaries(scan, summaries),
+            "summaries": examples.of_summaries(scan, told),
         }
         picks, keys = examples.within(all_picks, room)
         posts = examples.read(self._stories, keys)
@@ -123,13 +128,14 @@ class Contents:
         )
         return {
             "stories": _columns(kept.with_columns(pl.col("keywords").fill_null([])), "keywords")
+            | {"spellings": selection.spellings(self._stories, kept["story"].to_list())}
             | examples.lists(picks["stories"], len(kept), posts, "random"),
             "rows": _columns(rows, "authors keywords link link_title image", *SENTIMENTS)
             | examples.lists(picks["rows"], len(rows), posts, "typical", "random"),
             "strand_rows": _columns(strand_rows, "authors")
             | examples.lists(picks["strand_rows"], len(strand_rows), posts, "typical", "random"),
-            "summaries": summaries.drop("post_ids").to_dict(as_series=False)
-            | examples.lists(picks["summaries"], len(summaries), posts, "quoted"),
+            "summaries": told.drop("post_ids").to_dict(as_series=False)
+            | examples.lists(picks["summaries"], len(told), posts, "quoted"),
             "leaders": _among(self._leaders, kept, "story").to_dict(as_series=False),
             "posts": examples.without(posts, headlines).drop("post").to_dict(as_series=False),
         }
@@ -154,20 +160,20 @@ def _slots(stories: Stories, rows: pl.DataFrame, scan: Scan) -> Part:
     return _columns(named, "start end posts partial stories assigned") | {"why": why}
 
 
-def _merges(stories: Stories) -> list[Part]:
+def merges(stories: Stories, **among: Any) -> list[Part]:
     """The slot of a merge may since have lost all its posts."""
-    merges = stories.session.tables.read("merges")
+    rows = stories.session.tables.read("merges", **among)
     places = (
-        stories.slots["slot"].search_sorted(merges["slot"]).clip(0, max(len(stories.slots) - 1, 0))
+        stories.slots["slot"].search_sorted(rows["slot"]).clip(0, max(len(stories.slots) - 1, 0))
     )
-    return merges.select("chain", place=places).to_dicts()
+    return rows.select("chain", place=places).to_dicts()
 
 
 def _splits(stories: Stories) -> list[Part]:
     return [{"place": at, "story": new, "from": old} for at, new, old in history.splits(stories)]
 
 
-def _summaries(stories: Stories) -> pl.DataFrame:
+def summaries(stories: Stories) -> pl.DataFrame:
     """Return the paragraphs of the latest call for each chain and slot."""
     slots, rows = stories.slots, stories.with_story(stories.session.tables.read("summaries"))
     rows = rows.filter(~pl.col("story").is_in(stories.hidden))

@@ -9,7 +9,6 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-import jinja2
 import msgspec
 
 from topictide.errors import TopictideError
@@ -26,12 +25,6 @@ _LARGEST_DATA = 14_500_000  # leaves the scripts room in a page of 15 MB
 _SHARE_OF_WORDS = 0.45
 _MOST_WORDS = 2_800_000  # about as many as fit that share
 _SUMMARY_STORIES = 10
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("topictide.web.report"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-)
-_TEMPLATES.filters["number"] = "{:,}".format
 
 
 def write(
@@ -77,7 +70,7 @@ def _page(stories: Stories, path: Path | None, title: str | None, by: Sequence[s
     if room != Room():  # It now shows fewer words.
         words = _packed(index(stories, posts, Shown({*shown_texts(parts)}), every))
     script = modules.script("report.js")
-    return _TEMPLATES.get_template("page.html").render(
+    return modules.TEMPLATES.get_template("report.html").render(
         core,
         packed=packed | {"words": words},
         style=modules.style(),
@@ -106,7 +99,7 @@ def summary(database: Database) -> str:
     """Return a piece of HTML with the run's size and its largest stories."""
     with opened(database) as stories:
         overview, slots, settings = stories.shown(stories.table), stories.slots, stories.settings
-    return _TEMPLATES.get_template("summary.html").render(
+    return modules.TEMPLATES.get_template("summary.html").render(
         name=_encodable(database),
         settings=settings,
         slots=slots.to_dicts(),

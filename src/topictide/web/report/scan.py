@@ -10,7 +10,7 @@ import polars as pl
 from topictide.errors import TopictideError
 from topictide.queries import tables
 from topictide.queries.stories import Stories
-from topictide.store import ids
+from topictide.store import ids, zones
 from topictide.text.search.words import words_of
 
 MOST_VALUES = 30  # of a field; the rest count as one
@@ -18,8 +18,8 @@ _LONGEST_VALUE = 200
 
 
 class Scan(NamedTuple):
-    # Each counted post: `post id time place story strand score words is_withheld`, its place in a
-    # random order as `draw`, and a list of values for each field, under its `field_column`.
+    # Each counted post: `post id time place day story strand score words is_withheld`, its place in
+    # a random order as `draw`, and a list of values for each field, under its `field_column`.
     posts: pl.DataFrame
     members: pl.DataFrame  # `post story`, for each story that holds a post
     fields: list[str]
@@ -37,7 +37,10 @@ def take(stories: Stories, by: Sequence[str] | None) -> Scan:
     """Without `by`, authors are a field if they are few enough to be outlets."""
     fields = ["author"] if by is None else list(by)
     pieces = [_piece(stories, own, kept, fields) for own, kept in tables.posts(stories)]
-    posts = stories.placed(pl.concat(pieces)).drop("slot")
+    posts = stories.placed(pl.concat(pieces))
+    # A reader's dates can part a slot that is longer than a day.
+    day, first = (zones.wall_clock(posts[name]).dt.date() for name in ("time", "slot"))
+    posts = posts.drop("slot").with_columns(day=(day - first).dt.total_days())
     if by is None and not 2 <= posts[field_column("author")].n_unique() <= MOST_VALUES:
         posts, fields = posts.drop(field_column("author")), []
     draw = np.random.default_rng(stories.settings.seed).permutation(len(posts))

@@ -1,5 +1,8 @@
 """The stories that a page has room for, with their rows and strands."""
 
+from typing import Any
+
+import msgspec
 import polars as pl
 
 from topictide.queries import labels, ranking, strands
@@ -12,32 +15,47 @@ _RUN_RANKS_PER_SLOT_RANK = 10
 # So many lead a front page, in the order and under the labels that `show` gives them.
 _LEADING, _MOST_SLOTS = 10, 400
 _KEYWORDS = 6
+NEWS = pl.col("mark").replace({"born": "new", "continuing": None})
 # A headline that the page can take from another row is left out.
 OWN_HEADLINE = pl.when(pl.col("headline").ne_missing(pl.col("usual"))).then("headline")
 
 
 def story_rows(stories: Stories, timeline: pl.DataFrame) -> pl.DataFrame:
     """Return the timeline in the order of the front pages, with what is `news` in each row."""
-    previews = stories.session.tables.read("previews").select(
-        "link", link_title=pl.col("title").str.head(LONGEST_TEXT), preview="image"
-    )
     keys = ["place", "story"]
-    news = pl.col("mark").replace({"born": "new", "continuing": None})
     return (
         stories.shown(ranking.weights(stories))
         .sort("place", "worth", "story", descending=[False, True, False])
-        .select(*keys, pl.col("weight").round(3), news=news)
-        .join(timeline, on=keys, maintain_order="left")
-        .join(previews, on="link", how="left", maintain_order="left")
+        .select(*keys, pl.col("weight").round(3), news=NEWS)
+        .join(with_links(stories, timeline), on=keys, maintain_order="left")
         .join(_leading(stories), on=keys, how="left", maintain_order="left")
         .sort("place", "order", nulls_last=True, maintain_order=True)
         .with_columns(
             pl.col(*SENTIMENTS).round_sig_figs(4),
-            pl.col("keywords").list.head(_KEYWORDS),
-            image=pl.coalesce("image", "preview"),
             order=pl.int_range(1, pl.len() + 1).over("place"),
         )
     )
+
+
+def with_links(stories: Stories, rows: pl.DataFrame, **among: Any) -> pl.DataFrame:
+    """Keep a row's `link` only if several of its posts share it, and add what a preview has."""
+    previews = stories.session.tables.read("previews").select(
+        "link", link_title=pl.col("title").str.head(LONGEST_TEXT), preview="image"
+    )
+    found = stories.session.browsing.shared_links(**among)
+    shared = {(slot, stories.story_of(part), link) for slot, part, link in found}
+    own = rows.select(pl.col("slot").cast(pl.Int64), "story", "link").rows()
+    is_shared = pl.Series([row in shared for row in own], dtype=pl.Boolean)
+    return rows.join(previews, on="link", how="left", maintain_order="left").with_columns(
+        pl.when(is_shared).then(pl.col("link", "link_title")),
+        pl.col("keywords").list.head(_KEYWORDS),
+        image=pl.coalesce("image", "preview"),
+    )
+
+
+def spellings(stories: Stories, ids: list[int]) -> list[dict[str, str]]:
+    stored = dict(stories.facts("spellings", ids).rows())
+    return [msgspec.json.decode(stored[id] or "{}") for id in ids]
 
 
 def _leading(stories: Stories) -> pl.DataFrame:

@@ -9,7 +9,7 @@ from topictide.analysis.trends import trends
 from topictide.errors import TopictideError
 from topictide.queries import subjects
 from topictide.queries.stories import Stories
-from topictide.web.report import examples
+from topictide.web.report import examples, selection
 from topictide.web.report.scan import Scan, field_column
 
 _MOST_ROWS = 200_000  # of courses
@@ -42,12 +42,28 @@ def part(stories: Stories, scan: Scan) -> dict[str, Any]:
         "subjects": [
             {name: value for name, value in subject._asdict().items() if name != "course"}
             | {"typical": quoted(typical, subject.id), "random": quoted(drawn, subject.id)}
+            | {"spellings": spellings}
             | {"stories": under.filter(subject=subject.id)["story"].to_list()}
-            for subject in listed
+            for subject, spellings in zip(listed, selection.spellings(stories, ids), strict=True)
         ],
         "rows": (rows if len(rows) <= _MOST_ROWS else rows.clear()).to_dict(as_series=False),
+        "days": _days(stories, scan, ids).to_dict(as_series=False),
         "trends": _trends(stories, scan) if ids else [],
     }
+
+
+def _days(stories: Stories, scan: Scan, ids: list[int]) -> pl.DataFrame:
+    """Return the subjects' posts and shares by day, if the slots are longer than that."""
+    posts = scan.posts.select("post", "place", "day")
+    shares = subjects.shares(stories, None if posts["day"].max() else [])
+    rows = (
+        shares.filter(pl.col("subject").is_in(ids))
+        .join(posts, on="post")
+        .group_by("place", "day", "subject")
+        .agg(posts=pl.sum("is_main"), shares=pl.sum("share").round(3))
+        .sort("place", "day", "subject")
+    )
+    return rows if len(rows) <= _MOST_ROWS else rows.clear()
 
 
 def _card(post: dict[str, Any], passage: str) -> dict[str, Any]:

@@ -1,12 +1,12 @@
-"""The dendrograms that a page has room for."""
+"""Dendrograms for a page, and those that a report has room for."""
 
-from collections.abc import Callable
+from collections import Counter, defaultdict
 from functools import cache
 from typing import Any
 
 import polars as pl
 
-from topictide.queries.dendrogram import Hierarchy, hierarchy
+from topictide.queries.dendrogram import hierarchy
 from topictide.queries.shown_topics import ShownTopics
 from topictide.queries.stories import Stories
 
@@ -17,51 +17,62 @@ _MOST_SLOTS = 300  # more would take longer than all the rest of the page
 Tree = dict[str, Any]
 
 
-def trees(
-    stories: Stories, slots: pl.DataFrame, sizes: dict[int, int], leaves: int
-) -> tuple[list[Tree], list[Tree]]:
+def trees(stories: Stories, sizes: dict[int, int], leaves: int) -> tuple[list[Tree], list[Tree]]:
     """Return the trees of the busiest windows, with about `leaves` leaves in all, and those of
     the top topics of the stretches of windows that hold them. `sizes` counts each slot's topics.
     """
-    starts = slots["slot"].cast(pl.Int64).to_list()
-    places = {start: place for place, start in enumerate(starts)}
-    busiest = slots.sort("posts", "slot", descending=True)["slot"].cast(pl.Int64)
+    busiest = stories.slots.sort("posts", "slot", descending=True)["slot"].cast(pl.Int64)
     chosen = set()
     for start in [start for start in busiest if start in sizes][:_MOST_SLOTS]:
         if leaves > 0:
             chosen.add(start)
             leaves -= sizes[start]
-    modelled = sorted(sizes)
+    modelled, tree = sorted(sizes), Trees(stories).of
     ends = reversed(range(len(modelled), 1, -_WINDOWS))
     stretches = [modelled[max(end - _WINDOWS, 0) : end] for end in ends]
-    keywords = cache(ShownTopics(stories).of)
-
-    def tree(slots: int | list[int], top: int | None) -> Tree:
-        return _plain(stories, hierarchy(stories.session, slots, top), places, keywords)
-
-    windows = [tree(start, None) for start in sorted(chosen)]
-    return windows, [tree(stretch, _TOP) for stretch in stretches if chosen & set(stretch)]
+    windows = [tree([start]) for start in sorted(chosen)]
+    return windows, [tree(stretch) for stretch in stretches if chosen & set(stretch)]
 
 
-def _plain(
-    stories: Stories,
-    tree: Hierarchy,
-    places: dict[int, int],
-    keywords: Callable[[int], list[list[str]]],
-) -> Tree:
-    columns = ("topic", "theme", "story", "keywords", pl.col("window_share").round_sig_figs(3))
-    leaves = (
-        stories.with_story(tree.leaves)
-        .select(*columns, place=pl.col("slot").cast(pl.Int64))
-        .to_dicts()
-    )
-    for leaf in leaves:
-        if len(stories.withheld):
-            leaf["keywords"] = keywords(leaf["place"])[leaf["topic"]]
-        leaf["place"] = places[leaf["place"]]
-    return {
-        "leaves": leaves,
-        "linkage": [
-            (int(a), int(b), round(height, 3)) for a, b, height, _ in tree.linkage.tolist()
-        ],
-    }
+class Trees:
+    def __init__(self, stories: Stories) -> None:
+        self._stories, self._topics = stories, ShownTopics(stories)
+        self._starts = stories.slots["slot"].cast(pl.Int64)
+        self._keywords, self._homes = cache(self._topics.of), cache(self._homes_in)
+
+    def of(self, starts: list[int]) -> Tree:
+        """Return the tree of all of one window's topics, or of the top ones of several."""
+        tree = hierarchy(self._stories.session, starts, _TOP if starts[1:] else None)
+        share, start = pl.col("window_share").round_sig_figs(3), pl.col("slot").cast(pl.Int64)
+        leaves = tree.leaves.select("topic", "theme", "keywords", share, place=start).to_dicts()
+        for leaf in leaves:
+            if len(self._stories.withheld):
+                leaf["keywords"] = self._keywords(leaf["place"])[leaf["topic"]]
+            leaf |= self._homes(leaf["place"])[leaf["topic"]]
+        links = [(int(a), int(b), round(height, 3)) for a, b, height, _ in tree.linkage.tolist()]
+        return {"leaves": leaves, "linkage": links}
+
+    def _homes_in(self, start: int) -> dict[int, dict[str, int | None]]:
+        """Return each topic's `story`, the `place` of its slot, and where its window `begins`.
+
+        Only the slot's own posts have their topic stored. One with none of those goes by its chain.
+        """
+        stories = self._stories
+        begins, place = (
+            self._starts.search_sorted(at) for at in (self._topics.window(start), start)
+        )
+        votes: dict[int, Counter[int | None]] = defaultdict(Counter)
+        for topic, part, posts in stories.session.browsing.topics_and_parts(
+            *stories.bounds(place, place)
+        ):
+            votes[topic][part and stories.story_of(part)] += posts
+        topics = stories.with_story(stories.session.tables.read("topics", slot=start))
+        likely = topics["story"].drop_nulls().unique().to_list()
+        present, found = set(stories.story_slots("", likely, (begins, place))["story"]), {}
+        for topic, story in topics["topic", "story"].rows():
+            home = story if story in present else None
+            if own := votes.get(topic):
+                home, posts = max(own.items(), key=lambda pair: (pair[1], -(pair[0] or 2**62)))
+                home = home if 2 * posts >= own.total() else None
+            found[topic] = {"story": home, "place": place, "begins": begins}
+        return found

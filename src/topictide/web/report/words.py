@@ -83,7 +83,7 @@ def _stems(words: pl.Series) -> pl.Series:
 def index(stories: Stories, scan: Scan, shown: Shown, every: int) -> dict[str, Any]:
     """Count the posts in groups, and give the words of one in `every`, drawn at random.
 
-    A group's posts share their slot, stories, strand and values. `words` has one `texts` entry
+    A group's posts share their slot, day, stories, strand and values. `words` has one `texts` entry
     after another: the number of its copies, negated, and then its words' places in `vocabulary`.
     """
     held = scan.members.sort("story").group_by("post").agg(stories="story")
@@ -95,7 +95,7 @@ def index(stories: Stories, scan: Scan, shown: Shown, every: int) -> dict[str, A
         _numbered(field_column(field), values).list.unique().list.sort()
         for field, values in fields.items()
     )
-    keys = ["place", "stories", "strand", *map(field_column, fields)]
+    keys = ["place", "day", "stories", "strand", *map(field_column, fields)]
     sample = posts.filter(pl.col("draw") % every == 0, ~pl.col("is_withheld"))
     texts = sample.group_by(*keys, "words").agg(copies=pl.len().cast(pl.Int32))
     names = {id: name for id, name in stories.given_names.items() if id not in stories.hidden}

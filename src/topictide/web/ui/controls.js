@@ -1,11 +1,11 @@
 // Lists that unfold, choices and fields. What the reader unfolds is remembered with their place.
 
 import { go } from "./address.js";
-import { DATE_ADVICE, slotsAround } from "./dates.js";
+import { DATE_ADVICE, dayAt, hasLongSlots, slotsAround, wallOf } from "./dates.js";
 import { h } from "./dom.js";
 import { shown } from "./router.js";
 import { run } from "./source.js";
-import { largest, monthOf, number, shortDayOf, yearOf } from "./wording.js";
+import { dayOf, largest, monthOf, number, shortDayOf, yearOf } from "./wording.js";
 
 /**
  * A long list, drawn a `step` at a time and at `first`. `order` arranges the items on show.
@@ -67,7 +67,11 @@ export function chips(label, options) {
 
 /** Links that each set one parameter of the present view. Each option is [value, text]. */
 export function choices(route, name, options, current) {
-  const option = ([value, text]) => [text, route.with({ [name]: value }), value === current];
+  const option = ([value, text]) => [
+    text,
+    route.with({ [name]: value, page: "" }),
+    value === current,
+  ];
   return chips(name, options.map(option));
 }
 
@@ -83,7 +87,7 @@ export function measureChoices(route) {
   );
 }
 
-function field(name, label, attributes) {
+export function field(name, label, attributes) {
   const input = h("input", {
     name,
     "aria-label": label,
@@ -95,12 +99,12 @@ function field(name, label, attributes) {
 }
 
 /** Typing replaces a date, rather than landing in the middle of it. */
-function dateField(name, label, slot) {
+function dateField(name, label, value) {
   let wasFocused;
   return field(name, label, {
-    value: slot.date,
+    value,
     class: run.unit.digits === 16 && "timed",
-    size: slot.date.length + 1,
+    size: value.length + 1,
     onpointerdown: ({ target }) => (wasFocused = document.activeElement === target),
     onclick: ({ target }) => wasFocused || target.select(),
     onfocus: ({ target }) => target.select(),
@@ -109,7 +113,7 @@ function dateField(name, label, slot) {
 }
 
 /** Nothing happens until Enter or the button. `hrefOf` gets the inputs by name. */
-function form(action, hrefOf, ...fields) {
+export function form(action, hrefOf, ...fields) {
   function onsubmit(event) {
     event.preventDefault();
     const target = hrefOf(event.target.elements);
@@ -123,7 +127,8 @@ function form(action, hrefOf, ...fields) {
 export function filterForm(route, name, label, attributes) {
   const value = route.parameters[name] ?? "";
   const input = field(name, label, { type: "search", "data-filter": "", value, ...attributes });
-  return form("Find", (inputs) => route.with({ [name]: inputs[name].value.trim() }), input);
+  const hrefOf = (inputs) => route.with({ [name]: inputs[name].value.trim(), page: "" });
+  return form("Find", hrefOf, input);
 }
 
 /** The slots around an input's date. If it is no date, the input says so. */
@@ -153,7 +158,7 @@ export function stepper(slots, current, hrefOf) {
     const holds = around.first?.place <= around.last?.place;
     return hrefOf(holds ? around.first.key : date.value.trim());
   }
-  const picker = form("Go", entered, dateField("date", "Date", current));
+  const picker = form("Go", entered, dateField("date", "Date", current.date));
   return h("div.stepper", step(-1, "prev", "Earlier"), picker, step(1, "next", "Later"));
 }
 
@@ -164,18 +169,25 @@ export function periodControls(route, period) {
     const start = from.value.trim() ? enteredDate(from, all, first) : { first: all[0] };
     const end = to.value.trim() ? enteredDate(to, all, last) : { last: all.at(-1) };
     if (!start || !end) return null;
-    const keys = { from: start.first?.key ?? from.value, to: end.last?.key ?? to.value };
+    const keys = hasLongSlots()
+      ? { from: start.date && dayAt(start.date.from), to: end.date && dayAt(end.date.until - 1) }
+      : { from: start.first?.key ?? from.value, to: end.last?.key ?? to.value };
     // A date that passes the other keeps its role, and the other gives way.
-    if (start.first?.place > end.last?.place)
+    if (start.first?.place > end.last?.place || (hasLongSlots() && keys.from > keys.to))
       keys[from.value === from.defaultValue ? "from" : "to"] = "";
-    return route.with(keys);
+    return route.with({ ...keys, page: "" });
   }
-  const fields = [dateField("from", "From", first), dateField("to", "To", last)];
+  const { opens = wallOf(first.start), closes = wallOf(last.end), isCut } = period;
+  const isByDay = isCut || (hasLongSlots() && run.unit.digits === 10);
+  const [from, to] = isByDay
+    ? [opens, closes - 1].map((wall) => dayOf(dayAt(wall)))
+    : [first.date, last.date];
+  const fields = [dateField("from", "From", from), dateField("to", "To", to)];
   return [form("Show", entered, fields), periodChips(route, period)];
 }
 
 /** The run's years, or else its months, days or hours, if they are few enough to offer. */
-function periodChips(route, { slots, narrowed }) {
+function periodChips(route, { slots, narrowed, opens, closes }) {
   const units = [
     [4, yearOf],
     [7, monthOf],
@@ -184,11 +196,15 @@ function periodChips(route, { slots, narrowed }) {
   const prefixes = (digits) => [...new Set(run.slots.map((slot) => slot.start.slice(0, digits)))];
   const [digits, text] = units.find(([digits]) => prefixes(digits).length > 1) ?? [];
   const option = (key) => {
-    const { first, last } = slotsAround(key, run.slots);
-    const isCurrent = narrowed && first === slots[0] && last === slots.at(-1);
-    return [text(key), route.with({ from: key, to: key }), isCurrent];
+    const { first, last, date } = slotsAround(key, run.slots);
+    const isExact =
+      !hasLongSlots() ||
+      (opens === Math.max(date.from, wallOf(first.start)) &&
+        closes === Math.min(date.until, wallOf(last.end)));
+    const isCurrent = narrowed && isExact && first === slots[0] && last === slots.at(-1);
+    return [text(key), route.with({ from: key, to: key, page: "" }), isCurrent];
   };
   const parts = digits && prefixes(digits).length <= 12 ? prefixes(digits).map(option) : [];
-  const whole = ["Whole run", route.with({ from: "", to: "" }), !narrowed];
+  const whole = ["Whole run", route.with({ from: "", to: "", page: "" }), !narrowed];
   return (narrowed || parts.length > 0) && chips("Period", [whole, ...parts]);
 }

@@ -7,8 +7,20 @@ export const DATE_ADVICE = "Write a date as 6 Jan 2014 or 2014-01-06, or give a 
 const FULL_MONTHS =
   "january february march april may june july august september october november december";
 
+export const DAY = 86_400_000;
+
 /** Milliseconds on the run's wall clock. */
 export const wallOf = (time) => Date.parse(`${time.slice(0, 19)}Z`);
+export const dayAt = (wall) => new Date(wall).toISOString().slice(0, 10);
+
+/** Dates can then fall inside a slot. */
+export const hasLongSlots = () => run.unit.digits <= 10 && run.settings.slot !== "1d";
+
+/** The `from` and `to` of an address that name just these slots. */
+export function datesFor(first, last = first) {
+  const isNamed = !hasLongSlots() || /^1(mo|y)$/.test(run.settings.slot);
+  return { from: first.key, to: isNamed ? last.key : dayAt(wallOf(last.end) - 1) };
+}
 
 /** The year, month and day, as far as they are given. A missing year is that of `near`. */
 function calendarParts(text, near) {
@@ -62,6 +74,7 @@ export function slotsAround(text, slots, near = slots[0]) {
   // When the clocks go back, a slot ends at the hour at which it began.
   const end = (slot) => read(slot.start) + Math.max(read(slot.end) - read(slot.start), 60_000);
   return {
+    date,
     first: slots.find((slot) => end(slot) > date.from),
     last: slots.findLast((slot) => read(slot.start) < date.until),
   };
@@ -77,24 +90,6 @@ export function slotFor(text, slots, { otherwise, lacking }) {
   const slot = first ?? last;
   const which = first ? "next" : "last";
   return { slot, remark: `${lacking} at ${text}. This is the ${which} ${run.unit.noun} with any.` };
-}
-
-/** The slots between the address's `from` and `to`. */
-export function periodOf({ parameters: { from, to } }) {
-  const all = run.slots;
-  const [start, end] = [from, to].map((text) => slotsAround(text, all));
-  const first = start ? (start.first?.place ?? all.length) : 0;
-  const last = end ? (end.last?.place ?? -1) : all.length - 1;
-  const unread = (from && !start && from) || (to && !end && to);
-  const slots = all.slice(first, last + 1);
-  const remark = unread
-    ? `${quoted(unread)} is not a date. ${DATE_ADVICE}`
-    : !slots.length &&
-      all.length > 0 &&
-      "The run has no posts in that period, so this is all of it.";
-  const narrowed = slots.length > 0 && slots.length < all.length;
-  const parameters = narrowed ? { from: start && from, to: end && to } : {};
-  return { slots: narrowed ? slots : all, narrowed, remark, parameters };
 }
 
 /** Enough to tell a slot from its neighbours. */

@@ -1,7 +1,6 @@
 // Start the page on a source.
 
 import { hideTip } from "./charts/tip.js";
-import { notice } from "./dom.js";
 import { searchAddress } from "./links.js";
 import { main, render, searchBox, shown, startRouter } from "./router.js";
 import { useSource } from "./source.js";
@@ -14,7 +13,7 @@ import { slotView } from "./views/slot.js";
 import { storyView, strandView } from "./views/story.js";
 import { subjectView, subjectsView } from "./views/subjects.js";
 
-const VIEWS = new Map([
+const VIEWS = [
   ["overview", overviewView],
   ["subjects", subjectsView],
   ["subject", subjectView],
@@ -25,7 +24,7 @@ const VIEWS = new Map([
   ["hierarchy", hierarchyView],
   ["search", searchView],
   ["about", aboutView],
-]);
+];
 
 function search() {
   const target = searchAddress(searchBox.value);
@@ -34,25 +33,22 @@ function search() {
   render();
 }
 
-export async function start(given) {
+export async function start(given, moreViews = []) {
   await useSource(given);
-  searchBox.addEventListener("input", search);
+  let typing;
+  searchBox.addEventListener("input", () => {
+    // A live source would search all the posts for each letter.
+    clearTimeout(typing);
+    if (given.posts) typing = setTimeout(search, 250);
+    else search();
+  });
   document.getElementById("skip").addEventListener("click", () => main.focus());
   addEventListener("pointerdown", ({ target }) => target.closest("#tip, .strip") || hideTip());
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target.matches("input")) return;
+    if (event.key !== "/" || event.target.closest("input, select, dialog")) return;
     event.preventDefault();
     searchBox.focus();
     searchBox.select();
   });
-  await startRouter(VIEWS);
+  await startRouter(new Map([...VIEWS, ...moreViews]));
 }
-
-addEventListener("unhandledrejection", () => {
-  main.replaceChildren(
-    notice(
-      "This report could not be opened. It needs a browser from 2023 or later, and the whole file.",
-    ),
-  );
-  main.ariaBusy = null;
-});

@@ -1,7 +1,9 @@
 // The pieces of a story in one slot: badges, keywords, sentiment, links, images and posts.
 
+import { datesFor } from "./dates.js";
 import { h } from "./dom.js";
-import { searchAddress } from "./links.js";
+import { searchAddress, toPosts, whose } from "./links.js";
+import { marked } from "./marking.js";
 import { run } from "./source.js";
 import { counted, largest, momentOf, percent } from "./wording.js";
 
@@ -40,9 +42,21 @@ export function picture(text) {
 
 export const badge = ({ news }) => news && h(`span.badge.${news}`, NEWS[news]);
 
+/** Keywords as the posts write them. The words of one name become that name, once. */
+export function asWritten(words, { spellings = {} }, { label, headline } = {}) {
+  // A slot's own keywords are spelled as its label or headline has them, past their first word.
+  const running = [label, headline].filter((text) => text && /\s\p{Ll}{4}|^\S+, /u.test(text));
+  const used = running.flatMap((text) => text.match(/(?<=\s)\p{L}[\p{L}\p{M}\p{N}]*/gu) ?? []);
+  const usual = (word) => used.find((one) => one.toLowerCase() === word) ?? word;
+  const written = (word) => (Object.hasOwn(spellings, word) ? spellings[word] : usual(word));
+  return [...new Set(words.map(written))];
+}
+
+export const queryFor = (word) => (/\s|^(AND|OR|NOT)$/.test(word) ? `"${word}"` : word);
+
 export function keywords(words, { isMarked = () => false, hrefOf = searchAddress } = {}) {
   const link = (word) =>
-    h(isMarked(word) ? "a.marked" : "a", { href: hrefOf(word) }, h("bdi", word));
+    h(isMarked(word) ? "a.marked" : "a", { href: hrefOf(queryFor(word)) }, h("bdi", word));
   return h(
     "p.keywords",
     words.map((word) => [link(word), " "]),
@@ -63,12 +77,12 @@ export function sentimentBar(row) {
 }
 
 export function sizeText(row) {
+  const which = { ...whose(row.strand ?? row.story), ...datesFor(row.slot) };
   const parts = [
-    counted(row.posts, "post"),
     `${percent(row.posts / row.slot.posts)} of the ${run.unit.noun}`,
     row.authors > 0 && counted(row.authors, "author"),
   ];
-  return parts.filter(Boolean).join(" · ");
+  return [toPosts(counted(row.posts, "post"), which), " · ", parts.filter(Boolean).join(" · ")];
 }
 
 /** Where the post itself can be read, if its id says so. */
@@ -87,8 +101,8 @@ export function postCard(post) {
       h("time", { datetime: post.time }, momentOf(post.time)),
       post.sentiment && h("span", h(`i.dot.${SENTIMENT_HUES[post.sentiment]}`), post.sentiment),
     ),
-    post.title && h("p.text", { dir: "auto" }, h("b", post.title)),
-    post.text && h("p.text", { dir: "auto" }, post.text),
+    post.title && h("p.text", { dir: "auto" }, h("b", marked(post.title, post.marks))),
+    post.text && h("p.text", { dir: "auto" }, marked(post.text, post.marks)),
     h(
       "p.byline",
       outLink(permalink(post), "Original"),

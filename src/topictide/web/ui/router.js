@@ -3,10 +3,10 @@
 import { routeOf } from "./address.js";
 import { hideTip } from "./charts/tip.js";
 import { h, missing } from "./dom.js";
-import { run } from "./source.js";
+import { run, source } from "./source.js";
 
 const BLOCKS = "h1, h2, .figure, .controls, li:not(.legend li), tr";
-const FOCUSABLE = "a, button, input, summary, [tabindex]";
+const FOCUSABLE = "a, button, input, select, summary, [tabindex]";
 export const main = document.querySelector("main");
 export const searchBox = document.getElementById("search");
 
@@ -17,7 +17,9 @@ const places = new Map();
 
 /** Addresses with the same page differ only in what is chosen on it. */
 function pageOf({ view, subject, parameters }) {
-  const what = { story: subject, strand: subject, subject, search: parameters.q }[view];
+  const { q, page, coder } = parameters;
+  const own = { story: subject, strand: subject, subject, search: q, code: `${subject} ${coder}` };
+  const what = { ...own, posts: page, stories: page }[view];
   return `${view}/${what ?? ""}`;
 }
 
@@ -64,7 +66,8 @@ function restoreFocus() {
   const namesakes = all.filter((one) => nameOf(one) === focus?.name);
   const element = (focus && (namesakes[focus.nth] ?? namesakes[0] ?? all[focus.at])) ?? main;
   element.focus({ preventScroll: true });
-  element.setSelectionRange?.(focus.caret, focus.caret);
+  if (typeof element.selectionStart === "number" && focus)
+    element.setSelectionRange(focus.caret, focus.caret);
   if (!main.contains(document.activeElement)) main.focus({ preventScroll: true });
 }
 
@@ -86,9 +89,8 @@ export async function render() {
   const mine = (shown = { route, place, lists: [] });
   main.ariaBusy = "true";
   hideTip();
-  const view =
-    views.get(route.view) ?? (() => missing("This link leads to no view of the report."));
-  const content = await view(route);
+  const view = views.get(route.view) ?? (() => missing("This link leads to no view."));
+  const content = await (async () => view(route))().catch(source.failed);
   if (shown !== mine) return;
   main.replaceChildren(h("div.view", content));
   main.ariaBusy = null;
@@ -99,7 +101,8 @@ export async function render() {
   restoreScroll();
   if (document.activeElement === searchBox) return;
   searchBox.value = route.view === "search" ? (route.parameters.q ?? "") : "";
-  if (before) restoreFocus();
+  if (before && !document.querySelector("dialog[open]")) restoreFocus();
+  main.querySelector("[data-start]")?.focus();
   const stays = before && pageOf(before.route) === pageOf(route);
   const { slot } = route.parameters;
   if (!returning && slot && !(stays && slot === before.route.parameters.slot)) revealPosts();

@@ -1,11 +1,12 @@
 // A time axis. Each slot is one unit wide; a stretch without data takes room too, up to a limit.
 
-import { wallOf } from "../dates.js";
+import { DAY, span, wallOf } from "../dates.js";
 import { h } from "../dom.js";
 import { run } from "../source.js";
 import { clockOf, dayOf, shortDayOf, shortMonthOf, yearOf } from "../wording.js";
 
-export function timeAxis(slots) {
+/** `cuts` has what counts of the slots that a period begins or ends inside. */
+export function timeAxis(slots, cuts = new Map(), name = null) {
   const widestGap = Math.max(2, Math.ceil(slots.length / 20));
   const starts = new Map();
   const gaps = [];
@@ -24,6 +25,9 @@ export function timeAxis(slots) {
     slots,
     gaps,
     width,
+    cuts,
+    name: name ?? (slots.length ? span(slots[0], slots.at(-1)) : ""),
+    posts: (slot) => (cuts.get(slot) ?? slot).posts ?? 0,
     has: (slot) => starts.has(slot),
     x: (slot) => starts.get(slot),
     middle: (slot) => (100 * (starts.get(slot) + 0.5)) / width,
@@ -37,7 +41,6 @@ export function axisAround(rows) {
   return timeAxis(run.slots.slice(Math.max(first - margin, 0), last + margin + 1));
 }
 
-const DAY = 86_400_000;
 const monthNumber = (wall) => 12 * new Date(wall).getUTCFullYear() + new Date(wall).getUTCMonth();
 // From fine to coarse. A tick stands where `count` passes a multiple of the step.
 const TICK_STEPS = [

@@ -1,6 +1,5 @@
 // A chart of time with its scale, dates and keys, on the page and as a file.
 
-import { span } from "../dates.js";
 import { h } from "../dom.js";
 import { capital } from "../wording.js";
 import { keysOf, legend, levels, ruler, ticksOf } from "./axis.js";
@@ -8,8 +7,6 @@ import { lettering, widthOf } from "./drawing.js";
 import { saveButtons } from "./saving.js";
 import { MEASURES, levelText, peakText, seriesTable, topOf, unitsOf } from "./series.js";
 import { shapesOf, strip, swatch } from "./strip.js";
-
-export const datesOf = (axis) => span(axis.slots[0], axis.slots.at(-1));
 
 /** A drawing over gridlines at the `scale`'s values, which have a margin as wide as they need. */
 export function plotted(scale, textOf, drawing, ticks) {
@@ -58,7 +55,7 @@ export function figure(plot) {
     sheet.y = box.y + box.height;
     sheet.ticks(box, ticksOf(axis, 10));
   }
-  const file = { title: plot.title, units: `${units}. ${capital(datesOf(axis))}.`, note, draw };
+  const file = { title: plot.title, units: `${units}. ${capital(axis.name)}.`, note, draw };
   const shownScale = brief ? [0, highest] : scale;
   return h(
     brief ? "div.figure.brief" : "div.figure",

@@ -2,12 +2,11 @@
 
 import { paged } from "../controls.js";
 import { h } from "../dom.js";
-import { rowAddress, subjectAddress } from "../links.js";
+import { rowAddress, subjectAddress, toPosts } from "../links.js";
 import { idOf, named, peakOf, run } from "../source.js";
 import { capital, counted, postsOf, sum } from "../wording.js";
 import { keysOf, legend, ruler, ticksOf } from "./axis.js";
 import { rule } from "./drawing.js";
-import { datesOf } from "./figure.js";
 import { saveButtons } from "./saving.js";
 import { MEASURES, marksOf, rowsOn, seriesTable, topOf } from "./series.js";
 import { barShapes, strip } from "./strip.js";
@@ -77,9 +76,10 @@ export const eventMarks = (events, axis) =>
 export const eventKeys = (events) =>
   Object.entries(EVENT_KEYS).filter(([kind]) => events.some((event) => event.kind === kind));
 
-/** A lane is scaled to its own peak, unless it is given a `top`. */
-export function lane(axis, series, { measure, heading, headline, extra, top, events = [] }) {
-  const peak = topOf(series.marks);
+/** A lane is scaled to its own peak, unless it is given a `top`. `which` names its posts. */
+export function lane(axis, series, options) {
+  const { measure, heading, headline, extra, top, which, events = [] } = options;
+  const [peak, size] = [topOf(series.marks), counted(sum(series.marks, postsOf), "post")];
   const plot = {
     axis,
     series: [series],
@@ -93,7 +93,7 @@ export function lane(axis, series, { measure, heading, headline, extra, top, eve
     strip(plot, top ?? peak.value),
     h(
       "div.size",
-      h("b", series.estimated && "about ", counted(sum(series.marks, postsOf), "post")),
+      h("b", series.estimated && "about ", which ? toPosts(size, which) : size),
       h("span", `peak ${MEASURES[measure].format(peak.value)}, `),
       h("span", peak.slot.name),
     ),
@@ -112,7 +112,8 @@ function strandLane(axis, { strand, rows }, measure, parameters) {
       : rowAddress(peakOf(rows)),
   );
   const headline = quotation(rows, isWhole ? strand.headline : undefined, hrefOf);
-  return h("li", lane(axis, series, { measure, heading, headline }));
+  const which = { story: rows[0].story?.id, strand: strand.id, ...parameters };
+  return h("li", lane(axis, series, { measure, heading, headline, which }));
 }
 
 /** A story's strands that have posts on the axis, each with its rows there. The largest is first. */
@@ -179,7 +180,7 @@ export function board(
   }
   const file = {
     title,
-    units: `${units}. ${capital(datesOf(axis))}.`,
+    units: `${units}. ${capital(axis.name)}.`,
     note,
     draw: (sheet) => drawLanes(sheet, axis, keys, onShow()),
     table: () =>

@@ -3,7 +3,7 @@
 
 import { rowAddress, slotAddress } from "../links.js";
 import { run } from "../source.js";
-import { counted, joined, largest, number, percent, postsOf } from "../wording.js";
+import { counted, joined, largest, number, percent } from "../wording.js";
 
 export const MEASURES = {
   posts: { format: number, least: 1 },
@@ -22,7 +22,23 @@ export function marksOf(rows, measure, hrefOf = rowAddress) {
 /** An outlet's data can begin late or end early. Outside its `coverage` nothing is known. */
 export const covers = ({ coverage }, { place }) =>
   !coverage || (coverage[0] <= place && place <= coverage[1]);
-export const rowsOn = (axis, rows) => rows.filter((row) => axis.has(row.slot));
+
+function cutRow(row, of) {
+  const { story, strand, subject, isPart } = row;
+  const ofStrand = isPart ? `part ${story.id} ${strand.id}` : strand && `strand ${strand.id}`;
+  const key = subject ? `subject ${subject}` : (ofStrand ?? `story ${story.id}`);
+  const shares = subject && (of[`shares ${subject}`] ?? 0);
+  return { ...row, posts: of[key] ?? 0, shares, total: of.posts ?? 0, isCut: true };
+}
+
+/** The rows of a story, a strand or a subject, as far as they lie on the axis. */
+export function rowsOn({ has, cuts }, rows) {
+  return rows
+    .filter((row) => has(row.slot))
+    .map((row) => (cuts.has(row.slot) ? cutRow(row, cuts.get(row.slot)) : row))
+    .filter((row) => !row.isCut || row.posts || row.shares);
+}
+
 export const topOf = (marks) => largest(marks, (mark) => mark.value);
 
 export function unitsOf(measure, whole = "all posts") {
@@ -51,7 +67,8 @@ export function peakText({ marks, estimated }, measure) {
 export function volumeSeries(axis) {
   const rows = axis.slots.map((slot) => ({
     slot,
-    posts: slot.posts,
+    posts: axis.posts(slot),
+    total: axis.posts(slot),
     headline: slot.rows[0]?.headline,
   }));
   const marks = marksOf(rows, "posts", ({ slot }) => slotAddress(slot));
@@ -66,7 +83,7 @@ export function seriesTable(axis, series) {
     if (whole) return [];
     const bySlot = new Map(marks.map((mark) => [mark.slot, mark]));
     const posts = (slot) => bySlot.get(slot)?.posts ?? 0;
-    const total = (slot) => (totals ? (totals.get(slot) ?? 0) : slot.posts);
+    const total = (slot) => (totals ? (totals.get(slot) ?? 0) : axis.posts(slot));
     const part = (slot) => bySlot.get(slot)?.share ?? posts(slot) / total(slot);
     const share = (slot) => (total(slot) ? Number(part(slot).toPrecision(6)) : "");
     return [
@@ -80,8 +97,8 @@ export function seriesTable(axis, series) {
   });
   columns.unshift(
     [`Start of ${run.unit.noun} (${run.settings.timezone})`, (slot) => slot.key.replace("T", " ")],
-    ["Partial", (slot) => (slot.partial ? "yes" : "no")],
-    ["All posts", postsOf],
+    ["Partial", (slot) => (slot.partial || axis.cuts.has(slot) ? "yes" : "no")],
+    ["All posts", axis.posts],
   );
   const line = (slot) => columns.map(([, cell]) => cell(slot));
   return [columns.map(([name]) => name), ...axis.slots.map(line)];

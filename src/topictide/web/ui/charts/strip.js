@@ -110,7 +110,8 @@ function stopsOf({ axis, series }) {
       const { headline, href } = largest(here, ({ mark }) => mark.value).mark;
       const quote = () =>
         here.length === 1 && headline && h("div.quote", { dir: "auto" }, headline);
-      return { slot, href, lines: () => [...here.map(line), quote()] };
+      const cut = () => axis.cuts.has(slot) && h("div", "Only its days in this period");
+      return { slot, href, lines: () => [...here.map(line), cut(), quote()] };
     });
 }
 

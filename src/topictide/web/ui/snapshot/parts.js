@@ -1,11 +1,9 @@
 // The answers that a report holds, unpacked and linked up. Each part is unpacked when a view first needs it.
 
+import { linkSlots, linkSubjects, parsed, records } from "../linking.js";
 import { peakOf, run } from "../source.js";
-import { clockOf, groupBy, joined, unitOf } from "../wording.js";
+import { groupBy } from "../wording.js";
 import { linkWords } from "./counting.js";
-
-// Marks that would turn the text after them around.
-const OVERRIDES = /[\u202a-\u202e\u2066-\u2069]/g;
 
 const loading = new Map();
 
@@ -14,33 +12,12 @@ async function unpack(name) {
   const bytes = new Uint8Array(letters.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return JSON.parse((await new Response(stream).text()).replace(OVERRIDES, ""));
+  return parsed(new Response(stream));
 }
 
 export function packed(name) {
   if (!loading.has(name)) loading.set(name, unpack(name).then(LINKERS[name]));
   return loading.get(name);
-}
-
-/** Tables travel as columns. Give them back as rows, or add the columns to those of `rows`. */
-function records(columns, rows = []) {
-  for (const [name, values] of Object.entries(columns)) {
-    values.forEach((value, at) => ((rows[at] ??= {})[name] = value));
-  }
-  return rows;
-}
-
-function linkSlots(slots, { digits, date, lead }) {
-  const namesakes = groupBy(slots, (slot) => slot.start.slice(0, digits));
-  slots.forEach((slot, place) => {
-    const key = slot.start.slice(0, digits);
-    // An hour that the clocks repeat needs its offset.
-    const offset = namesakes.get(key).length > 1 ? slot.start.slice(19) : "";
-    const when = joined([date(slot.start), offset], " ");
-    const stretch = digits === 16 && !offset ? `${when}–${clockOf(slot.end)}` : lead + when;
-    const name = `${stretch}${slot.partial ? " (partial)" : ""}`;
-    Object.assign(slot, { place, key: key + offset, date: when, name, rows: [] });
-  });
 }
 
 /** Stories or strands, by id. */
@@ -50,13 +27,8 @@ function groupsById(type, columns) {
 }
 
 function linkCore(data) {
-  const unit = unitOf(data.settings.slot);
-  const [slots, rows, stories] = [
-    records(data.slots),
-    records(data.rows),
-    groupsById("story", data.stories),
-  ];
-  linkSlots(slots, unit);
+  const { unit, slots } = linkSlots(data);
+  const [rows, stories] = [records(data.rows), groupsById("story", data.stories)];
   for (const row of rows) {
     row.slot = slots[row.place];
     row.story = stories.get(row.story);
@@ -67,7 +39,8 @@ function linkCore(data) {
   for (const story of stories.values()) story.headline ??= peakOf(story.rows).headline;
   for (const check of data.checks) Object.assign(stories.get(check.story) ?? {}, { check });
   const mergedAt = new Map(data.merges.map(({ chain, place }) => [chain, slots[place]]));
-  return { ...data, unit, slots, rows, stories, mergedAt };
+  const isUnfinished = data.account.statuses.pending > 0;
+  return { ...data, unit, slots, rows, stories, mergedAt, isUnfinished };
 }
 
 /** A story with several strands has them as `parts`, each with the rows that it has in that story. */
@@ -85,7 +58,8 @@ function linkStrands(data) {
     strand.headline ??= peakOf(strand.rows).headline;
   }
   for (const [id, parts] of groupBy(records(data.parts), (part) => part.story)) {
-    const rows = parts.map(({ row, posts }) => ({ ...strandRows[row], posts }));
+    const own = { story: run.stories.get(id), isPart: true };
+    const rows = parts.map(({ row, posts }) => ({ ...strandRows[row], ...own, posts }));
     const byStrand = [...groupBy(rows, (row) => row.strand)];
     run.stories.get(id).parts = byStrand.map(([strand, rows]) => ({ strand, rows }));
   }
@@ -108,20 +82,12 @@ async function linkDetails(data) {
   return { summaries, leaders: records(data.leaders) };
 }
 
-function linkSubjects(data) {
-  const entry = (one) => [one.id, Object.assign(one, { type: "subject", rows: [], trends: [] })];
-  const all = new Map(data.subjects.map(entry));
-  for (const one of all.values()) {
+function linkStoriesUnder(data) {
+  for (const one of data.subjects) {
     one.stories = one.stories.map((id) => run.stories.get(id)).filter(Boolean);
     for (const story of one.stories) story.subject = one;
   }
-  for (const row of records(data.rows)) {
-    all.get(row.subject).rows.push({ ...row, slot: run.slots[row.place] });
-  }
-  for (const { field, rows } of data.trends) {
-    for (const row of rows) Object.assign(row, { field, of: all.get(row.subject) }).of.trends.push(row);
-  }
-  return { subjects: all, trends: data.trends };
+  return linkSubjects(data, run.slots);
 }
 
 function linkTrees(data) {
@@ -135,7 +101,7 @@ const LINKERS = {
   core: linkCore,
   strands: linkStrands,
   details: linkDetails,
-  subjects: linkSubjects,
+  subjects: linkStoriesUnder,
   trees: linkTrees,
   words: (data) => linkWords(data, records(data.groups)),
 };

@@ -3,7 +3,7 @@
 import { folded } from "../controls.js";
 import { span } from "../dates.js";
 import { figures, h, section, table } from "../dom.js";
-import { run } from "../source.js";
+import { run, source } from "../source.js";
 import { capital, number, sum } from "../wording.js";
 import { bicSection } from "./bic.js";
 
@@ -23,7 +23,8 @@ const CONTENTS = {
   posts: ["Posts", "posts"],
 };
 
-export function aboutView() {
+export async function aboutView() {
+  await source.about();
   const setting = ([name, value]) => [h("code", `--${name}`), h("bdi", value)];
   const { slots, totals, account } = run;
   const [methods, heading, ...references] = run.methods.split(/\n+/);
@@ -80,7 +81,7 @@ export function aboutView() {
       ),
     ),
     run.bic.length > 0 && bicSection(),
-    contentsSection(),
+    run.held && contentsSection(),
   ];
 }
 

@@ -1,14 +1,14 @@
 // Stories, strands and words in one chart, or one of them split by a field.
 
-import { axisAround, timeAxis } from "../charts/axis.js";
+import { axisAround } from "../charts/axis.js";
 import { figure } from "../charts/figure.js";
 import { board, lane, subjectLink } from "../charts/lanes.js";
 import { covers, marksOf, peakText, rowsOn, topOf, unitsOf } from "../charts/series.js";
 import { SERIES_HUES, swatch } from "../charts/strip.js";
 import { chips, choices, filterForm, measureChoices, periodControls } from "../controls.js";
-import { periodOf } from "../dates.js";
 import { h, notice, section, table } from "../dom.js";
-import { itemKey, searchAddress, slotAddress, subjectAddress } from "../links.js";
+import { itemKey, searchAddress, slotAddress, subjectAddress, toPosts, whose } from "../links.js";
+import { periodFor } from "../periods.js";
 import { absent, byId, named, run, source, storyOf } from "../source.js";
 import { counted, joined, postsOf, quoted, sum } from "../wording.js";
 import { wordsOf } from "../words.js";
@@ -17,20 +17,19 @@ import { termSeries } from "./search.js";
 const MOST_COMPARED = SERIES_HUES.length;
 const SUGGESTIONS = 6;
 
-function itemOf(key, strands) {
+async function itemOf(key, period) {
   const [, type, id] = key.match(/^(story|strand|term):(.+)$/s) ?? [];
   if (type === "term") return { type, id, label: `Posts with ${quoted(id)}` };
-  return type === "story" ? storyOf(id) : type && byId(strands, id);
+  return type && source[type](id, period);
 }
 
 export async function compareView(route) {
   const keys = [...new Set(route.parameters.items?.split(";").filter(Boolean))];
-  const strands = await source.strands();
-  const given = keys.map((key) => itemOf(key, strands));
+  const period = await periodFor(route);
+  const given = await Promise.all(keys.map((key) => itemOf(key, period)));
   const known = [...new Set(given.filter(Boolean))];
   const items = known.slice(0, MOST_COMPARED);
-  const period = periodOf(route);
-  const by = items.length === 1 && run.fields.find((name) => name === route.parameters.by);
+  const by = items.length === 1 && run.allFields.find((name) => name === route.parameters.by);
   const page = {
     route,
     items,
@@ -38,7 +37,7 @@ export async function compareView(route) {
     period,
     listing: (list) => route.with({ items: list.map(itemKey).join(";"), add: "" }),
   };
-  const splits = [["", "Whole"], ...run.fields.map((name) => [name, `By ${name}`])];
+  const splits = [["", "Whole"], ...run.allFields.map((name) => [name, `By ${name}`])];
   return [
     h("p.kicker", "Compare"),
     h("h1.long", { dir: "auto" }, comparisonTitle(page)),
@@ -64,7 +63,7 @@ export async function compareView(route) {
         ),
         await comparison(page),
       ],
-    await addSection(page, strands),
+    await addSection(page),
   ];
 }
 
@@ -78,17 +77,21 @@ function comparisonTitle({ items, by }) {
 
 const askedOf = (item) => (item.type === "term" ? { term: item.id } : { of: item });
 
-async function itemSeries(item, measure) {
-  if (item.type !== "term") return { ...named(item), marks: marksOf(item.rows, measure) };
-  const count = await source.count(askedOf(item));
-  return { ...termSeries(item.id, count, measure), note: count.note };
+async function itemSeries(item, measure, period) {
+  const { axis } = period;
+  if (item.type !== "term")
+    return { ...named(item), marks: marksOf(rowsOn(axis, item.rows), measure) };
+  const count = await source.count({ term: item.id, period });
+  const rows = count.rows.map((row) => ({ ...row, total: axis.posts(row.slot) }));
+  return { ...termSeries(item.id, { ...count, rows }, measure), note: count.note };
 }
 
 /** A share is of that value's own posts, so that a large outlet doesn't lead by its size. */
-async function splitSeries(item, by, measure) {
+async function splitSeries(item, by, measure, period) {
   const hrefOf = ({ slot }) =>
     item.type === "term" ? slotAddress(slot) : subjectAddress(item, { slot: slot.key });
-  return (await source.split(askedOf(item), by)).map(({ value, rows, totals, ...rest }) => {
+  const values = await source.split({ ...askedOf(item), period }, by);
+  return values.map(({ value, rows, totals, ...rest }) => {
     const shares = rows.map((row) => ({ ...row, total: totals.get(row.slot) }));
     const coverage = [0, -1].map((at) => [...totals.keys()].at(at).place);
     return { name: value, marks: marksOf(shares, measure, hrefOf), totals, coverage, ...rest };
@@ -98,14 +101,14 @@ async function splitSeries(item, by, measure) {
 async function comparison(page) {
   const [{ items, by, period }, { measure }] = [page, page.route];
   const whole = by
-    ? await splitSeries(items[0], by, measure)
-    : await Promise.all(items.map((item) => itemSeries(item, measure)));
+    ? await splitSeries(items[0], by, measure, period)
+    : await Promise.all(items.map((item) => itemSeries(item, measure, period)));
   const ends = whole.flatMap(({ marks }) =>
     marks.filter((_, at) => !at || at === marks.length - 1),
   );
   ends.sort((a, b) => a.slot.place - b.slot.place);
-  const axis = period.narrowed || !ends.length ? timeAxis(period.slots) : axisAround(ends);
-  let all = whole.map((one) => ({ ...one, marks: rowsOn(axis, one.marks) }));
+  const axis = period.narrowed || !ends.length ? period.axis : axisAround(ends);
+  let all = whole;
   if (by)
     all = all
       .filter(({ marks }) => marks.length)
@@ -155,13 +158,15 @@ async function comparison(page) {
   ];
 }
 
-function comparedTable({ route, items, listing }, series) {
+function comparedTable({ route, items, listing, period }, series) {
   const line = (item, at) => {
     const { marks, estimated } = series[at];
     const name =
       item.type === "term"
         ? h("a.label", { href: searchAddress(item.id) }, h("bdi", item.label))
         : subjectLink(item);
+    const own = item.type === "term" ? { q: item.id } : whose(item);
+    const which = { ...own, ...period.parameters };
     const remove = {
       href: listing(items.toSpliced(at, 1)),
       "aria-label": `Remove ${item.label}`,
@@ -169,7 +174,7 @@ function comparedTable({ route, items, listing }, series) {
     };
     return [
       [swatch(series[at], items.length > 1), name],
-      `${estimated ? "about " : ""}${counted(sum(marks, postsOf), "post")}`,
+      [estimated && "about ", toPosts(counted(sum(marks, postsOf), "post"), which)],
       marks.length > 0 && `peak ${peakText(series[at], route.measure)}`,
       h("a.button.on-screen", remove, "×"),
     ];
@@ -180,7 +185,7 @@ function comparedTable({ route, items, listing }, series) {
   );
 }
 
-async function addSection({ route, items, listing }, strandsById) {
+async function addSection({ route, items, listing, period }) {
   if (items.length >= MOST_COMPARED)
     return h(
       "p.note.on-screen",
@@ -188,6 +193,9 @@ async function addSection({ route, items, listing }, strandsById) {
     );
   const text = route.parameters.add?.trim();
   const words = wordsOf(text ?? "");
+  const hits = text ? (await source.search(text)).hits : [];
+  const { courses } = await source.leading(period, false);
+  const strandsById = await source.strands();
   const isCalled = (one) =>
     words.length > 0 &&
     (one.words ??= wordsOf(one.label)) &&
@@ -199,17 +207,13 @@ async function addSection({ route, items, listing }, strandsById) {
   ];
   const found = text
     ? [
-        [itemOf(`term:${text}`)],
-        [
-          storyOf(id),
-          ...stories.filter(isCalled),
-          ...(await source.search(text)).hits.map(({ story }) => story),
-        ],
+        [await itemOf(`term:${text}`)],
+        [storyOf(id), ...stories.filter(isCalled), ...hits.map(({ story }) => story)],
         [byId(strandsById, id), ...strands.filter(isCalled).sort((a, b) => b.posts - a.posts)],
       ]
     : [
         [],
-        stories,
+        courses.map(({ story }) => story),
         items
           .flatMap((item) => item.parts ?? [])
           .map(({ strand }) => strand)

@@ -4,7 +4,7 @@ import { address } from "../address.js";
 import { dendrogram, laidOut } from "../charts/dendrogram.js";
 import { subjectLink } from "../charts/lanes.js";
 import { choices, filterForm, stepper } from "../controls.js";
-import { briefName, slotFor, span } from "../dates.js";
+import { briefName, datesFor, slotFor, span } from "../dates.js";
 import { h, missing, notice } from "../dom.js";
 import { subjectAddress } from "../links.js";
 import { run, source } from "../source.js";
@@ -28,7 +28,8 @@ export async function hierarchyView(route) {
   });
   const stretch = treeAt(stretches, slot);
   const across = route.parameters.windows === "several" && Boolean(stretch);
-  const tree = across ? stretch : treeAt(windows, slot);
+  const tree = await source.tree(across ? stretch : treeAt(windows, slot));
+  const begins = run.slots[tree.leaves[0].begins];
   // A stretch of windows is reached through one of its slots: this one, or else its first.
   const ways = stretches.map((one) =>
     one === stretch ? slot : slots.find((s) => treeAt([one], s)),
@@ -48,6 +49,7 @@ export async function hierarchyView(route) {
     notice(remark),
     h(
       "p.note",
+      `These topics are of the posts of ${span(begins, tree.last)}. `,
       "Topics that join further to the right are more alike. ",
       across ? "Strong branches hold topics of one story. " : "Strong branches hold one theme. ",
       "A topic leads to the story that has at least half of its posts, if there is one.",
@@ -91,10 +93,11 @@ function drawTree(tree, across, query, limit) {
       h(words.some((word) => begins(text, word)) ? "mark" : "span", h("bdi", text)),
       " ",
     ];
+    const dates = datesFor(run.slots[leaf.begins], slot);
     const facts = [across && briefName(slot), `topic ${leaf.topic}`, percent(leaf.window_share)];
     return [
       h("span.words", leaf.keywords.length ? leaf.keywords.map(keyword) : "(not shown)"),
-      h("span.owner", story && subjectLink(story, subjectAddress(story, { slot: slot.key }))),
+      h("span.owner", story && subjectLink(story, subjectAddress(story, dates))),
       h("span.id.facts", joined(facts)),
     ];
   };

@@ -3,9 +3,19 @@
 import { mergedChains, subjectLink } from "../charts/lanes.js";
 import { folded, paged } from "../controls.js";
 import { h, notice, section } from "../dom.js";
-import { compareAddress, itemKey } from "../links.js";
-import { run } from "../source.js";
-import { capital, counted, dayOf, joined, momentOf, number, percent } from "../wording.js";
+import { compareAddress, itemKey, toPosts } from "../links.js";
+import { run, source } from "../source.js";
+import {
+  capital,
+  counted,
+  dayOf,
+  joined,
+  momentOf,
+  number,
+  percent,
+  postsOf,
+  sum,
+} from "../wording.js";
 
 const LEADERS_AT_A_TIME = 8;
 
@@ -67,45 +77,51 @@ function lagText(seconds) {
   return `${counted(Math.round(seconds / length), word)} later`;
 }
 
-function leaderLine(story, { value, first_time, lag, posts, covered_from, starts_later }) {
+function tookItUp({ first, first_time, lag, covered_from, starts_later }) {
+  if (first) return first;
+  if (!first_time) return h("small", "only stray posts");
   const behind = starts_later
     ? `its data begins later, on ${dayOf(covered_from)}`
     : lag
       ? lagText(lag)
       : "first";
-  return h(
-    "tr",
-    h("td", h("bdi", value)),
+  return [momentOf(first_time), " ", h("small", behind)];
+}
+
+async function leadersBy(name, { subject: story, period, rows: course }) {
+  const [rows, total] = [await source.leaders(story, name, period), sum(course, postsOf)];
+  if (rows.length < 2) return null;
+  const which = ({ value }) => ({ story: story.id, ...period.parameters, [`by.${name}`]: value });
+  const line = (row) =>
     h(
-      "td",
-      first_time ? [momentOf(first_time), " ", h("small", behind)] : h("small", "only stray posts"),
+      "tr",
+      h("td", h("bdi", row.value)),
+      h("td", tookItUp(row)),
+      h("td", toPosts(number(row.posts), which(row)), " ", h("small", percent(row.posts / total))),
+    );
+  const options = { key: `leaders ${name}`, step: LEADERS_AT_A_TIME, printed: Infinity };
+  const [body, ...rest] = paged("tbody", rows, line, options);
+  const head = [capital(name), rows[0].first ? "First post" : "Took it up", "Posts"];
+  const href = compareAddress(itemKey(story), { by: name, ...period.parameters });
+  return section(
+    `Who led, by ${name}`,
+    rows[0].first
+      ? "By the first post in this period. This page doesn't know the order within one date."
+      : "One stray post is not a start. Whoever's data begins after the story did can't be called late.",
+    h(
+      "table.leaders",
+      h(
+        "thead",
+        h(
+          "tr",
+          head.map((text) => h("th", { scope: "col" }, text)),
+        ),
+      ),
+      body,
     ),
-    h("td", number(posts), " ", h("small", percent(posts / story.posts))),
+    h("div.controls", rest, h("a.button.on-screen", { href }, `Split by ${name}`)),
   );
 }
 
-export function leadersSection({ subject: story }) {
-  return run.fields.map((name) => {
-    const rows = story.leaders.filter((row) => row.field === name);
-    const split = h(
-      "a.button.on-screen",
-      { href: compareAddress(itemKey(story), { by: name }) },
-      `Split by ${name}`,
-    );
-    if (rows.length < 2) return null;
-    const [body, ...rest] = paged("tbody", rows, (row) => leaderLine(story, row), {
-      key: `leaders ${name}`,
-      step: LEADERS_AT_A_TIME,
-      printed: Infinity,
-    });
-    const head = [capital(name), "Took it up", "Posts"].map((text) =>
-      h("th", { scope: "col" }, text),
-    );
-    return section(
-      `Who led, by ${name}`,
-      "One stray post is not a start. Whoever's data begins after the story did can't be called late.",
-      h("table.leaders", h("thead", h("tr", head)), body),
-      h("div.controls", rest, split),
-    );
-  });
-}
+export const leadersSection = (page) =>
+  Promise.all(run.fields.map((name) => leadersBy(name, page)));

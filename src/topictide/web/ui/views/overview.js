@@ -1,7 +1,6 @@
 // The whole run or a period of it: its volume, and its stories as lanes.
 
-import { timeAxis } from "../charts/axis.js";
-import { datesOf } from "../charts/figure.js";
+import { address } from "../address.js";
 import {
   board,
   eventKeys,
@@ -14,14 +13,14 @@ import {
   strandLanes,
   subjectLink,
 } from "../charts/lanes.js";
-import { marksOf, unitsOf, volumeSeries } from "../charts/series.js";
+import { marksOf, rowsOn, unitsOf, volumeSeries } from "../charts/series.js";
 import { choices, measureChoices, paged, periodControls } from "../controls.js";
-import { periodOf } from "../dates.js";
 import { figures, h, notice, section } from "../dom.js";
-import { rowAddress, subjectAddress } from "../links.js";
+import { rowAddress, subjectAddress, toPosts } from "../links.js";
+import { periodFor } from "../periods.js";
 import { LARGE_SHARE, ROUTINE_NOTE } from "../posts.js";
-import { named, peakOf, run, source } from "../source.js";
-import { capital, counted, groupBy, number, percent, postsOf, sum } from "../wording.js";
+import { holdsAll, named, peakOf, run, source } from "../source.js";
+import { capital, counted, number, percent, postsOf, sum } from "../wording.js";
 import { checkedCount, editsOf } from "./notes.js";
 import { frontPage, partialText } from "./slot.js";
 import { SUBJECTS_NOTE, subjectBoard } from "./subjects.js";
@@ -41,26 +40,25 @@ const GROUPS = {
 };
 
 export async function overviewView(route) {
-  const period = periodOf(route);
-  const { slots } = period;
-  const axis = timeAxis(slots);
-  const posts = sum(slots, postsOf);
-  const courses = coursesIn(period);
-  const { pending } = run.account.statuses;
-  const isAllHeld = run.stories.size === run.totals.stories;
+  const period = await periodFor(route);
+  const { slots, axis, posts } = period;
+  const { kinds, ...found } = await source.leading(period, route.parameters.order === "size");
+  const courses = coursesOn(axis, found.courses);
+  const total = kinds ? sum(Object.values(kinds), Number) : courses.length;
   const head = [
-    h("p.kicker", slots.length ? datesOf(axis) : "No slots"),
+    h("p.kicker", period.name),
     h("h1", { dir: "auto" }, run.title),
     figures([
-      ["Posts", number(posts)],
-      period.narrowed && !isAllHeld
+      ["Posts", toPosts(number(posts), period.parameters)],
+      period.narrowed && !holdsAll()
         ? ["Stories in this page", number(courses.length)]
-        : ["Stories", number(period.narrowed ? courses.length : run.totals.stories)],
+        : ["Stories", number(period.narrowed ? total : run.totals.stories)],
       !period.narrowed && run.hidden.length > 0 && ["Hidden", number(run.hidden.length)],
       slotsFigure(slots.length),
-      posts > 0 && ["In a story", percent(sum(slots, (slot) => slot.assigned) / posts)],
+      posts > 0 && ["In a story", percent(period.assigned / posts)],
     ]),
-    pending > 0 && notice("This run is unfinished: some of its posts are not modelled yet."),
+    run.isUnfinished && notice("This run is unfinished: some of its posts are not modelled yet."),
+    source.tools?.(),
     notice(period.remark),
   ];
   const [only, another] = run.slots.filter((slot) => slot.stories);
@@ -70,8 +68,8 @@ export async function overviewView(route) {
     const first = run.subjectsLead && (await subjectsSection({ period, axis }, LEADING_SUBJECTS));
     return [head, notice(why, only.partial && partialText()), first, frontPage(route, only)];
   }
-  const none = !courses.length && !pending && notice(noStories(slots));
-  const page = { route, period, axis, courses };
+  const none = !courses.length && !run.isUnfinished && notice(noStories(period));
+  const page = { route, period, axis, courses, kinds };
   return [
     head,
     run.slots.length > 1 && h("div.controls", periodControls(route, period)),
@@ -95,45 +93,41 @@ export const slotsFigure = (count) => [
   number(count),
 ];
 
-function noStories(slots) {
+function noStories({ slots, posts }) {
   const reasons = new Set(slots.map((slot) => slot.why).filter(Boolean));
   const why = reasons.size === 1 ? `: ${[...reasons][0]}` : "";
-  return `No stories were found in ${counted(sum(slots, postsOf), "post")}${why}.`;
+  return `No stories were found in ${counted(posts, "post")}${why}.`;
 }
 
-/** Each story with posts in the period, as {story, rows, posts}, the most newsworthy first. */
-function coursesIn({ slots, narrowed }) {
-  if (!narrowed)
-    return [...run.stories.values()].map((story) => ({
-      story,
-      rows: story.rows,
-      posts: story.posts,
-    }));
-  return [
-    ...groupBy(
-      slots.flatMap((slot) => slot.rows),
-      (row) => row.story,
-    ),
-  ]
-    .map(([story, rows]) => ({
-      story,
-      rows,
-      posts: sum(rows, postsOf),
-      worth: sum(rows, (row) => row.weight),
-    }))
-    .sort((a, b) => b.worth - a.worth || a.story.id - b.story.id);
+/** The courses as far as they lie on the axis, each with its `posts` there. */
+export function coursesOn(axis, courses) {
+  return courses
+    .map(({ story, rows }) => ({ story, rows: rowsOn(axis, rows) }))
+    .map((course) => ({ ...course, posts: sum(course.rows, postsOf) }))
+    .filter(postsOf);
 }
 
 async function overviewBoard(page) {
-  const { route, period, axis, courses } = page;
-  const posts = sum(axis.slots, postsOf);
+  const { route, period, axis, courses, kinds } = page;
+  const { posts } = period;
   const large = courses.filter(
     (course) => course.story.strands > 1 && course.posts >= LARGE_SHARE * posts,
   );
   const opened =
     route.parameters.open?.split(",").map(Number).filter(Boolean) ??
     large.map(({ story }) => story.id);
-  if (opened.length) await source.strands();
+  const unfolded = courses.filter(({ story }) => opened.includes(story.id));
+  await Promise.all(unfolded.map(({ story }) => source.parts(story, period)));
+  const listed = (text, parameters) =>
+    kinds &&
+    h(
+      "p.onward",
+      h(
+        "a",
+        { href: address("stories", undefined, { ...parameters, ...period.parameters }) },
+        text,
+      ),
+    );
   const bySize = route.parameters.order === "size";
   const draw = (course) => storyLane({ ...page, opened }, course);
   const group = ([kind, [title, note, most]]) => {
@@ -150,9 +144,10 @@ async function overviewBoard(page) {
     return (
       items.length > 0 &&
       section(
-        [title, " ", h("span.id", number(items.length))],
+        [title, " ", h("span.id", number(kinds?.[kind] ?? items.length))],
         note,
         paged("ol.lanes", items, draw, options),
+        kinds?.[kind] > items.length && listed(`List all ${number(kinds[kind])} →`, { kind }),
       )
     );
   };
@@ -166,10 +161,12 @@ async function overviewBoard(page) {
         draw,
         { step: LANES_AT_A_TIME, what: "stories" },
       ),
+      listed("List all the stories →", { order: "size" }),
     );
   const volume = lane(axis, volumeSeries(axis), {
     measure: "posts",
     heading: h("h2", "All posts"),
+    which: period.parameters,
   });
   const keys = eventKeys(courses.slice(0, 200).flatMap(({ rows }) => mainEvents(rows)));
   return [
@@ -195,13 +192,13 @@ async function overviewBoard(page) {
   ];
 }
 
-function storyLane({ route, period, axis, opened }, { story, rows, posts }) {
+export function storyLane({ route, period, axis, opened }, { story, rows, posts }) {
   const peak = peakOf(rows);
   // The run's label may be of a time that is not in view. A slot's will do if that slot dominates.
   const label = 2 * posts <= story.posts && 2 * peak.posts >= posts ? peak.label : null;
-  const isOpen = opened.includes(story.id);
-  const open =
-    (isOpen ? opened.filter((id) => id !== story.id) : [...opened, story.id]).join(",") || "none";
+  const isOpen = opened?.includes(story.id);
+  const others = (opened ?? []).filter((id) => id !== story.id);
+  const open = (isOpen ? others : [...others, story.id]).join(",") || "none";
   const toggle = h(
     "a.toggle",
     { href: route.with({ open }), "aria-expanded": String(isOpen), "data-key": `open ${story.id}` },
@@ -220,16 +217,18 @@ function storyLane({ route, period, axis, opened }, { story, rows, posts }) {
         " ",
         partOf(story, label),
         " ",
-        route.parameters.order === "size" && kindBadge(story),
+        (route.parameters.order === "size" || !opened) && kindBadge(story),
         " ",
         editsOf(story).length > 0 && h("span.badge", "Edited"),
       ),
       headline: quotation(rows, posts === story.posts ? story.headline : undefined, hrefOf),
       extra: [
         posts === story.posts && checkedCount(story),
-        story.strands > 1 && (isOpen || posts >= POSTS_TO_OPEN) && toggle,
+        period.narrowed && h("small", `${percent(posts / period.posts)} of the period's posts`),
+        opened && story.strands > 1 && (isOpen || posts >= POSTS_TO_OPEN) && toggle,
       ],
       events: mainEvents(rows),
+      which: { story: story.id, ...period.parameters },
     }),
     isOpen && !parts.length && h("p.note", "It has no strand in this period."),
     isOpen &&

@@ -1,8 +1,9 @@
 // The posts of a story or a strand: the typical ones of a slot, and some drawn at random.
 
 import { paged, stepper } from "../controls.js";
+import { datesFor } from "../dates.js";
 import { h, section } from "../dom.js";
-import { slotAddress } from "../links.js";
+import { postsAddress, slotAddress, whose } from "../links.js";
 import {
   badge,
   picture,
@@ -12,7 +13,8 @@ import {
   sharedLink,
   sizeText,
 } from "../posts.js";
-import { capital, counted, number } from "../wording.js";
+import { source } from "../source.js";
+import { capital, counted, number, postsOf, sum } from "../wording.js";
 
 const TYPICAL_AT_FIRST = 2; // so that those drawn at random are in view too
 
@@ -50,16 +52,24 @@ export function readingPanel({ route, subject, chosen }) {
         h("h3", `Drawn at random: ${number(random.length)} of ${number(posts)}`),
         postList(random),
       ),
+    !isAll && readAll(posts, { ...whose(subject), ...datesFor(slot) }),
   );
 }
 
-export function randomSection({ subject: { random, posts, rows } }) {
-  if (!random.length || rows.length === 1) return null;
+export const readAll = (posts, which) =>
+  source.posts &&
+  h("p.onward", h("a", { href: postsAddress(which) }, `Read all ${number(posts)} →`));
+
+export async function randomSection({ subject, period, rows }) {
+  const [random, posts] = [await source.drawn(subject, period), sum(rows, postsOf)];
+  if (!random.length || subject.rows.length === 1) return null;
+  const dates = period.narrowed ? "this period" : "all its dates";
   return section(
     "What the count includes",
     random.length === posts
       ? "All its posts."
-      : `${number(random.length)} of its ${counted(posts, "post")}, drawn at random from all its dates, to judge the count by.`,
+      : `${number(random.length)} of its ${counted(posts, "post")}, drawn at random from ${dates}, to judge the count by.`,
     h("div.random", postList(random)),
+    readAll(posts, { ...whose(subject), ...period.parameters, order: "random" }),
   );
 }

@@ -6,16 +6,18 @@ import { board, lane, quotation, subjectLink } from "../charts/lanes.js";
 import { marksOf } from "../charts/series.js";
 import { measureChoices, paged } from "../controls.js";
 import { h, notice, section } from "../dom.js";
-import { compareAddress, itemKey, slotAddress, subjectAddress } from "../links.js";
+import { compareAddress, itemKey, slotAddress, subjectAddress, toPosts } from "../links.js";
+import { excerpt } from "../marking.js";
 import { named, run, source, storyOf } from "../source.js";
 import { capital, counted, joined, number, postsOf, quoted, sum } from "../wording.js";
+import { readAll } from "./reading.js";
 
 const RESULTS_AT_A_TIME = 20;
 const SEARCH_HELP = 'Try words, a "quoted phrase", a prefix*, AND, OR, NOT and brackets.';
 
 function hitLane(axis, text, isSample, { story, matches, why, ...hit }) {
   const own = new Map(story.rows.map((row) => [row.slot, row]));
-  const matching = (row) => ({ ...own.get(row.slot), ...row, total: own.get(row.slot).posts });
+  const matching = (row) => ({ ...row, total: own.get(row.slot).posts });
   const rows = matches ? hit.rows.map(matching) : story.rows;
   const term = matches > 0 && text;
   const hrefOf = ({ slot }) => subjectAddress(story, { slot: slot.key, term });
@@ -24,12 +26,17 @@ function hitLane(axis, text, isSample, { story, matches, why, ...hit }) {
   const spellings = hit.spellings.map(quoted).join(", ");
   const size = `${estimated ? "about " : ""}${number(matches)} of ${counted(story.posts, "post")}`;
   const series = { ...named(story), marks: marksOf(rows, "posts", hrefOf), estimated };
+  const quote = matches > 0 && hit.quote();
+  const headline = quote
+    ? h("a.quotation", { href: hrefOf(quote), dir: "auto" }, excerpt(quote))
+    : !matches && quotation(rows);
   return h(
     "li.result",
     lane(axis, series, {
       measure: "posts",
       heading: subjectLink(story, subjectAddress(story, { term })),
-      headline: quotation(rows),
+      headline,
+      which: { story: story.id, q: term },
       extra: h(
         "small.why",
         h("b", reason),
@@ -60,15 +67,15 @@ export async function searchView(route) {
     loose > 0 &&
       `${capital(about + counted(loose, "matching post is", "matching posts are"))} in no story.`,
     leftOut > 0 &&
-      `${counted(leftOut, "more story", "more stories")} matched, which this page doesn't hold.`,
+      `${counted(leftOut, "more story", "more stories")} matched, which this page doesn't ${source.posts ? "list" : "hold"}.`,
   ];
   const summary = [
-    "Search",
-    `${about}${counted(posts, "post")}`,
-    counted(hits.length, "story", "stories"),
+    `Search · ${about}`,
+    toPosts(counted(posts, "post"), { q: text }),
+    ` · ${counted(hits.length + (source.posts ? leftOut : 0), "story", "stories")}`,
   ];
   return [
-    h("p.kicker", { role: "status" }, joined(summary)),
+    h("p.kicker", { role: "status" }, summary),
     h("h1", { dir: "auto" }, text),
     numbered && notice("With that id: ", subjectLink(numbered)),
     !posts && !hits.length && notice(`No post matches. ${joined([note, SEARCH_HELP], " ")}`),
@@ -76,6 +83,7 @@ export async function searchView(route) {
       h(
         "div.controls",
         h("a.button", { href: compareAddress(itemKey({ type: "term", id: text })) }, "Compare"),
+        source.tools?.({ type: "term", id: text }),
         measureChoices(route),
       ),
       figure({
@@ -85,6 +93,7 @@ export async function searchView(route) {
         measure: route.measure,
         note,
       }),
+      readAll(posts, { q: text }),
     ],
     hits.length > 0 &&
       section(

@@ -6,13 +6,14 @@ import { figure } from "../charts/figure.js";
 import { partOf, subjectLink } from "../charts/lanes.js";
 import { volumeSeries } from "../charts/series.js";
 import { choices, paged, stepper } from "../controls.js";
-import { slotFor } from "../dates.js";
+import { datesFor, slotFor } from "../dates.js";
 import { h, missing, notice, section } from "../dom.js";
-import { rowAddress } from "../links.js";
+import { rowAddress, toPosts } from "../links.js";
 import {
   LARGE_SHARE,
   NEWS,
   ROUTINE_NOTE,
+  asWritten,
   badge,
   keywords,
   outLink,
@@ -40,16 +41,15 @@ export async function slotView(route) {
   const axis = timeAxis(run.slots);
   const weekday = run.settings.slot === "1d" && weekdayOf(slot.start);
   const facts = [
-    "Front page",
-    weekday,
-    counted(slot.posts, "post"),
-    counted(slot.stories, "story", "stories"),
+    `${joined(["Front page", weekday])} · `,
+    toPosts(counted(slot.posts, "post"), datesFor(slot)),
+    ` · ${counted(slot.stories, "story", "stories")}`,
   ];
   const title = `All posts: ${run.title}`;
   return [
     h(
       "div.heading",
-      h("div", h("p.kicker", joined(facts)), h("h1", capital(slot.name))),
+      h("div", h("p.kicker", facts), h("h1", capital(slot.name))),
       stepper(run.slots, slot, (date) => address("slot", date, route.parameters)),
     ),
     notice(remark),
@@ -68,7 +68,9 @@ export async function slotView(route) {
     slot.rows.length < slot.stories &&
       h(
         "p.note",
-        `This page holds ${number(slot.rows.length)} of the ${counted(slot.stories, "story", "stories")}.`,
+        `This page holds ${number(slot.rows.length)} of the ${counted(slot.stories, "story", "stories")}. `,
+        source.posts &&
+          h("a", { href: address("stories", undefined, datesFor(slot)) }, "List all →"),
       ),
     run.tree_slots.includes(slot.place) &&
       h(
@@ -89,7 +91,10 @@ export function frontPage(route, slot) {
   const { only } = route.parameters;
   const filter = Object.hasOwn(NEWS, only) ? only : "";
   const having = (news) => slot.rows.filter((row) => !news || row.news === news);
-  const option = ([news, text]) => [news, `${text} ${number(having(news).length)}`];
+  const option = ([news, text]) => [
+    news,
+    `${text} ${number(slot.marks?.[news] ?? having(news).length)}`,
+  ];
   const offered = Object.entries(NEWS).filter(([news]) => news === filter || having(news).length);
   const rows = having(filter);
   const [news, routine] = [rows.filter((row) => !isRoutine(row)), rows.filter(isRoutine)];
@@ -144,7 +149,7 @@ function storyCard(row, most) {
       { dir: "auto" },
       h("a", { href: rowAddress(row), tabindex: -1 }, row.headline || "Not quoted"),
     ),
-    keywords(row.keywords),
+    keywords(asWritten(row.keywords, story, row)),
     parts.length > 1 &&
       row.posts >= LARGE_SHARE * row.slot.posts &&
       h(

@@ -1,6 +1,6 @@
 // One story or strand: its course, its posts in the chosen slot, and what it is made of.
 
-import { axisAround, timeAxis } from "../charts/axis.js";
+import { axisAround } from "../charts/axis.js";
 import { figure } from "../charts/figure.js";
 import {
   KINDS,
@@ -15,13 +15,14 @@ import {
   subjectLink,
 } from "../charts/lanes.js";
 import { marksOf, rowsOn, unitsOf } from "../charts/series.js";
-import { measureChoices, paged } from "../controls.js";
-import { periodOf, slotFor, span, spanOf } from "../dates.js";
+import { measureChoices, paged, periodControls } from "../controls.js";
+import { datesFor, slotFor, spanOf } from "../dates.js";
 import { figures, h, missing, notice, section } from "../dom.js";
-import { compareAddress, itemKey } from "../links.js";
-import { SENTIMENT_HUES, badge, hasSentiment, keywords } from "../posts.js";
+import { compareAddress, itemKey, toPosts, whose } from "../links.js";
+import { periodFor, wholeRun } from "../periods.js";
+import { SENTIMENT_HUES, asWritten, badge, hasSentiment, keywords } from "../posts.js";
 import { absent, idOf, peakOf, run, source } from "../source.js";
-import { capital, counted, groupBy, joined, number, postsOf, sum } from "../wording.js";
+import { capital, counted, groupBy, joined, number, percent, postsOf, sum } from "../wording.js";
 import { historyNotes, leadersSection } from "./notes.js";
 import { slotsFigure } from "./overview.js";
 import { randomSection, readingPanel } from "./reading.js";
@@ -33,21 +34,24 @@ const STRANDS_AT_A_TIME = 12;
 const STRANDS_PRINTED = 60; // a large story has hundreds of a few posts each
 
 export async function storyView(route) {
-  const story = await source.story(route.subject);
+  const period = await periodFor(route);
+  const story = await source.story(route.subject, period);
   if (run.hidden.includes(Number(route.subject))) return missing("The analyst hid this story.");
   if (!story) return missing(absent("story"));
-  await source.subjects();
-  const page = pageAbout(route, story);
+  const page = await pageAbout(route, story, period);
+  const [random, terms, leaders] = await Promise.all(
+    [randomSection, termSection, leadersSection].map((part) => part(page)),
+  );
   return [
     subjectHead(page, [KINDS[story.kind], `story #${story.id}`, story.state]),
     story.subject && h("p.note", "Subject: ", subjectLink(story.subject)),
     historyNotes(story),
     columns(page, [
-      storySummary(route, story),
+      storySummary(route, story, page.period),
       strandSection(page),
-      randomSection(page),
-      await termSection(page),
-      leadersSection(page),
+      random,
+      terms,
+      leaders,
       sentimentSection(page),
       appearancesSection(page),
     ]),
@@ -57,7 +61,7 @@ export async function storyView(route) {
 export async function strandView(route) {
   const strand = await source.strand(route.subject);
   if (!strand) return missing(absent("strand"));
-  const page = pageAbout(route, strand);
+  const page = await pageAbout(route, strand, await periodFor(route));
   const owners = [
     ...groupBy(
       strand.rows.filter((row) => row.story),
@@ -80,51 +84,58 @@ export async function strandView(route) {
 }
 
 /** What is asked for opens first: a slot, or else the peak of a period, or else the story's. */
-function pageAbout(route, subject) {
-  const { rows } = subject;
-  const period = periodOf(route);
-  const inPeriod = period.narrowed ? rowsOn(timeAxis(period.slots), rows) : rows;
-  const otherwise = peakOf(inPeriod.length ? inPeriod : rows).slot;
-  const lacking = `This ${subject.type} has no posts`;
+async function pageAbout(route, subject, asked) {
+  const inPeriod = rowsOn(asked.axis, subject.rows);
+  const posts = sum(inPeriod, postsOf);
+  const isPart = 0 < posts && posts < subject.posts;
+  const rows = isPart ? inPeriod : subject.rows;
   const { slot, remark } = slotFor(
     route.parameters.slot,
-    rows.map((row) => row.slot),
-    { otherwise, lacking },
+    subject.rows.map((row) => row.slot),
+    { otherwise: peakOf(rows).slot, lacking: `This ${subject.type} has no posts` },
   );
-  const isPart = period.narrowed && inPeriod.length < rows.length;
+  const chosen = subject.rows.find((row) => row.slot === slot);
+  await source.reading(subject, chosen);
   return {
     route,
     subject,
-    period: isPart && { ...period, rows: inPeriod },
-    remark: remark || period.remark,
-    chosen: rows.find((row) => row.slot === slot),
-    axis: isPart && inPeriod.length ? timeAxis(period.slots) : axisAround(rows),
+    chosen,
+    rows,
+    asked: { ...asked, own: posts },
+    period: isPart ? asked : wholeRun(),
+    remark: remark || asked.remark,
+    axis: isPart ? asked.axis : axisAround(rows),
     hrefOf: (row) => route.with({ slot: row.slot.key }),
   };
 }
 
-function subjectHead({ route, subject, period, remark, hrefOf }, facts) {
-  const { rows } = subject;
-  const peak = peakOf(rows);
-  const { headline } = subject;
+function subjectHead({ route, subject, rows, asked, period, remark, hrefOf }, facts) {
+  const [peak, posts] = [peakOf(rows), sum(rows, postsOf)];
+  const headline = period.narrowed ? undefined : subject.headline;
   const said = h("small", rowSaying(rows, headline).slot.name);
-  const inPeriod = period && [
-    `Showing ${span(period.slots[0], period.slots.at(-1))}, with ${number(sum(period.rows, postsOf))} of its ${counted(subject.posts, "post")}. `,
+  const inPeriod = asked.narrowed && [
+    asked.own
+      ? `Showing ${asked.name}, with ${number(asked.own)} of its ${counted(subject.posts, "post")}. `
+      : `It has no posts in ${asked.name}, so this is all of it. `,
     h("a.on-screen", { href: route.with({ from: "", to: "" }) }, "Show all dates"),
   ];
+  const whole = asked.own ? asked : period;
+  const strands = subject.partCount ?? partsOn(period.axis, subject).length;
   return [
-    h("p.kicker", joined([...facts, spanOf(rows)])),
+    h("p.kicker", joined([...facts, spanOf(subject.rows)])),
     h("h1", { dir: "auto" }, subject.label),
-    h("p.lead", quotation(rows, headline), " ", said),
+    h("p.lead", quotation(rows, headline, hrefOf), " ", said),
     figures([
-      ["Posts", number(subject.posts)],
+      ["Posts", toPosts(number(posts), { ...whose(subject), ...period.parameters })],
+      [`Of the ${whole.narrowed ? "period" : "run"}'s posts`, percent(posts / whole.posts)],
       slotsFigure(rows.length),
-      subject.parts?.length > 1 && ["Strands", number(subject.parts.length)],
+      strands > 1 && ["Strands", number(strands)],
       [
         `Peak, with ${counted(peak.posts, "post")}`,
         h("a", { href: hrefOf(peak) }, capital(peak.slot.name)),
       ],
     ]),
+    source.tools?.(subject),
     notice(inPeriod),
     notice(remark),
   ];
@@ -134,13 +145,14 @@ function columns(page, rest) {
   return h("div.columns", courseSection(page), readingPanel(page), h("div.rest", rest));
 }
 
-function courseSection({ route, subject, axis, chosen, hrefOf }) {
+function courseSection({ route, subject, rows, asked, axis, chosen, hrefOf }) {
   const { measure } = route;
   const events = subject.type === "story" ? eventsOf(subject, axis) : [];
-  const series = [
-    { name: subject.label, marks: marksOf(rowsOn(axis, subject.rows), measure, hrefOf) },
-  ];
-  const compare = h("a.button", { href: compareAddress(itemKey(subject)) }, "Compare");
+  const series = [{ name: subject.label, marks: marksOf(rows, measure, hrefOf) }];
+  const href = compareAddress(itemKey(subject), asked.parameters);
+  const compare = h("a.button", { href }, "Compare");
+  // A new period opens at its own peak.
+  const anew = { with: (changes) => route.with({ ...changes, slot: "" }) };
   return h(
     "section.course",
     h("div.heading", h("h2", "Course"), h("div.controls", compare, measureChoices(route))),
@@ -154,13 +166,15 @@ function courseSection({ route, subject, axis, chosen, hrefOf }) {
       overlay: eventMarks(events, axis),
       keys: eventKeys(events),
     }),
+    subject.rows.length > 1 && h("div.controls", periodControls(anew, asked)),
   );
 }
 
 function strandSection({ route, subject: story, axis, period }) {
   const parts = partsOn(axis, story);
   if (!(story.parts?.length > 1 && parts.length)) return null;
-  const loose = sum(rowsOn(axis, story.rows), postsOf) - sum(parts, postsOf);
+  const isAll = !(story.partCount > story.parts.length);
+  const loose = isAll && sum(rowsOn(axis, story.rows), postsOf) - sum(parts, postsOf);
   return section(
     "Chronology",
     `Its largest strands, in the order of their peaks. ${loose ? `${counted(loose, "post is", "posts are")} in no strand.` : ""}`,
@@ -207,23 +221,29 @@ function sentimentSection({ subject, axis, chosen, hrefOf }) {
   );
 }
 
-function appearancesSection({ route, subject, axis, chosen, hrefOf }) {
-  const rows = rowsOn(axis, subject.rows);
+function appearancesSection({ route, subject, rows, period, chosen, hrefOf }) {
   if (subject.rows.length === 1) return null;
+  function which({ slot, isCut }) {
+    const { from, to } = datesFor(slot);
+    const [first, last] = [period.slots[0] === slot, period.slots.at(-1) === slot];
+    const own = isCut ? period.parameters : {};
+    return { ...whose(subject), from: (first && own.from) || from, to: (last && own.to) || to };
+  }
   const draw = (row) =>
     h(
-      row === chosen ? "li.chosen" : "li",
+      row.slot === chosen.slot ? "li.chosen" : "li",
       h(
         "div",
         h("a", { href: hrefOf(row), "data-key": `row ${row.place}` }, capital(row.slot.name)),
-        h("p.byline", h("span", counted(row.posts, "post")), badge(row)),
+        h("p.byline", h("span", toPosts(counted(row.posts, "post"), which(row))), badge(row)),
       ),
       h(
         "div",
         h("p.text", { dir: "auto" }, row.headline),
         row.keywords &&
-          keywords(row.keywords, {
-            isMarked: (word) => row.before && !row.before.keywords.includes(word),
+          keywords(asWritten(row.keywords, subject), {
+            isMarked: (word) =>
+              row.before && !asWritten(row.before.keywords, subject).includes(word),
             hrefOf: (term) => route.with({ term, slot: row.slot.key }),
           }),
       ),

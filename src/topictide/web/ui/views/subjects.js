@@ -1,18 +1,18 @@
 // The broad subjects of the run: all of them with their trends, or one with its posts and stories.
 
-import { timeAxis } from "../charts/axis.js";
 import { figure } from "../charts/figure.js";
 import { estimateText, forest, isSure } from "../charts/forest.js";
 import { board, lane, quotation, subjectLink } from "../charts/lanes.js";
 import { marksOf, rowsOn, unitsOf } from "../charts/series.js";
 import { chips, folded, paged, periodControls } from "../controls.js";
-import { periodOf } from "../dates.js";
 import { figures, h, missing, notice, section } from "../dom.js";
-import { slotAddress, subjectAddress } from "../links.js";
-import { keywords, postList } from "../posts.js";
+import { slotAddress, subjectAddress, toPosts } from "../links.js";
+import { periodFor } from "../periods.js";
+import { asWritten, keywords, postList } from "../posts.js";
 import { idOf, named, run, source } from "../source.js";
 import { capital, groupBy, number, percent, postsOf, sum } from "../wording.js";
 import { writtenNote } from "./notes.js";
+import { readAll } from "./reading.js";
 
 const SUBJECTS_AT_A_TIME = 40;
 const STORIES_OF_A_SUBJECT = 10;
@@ -22,27 +22,27 @@ const THIN_NOTE = "Each lane is scaled to its own peak, among those with enough 
 
 /** A thin slot's bar is cut at the highest of the others. */
 function shareSeries(axis, subject, hrefOf) {
-  const least = (THIN * sum(axis.slots, postsOf)) / axis.slots.length;
+  const least = (THIN * sum(axis.slots, axis.posts)) / axis.slots.length;
   const rows = rowsOn(axis, subject.rows).map((row) => ({
     ...row,
-    share: row.shares / row.slot.posts,
+    share: row.shares / axis.posts(row.slot),
   }));
-  const solid = rows.filter((row) => row.slot.posts >= least);
+  const solid = rows.filter((row) => axis.posts(row.slot) >= least);
   const top = solid.reduce((most, row) => Math.max(most, row.share), 0) || 1;
   const marks = rows.map(({ slot, posts, share }) => ({
     slot,
     posts,
     share,
-    total: slot.posts,
-    value: slot.posts >= least ? share : Math.min(share, 0.999 * top),
+    total: axis.posts(slot),
+    value: axis.posts(slot) >= least ? share : Math.min(share, 0.999 * top),
     href: () => hrefOf(slot),
   }));
   return { ...named(subject), marks };
 }
 
-const shareOn = (axis, subject) =>
-  subject.rows.length && axis.slots.length < run.slots.length
-    ? sum(rowsOn(axis, subject.rows), (row) => row.shares) / sum(axis.slots, postsOf)
+const shareOn = (period, subject) =>
+  subject.rows.length && period.narrowed
+    ? sum(rowsOn(period.axis, subject.rows), (row) => row.shares) / (period.posts || 1)
     : subject.share;
 
 function subjectLane({ axis, period }, subject) {
@@ -53,22 +53,21 @@ function subjectLane({ axis, period }, subject) {
     "p",
     subjectLink(subject, href),
     " ",
-    h("b", percent(shareOn(axis, subject))),
+    h("b", percent(shareOn(period, subject))),
     " ",
-    trend && h(`span.badge.${trend.estimate > 0 ? "back" : "fell"}`, trend.estimate > 0 ? "Rose" : "Fell"),
+    trend && (trend.estimate > 0 ? h("span.badge.back", "Rose") : h("span.badge.fell", "Fell")),
   );
-  const headline = h("bdi", subject.keywords.slice(0, 6).join(", "));
-  return h(
-    "li",
-    series.marks.length ? lane(axis, series, { measure: "share", heading, headline }) : heading,
-  );
+  const headline = h("bdi", asWritten(subject.keywords, subject).slice(0, 6).join(", "));
+  const which = { story: subject.id, ...period.parameters };
+  const options = { measure: "share", heading, headline, which };
+  return h("li", series.marks.length ? lane(axis, series, options) : heading);
 }
 
 /** The largest subjects as lanes. The page is {axis, period}. */
 export async function subjectBoard(page, first = SUBJECTS_AT_A_TIME) {
   const { axis } = page;
   const all = [...(await source.subjects()).subjects.values()];
-  const sized = all.map((one) => [shareOn(axis, one), one]).sort(([a], [b]) => b - a);
+  const sized = all.map((one) => [shareOn(page.period, one), one]).sort(([a], [b]) => b - a);
   const options = { key: "subjects", step: SUBJECTS_AT_A_TIME, first, what: "subjects" };
   return board(
     axis,
@@ -82,7 +81,7 @@ export const SUBJECTS_NOTE =
 
 export async function subjectsView(route) {
   if (!run.subjects) return missing("This run has no subjects.");
-  const period = periodOf(route);
+  const period = await periodFor(route);
   const { trends } = await source.subjects();
   const contrasts = trends.flatMap(({ rows, assumptions, field }) =>
     [...groupBy(rows, (row) => row.contrast)].map(([name, rows]) => ({
@@ -97,6 +96,7 @@ export async function subjectsView(route) {
     h("h1", "Subjects"),
     h("p.note", SUBJECTS_NOTE),
     notice(period.remark),
+    source.posts && h("p.onward", h("a", { href: "#trends" }, "Test a change, or a difference →")),
     chosen &&
       section(
         "What changed, and for whom",
@@ -109,7 +109,7 @@ export async function subjectsView(route) {
       "Shares",
       null,
       run.slots.length > 1 && h("div.controls", periodControls(route, period)),
-      await subjectBoard({ period, axis: timeAxis(period.slots) }),
+      await subjectBoard({ period, axis: period.axis }),
     ),
   ];
 }
@@ -118,8 +118,12 @@ export async function subjectView(route) {
   const all = run.subjects ? [...(await source.subjects()).subjects.values()] : [];
   const subject = all.find((one) => [String(one.id), idOf(one)].includes(route.subject));
   if (!subject) return missing("This page has no subject with that id.");
-  const period = periodOf(route);
-  const axis = timeAxis(period.slots);
+  const period = await periodFor(route);
+  const { axis, narrowed } = period;
+  const { typical, random, courses } = await source.subject(subject, period);
+  const isCounted = narrowed && subject.rows.length;
+  const posts = isCounted ? sum(rowsOn(axis, subject.rows), postsOf) : subject.posts;
+  const which = { story: subject.id, ...period.parameters };
   const series = shareSeries(axis, subject, slotAddress);
   const overTime = subject.trends.find((row) => !row.field);
   const check = run.checks.find(({ story }) => story === subject.id);
@@ -131,22 +135,24 @@ export async function subjectView(route) {
   const groups = ([field, rows]) =>
     section(
       `By ${field}`,
-      null,
+      narrowed && "These tests are of the whole run.",
       forest(
         rows.map((row) => ({ ...row, name: row.contrast })),
         { title: `${subject.label}, by ${field}` },
       ),
     );
   return [
-    h("p.kicker", `Subject ${idOf(subject)}`),
+    h("p.kicker", `Subject ${idOf(subject)}`, narrowed && ` · ${period.name}`),
     h("h1", { dir: "auto" }, subject.label),
-    keywords(subject.keywords),
+    keywords(asWritten(subject.keywords, subject)),
     writtenNote(subject),
     figures([
-      ["Share", percent(subject.share)],
-      ["Posts mainly on it", number(subject.posts)],
-      overTime && [`Change ${overTime.contrast}, in points`, estimateText(overTime)],
+      ["Share", percent(shareOn(period, subject))],
+      ["Posts mainly on it", toPosts(number(posts), which)],
+      overTime && !narrowed && [`Change ${overTime.contrast}, in points`, estimateText(overTime)],
     ]),
+    source.tools?.(subject),
+    notice(period.remark),
     check && notice(h("b", "Validated. "), check.sentence),
     edits.map(({ sentence }) => notice(h("b", "Edited. "), h("bdi", `${sentence}.`))),
     series.marks.length > 0 &&
@@ -164,23 +170,26 @@ export async function subjectView(route) {
         }),
       ),
     [...byField].map(groups),
-    storiesUnder(route, axis, period, subject),
+    storiesUnder(route, period, subject, courses),
     h(
       "div.halves",
-      subject.typical.length > 0 && section("Typical posts", null, postList(subject.typical)),
-      subject.random.length > 0 &&
+      typical.length > 0 &&
+        section("Typical posts", narrowed && "Of the whole run.", postList(typical)),
+      random.length > 0 &&
         section(
           "Drawn at random",
-          "From all the posts with a share of it, to judge it by.",
-          postList(subject.random),
+          `From ${narrowed ? "this period's" : "all the"} posts on it, to judge it by.`,
+          postList(random),
+          readAll(posts, { ...which, order: "random" }),
         ),
     ),
   ];
 }
 
-function storiesUnder(route, axis, period, subject) {
-  const courses = subject.stories
-    .map((story) => ({ story, rows: rowsOn(axis, story.rows) }))
+function storiesUnder(route, period, subject, given) {
+  const { axis } = period;
+  const courses = given
+    .map(({ story, rows }) => ({ story, rows: rowsOn(axis, rows) }))
     .filter(({ rows }) => rows.length)
     .sort((a, b) => sum(b.rows, postsOf) - sum(a.rows, postsOf));
   const draw = ({ story, rows }) =>
@@ -193,6 +202,7 @@ function storiesUnder(route, axis, period, subject) {
           measure: route.measure,
           heading: subjectLink(story, subjectAddress(story, period.parameters)),
           headline: quotation(rows),
+          which: { story: story.id, ...period.parameters },
         },
       ),
     );

@@ -11,8 +11,9 @@ import { storyMention } from "./notes.js";
 
 const EVENT_NAMES = { ...NEWS, born: "New", continuing: "Continuing", fading: "Fading" };
 
-export function storySummary(route, story) {
-  return summarySection("What happened", story.summaries, (row) => {
+export function storySummary(route, story, { slots }) {
+  const overlaps = ({ first, last }) => first <= slots.at(-1).place && slots[0].place <= last;
+  return summarySection("What happened", story.summaries.filter(overlaps), (row) => {
     const [first, last] = [run.slots[row.first], run.slots[row.last]];
     return [
       h("a", { href: route.with({ slot: first.key }) }, capital(span(first, last))),

@@ -2,7 +2,7 @@ import functools
 import random
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -10,7 +10,8 @@ import pytest
 import topictide
 from tests import invented
 from tests.compare import chain_about
-from tests.web.report import readers
+from tests.web import readers
+from tests.web.servers import Server
 
 _CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
@@ -36,7 +37,7 @@ def _chromium(faults):
     @functools.cache
     def reader(phone):
         context = browser.new_context(has_touch=phone, is_mobile=phone)
-        context.route(lambda url: url.startswith("http"), intercept)
+        context.route(lambda url: url.startswith("http") and not Server.has(url), intercept)
         context.set_default_timeout(1000 * readers.PATIENCE)
         page = context.new_page()
         page.on("console", lambda message: faults.append(message.text))
@@ -88,8 +89,32 @@ def visit(browser, request, page_of, faults):
     assert found == []
 
 
+@pytest.fixture
+def serve():
+    """Start the app on a run or a folder."""
+    with ExitStack() as stack:
+        yield lambda path: stack.enter_context(closing(Server(path)))
+
+
+@pytest.fixture
+def use(browser, request, faults):
+    """Open a server's page. The test fails if that logs anything but a refused request."""
+    readers_of = request.getfixturevalue(f"_{browser}")
+    opened = []
+
+    def use(server, fragment="", width=1280):
+        opened.append(readers_of(width < 500).open(server.address, fragment, width))
+        return opened[-1]
+
+    yield use
+    for reader in opened:
+        reader.leave()
+    found, faults[:] = list(faults), []
+    assert [fault for fault in found if "Failed to load resource" not in str(fault)] == []
+
+
 @pytest.fixture(scope="session")
-def weekly():
+def weekly(tmp_path_factory):
     """The weeks of 4 Nov 2013 to 31 Mar 2014, from three outlets.
 
     The flood lasts throughout. It peaks on 2 Dec, and in 2014 on 3 Feb; "sandbags" are in 12 of
@@ -112,7 +137,8 @@ def weekly():
             words = ["".join(chance.choices("bdfgklmnprtvz", k=4)) + "ora" for _ in range(11)]
             for _ in range(5 + story):
                 add(week, " ".join(words[:3] + chance.sample(words[3:], 6)))
-    run = topictide.track(posts, slot="1w", iterations=20, workers=1)
+    path = tmp_path_factory.mktemp("weekly") / "weekly.tide"
+    run = topictide.track(posts, path, slot="1w", iterations=20, workers=1)
     run.rename(chain_about(run, "flood"), "Floods")
     return run
 

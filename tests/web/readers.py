@@ -6,7 +6,7 @@ import json
 import re
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from websockets.sync.client import connect
 
@@ -24,17 +24,47 @@ _FIND = """const find = ([selector, text]) => {
 };"""
 # Playwright can't drive a distribution's Firefox, so that is spoken to in WebDriver BiDi.
 _KEYS = {"Enter": "\ue007", "Tab": "\ue004", "Shift": "\ue008", "Home": "\ue011"}
-_KEYS |= {"ArrowRight": "\ue014", "End": "\ue010"}
+_KEYS |= {"ArrowRight": "\ue014", "End": "\ue010", "ArrowLeft": "\ue012", "Escape": "\ue00c"}
 
 
 class Reader:
     """A subclass gives `evaluate`, `pdf`, `_load`, `_resize`, `_point` and `_press`."""
 
     def open(self, path, fragment="", width=1280, height=800):
-        self._load("about:blank")
+        self.leave()
         self._resize(width, height)
-        self._load(f"{path.as_uri()}#{fragment}")
+        self._load(f"{path if isinstance(path, str) else path.as_uri()}#{fragment}")
         return self._settled()
+
+    def leave(self):
+        self._load("about:blank")
+
+    def until(self, selector, text=""):
+        """Wait for an element with the text, also through the loading of another page."""
+        deadline, seen = time.monotonic() + PATIENCE / 2, None
+        while True:
+            with suppress(Exception):
+                seen = self.text("body")
+                is_idle = self.evaluate("() => !document.querySelector('[aria-busy]')")
+                if is_idle and any(text in each for each in self.texts(selector)):
+                    return self._settled()
+            assert time.monotonic() < deadline, f"no {selector} with {text!r} in: {seen!s:.600}"
+            time.sleep(0.05)
+
+    def drop(self, files):
+        """Drop files, given as texts by name."""
+        self.evaluate(
+            """(files) => {
+                const dataTransfer = new DataTransfer();
+                for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+                document.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+            }""",
+            [*files.items()],
+        )
+
+    def choose(self, name, value):
+        change = 'one.dispatchEvent(new Event("change", { bubbles: true }))'
+        self.on(f"[name={name}]", f"(one) => {{ one.value = {json.dumps(value)}; {change}; }}")
 
     def resize(self, width, height):
         self._resize(width, height)
