@@ -98,9 +98,20 @@ class Browsing(Queries):
             "typical": "own.score DESC, post",
             "random": f"{scattered} * {scattered} % {_PRIME}, post",
         }[order]
+        if of == Selection() and order in ("time", "latest") and size > 0:
+            of = self._up_to(start + size, is_latest=order == "latest")
         tables, test, values = _rows_of(of, with_posts=order in ("time", "latest"))
         query = f"SELECT post FROM {tables} WHERE {test} ORDER BY {sort} LIMIT ? OFFSET ?"
         return self._column(query, *values, size, start)
+
+    def _up_to(self, size: int, *, is_latest: bool) -> Selection:
+        """Return a time that holds at least so many first posts, so that only those are sorted."""
+        query = f"""
+            SELECT time FROM posts CROSS JOIN assignments USING (post) WHERE late = 0
+            ORDER BY time {"DESC" * is_latest} LIMIT 1 OFFSET ?"""
+        for edge in self._column(query, size):
+            return Selection(times=range(edge, 2**62) if is_latest else range(-(2**62), edge + 1))
+        return Selection()
 
     def by_slot(self, of: Selection) -> list[tuple[int, int]]:
         tables, test, values = _rows_of(of)

@@ -50,8 +50,12 @@ def count(stories: Stories, **which: Any) -> Row:
         chosen = selection(stories, **which)[0]
     except TopictideError as error:
         return {"rows": [], "fault": f"{error}."}
+    return {"rows": _by_place(stories, chosen)}
+
+
+def _by_place(stories: Stories, chosen: Selection) -> list[tuple[int, int]]:
     places, rows = _places(stories), stories.session.browsing.by_slot(chosen)
-    return {"rows": [(places[slot], posts) for slot, posts in rows if slot in places]}
+    return [(places[slot], posts) for slot, posts in rows if slot in places]
 
 
 def split(stories: Stories, field: str, **which: Any) -> list[Row]:
@@ -78,9 +82,10 @@ def split(stories: Stories, field: str, **which: Any) -> list[Row]:
 def search(stories: Stories, term: str) -> Row:
     from topictide.queries.search import find  # It loads the word lists.
 
-    if "fault" in (whole := count(stories, term=term)):
-        return whole
-    (hits, loose), matches = find(stories, term), selection(stories, term=term)[1]
+    try:
+        (chosen, matches), (hits, loose) = selection(stories, term=term), find(stories, term)
+    except TopictideError as error:
+        return {"rows": [], "fault": f"{error}."}
     assert matches is not None
     shown = hits.head(_HITS)
     ids = shown["story"].to_list()
@@ -110,7 +115,7 @@ def search(stories: Stories, term: str) -> Row:
         else []
     )
     return {
-        "count": whole["rows"],
+        "count": _by_place(stories, chosen),
         "hits": found,
         "loose": loose,
         "leftOut": len(hits) - len(shown),

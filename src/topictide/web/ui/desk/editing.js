@@ -3,7 +3,7 @@
 import { h, table } from "../dom.js";
 import { act, ask } from "../live/server.js";
 import { postList } from "../posts.js";
-import { render } from "../router.js";
+import { main } from "../router.js";
 import { counted, number } from "../wording.js";
 import { filler } from "./fields.js";
 import { reload } from "./following.js";
@@ -44,7 +44,11 @@ export async function saveEdit(given, onward = () => null) {
   const target = made.isShown && onward(made);
   if (target) history.pushState(null, "", target);
   // The edit is saved even if the page can't be drawn just now.
-  await reload(render).catch((error) => say("fault", warning(error)));
+  main.ariaBusy = "true";
+  await reload().catch((error) => {
+    main.ariaBusy = null;
+    say("fault", warning(error));
+  });
 }
 
 /** `editOf(form)` gives the edit that the `fields` name, or nothing while they are incomplete. */

@@ -17,10 +17,10 @@ export async function noteRevision() {
 }
 
 /** Draw the same view from the run as it is now. */
-export async function reload(draw = render) {
+export async function reload() {
   await noteRevision();
   await useSource(source);
-  await draw();
+  await render();
 }
 
 /** What the reader has typed, or is judging, would be lost to a new drawing. */

@@ -42,7 +42,12 @@ const hiding = ({ id, label }) => ({
 
 function splittingStrands(label, parts) {
   const box = ({ strand, rows }) => {
-    const size = h("small", counted(sum(rows, postsOf), "post"));
+    const here = sum(rows, postsOf);
+    const size = h(
+      "small",
+      here < strand.posts && `${here} of its `,
+      counted(strand.posts, "post"),
+    );
     return tickBox("strand", strand.id, [h("bdi", strand.label), " ", size], parts.length === 1);
   };
   const largestFirst = parts.toSorted((a, b) => sum(b.rows, postsOf) - sum(a.rows, postsOf));
