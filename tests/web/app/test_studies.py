@@ -97,9 +97,10 @@ def test_correcting_and_coding_by_keyboard(browser, serve, use, run_file, plante
         reader.type(coder)
         reader.press("Enter")
         for at in range(20):
-            if (coder, at) == ("A", 5):  # The coder stops, and comes back.
-                reader = use(server, reader.address[1:])
+            # A page with an answer that is not yet saved would ask before it is left.
             reader.until(".judging b", f"Post {at + 1} of")
+            if (coder, at) == ("A", 5):  # The coder stops, and comes back.
+                reader = use(server, reader.address[1:]).until(".judging b", "Post 6 of")
             reader.press("y" if "flood" in reader.text(".card") else "n")
     reader.until(".figures", "Agreement of 2 coders")
     assert figure(reader, "Precision") == figure(reader, "Agreement") == "100%"
