@@ -26,6 +26,7 @@ class Header:
     unfiled: int  # late posts that no story counts yet
     sizes: list[int]  # the posts of each slot
     where: list[str]  # as FIELD=VALUE, if the answer is of only some posts
+    is_undated: bool
 
     def span(self, first: int, last: int) -> str:
         return " to ".join(self.slots[place] for place in dict.fromkeys((first, last)))

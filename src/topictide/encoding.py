@@ -3,7 +3,7 @@
 # Unicode, and what Excel saves in. Given all it knows, chardet misreads a lone "ï" or "ñ".
 _ENCODINGS = (
     "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be "
-    "cp1252 cp1250 cp1251 cp1253 cp1255 cp1256 cp874 cp932 cp949 gb18030 big5"
+    "cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp932 cp949 gb18030 big5"
 )
 
 

@@ -29,6 +29,7 @@ SENTIMENTS = ("negative", "neutral", "positive")
 RANKINGS = ("share", "burst")
 EVENT, STANDING, ROUTINE, DEFINED, SUBJECT = "event", "standing", "routine", "defined", "subject"
 KEYWORDS = 10
+UNDATED = 1  # the time of every post of a table that has none
 # Ids above this are no chain's. The first are of stories whose chains all belong to others.
 UNLED_STORIES = 900_000_000
 SUBJECTS = 2_000_000_000  # plus its number is a subject's id, so one id means one thing
@@ -100,7 +101,7 @@ _KINDS_OF_REASON = {
     "time is epoch 0": "placeholder time",
     r"time is over \d+ minutes|time .* is in the future$": "time in the future",
     "time |the time |unreadable time|unknown or ambiguous time": "unreadable time",
-    "not valid JSON|not a JSON object|not a dict|not an event": "unreadable record",
+    "unreadable mail|not valid JSON|not a JSON object|not a dict|not an event": "unreadable record",
     "more cells": "more cells than the header",
     "repeats the header": "repeats the header",
     "repeats a row": "repeats another sheet's row",
@@ -117,7 +118,8 @@ def kind_of_reason(reason: str) -> str:
 def advice_on(reason: str) -> str:
     """Return what to add to a refusal whose cause is this reason."""
     is_time = "time" in kind_of_reason(reason) and not reason.startswith("no date")
-    return "; check --time-field and --time-format" if is_time else ""
+    advice = "; check --time-field and --time-format, or do without: --time-field none"
+    return advice if is_time else ""
 
 
 @dataclasses.dataclass(frozen=True)

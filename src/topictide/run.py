@@ -373,6 +373,7 @@ class Run:
         from topictide.analysis import plots
 
         with self._view() as view:
+            view.require_times()
             return plots.timeline(view, top, share, stories)
 
     def plot_chain(
@@ -382,6 +383,7 @@ class Run:
         from topictide.analysis import plots
 
         with self._view() as stories:
+            stories.require_times()
             return plots.story(stories, id, terms, by)
 
     def plot_trends(self, trends: pl.DataFrame | None = None, top: int = 40) -> "Figure":

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from topictide.errors import TopictideError
-from topictide.records import Post, kind_of_reason
+from topictide.records import UNDATED, Post, kind_of_reason
 from topictide.sources import InputOptions, read_posts
 
 TABLE = "date,text\n2024-03-01,a\n"
@@ -17,7 +17,7 @@ REFUSALS = {
     "is empty": "\n \n",
     "has no records": "date,text\n,\n",
     "name it with --text-field; the columns are 'date', 'words'": "Title\ndate;words\n2024;a\n",
-    "name it with --time-field; the columns are 'text', 'seen'": '{"text": "a"}\n{"seen": 1}',
+    "the columns are 'words', 'seen'": '{"words": "a"}\n{"seen": 1}',
     "no readable record (row 1: not valid JSON": "{'text': 'a'}",
     "has no header row": "2024-03-01,a\n2024-03-02,b\n",
     "cut short": PACKED[:-9],
@@ -91,7 +91,7 @@ def test_real_files_need_no_option(read, name, count):
 
 @pytest.mark.parametrize("content", ["label,text\ngood,a\n", '{"text": "a", "time": "?"}'])
 def test_undated_input_needs_no_time(read, content):
-    assert [(post.text, post.time) for post in read(content, undated=True)] == [("a", 0)]
+    assert [(post.text, post.time) for post in read(content, undated=True)] == [("a", UNDATED)]
 
 
 def test_reasons_are_counted_by_kind_without_their_cells(read):

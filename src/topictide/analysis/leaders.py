@@ -18,6 +18,7 @@ _PATIENCE = 3  # times the usual wait for a group's next post on the story
 
 def table(stories: Stories, wanted: Any, by: Any, since: Any = None) -> pl.DataFrame:
     """Return the public table, whose first column is named after the field."""
+    stories.require_times()
     story, names = stories.find(wanted), fields.names_of(by)
     if not names:
         raise TopictideError("give the field to compare with --by, such as author")

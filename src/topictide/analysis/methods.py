@@ -107,7 +107,11 @@ def _data(stories: Stories) -> list[str]:
         data += f" by {counted(authors, 'author')}"
     ends = session.posts.span()
     days = [to_datetime(end, stories.settings.timezone).date() for end in ends if end is not None]
-    data += f", dated {' to '.join(map(str, dict.fromkeys(days)))}" * bool(days)
+    if stories.is_undated:
+        data += ", which had no times"
+    else:
+        data += f", dated {' to '.join(map(str, dict.fromkeys(days)))}" * bool(days)
+        data += f" ({stories.settings.timezone})"
     read = f"We read {counted(stored + skips.total(), 'record')} from {counted(sources, 'source')}"
     if skips:
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in skips.most_common())
@@ -115,7 +119,7 @@ def _data(stories: Stories) -> list[str]:
     else:
         read += " and skipped none"
     sentences = [
-        f"{data} ({stories.settings.timezone}).",
+        f"{data}.",
         f"{read}; a repeated record counts once.",
     ]
     if session.meta.get("rebuilt_from"):
@@ -174,6 +178,8 @@ def settings_in_words(stories: Stories) -> list[str]:
         + ", and posts with the same words in a slot were modelled once."
     )
     sentences = [f"{slots} ({settings.timezone}).", words]
+    if stories.is_undated:
+        sentences[0] = "All posts were modelled together, as one slot."
     if links_topics(settings):
         sentences += [_topics(settings), _DDTM]
     else:

@@ -31,7 +31,7 @@ def command(
     """
     from topictide.cli.json_output import write_line
     from topictide.pipeline.passages import in_passages
-    from topictide.records import Skipped, advice_on
+    from topictide.records import UNDATED, Skipped, advice_on
     from topictide.slots import to_datetime
     from topictide.sources import NOT_A_POST, InputOptions, read_posts
 
@@ -55,7 +55,7 @@ def command(
         posts += 1
         row = {
             "id": record.id,
-            "time": to_datetime(record.time, zone).isoformat(),
+            "time": None if record.time == UNDATED else to_datetime(record.time, zone).isoformat(),
             "text": record.full_text,
             "hashtags": record.hashtags,
             "links": record.links,

@@ -124,7 +124,9 @@ class Call:
             account = session.ingest.store_records(read, None)
             if not account.stored:
                 raise _nothing_stored(session, account)
-            if settings.slot == AUTO:
+            if settings.slot == AUTO and session.posts.are_undated():
+                settings = dataclasses.replace(settings, slot="1y")
+            elif settings.slot == AUTO:
                 times = session.posts.sample_times()
                 length = slots.choose_length(times, account.stored, settings.timezone)
                 settings = dataclasses.replace(settings, slot="1y" if self._years_only else length)
@@ -166,7 +168,7 @@ class Call:
     @property
     def _years_only(self) -> bool:
         """The times can't tell: 2021 and 2021-01-01 are the same instant."""
-        return self.notes is not None and self.notes.years_only
+        return self.notes is not None and self.notes.are_years
 
     def _tell_choices(self) -> None:
         for line in self.notes.take_chosen() if self.notes else ():

@@ -25,6 +25,12 @@ def timeline(
     stories: Stories, level: str, by: Any, fill: bool, every: Any = None
 ) -> Iterator[pl.DataFrame]:
     """Yield the timeline of a level in pieces. The groups' column is named `level`."""
+    return map(stories.without_false_times, _timeline(stories, level, by, fill, every))
+
+
+def _timeline(
+    stories: Stories, level: str, by: Any, fill: bool, every: Any
+) -> Iterator[pl.DataFrame]:
     level, names = checked("level", level, partial(one_of, choices=LEVELS)), fields.names_of(by)
     every = None if every is None else checked("every", every, fixed_length)
     if level == "subject":

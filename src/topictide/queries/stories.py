@@ -48,6 +48,7 @@ class Stories(View):
             [self.when(place) for place in range(len(self.slots))],
             *(self.first_partial, self.unfinished, self.session.is_older),
             *(self.session.late.count_unfiled(), self.slots["posts"].to_list(), self.where),
+            self.is_undated,
         )
 
     # Slot by slot

@@ -24,6 +24,10 @@ def needs_a_copy(table: str, where: Any, level: Any = None) -> bool:
 
 def batches(stories: Stories, table: str, filters: Filters | None = None) -> Iterator[pl.DataFrame]:
     """Yield a table in at least one piece. The filters are for tables of posts."""
+    return map(stories.without_false_times, _batches(stories, table, filters))
+
+
+def _batches(stories: Stories, table: str, filters: Filters | None) -> Iterator[pl.DataFrame]:
     if table == "chains":
         from topictide.queries import chains  # It loads the word lists.
 

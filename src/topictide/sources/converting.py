@@ -7,14 +7,16 @@ from itertools import chain, islice, starmap
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from topictide.records import PRIVATE, Post, Skipped
-from topictide.sources.faults import InputError, RowError, warn
+from topictide.records import PRIVATE, UNDATED, Post, Skipped
+from topictide.sources.faults import InputError, RowError, listed, warn
 from topictide.sources.fields.cells import as_text, mended
 from topictide.sources.fields.choosing import Sample
 from topictide.sources.fields.columns import RequiredFields, first_value, layout_of
 from topictide.sources.fields.entities import find_hashtags
+from topictide.sources.fields.groups import group_value, repeating
 from topictide.sources.fields.ids import IdColumn
-from topictide.sources.fields.named_fields import NamedFields
+from topictide.sources.fields.named_fields import GROUPS, NamedFields
+from topictide.sources.fields.surveys import as_answers
 from topictide.sources.fields.time_column import TimeColumn
 from topictide.sources.fields.times import Undecided
 from topictide.sources.fields.vectors import as_vector
@@ -37,7 +39,7 @@ def to_posts(
 ) -> Iterator[Post | Skipped]:
     """One item for each record, or for each thing that a page holds, in the records' order."""
     converter, records = Converter(options, source), opened(records, options)
-    outcomes = starmap(converter.convert, chain(converter.look_ahead(records), records))
+    outcomes = starmap(converter.convert, converter.look_ahead(records))
     for item, undecided_time in outcomes:
         if undecided_time is None:
             yield item
@@ -66,37 +68,49 @@ class Converter:
         self._options, self._source, self._notes = options, source, options.notes
         self._mended = partial(mended, options.notes)
         self._choice: Choice = {}
+        self._is_undated = options.undated
         self._names_fields = any(
             given and (given.carried or any(map(given.fields_for, ROLES)))
             for given in (options, options.earlier)
         )
 
-    def look_ahead(self, records: Iterator[Record]) -> list[Record]:
-        """Take the first records, choose their columns, and refuse what can't be posts."""
-        head, first_ids, first = [], [], list(islice(records, _SAMPLE))
-        plain = [record for _, record in first if isinstance(record, Mapping)]
-        known = sum(isinstance(record, Found) for _, record in first)
+    def look_ahead(self, records: Iterator[Record]) -> Iterator[Record]:
+        """Choose the columns by the first records, and refuse what can't be posts."""
+        head, first_ids = list(islice(records, _HEAD_RECORDS)), list[Any]()
+        tables = (record for _, record in head if isinstance(record, Mapping))
+        self._notes.columns |= dict.fromkeys(map(as_text, next(tables, ())))
+        records = as_answers(head, records, self._options, self._source)
+        head = list(islice(records, _HEAD_RECORDS))
+        plain = [record for _, record in head[:_SAMPLE] if isinstance(record, Mapping)]
+        known = sum(isinstance(record, Found) for _, record in head[:_SAMPLE])
         sample = Sample(plain, self._options) if len(plain) > known else None
-        self._notes.columns |= dict.fromkeys(map(as_text, plain[0] if plain else ()))
         if sample:
             layout = layout_of(tuple(plain[0]))
             if choice := self._notes.choices.get(layout) or sample.choice():
                 self._choice = self._notes.choices[layout] = choice
-        for row, record in chain(first, records):
-            head.append((row, record))
+            self._choose_groups(layout, sample.keys, head)
+        kept: dict[str, Any] = {}
+        for number, (_, record) in enumerate(head):
             # A notice has no fields, but shows as well as a post that this is a platform's stream.
             if not isinstance(record, str) or record.startswith((NOT_A_POST, "no ")):
                 fields = record.fields if isinstance(record, Found) else record
                 fields = {} if isinstance(fields, str) else fields
-                columns = self.reader_for(tuple(fields)).columns
-                self.required.tick_off(fields, columns, isinstance(record, Found | str))
-                first_ids.append(first_value(fields, columns.paths["id"]))
-            if len(head) >= (_HEAD_RECORDS if self.required.unseen else _SAMPLE):
-                break
+                reader = self.reader_for(tuple(fields))
+                is_known = not isinstance(record, Mapping) and not (sample and not fields)
+                self.required.tick_off(fields, reader.columns, is_known)
+                kept |= {
+                    n: n for k, n in reader.groups.items() if group_value(fields[k]) is not None
+                }
+                if number < _SAMPLE or self.required.unseen or not first_ids:
+                    first_ids.append(first_value(fields, reader.columns.paths["id"]))
         if not head:
             raise InputError("has no records")
         if not first_ids:
             raise InputError("has no readable record (row {}: {}); see --format".format(*head[0]))
+        if self.required.unseen == [("time", "")] and not self._options.needs_times:
+            self._is_undated, self.required.unseen = True, []
+            advice = "if it has one, name it with --time-field"
+            warn(self._source, f"no time column found, so there will be no timeline; {advice}")
         self.required.check(may_come_later=len(head) == _HEAD_RECORDS)
         self._ids.inspect(first_ids)
         if sample:
@@ -105,7 +119,18 @@ class Converter:
                 warn(self._source, warning)
             self._notes.roles = self._notes.roles or {role: columns.names(role) for role in ROLES}
             self._notes.chosen.setdefault(str(columns), self._source)
-        return head
+        if kept:
+            self._notes.chosen.setdefault(f"keeping {listed(kept)} to compare by", self._source)
+        return chain(head, records)
+
+    def _choose_groups(self, layout: str, keys: tuple[Any, ...], head: list[Record]) -> None:
+        """Once for each set of columns, so that a field isn't kept from only some files."""
+        chosen = self._notes.choices.setdefault(GROUPS, {"names": [], "layouts": []})
+        if layout not in chosen["layouts"]:
+            rows = [record for _, record in head if isinstance(record, Mapping)]
+            found = repeating(rows, self._reader_for(keys).unread)
+            chosen["names"] = list(dict.fromkeys(chosen["names"] + found))
+            chosen["layouts"] = [*chosen["layouts"], layout]
 
     def convert(self, row: int, record: Fields | Found | str) -> _Outcome:
         if isinstance(record, str):
@@ -128,8 +153,8 @@ class Converter:
                 notes.posts += 1
                 notes.empty += not (post.text or post.title)
             post.source, post.row, post.private = self._source, row, 1 if is_private else None
-            if not self._options.undated:
-                post.time = read_time(time, row)
+            notes.times += not self._is_undated
+            post.time = UNDATED if self._is_undated else read_time(time, row)
         except Undecided as undecided:
             return post, str(undecided)
         except RowError as error:
@@ -164,10 +189,11 @@ class Converter:
         """The fields that the user names win over the platform's. Says if the time is one."""
         post, named, mended = found.post, {}, self._mended
         post.id = self._ids.read(post.id)
+        reader = self.reader_for(tuple(found.fields))
+        post.fields = reader.kept(found.fields) if reader.keeps_some else None
         if self._names_fields:
-            reader = self.reader_for(tuple(found.fields))
             self.required.tick_off(found.fields, reader.columns)
-            post.fields, named = reader.kept(found.fields), reader.named(found.fields)
+            named = reader.named(found.fields)
             post.text, post.author = named.get("text", post.text), named.get("author", post.author)
             post.title = named.get("title", post.title)
             post.title = None if "text" in named and post.title == post.text else post.title

@@ -17,6 +17,10 @@ class Ambiguous(InputError):
     """Only the user can say what the input means, so it stops a whole folder too."""
 
 
+class NoTimes(InputError):
+    """A table has texts, and no time."""
+
+
 class RowError(Exception):
     """A fault of one record. The message is the reason why it is skipped."""
 

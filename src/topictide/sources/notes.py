@@ -16,7 +16,7 @@ _NAMED = 20  # files, for each reason why they are not read
 class Workspace(NamedTuple):
     """What a Slack export says of itself."""
 
-    users: dict[str, str]  # their names, by id
+    names: dict[str, str]  # of users and public channels, by id
     private: set[str]  # the names and ids of channels
 
 
@@ -29,10 +29,15 @@ class Notes:
         self.most_named: int | None = _NAMED
         self.counts: Counter[str] = Counter()
         self.repaired = self.posts = self.empty = 0
-        self.years_only = True
+        self.times = self.years = 0  # those that are read, and those of them that are only a year
         self.columns: dict[str, None] = {}  # of the first records of each input
         self.roles: dict[str, list[str]] = {}  # the columns that the first table is read by
         self.chosen: dict[str, str] = {}  # how the input is read, with the first file that is so
+
+    @property
+    def are_years(self) -> bool:
+        """Shorter slots would show a rise on each first of January."""
+        return self.years * 10 > self.times
 
     def take_chosen(self) -> list[str]:
         lines = [printable(f"{source}: {how}") for how, source in self.chosen.items() if source]
@@ -46,6 +51,9 @@ class Notes:
                 named += f", and {more:,} more, which `topictide read` lists"
             _log.warning(printable(f"not read ({reason}): {named}"))
         self.counts["texts that were encoded twice, and are repaired"] = self.repaired
+        self.counts["posts that have only a year, and count on its first day"] = (
+            self.years if self.years < self.times else 0
+        )
         for what, count in (+self.counts).items():
             _log.warning(f"{what}: {count:,}")
         if self.empty * 4 > self.posts:

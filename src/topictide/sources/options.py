@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from topictide.sources.notes import Notes
 
 ROLES = ("text", "title", "time", "id", "author")
+NONE = "none"  # as `time_field`, no time is read; among `keep_field`, nothing is kept unasked
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class InputOptions:
     keep_field: tuple[str, ...] = ()
     include_private: bool = False
     timezone: str = "UTC"  # of times without an offset
-    undated: bool = False  # no time is needed or read, and every post gets 0
+    undated: bool = False  # no time is needed or read, and every post gets `UNDATED`
+    needs_times: bool = False  # a table without them is refused, and not read as undated
     earlier: InputOptions | None = None
     notes: Notes = field(default_factory=Notes, compare=False)
 

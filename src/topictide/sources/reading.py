@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,12 @@ from typing import Any
 from topictide.errors import TopictideError
 from topictide.records import Post, Skipped
 from topictide.sources.converting import to_posts
-from topictide.sources.faults import Ambiguous, InputError, printable, quoted, warn
+from topictide.sources.faults import Ambiguous, InputError, NoTimes, printable, quoted, warn
 from topictide.sources.fields.cells import as_text
 from topictide.sources.fields.times import is_valid_format
 from topictide.sources.formats import files, folders
 from topictide.sources.formats.frames import dict_records, frame_records
-from topictide.sources.options import InputOptions
+from topictide.sources.options import NONE, InputOptions
 from topictide.sources.record import File, Record
 
 
@@ -26,6 +27,9 @@ def read_posts(source: Any, options: InputOptions) -> Iterator[Post | Skipped]:
     read, some only at its end, so commit nothing before the iterator is spent.
     """
     check_options(options)
+    time_field = options.time_field or (options.earlier and options.earlier.time_field)
+    if str(time_field or "").lower() == NONE:
+        options = replace(options, time_field=None, undated=True)
     # `conclude` returns None, so it runs once, after the last item.
     return chain(_items(source, options), iter(options.notes.conclude, None))
 
@@ -91,21 +95,32 @@ def _read(file: File, options: InputOptions) -> Iterator[Post | Skipped]:
 
 def _read_folder(members: Iterator[File], options: InputOptions, name: str) -> Iterator[Any]:
     """A file that can't be read costs no other."""
-    count, lost, passed = 0, [], []
-    for file in members:
-        count += 1
+    count, lost, passed, untimed = 0, list[str](), list[str](), list[File]()
+
+    def attempt(file: File, options: InputOptions, is_last: bool) -> Iterator[Any]:
         try:
             yield from _read(file, options)
         except TopictideError as error:
             if isinstance(cause := error.__context__, Ambiguous):
                 raise
+            if isinstance(cause, NoTimes) and folders.must_be_read(file) and not is_last:
+                untimed.append(file)
+                options.notes.files.discard(os.path.realpath(file.source))
             # A collector leaves an empty file for an hour without posts.
-            if folders.must_be_read(file) and str(cause) not in ("is empty", "has no records"):
+            elif folders.must_be_read(file) and str(cause) not in ("is empty", "has no records"):
                 yield Skipped(as_text(file.source), 0, printable(f"unreadable file: {cause}"))
                 lost.append(str(error))
             else:
                 passed.append(str(error))
                 options.notes.unread["no posts in it"].append(f"{file.source} ({cause})")
+
+    timed = replace(options, needs_times=True)
+    for file in members:
+        count += 1
+        yield from attempt(file, timed, False)
+    # Beside posts with times, a table without them is more likely a list of accounts.
+    for file in untimed:
+        yield from attempt(file, timed if options.notes.times else options, True)
     if len(faults := lost + passed) == count:
         raise InputError(f"no file in it holds posts ({faults[0]})")
     if lost:

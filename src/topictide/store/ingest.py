@@ -11,10 +11,21 @@ from typing import Any
 
 from msgspec.structs import astuple, replace
 
-from topictide.records import ERASED, PRIVATE, STORED_FIELDS, Account, Deletion, Post, Skipped
+from topictide.errors import TopictideError
+from topictide.records import (
+    ERASED,
+    PRIVATE,
+    STORED_FIELDS,
+    UNDATED,
+    Account,
+    Deletion,
+    Post,
+    Skipped,
+)
 from topictide.store import ids
 from topictide.store.erased import Erased
 from topictide.store.meta import LISTED, Queries, to_json
+from topictide.wording import plain
 
 COLUMNS = ", ".join((*STORED_FIELDS, "late"))
 _JSON_COLUMNS = ("hashtags", "links", "images", "fields")
@@ -71,6 +82,7 @@ class Ingest(Queries):
         if batch:
             self._insert(batch, closed_until)
 
+        self._refuse_a_mix()
         self._settle_clashes(first_new)
         deleted = self._delete(deletions, first_new)
         skipped = execute("SELECT count(*) FROM refused").fetchone()[0]
@@ -90,6 +102,16 @@ class Ingest(Queries):
         if stored > late:
             self._meta.put("pending", True)
         return Account(read, stored, read - stored - skipped, skipped, late, deleted)
+
+    def _refuse_a_mix(self) -> None:
+        """Posts without a time have no place among posts with one."""
+        undated = self._value("SELECT source FROM posts WHERE time = ?", UNDATED)
+        others = "SELECT source FROM posts WHERE time > ?1 OR time < ?1"
+        if undated is not None and (dated := self._value(others, UNDATED)) is not None:
+            raise TopictideError(
+                f"{plain(dated)} has times, and {plain(undated)} has none; name its column with "
+                "--time-field, or give all to a new run with --time-field none"
+            )
 
     def _delete(self, deletions: list[Deletion], first_new: int) -> int:
         """Drop this call's posts that the notices name. Return how many earlier ones they do."""

@@ -6,7 +6,7 @@ from itertools import islice
 import msgspec
 
 from topictide import slots
-from topictide.records import STORED_FIELDS, Post, SlotPosts
+from topictide.records import STORED_FIELDS, UNDATED, Post, SlotPosts
 from topictide.store.meta import LISTED, Queries, to_json
 
 BEGINNING, END = -(2**63), 2**63 - 1
@@ -19,6 +19,9 @@ _LONG_POST = 800  # characters
 class Posts(Queries):
     def latest_time(self) -> int | None:
         return self._value("SELECT max(time) FROM posts WHERE late = 0")
+
+    def are_undated(self) -> bool:
+        return self.latest_time() == UNDATED
 
     def present(self) -> int | None:
         """Return how far the stream has got: the latest time, but for a mistyped date or two."""

@@ -46,7 +46,7 @@ def _described(view: View, standing: pl.DataFrame) -> pl.DataFrame:
             return DEFINED
         if posts >= kinds.FEWEST_POSTS and kinds.is_routine(samples[story], bursts, stream):
             return ROUTINE
-        return EVENT if bursts else STANDING
+        return EVENT if bursts and not view.is_undated else STANDING
 
     return rows.with_columns(
         pl.Series("kind", [kind(*row) for row in rows["story", "posts", "bursts"].rows()]),

@@ -31,7 +31,10 @@ def unique_labels(
     for id, name, extras, scope, peak in ordered["id", "name", "extras", "scope", "place"].rows():
         label = name
         if (scope, label.casefold()) in taken:
-            choices = (f"{name} ({x})".lstrip() for x in (*extras, periods.when(peak), f"#{id}"))
+            choices = (
+                f"{name} ({x})".lstrip()
+                for x in (*extras, *[periods.when(peak)] * (not periods.is_undated), f"#{id}")
+            )
             label = next(
                 (x for x in choices if (scope, x.casefold()) not in taken), f"{name} #{id}"
             )

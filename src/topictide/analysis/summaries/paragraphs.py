@@ -192,7 +192,9 @@ def _stored(draft: _Draft, paragraph: writer.Paragraph) -> stored.Written:
             sources = [_span(sources)] * len(lines) if lines else []
         dated = dict(zip(lines, sources, strict=True)) | dated
     in_order = sorted(dated, key=dated.__getitem__)
-    text = "\n".join(f"{dated[line].when}: {sentences.joined([line])}" for line in in_order)
+    text = "\n".join(
+        ": ".join(filter(None, (dated[line].when, sentences.joined([line])))) for line in in_order
+    )
     if paragraph.method == "abstractive":
         return stored.Written(text, list(dict.fromkeys(ids)), paragraph.method)
     return stored.Written(text, [dated[line].id for line in in_order], paragraph.method)

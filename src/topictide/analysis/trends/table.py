@@ -40,6 +40,8 @@ def trends(
     groups, held, units = map(fields.names_of, (by, adjust, unit))
     if len(groups) > 1 or len(units) > 1:
         raise TopictideError("give one field for --by, and one for --unit; --adjust takes several")
+    if before is not None or not groups:
+        stories.require_times()
     ids = stories.require_subjects() if level == "subject" else stories.facts("")["story"]
     names = stories.shown(stories.facts("label", ids))
     posts, columns = _posts(stories, {"--by": groups, "--adjust": held, "--unit": units})

@@ -37,7 +37,11 @@ def _stories_found(out: Terminal, header: Header, page: SearchPage, query: str, 
 
 def story_page(out: Terminal, header: Header, page: StoryPage, top: int) -> None:
     story = page.story
-    heading(out, f"{tag(story.id)} {story.label}", f"{story.state}, {story.kind}")
+    heading(
+        out,
+        f"{tag(story.id)} {story.label}",
+        "" if header.is_undated else f"{story.state}, {story.kind}",
+    )
     _tell_course(out, header, story, top)
     strands.in_time_order(out, header, page)
     if page.period is not None:
@@ -85,6 +89,9 @@ def strand_page(out: Terminal, header: Header, page: StrandPage, top: int) -> No
 def _tell_course(out: Terminal, header: Header, group: Course, top: int) -> None:
     episodes = group.episodes
     paragraph(out, ", ".join(group.keywords))
+    if header.is_undated:
+        paragraph(out, f"{counted(group.posts, 'post')}, such as: {group.headline}")
+        return
     paragraph(
         out,
         f"{counted(group.posts, 'post')} in {counted(len(group.course), 'slot')} and "

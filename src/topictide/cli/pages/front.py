@@ -66,7 +66,8 @@ def story_list(out: Terminal, header: Header, entries: list[Entry], period: Peri
         if len(story.course) > 1:
             facts.append(f"peak {header.slots[story.peak['place']]}")
         facts += [story.state, ROUTINE] if story.kind == ROUTINE else [story.state]
-        paragraph(out, ", ".join(facts), 4, "dim")
+        if not header.is_undated:
+            paragraph(out, ", ".join(facts), 4, "dim")
         if listed.hit:
             paragraph(out, why_it_matches(listed), 4, "dim")
         strands.within_entry(out, header, listed)

@@ -78,6 +78,7 @@ def entry(
 ) -> None:
     """Print a story's first line in a list: what it is on the left, how big on the right."""
     line = sparkline(out, story, places, _SPARKLINE, header.first_partial)
+    line = Text() if header.is_undated else line
     tail = Text.assemble((f" #{story.id}", "dim"), _MARKS.get(mark, ""))
     justified(out, f"{rank:>2}. ", story.label, tail, Text.assemble(f" {figure} ", line))
 
@@ -95,7 +96,9 @@ def run_heading(out: Terminal, header: Header) -> None:
     slots, settings = header.slots, header.settings
     size = f"{counted(header.posts, 'post')}, {counted(header.stories, 'story', 'stories')}"
     out.say(f"{header.name}: {size}", "bold")
-    if slots:
+    if header.is_undated:
+        out.say("The posts have no times, so there is no timeline.")
+    elif slots:
         span = header.span(0, len(slots) - 1)
         line = f"{counted(len(slots), 'slot')} of {settings.slot}, {span} ({settings.timezone})"
         if header.first_partial < len(slots):

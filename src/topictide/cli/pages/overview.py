@@ -19,7 +19,7 @@ def page(
         subjects.listing(out, header, found, len(found), period, changes)
     front.top_stories(out, header, overview, rank)
     is_going_on = header.first_partial < len(header.slots)
-    if overview.latest and (is_going_on or not overview.subjects_lead):
+    if overview.latest and not header.is_undated and (is_going_on or not overview.subjects_lead):
         front.slot_stories(out, header, overview.latest, rank, "Latest slot")
     if found and not overview.subjects_lead and rank is None:
         subjects.listing(out, header, found[:_BESIDE_STORIES], len(found), period, [])

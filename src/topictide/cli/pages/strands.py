@@ -23,7 +23,8 @@ def in_time_order(out: Terminal, header: Header, page: StoryPage) -> None:
     story, strands = page.story, page.strands
     if not strands.listed:
         return
-    heading(out, "Strands", f"{len(strands.listed)} of {strands.total:,}, in time order")
+    order = ", in time order" * (not header.is_undated)
+    heading(out, "Strands", f"{len(strands.listed)} of {strands.total:,}{order}")
     for one in sorted(strands.listed, key=lambda one: one.places[0]):
         _lines(out, "  ", one, 4)
         facts = [header.span(one.places[0], one.places[-1])]
@@ -32,7 +33,8 @@ def in_time_order(out: Terminal, header: Header, page: StoryPage) -> None:
             facts.append(f"{counted(one.strand.posts, 'post')} with those {others}")
         elif len(one.places) > 1:
             facts.append(f"peak {header.slots[one.strand.peak['place']]}")
-        paragraph(out, ", ".join(facts), 4, "dim")
+        if not header.is_undated:
+            paragraph(out, ", ".join(facts), 4, "dim")
     if strands.total > len(strands.listed):
         more = command_line("show", header.name, "--story", story.id, "--top", strands.total)
         out.say(f"  {_smaller(strands)}: {more}", "dim")

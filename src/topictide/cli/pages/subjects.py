@@ -36,9 +36,8 @@ def listing(
             tail.append(
                 *((" ROSE", "bold green") if change["estimate"] > 0 else (" FELL", "bold yellow"))
             )
-        right = Text.assemble(
-            f" {subject.share:>6.1%} ", (_course(out, header, subject, places, _SPARKLINE), "cyan")
-        )
+        course = "" if header.is_undated else _course(out, header, subject, places, _SPARKLINE)
+        right = Text.assemble(f" {subject.share:>6.1%} ", (course, "cyan"))
         justified(out, f"{rank:>2}. ", subject.label, tail, right)
     if changes:
         told = (
@@ -98,7 +97,7 @@ def page(out: Terminal, header: Header, page: SubjectPage, changes: list[Row]) -
         heading(out, "Typical posts")
     for post in page.typical:
         text = " ".join(post["text"].split())
-        paragraph(out, ", ".join(filter(None, [post["date"], post["author"]])), 2, "dim")
+        paragraph(out, ", ".join(filter(None, [post["date"], post["author"]])) or "-", 2, "dim")
         paragraph(
             out, text if len(text) <= _LONGEST_PASSAGE else text[: _LONGEST_PASSAGE - 1] + "…", 4
         )
@@ -112,7 +111,7 @@ def page(out: Terminal, header: Header, page: SubjectPage, changes: list[Row]) -
     if page.validation:
         heading(out, "Validation")
         paragraph(out, page.validation, 2)
-    if subject.posts:
+    if subject.posts and not header.is_undated:
         out.say()
         out.say(
             f"Slot by slot: {command_line('show', header.name, '--story', tag(subject.id))}", "dim"

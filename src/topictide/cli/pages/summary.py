@@ -21,7 +21,8 @@ def course(out: Terminal, header: Header, story: Story, rows: list[Row]) -> None
     for row in rows:
         partial = ", partial" if row["last"] >= header.first_partial else ""
         note = f"{row['event']}, {counted(row['posts'], 'post')}{partial}"
-        heading(out, header.span(row["first"], row["last"]), note)
+        if not header.is_undated:
+            heading(out, header.span(row["first"], row["last"]), note)
         _text(out, row, 2)
 
 

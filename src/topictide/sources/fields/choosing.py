@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from topictide.sources.faults import quoted
 from topictide.sources.fields.cells import MISSING_WORDS, as_text
-from topictide.sources.fields.columns import Columns, first_value
+from topictide.sources.fields.columns import Columns, first_value, hints
 from topictide.sources.fields.named_fields import NamedFields
 from topictide.sources.fields.times import is_time
 from topictide.sources.notes import Choice
@@ -19,7 +18,7 @@ _MUCH_MORE = 3
 _PROSE = re.compile(
     r"[^\W\d_]{2}[,.!?:]?\s[^\W\d_]++[,.!?:]?\s[^\W\d_]|[\u0e00-\u0eff\u3040-\u9fff]{5}"
 )
-# Hints in a column's name. They are matched against its words: `data.createTime` has three.
+# Hints in a column's name.
 _ELSEWHERE = r"\b(?:quoted?|retweeted|repl(?:y|ied)|parent|music|mentions?)\b"
 _ASIDE = rf"{_ELSEWHERE}|\b(?:user|author|account|owner|profile|page|channel|member)\b"
 _TEXT = r"\b(?:text|body|content|message|speech|transcript|abstract|ab|desc|description|caption)\b"
@@ -29,10 +28,10 @@ _NO_PROSE = r"affiliat|address|refere|keyword|funding|(?:authors?|names?|tags|bi
 _SUBJECT = r"^(?:fields )?(?:subject|summary|short description|betreff)$"
 _DESCRIPTION = r"^(?:fields )?(?:description|beschreibung)$"
 _TITLE = r"title$|headline(?: main)?$|^ti$"
-TIME = r"date|time|creat|publi|open|year|\b(?:py|ts|at|utc|session|jahr|datum|erstellt)\b"
+TIME = r"date|time|creat|publi|open|issued|year\b|\b(?:py|ts|at|utc|session|jahr|datum|erstellt)\b"
 _OTHER_TIME = (
     rf"{_ASIDE}|collect|retriev|scrap|crawl|fetch|export|generat|updat|modif|edit|birth"
-    r"|version|closed|solved|expir|\bdue\b"
+    r"|version|closed|solved|expir|\bdue\b|added|access|saved|download|index|deposit|archiv|harvest"
 )
 _OWN_TIME = rf"^(?!.*(?:{_OTHER_TIME})).*(?:{TIME})|^updated(?: label)?$"  # the last is Atom's
 _ID = r"^(?:ut|eid|cid|issue ?key|(?:ticket|speech|data|node) ?id|ut unique wos id)$"
@@ -43,9 +42,6 @@ _AUTHORS = (
     r"|(?:from|reporter|reviewer|speaker) ?(?:display )?name$",
     r"^(?:source|domain|outlet|publisher)(?: name)?$",
 )
-
-
-_compiled = lru_cache(re.compile)
 
 
 def leaves(record: Fields, path: str = "", depth: int = 6) -> Iterator[tuple[str, Any]]:
@@ -65,7 +61,7 @@ def is_like_a_post(record: Fields, without: str = "$.") -> bool:
     return any(map(is_time, times)) and any(texts)
 
 
-def _is_prose(cell: str) -> bool:
+def is_prose(cell: str) -> bool:
     """And neither JSON nor a list, such as a paper's references."""
     is_list = cell.count("; ") > max(2, len(cell) / 120)
     return bool(_PROSE.search(cell)) and cell[:2] not in '[{"{\'["' and not is_list
@@ -73,15 +69,6 @@ def _is_prose(cell: str) -> bool:
 
 def _are_times(cells: list[str]) -> bool:
     return sum(map(is_time, cells)) * 2 >= len(cells)
-
-
-def hints(name: str, hint: str) -> bool:
-    return _compiled(hint).search(_words(name)) is not None
-
-
-@lru_cache(maxsize=1 << 15)
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 class Sample:
@@ -92,9 +79,9 @@ class Sample:
         self._cells: defaultdict[str, list[str]] = defaultdict(list)
         for name, value in (leaf for record in records for leaf in leaves(record)):
             is_flat = not isinstance(value, list | tuple) or all(type(v) is str for v in value)
-            text = as_text(value)[:5000].strip() if is_flat else ""
+            text = as_text(value)[:5000].strip() if is_flat and type(value) is not bool else ""
             self._cells[name] += [text] * (text not in MISSING_WORDS)
-        self._prose = {name: list(filter(_is_prose, cells)) for name, cells in self._cells.items()}
+        self._prose = {name: list(filter(is_prose, cells)) for name, cells in self._cells.items()}
         # A text that many rows repeat counts once.
         self._size = {name: sum(map(len, set(cells))) for name, cells in self._prose.items()}
         self.keys = tuple({key: None for record in records for key in record})
@@ -117,8 +104,12 @@ class Sample:
         """A warning, if a column that is left out has much more text than those that are read."""
         read = self._under(columns.names("text") + columns.names("title"))
         best = next(iter(self._rivals([*read, *self._options.carried])), None)
-        if best and self._weight(best) > _MUCH_MORE * max(sum(self._size[n] for n in read), 10):
+        size = max(sum(self._size[name] for name in read), 10)
+        if best and self._weight(best) > _MUCH_MORE * size:
             return f"{quoted(best)} has much more text than what is read; see --text-field"
+        is_guess = not self._columns.any_text and not any(hints(name, _STAND_IN) for name in read)
+        if best and is_guess and self._weight(best) * _MUCH_MORE > size:
+            return f"{quoted(best)} has text too, and is not read; --text-field joins several"
         # A lone record may hold a list of posts, as a video does its comments.
         for name, items in leaves(self._records[0]) if len(self._records) == 1 else ():
             is_many = type(items) is list and len(items) > 1 and type(items[0]) is dict
@@ -142,7 +133,8 @@ class Sample:
             name
             for name, cells in self._cells.items()
             # Any count, id or version may pass for a time.
-            if len(cells) * 2 >= rows and (hints(name, TIME) or re.search(r"\d\D.{6}", cells[0]))
+            if len(cells) * 2 >= rows and not hints(name, "birth|born")
+            if (hints(name, TIME) and "?" not in name) or re.search(r"\d\D.{5}", cells[0])
             if _are_times(cells[:20])
         ]
         best = max(candidates, key=rank, default=None)

@@ -6,10 +6,10 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
-from topictide.sources.faults import InputError, listed, quoted
+from topictide.sources.faults import InputError, NoTimes, listed, quoted
 from topictide.sources.fields.cells import is_blank
 from topictide.sources.notes import Choice
-from topictide.sources.options import ROLES, InputOptions
+from topictide.sources.options import NONE, ROLES, InputOptions
 from topictide.sources.record import Fields
 
 # A key of the record, then the names that lead into its nested objects.
@@ -55,7 +55,7 @@ _USUAL_NAMES = {
     "repost_of": ("repost_of retweet_of retweet_id retweeted_status_id",),
     "date": ("date day datum fecha",),
     "clock": ("time time_of_day clock time_utc uhrzeit zeit hora",),
-    "year": ("year",),
+    "year": ("year", "publication_year pub_year year_published py"),
     "month": ("month",),
     "day": ("day",),
 }
@@ -92,7 +92,8 @@ class Columns:
         found[loser] = [path for path in found[loser] if path not in found[winner]]
         self.paths = found
         kept = (*(options.earlier.keep_field if options.earlier else ()), *options.carried)
-        self.kept = {name: _named_paths(keys, name) for name in kept}
+        self.kept = {name: _named_paths(keys, name) for name in kept if name != NONE}
+        self.keeps_groups = NONE not in kept
         self.any_text = found["text"] + found["title"]
         self.are_enough = bool(self.any_text and (found["time"] or options.undated))
 
@@ -131,7 +132,7 @@ class RequiredFields:
         needed = {"text": [""], "time": [""] * (not options.undated)}
         names = {role: options.fields_for(role) or needed.get(role, ()) for role in ROLES}
         self.unseen = [(role, name) for role in ROLES for name in names[role]]
-        self.unseen += [("keep", name) for name in sorted(options.keep_field)]
+        self.unseen += [("keep", name) for name in sorted({*options.keep_field} - {NONE})]
         self.unseen += [("vector", name) for name in options.carried[len(options.keep_field) :]]
 
     def tick_off(self, fields: Fields, columns: Columns, on_platform: bool = False) -> None:
@@ -149,7 +150,15 @@ class RequiredFields:
         for role, name in self.unseen:
             lack = f"column {quoted(name)} for" if name else f"{role} column found; name it with"
             if role in ("text", "time") or not may_come_later:
-                raise InputError(f"no {lack} --{role}-field; {found}")
+                kind = NoTimes if self.unseen == [("time", "")] else InputError
+                raise kind(f"no {lack} --{role}-field; {found}")
+
+
+@lru_cache(maxsize=1 << 16)
+def hints(name: str, hint: str) -> bool:
+    """Match a pattern against a name's words: `data.createTime` has three."""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:300]).lower())
+    return re.search(hint, " ".join(words)) is not None
 
 
 @lru_cache(maxsize=1 << 15)

@@ -33,7 +33,7 @@ class Content(NamedTuple):
 
 def read_page(html: str) -> tuple[str, dict[str, str]]:
     """A whole page's own text, in paragraphs, and the title, date and author that it states."""
-    page, about = _parsed(html), {}
+    page, about = parsed(html), {}
     for role, selectors in _STATED.items():
         nodes = (node for selector in selectors for node in page.css(selector))
         values = (node.attrs.get("content") or node.attrs.get("datetime") for node in nodes)
@@ -45,12 +45,21 @@ def read_page(html: str) -> tuple[str, dict[str, str]]:
     main = next(
         found for tag in ("article", "main", "body", "html") if len(found := page.css(tag)) == 1
     )
-    paragraphs = (" ".join(part.split()) for part in main[0].text().split("\u2029"))
-    text, title = "\n\n".join(filter(None, paragraphs)), about["title"] or title
+    text, title = _paragraphs(main[0]), about["title"] or title
     return text.removeprefix(f"{title}\n\n"), about | {"title": title}
 
 
-def _parsed(html: str) -> Any:
+def read_paragraphs(html: str, unseen: str = "") -> str:
+    _flatten(page := parsed(html), f"{_UNSEEN}, title, {unseen}".strip(", "))
+    return _paragraphs(page)
+
+
+def _paragraphs(node: Any) -> str:
+    parts = (" ".join(part.split()) for part in node.text().split("\u2029"))
+    return "\n\n".join(filter(None, parts))
+
+
+def parsed(html: str) -> Any:
     from selectolax.lexbor import LexborHTMLParser
 
     if html.count("<") > MAX_TAGS:
@@ -60,15 +69,15 @@ def _parsed(html: str) -> Any:
 
 def _flatten(page: Any, unseen: str) -> None:
     # Innermost first: a node is freed with its parent.
-    for node in reversed(page.css(unseen)):
+    for node in reversed(page.css(f":is({unseen})")):
         node.decompose()
     for node in page.css(_BLOCKS):
         node.insert_before("\u2029")
         node.insert_after("\u2029")
 
 
-def read_html(html: str) -> Content:
-    _flatten(page := _parsed(f"<body>{html}"), _UNSEEN)
+def read_html(html: str, unseen: str = "") -> Content:
+    _flatten(page := parsed(f"<body>{html}"), f"{_UNSEEN}, {unseen}".strip(", "))
 
     def addresses(selector: str, attribute: str) -> tuple[str, ...]:
         values = (node.attributes.get(attribute) or "" for node in page.css(selector))

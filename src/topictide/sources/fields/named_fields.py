@@ -10,14 +10,18 @@ from topictide.records import Post
 from topictide.sources.fields.cells import MISSING_WORDS, as_json, as_list, as_text, distinct
 from topictide.sources.fields.columns import Columns, FieldPath, Paths, first_value, has_field
 from topictide.sources.fields.entities import find_hashtags, find_links
+from topictide.sources.fields.groups import group_value, is_named_as_a_group
 from topictide.sources.fields.times import CLOCK
 from topictide.sources.notes import Choice
-from topictide.sources.options import InputOptions
+from topictide.sources.options import ROLES, InputOptions
 from topictide.sources.record import Fields
 
 _Getter = Callable[[Fields], Any]
 _ToText = Callable[[Any], str]
 
+GROUPS = "groups"  # among a run's choices: the `names` that it keeps, and the `layouts` looked at
+QUESTION = "question (of a survey)"
+_LISTS = ("hashtags", "links", "images", "repost_of")
 _AUTHOR_KEYS = ("screen_name", "username", "handle", "acct", "name", "display_name", "id")
 _URL_KEYS = ("expanded_url", "media_url_https", "url", "href")
 _MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?(?=$|Z|[+-])")
@@ -32,10 +36,23 @@ class NamedFields:
         self.columns = columns = Columns(keys, options, choice)
         paths = self.columns.paths
         self.time = _time_getter(paths)
+        if paths["time"] and paths["year"]:
+            self.time = partial(_or_year, self.time, paths["year"])
         self._get = {role: _getter(paths[role]) for role in paths if paths[role]}
         if columns.joined:
             self._get["text"] = partial(_join_texts, columns.joined)
         self._options = options
+        read = {path[0] for role in (*ROLES, *_LISTS) for path in paths[role]}
+        read |= {path[0] for named in columns.kept.values() for path in named}
+        repeating = options.notes.choices.get(GROUPS, {}).get("names", ())
+        self.unread = [key for key in keys if key not in read] if columns.keeps_groups else []
+        # Programs rely on our own columns of these names.
+        self.groups = {
+            key: f"kept_{key}" if key in ("story", "strand", "subject", "document") else key
+            for key in self.unread
+            if key != QUESTION and (key in repeating or is_named_as_a_group(key))
+        }
+        self.keeps_some = bool(columns.kept or self.groups or QUESTION in keys)
 
     def post(self, fields: Fields, read_id: _ToText, read_text: _ToText) -> Post:
         """The post without its time."""
@@ -64,15 +81,18 @@ class NamedFields:
         if "repost_of" in get:
             original = as_text(get["repost_of"](fields)).strip().removesuffix(".0")
             post.repost_of = None if original in MISSING_WORDS else original
-        post.fields = self.kept(fields) if self.columns.kept else None
+        post.fields = self.kept(fields) if self.keeps_some else None
         return post
 
     def kept(self, fields: Fields) -> dict[str, Any] | None:
-        return {
-            name: as_json(first_value(fields, paths))
-            for name, paths in self.columns.kept.items()
-            if name in self._options.keep_field or has_field(fields, paths)
-        } or None
+        kept = {"question": fields[QUESTION]} if QUESTION in fields else {}
+        for name, paths in self.columns.kept.items():
+            if name in self._options.keep_field or has_field(fields, paths):
+                kept[name] = as_json(first_value(fields, paths))
+        for key, name in self.groups.items():
+            if (value := group_value(fields[key])) is not None:
+                kept.setdefault(name, value)
+        return kept or None
 
     def named(self, fields: Fields) -> dict[str, Any]:
         """The values of the parts that the user has named."""
@@ -102,6 +122,11 @@ def _time_getter(paths: Paths) -> _Getter:
     if paths["date"] and paths["clock"]:
         return partial(_join_date_and_clock, paths)
     return _getter(paths["time"])
+
+
+def _or_year(time_of: _Getter, year: list[FieldPath], fields: Fields) -> Any:
+    time = time_of(fields)
+    return first_value(fields, year) if as_text(time).strip() in MISSING_WORDS else time
 
 
 def _join_parts(paths: Paths, fields: Fields) -> str:

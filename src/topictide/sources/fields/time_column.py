@@ -60,10 +60,6 @@ class TimeColumn:
 
     def read(self, value: Any, row: int) -> int:
         """Raises `Undecided` with the time as text, to be read again after `decide`."""
-        if self._notes.years_only:
-            text = as_text(value).strip()
-            is_year = _YEAR.fullmatch(text) or may_be_session(text)
-            self._notes.years_only = bool(is_year) or text in MISSING_WORDS
         if type(value) is str and len(value) > 16 and value[10] in "T " and not self._format:
             if value == self._last[0]:
                 return self._last[1]
@@ -111,7 +107,7 @@ class TimeColumn:
         """No more rows will come: keep the order that fits more of them, or ask."""
         self.in_doubt = False
         if self._are_sessions is None and (lone := next(iter(self._sessions_or_months), None)):
-            self._are_sessions = self._notes.years_only = False
+            self._are_sessions = False
             warn(self._source, f"{quoted(lone)} is read as a month; write a year as {lone[:4]}")
         self.order, (row, text) = self.order_so_far(), self._doubt
         if self.order or not text:
@@ -127,6 +123,7 @@ class TimeColumn:
         warn(self._source, f"dates such as {quoted(text)} are read day first; {advice}")
 
     def _read_text(self, text: str, row: int) -> int:
+        self._notes.years += bool(_YEAR.fullmatch(text))
         if self._format:
             try:
                 return parse_formatted(text, self._format, self.zone)
@@ -134,7 +131,7 @@ class TimeColumn:
                 if self._must_fit:
                     raise
         if SESSION.fullmatch(text) and self._is_session(text):
-            text = text[:4]
+            text, self._notes.years = text[:4], self._notes.years + 1
         try:
             return parse_time(text, self.zone, self.order)
         except Undecided as undecided:

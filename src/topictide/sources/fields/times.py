@@ -4,11 +4,12 @@ import datetime as dt
 import re
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from topictide.sources.faults import RowError, quoted
+from topictide.sources.fields import calendar_names
 
 EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
 MICROSECOND = dt.timedelta(microseconds=1)
@@ -17,7 +18,7 @@ MICROSECOND = dt.timedelta(microseconds=1)
 SESSION = re.compile(r"(1\d{3}|20\d\d) ?[-/–] ?(\d\d|\d{4})")
 
 _EXCEL_EPOCH = dt.datetime(1899, 12, 30)
-_EXCEL_DAYS = (10_000, 80_000)  # 1927 to 2119
+EXCEL_DAYS = (10_000, 80_000)  # 1927 to 2119
 _ZONE_HOURS = {
     "Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2,
     "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3, "WAT": 1, "SAST": 2, "EAT": 3,
@@ -27,8 +28,7 @@ _ZONE_HOURS = {
     "NZST": 12, "NZDT": 13,
 }  # fmt: skip
 _ZONE_NAMES = {"ET": "US/Eastern", "CT": "US/Central", "MT": "US/Mountain", "PT": "US/Pacific"}
-_LANGUAGES = ("en", "de", "de_AT", "fr", "es", "it", "pt", "nl")
-_MONTH_SPELLINGS = {"mrz": 3, "mrt": 3, "maerz": 3, "fevrier": 2, "aout": 8, "decembre": 12}
+_NO_YEAR = dt.datetime(4, 1, 1)
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,. ]\d{3}){3,}")
 _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d\d")
@@ -40,20 +40,17 @@ _DATE_WITH_OFFSET = re.compile(r"^(\d{4}-\d\d-\d\d)(Z|[+-]\d\d:\d\d)$")
 CLOCK = re.compile(
     r"""
     (?<![\d:.+]) (?P<hour>\d\d?)
-    (?: (?: [:h] | (?<=[ T]\d\d)\. | (?<=[ T]\d)\. )   # not the dots of a leading 13.10.18
+    (?: (?: [:h] | \sh\s | (?<=[ T]\d\d)\. | (?<=[ T]\d)\. )   # not the dots of a leading 13.10.18
         (?P<minute>\d\d) (?: [:.](?P<second>\d\d) (?:[.,](?P<fraction>\d+))? )? (?!\.?\d)
       | (?=\s?[ap]\.?m\b) )
     (?: \s?(?P<half>[ap])\.?\s?m\b\.? )?
     (?: \s?(?!jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun|on\b)
-        (?: uhr | (?P<zone>[a-z]+/[a-z_/]+|[a-z]{1,5}) ) \b )?
+        (?: uhr | h | (?P<zone>[a-z]+/[a-z_/]+|[a-z]{1,5}) ) \b )?
     (?: \s?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d)|:0)?(?!\d) (?:\s[a-z]{3,5}$)? )?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_FILLER = re.compile(
-    r"(?<=\d)(?:st|nd|rd|th)\b|[年년月월日일]"
-    r"|\b(?:at|on|of|del?|à|um|às|om|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b"
-)
+_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|er)\b|[年년月월日일]", re.IGNORECASE)
 
 
 class Undecided(Exception):
@@ -138,19 +135,27 @@ def _from_text(text: str, order: str | None, zone: dt.tzinfo) -> dt.datetime:
     try:
         return dt.datetime.fromisoformat(_DATE_WITH_OFFSET.sub(r"\1T00:00\2", text))
     except ValueError:
+        pass
+    try:
         return _from_words(text, order, zone)
+    except (ValueError, RowError):
+        if not (clock := CLOCK.search(text)):
+            raise
+        if (spelled := calendar_names.with_am_or_pm(text, clock)) == text:
+            raise
+        return _from_words(spelled, order, zone)
 
 
 def _from_number(number: Decimal) -> dt.datetime:
     whole = number == int(number)
     if whole and 1000 <= number < 3000:
         return dt.datetime(int(number), 1, 1)
-    if _EXCEL_DAYS[0] <= number < _EXCEL_DAYS[1]:
+    if EXCEL_DAYS[0] <= number < EXCEL_DAYS[1]:
         return _EXCEL_EPOCH + dt.timedelta(seconds=round(number * 86_400))
     if whole and (digits := _DIGITS_DATE.fullmatch(str(int(number)))):
         year, month, day, hour, minute, second = (int(part or 0) for part in digits.groups())
         return dt.datetime(year, month, day if digits[3] else 1, hour, minute, second)
-    if 0 < abs(number) < _EXCEL_DAYS[1]:
+    if 0 < abs(number) < EXCEL_DAYS[1]:
         raise ValueError(number)  # a counter or a placeholder, not the first day of 1970
     # Seconds, milliseconds, microseconds or nanoseconds: the first to fall before the year 5000.
     number *= 1_000_000
@@ -160,8 +165,8 @@ def _from_number(number: Decimal) -> dt.datetime:
     return EPOCH + int(number) * MICROSECOND
 
 
-# Not dateutil, which reverses the offset of JavaScript's "22:19:00 GMT+0200", nor dateparser, which
-# can't read Twitter's "Sat Oct 13 20:19:00 +0000 2018". Both date "Oct 10" in the current year.
+# dateutil reads only the day, once for all its rows. It is ten times as slow on a whole time, and
+# reverses the offset of JavaScript's "22:19:00 GMT+0200".
 def _from_words(text: str, order: str | None, zone: dt.tzinfo) -> dt.datetime:
     text = re.sub(r" ?(\([^()]*\)|\[[^\[\]]*\])$", "", text)  # "... +0100 (CET)"
     clock = CLOCK.search(text)
@@ -200,37 +205,22 @@ def _named_zone(name: str, moment: dt.datetime, zone: dt.tzinfo) -> dt.tzinfo:
 
 @lru_cache(maxsize=4096)
 def _date(text: str, order: str | None) -> dt.datetime:
-    if len(digits := text.strip(" ,_-")) in (5, 8) and digits.isdecimal():
+    if len(digits := text.strip(" ,،_-")) in (5, 8) and digits.isdecimal():
         return _from_number(Decimal(digits)).replace(tzinfo=None)
-    names = re.findall(r"[^\W\d_]+", _FILLER.sub(" ", text.lower()))
-    first, *numbers = re.findall(r"\d+", text)
-    *numbers, year = (*numbers, first) if len(first) == 4 else (first, *numbers)
-    if len(year) != 4 and (len(year) != 2 or len(names + numbers) < 2):
+    numbers = re.findall(r"\d+", text)
+    if not numbers or max(map(len, numbers)) not in (2, 4):
         raise ValueError(text)
-    parts = [*map(_month, names), *map(int, numbers)]
-    month, day = [*parts, 1] if len(parts) == 1 else parts
-    if len(first) < 4 and len(numbers) == 2 and month != day and 0 < min(month, day) <= 12:
-        only_order = "day" if month > 12 else "month" if day > 12 else None
+    has_an_order = len(numbers) == 3 and len(numbers[0]) < 4
+    words = " ".join(re.findall(r"[^\W_]+", _FILLER.sub(" ", text)))
+    day = calendar_names.parser().parse(words, _NO_YEAR, dayfirst=has_an_order and order != "month")
+    is_year_last = int(numbers[-1]) in (day.year, day.year % 100)
+    has_its_year = day.year != _NO_YEAR.year and (is_year_last or len(numbers[0]) == 4)
+    if not has_its_year or day.hour or day.minute or words.isdecimal():
+        raise ValueError(text)
+    if has_an_order and day.month != day.day:
+        read_as = "day" if int(numbers[0]) == day.day else "month"
         if order is None:
-            raise Undecided(only_order)
-        if only_order not in (None, order):
+            raise Undecided(read_as if day.day > 12 else None)
+        if read_as != order:
             raise RowError(f"time {quoted(text)} isn't {order} first like the rest of its column")
-        month, day = (day, month) if order == "day" else (month, day)
-    # A year of two digits is the latest one that is not ahead of next year.
-    latest = dt.date.today().year + 1
-    return dt.datetime(int(year) if year[2:] else latest - (latest - int(year)) % 100, month, day)
-
-
-def _month(name: str) -> int:
-    """Three letters of a name will do."""
-    [month] = {month for whole, month in _months().items() if name[2:] and whole.startswith(name)}
-    return month
-
-
-@cache
-def _months() -> dict[str, int]:
-    from icu4py.messageformat import MessageFormat
-
-    names = [MessageFormat("{day,date,MMMM}", language).format for language in _LANGUAGES]
-    days = [dt.date(2000, month, 15) for month in range(1, 13)]
-    return _MONTH_SPELLINGS | {name({"day": d}).lower(): d.month for name in names for d in days}
+    return day

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import chain, zip_longest
 
 from topictide.sources.faults import MAX_RECORD_CHARS, check_length
-from topictide.sources.fields.choosing import TIME, hints
-from topictide.sources.fields.columns import RequiredFields
+from topictide.sources.fields.choosing import TIME
+from topictide.sources.fields.columns import RequiredFields, hints
 from topictide.sources.formats.tables import Header, best_header, header_of
 from topictide.sources.options import InputOptions
 from topictide.sources.record import Record

@@ -3,6 +3,7 @@
 import datetime as dt
 import logging
 import re
+import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from topictide.sources.fields.cells import as_text
 from topictide.sources.fields.markup import read_page
 from topictide.sources.fields.time_column import TimeColumn
 from topictide.sources.fields.times import EPOCH, MICROSECOND, Undecided, is_time, parse_time
-from topictide.sources.formats import news
+from topictide.sources.formats import news, press
 from topictide.sources.options import InputOptions
 from topictide.sources.platforms.parts import written
 from topictide.sources.record import File, Record
@@ -27,8 +28,18 @@ _DAYS = (
     rf"(?<![^\W\d])[^\W\d]{{3,10}}[-. ]*\d\d?\w?\w?[-, ]+{_YEAR}",
 )
 _MONTHS = (rf"{_YEAR}[-/]\d\d", rf"(?<![^\W\d])[^\W\d]{{3,10}}[-. ]*{_YEAR}", _YEAR)
-_FRONT_MATTER = re.compile(r"\A\s*+(?:---|\+\+\+) *\n(.*?)\n(?:---|\+\+\+) *\n", re.DOTALL)
-_NO_DATE = "no date in its name, folder or metadata; begin its name with one, such as 2024-03-04"
+_FRONT_MATTER = re.compile(r"(?s)\A\s*+(---|\+\+\+) *\n(.{0,50000}?)\n(?:\1|\.\.\.) *(?:\n|$)")
+_OWN_DATES = ("date", "pubdate", "publishdate", "published", "published_at", "created")
+_UNSEEN_IN_WORD = (
+    ".//w:del | .//w:moveFrom | .//w:rt | .//*[local-name() = 'Fallback']"
+    " | .//w:sdt[w:sdtPr/w:showingPlcHdr]"
+)
+# German leaves a hyphen before "und": "Ein- und Ausfahrt".
+_BROKEN = re.compile(r"(?<!\w)([^\W\d]++) ?[-\xad‐] *\n *(?!(?:und|oder|and|or)\b)([^\W\d]++)")
+_NO_DATE = (
+    "no date in its name, folder or metadata; begin its name with one, such as 2024-03-04, "
+    "or do without: --time-field none"
+)
 _Content = tuple[str, dict[str, Any]]  # the text, and what the file says of itself
 
 
@@ -59,21 +70,50 @@ def of_text(texts: Iterable[str], kind: str) -> _Content:
 
         return rtf_to_text(text, errors="replace").replace("\n", "\n\n"), {}
     if kind.startswith("htm"):
-        return read_page(text)
+        return (text, {}) if press.is_europresses(text) else read_page(text)
     matter = _FRONT_MATTER.match(text)
-    head = matter[1] if matter else text[:300].partition("\n\n")[0]
-    said = re.findall(r"""(?im)^(title|date|author) ?[:=] *["']?(.*[^\s"'])""", head)
-    return text[matter.end() if matter else 0 :], {name.lower(): value for name, value in said}
+    head = matter[2] if matter else text[:300].partition("\n\n")[0]
+    # Notes are headed by such lines too, which need not be valid YAML.
+    said = dict(re.findall(r"""(?im)^(title|date|author) ?: *["']?(.*[^\s"'])""", head))
+    said = (matter and _front_matter(matter[1], head)) or said
+    about = {str(name).lower(): value for name, value in said.items()}
+    dates = (about[name] for name in _OWN_DATES if is_time(about.get(name)))
+    return text[matter.end() if matter else 0 :], about | {"date": next(dates, ""), "created": ""}
+
+
+def _front_matter(fence: str, head: str) -> dict[str, Any]:
+    """Only texts and lists of them, since YAML's aliases can nest without end."""
+    import yaml
+
+    try:
+        said = tomllib.loads(head) if fence == "+++" else yaml.load(head, yaml.BaseLoader)
+    except (ValueError, yaml.YAMLError, RecursionError):
+        return {}
+    found: dict[str, Any] = {}
+    for name, value in said.items() if isinstance(said, dict) else ():
+        items = value if isinstance(value, list) else [value]
+        named = (item.get("name") if isinstance(item, dict) else item for item in items[:100])
+        texts = [as_text(item).strip() for item in named if not isinstance(item, list | dict)]
+        is_one = name in ("title", "author") or not isinstance(value, list)
+        found[name] = "; ".join(texts) if is_one else texts
+    return found
 
 
 def of_word(path: Path) -> _Content:
+    """The text as it stands with all changes accepted. A text box follows its paragraph."""
     import docx
 
     with path.open("rb") as file:
         document = docx.Document(file)
-    about, body = document.core_properties, document.element.body
-    text = _whole(f"{paragraph.text}\n\n" for paragraph in body.xpath(".//w:p"))
-    return text, {"created": about.created}
+    body = document.element.body
+    for unseen in body.xpath(_UNSEEN_IN_WORD):
+        unseen.getparent().remove(unseen)
+    paragraphs: dict[Any, list[str]] = {paragraph: [] for paragraph in body.iter("{*}p")}
+    for run in body.iter("{*}r"):
+        if hasattr(run, "rPr"):  # An equation has runs of another kind.
+            paragraphs.setdefault(next(run.iterancestors("{*}p"), None), []).append(run.text)
+    text = _whole(f"{''.join(runs)}\n\n" for runs in paragraphs.values())
+    return text, {"created": document.core_properties.created}
 
 
 def of_pdf(path: Path) -> _Content:
@@ -84,14 +124,33 @@ def of_pdf(path: Path) -> _Content:
         text, created = _whole(f"{page.extract_text()}\n" for page in pdf.pages), None
         with suppress(ValueError):
             created = pdf.metadata and pdf.metadata.creation_date
-    return text, {"created": created, "lacks": "no text in the PDF; a scan needs OCR first"}
+    lacks = "no text in the PDF; a scan needs OCR first"
+    return _unhyphenated(text), {"created": created, "lacks": lacks}
+
+
+def _unhyphenated(text: str) -> str:
+    """Join the words that lines have broken. The text's other words show which had a hyphen."""
+
+    def joined(broken: re.Match[str]) -> str:
+        start, end = broken[1].lower(), broken[2].lower()
+        is_compound = f"{start}-{end}" in words or (len(start) > 3 and {start, end} <= words)
+        has_hyphen = not broken[2].islower() or (is_compound and start + end not in words)
+        return f"{broken[1]}{'-' * has_hyphen}{broken[2]}"
+
+    words = set(re.findall(r"[\w-]+", _BROKEN.sub(" ", text).lower()))
+    return _BROKEN.sub(joined, text).replace("\xad", "")
 
 
 def records_of(read: Callable[[], _Content], file: File, options: InputOptions) -> Iterator[Record]:
     with damage_as("is damaged, or has a password; save it again, or as text"):
         text, about = read()
     needs_date = not (options.undated or options.time_field)
-    if news.recognises(text := text.replace("\xa0", " ")):
+    if press.is_proquests(text := text.replace("\xa0", " ")):
+        yield from press.of_proquest(text)
+    elif press.is_europresses(text):
+        with damage_as("is damaged; save it again"):
+            yield from press.of_europresse(text)
+    elif news.recognises(text):
         yield from news.records_of(text)
     elif not text.strip():
         yield 1, about.get("lacks", "no text in the file")
@@ -106,11 +165,11 @@ def records_of(read: Callable[[], _Content], file: File, options: InputOptions) 
 
 
 def _time(file: File, about: dict[str, Any], text: str, options: InputOptions) -> Any:
-    """A document's own date beats a number in its name, and the names of its folders or zip."""
+    """The date that a document states comes first, since its name may have that of a download."""
     date, origin, is_day = _date_in(file.name, file.folder)
     is_deliberate = is_day and origin == "their names" and not date.isdigit()
     is_of_a_download = is_day and not _date_in(file.name, "")[0]
-    own = None if is_deliberate else _own_date(about, text)
+    own = _own_date(about, "" if is_deliberate else text)
     if own and not (is_day and _is_year_of(own[0], date)):
         date, origin = own
     elif (not date or is_of_a_download) and about.get("created"):

@@ -13,7 +13,7 @@ from topictide.sources.platforms.parts import first_of, objects
 from topictide.sources.record import Fields, File, Record
 
 TWEETS = r"tweets?(?:-part\d+)?\.js"
-DATA = r".*\.(?:[ct]sv|jsonl?|ndjson|xlsx|parquet|rss|atom|gz|bz2|xz|zst|zip)"
+DATA = r".*\.(?:[ct]sv|jsonl?|ndjson|xlsx|parquet|rss|atom|eml|mbox|gz|bz2|xz|zst|zip)"
 SLACK_DAY = r"\d{4}-\d\d-\d\d\.json"
 _META_SECTIONS = (
     r"your_\w+|\w+_information|\w*about_you|ads_\w+|apps_and_\w+|connections|preferences"
@@ -95,13 +95,15 @@ def slack_day(records: Iterator[Record], file: File, notes: Notes) -> Iterator[R
 
 
 def _workspace(root: Any) -> Workspace:
-    users, channels = _listed(root / "users.json"), _listed(root / "channels.json")
+    users = _listed(root / "org_users.json") + _listed(root / "users.json")
+    channels = _listed(root / "channels.json")
+    public = [channel for channel in channels if not channel.get("is_private")]
     private = [channel for channel in channels if channel.get("is_private")]
     private += [
         each for kind in ("groups", "dms", "mpims") for each in _listed(root / f"{kind}.json")
     ]
     return Workspace(
-        {first_of(user, "id"): first_of(user, "name", "real_name") for user in users},
+        {first_of(one, "id"): first_of(one, "name", "real_name") for one in users + public},
         {first_of(channel, key) for channel in private for key in ("id", "name")} - {""},
     )
 

@@ -20,8 +20,11 @@ from topictide.sources.formats import (
     frames,
     json_document,
     json_lines,
+    mail,
     news,
+    press,
     server_events,
+    stack_exchange,
     whatsapp,
     workbooks,
 )
@@ -32,7 +35,12 @@ from topictide.sources.record import File, Record
 
 FORMATS = ("csv", "tsv", "jsonl", "json", "xlsx", "parquet", "feed")
 # These keep their table of contents at the end.
-_SIGNATURES = {"zip": rb"PK\x03\x04|PK\x05\x06", "parquet": rb"PAR1[\x00-\x1f]", "pdf": rb"%PDF-"}
+_SIGNATURES = {
+    "zip": rb"PK\x03\x04|PK\x05\x06",
+    "parquet": rb"PAR1[\x00-\x1f]",
+    # Viewers pass over what a server has put before the header.
+    "pdf": rb"(?s)%PDF-|.{1,1024}?(?<=[\s\xbf>])%PDF-\d\.\d *[\r\n].{0,200}?\d 0 obj",
+}
 _OTHER_FILES = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as .xlsx or .docx",
     rb"SQLite format 3": "a database or a run; save it as CSV or JSON Lines",
@@ -78,6 +86,8 @@ def contents(
     format = "zip" if format == "zip" or options.format == "xlsx" else options.format or format
     if format == "feed":
         return feeds.read_file(blocks, options, source), None
+    if not options.format and mail.recognises(first, file.name):
+        return mail.records_of(blocks, options), None
     if format not in _SIGNATURES:
         for signature, kind in _OTHER_FILES.items():
             if re.match(signature, first):
@@ -122,14 +132,18 @@ def _text_records(texts: Iterator[str], file: File, options: InputOptions) -> It
     texts = chain([head], texts)
     if kind.startswith("htm") and _CHAT_PAGE.search(head):
         raise InputError("is a chat as a web page; export it again, and choose JSON")
-    if not format and (kind not in ("", "txt", "text") or head.startswith("{\\rtf")):
+    is_export = head.startswith("{\\rtf") or (head.lstrip()[:1] == "<" and "DocHeader" in head)
+    kind = kind or ("html" if is_export else "")
+    if not format and (kind not in ("", "txt", "text") or is_export):
         return documents.records_of(partial(documents.of_text, texts, kind), file, options)
     if re.match(r"(?i)\s*<(?:!doctype html|html[\s>])", head):
         raise InputError("is a web page; perhaps a download failed, or its name lacks .html")
+    if not format and (dump := stack_exchange.recognises(head)):
+        return stack_exchange.records_of(texts, dump[1])
     if not format and server_events.recognises(head):
         return server_events.records_of(split_lines(texts))
     if not format and citations.recognises(head):
-        return citations.records_of(split_lines(texts))
+        return citations.records_of(split_lines(texts), head)
     may_be_json = not format and (not kind or '":' in head[:2000])
     if format == "json" or (may_be_json and json_document.recognises(head)):
         records = json_document.read_records(texts, options)
@@ -141,7 +155,8 @@ def _text_records(texts: Iterator[str], file: File, options: InputOptions) -> It
     first = list(islice(lines, delimited.HEADER_LINES))
     if not format and whatsapp.recognises(first):
         return whatsapp.records_of(chain(first, lines))
-    if not format and (kind or news.recognises(head)) and not delimited.is_table(first, options):
+    is_prose = not format and (kind or news.recognises(head) or press.is_proquests(head))
+    if is_prose and not delimited.is_table(first, options):
         texts = (f"{line}\n" for line in chain(first, lines))
         return documents.records_of(partial(documents.of_text, texts, kind), file, options)
     return delimited.records_of(first, lines, options, name_of(file.source), by_name=False)

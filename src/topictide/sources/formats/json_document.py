@@ -8,7 +8,7 @@ from typing import Any
 from topictide.sources.faults import MAX_RECORD_CHARS, TOO_DEEP, InputError, record_too_long
 from topictide.sources.fields.json_text import LENIENT_JSON, as_object
 from topictide.sources.options import InputOptions
-from topictide.sources.platforms import ENVELOPES, holds_posts, is_envelope
+from topictide.sources.platforms import ENVELOPES, holds_posts, is_envelope, is_side_part
 from topictide.sources.record import Record
 
 _DEPTH = 4  # of envelopes that are too long to hold
@@ -43,9 +43,10 @@ def _contents(
     cursor: "_Cursor", options: InputOptions, is_long: bool, depth: int = 0, is_part: bool = False
 ) -> Iterator[Record]:
     """The records in an envelope, one by one. In a long one, any list of posts counts."""
-    row, is_empty = cursor.row, is_long and not is_part
+    row, is_empty, keys = cursor.row, is_long and not is_part, set()
     for _ in cursor.members("}"):
-        is_named, opening = ENVELOPES.fullmatch(str(cursor.take()[1])), cursor.peek()
+        keys.add(key := str(cursor.take()[1]))
+        is_named, opening = ENVELOPES.fullmatch(key), cursor.peek()
         records: Iterator[Record] = iter(())
         if opening == "[" and (is_named or is_long):
             records = _items(cursor, options, depth)
@@ -54,6 +55,8 @@ def _contents(
         elif (taken := cursor.take()) and is_long:
             records = iter([taken])
         for record in records:
+            if is_side_part(keys, key):
+                continue
             if (is_named and opening == "[") or holds_posts(record[1], options):
                 is_empty = False
                 yield record

@@ -9,14 +9,21 @@ from topictide.sources.platforms.parts import written
 from topictide.sources.record import Found, Record
 
 _START = r"(?:(?<!\d)\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|van|of) \d+)"
-_END = r"End of Document|(?:AN\W+)?Do[ck]ument[oe]? ([A-Za-z0-9]{25})"
+_END = (
+    r"End of Document|Ende des Dokuments|Fin du document|Einde van (?:het )?document"
+    r"|Fine? del documento|Fim do documento|(?:AN\W+)?Do[ck]ument[oe]? ([A-Za-z0-9]{25})"
+)
 _EDGE = re.compile(rf"^[^\w\n]*+(?:{_START}|{_END})[^\w\n]*+$", re.MULTILINE)
-recognises = _EDGE.search
+_SIGN = re.compile(
+    r"(?im)^[^\w\n]*+(?:Body\s*$|(?:length|länge|longueur|lengte|load-date):|(?:WC\s+)?[\d,.]+ "
+    r"(?:words|Wörter|mots|palabras|parole|woorden)\W*$|\d+ of \d+ DOCUMENTS)"
+)
 _LABEL = re.compile(
     r"(?i)(byline|section|length|dateline|highlight|autor|rubrik|länge|auteur|rubrique|longueur):"
 )
 _TAIL = re.compile(
-    r"(?i:load-date):|(?:UPDATE|LANGUAGE|SPRACHE|DATE-CHARGEMENT|GRAPHIC|PUBLICATION-TYPE):"
+    r"(?i:load-date):|UPDATE: \d\d?\.? \w+ \d{4}$"
+    r"|(?:LANGUAGE|SPRACHE|DATE-CHARGEMENT|GRAPHIC|PUBLICATION-TYPE):"
     r"|(?:Classification|Graphic)$|(?:CO|IN|NS|RE|IPD|PUB|RF|ART)$"
 )
 _WORDS = re.compile(r"(?:WC\s+)?[\d,.]+ (?:words|Wörter|mots|palabras|parole|woorden)")
@@ -27,6 +34,11 @@ _NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z]\.)? [A-Z][\w'-]+")
 # Factiva can put a code before each part.
 _CODE = re.compile(r"^(?:HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|LA|CY|LP|TD|SE)(?:\t+|$)")
 _DATE = re.compile(r"(?:\w+(?:tag|woch|di|che|dag),? )?((?:\w+\.?,? ){1,4}?(?:1[89]|20)\d\d)\b")
+
+
+def recognises(text: str) -> bool:
+    """Any document may close with "End of Document"."""
+    return bool(_EDGE.search(text) and _SIGN.search(text))
 
 
 def records_of(text: str) -> Iterator[Record]:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from topictide.sources.faults import InputError, listed
 from topictide.sources.fields.cells import as_text
-from topictide.sources.fields.choosing import TIME, hints
-from topictide.sources.fields.columns import Columns
+from topictide.sources.fields.choosing import TIME
+from topictide.sources.fields.columns import Columns, hints
 from topictide.sources.options import InputOptions
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{1,4}/\w{1,3}/\d+|\d\d?[.-]\w{1,3}[.-]\d{4}")
@@ -38,7 +38,19 @@ def best_header(candidates: Iterable[Header]) -> Header:
         others.append(header)
     if not others:
         raise InputError("is empty")
-    row, columns, _ = header = max(others, key=lambda other: _likeness(other.columns))
+    if (
+        others[0].columns.any_text
+        and len(others[0].columns.keys) == 1
+        and not any(other.columns.paths["time"] for other in others)
+    ):
+        return others[0]  # a list of texts, which may have commas
+    best = max(others, key=lambda other: _likeness(other.columns))
+    # "Full time" may be an answer. A title or a note is not as wide as the table under it.
+    is_dated = any(_DATE.search(name) for other in others for name in other.columns.keys)
+    width = max(len(_names(best.columns)), 3 if is_dated else 2)
+    wide = (h for h in others if h.origin == best.origin and len(_names(h.columns)) >= width)
+    above = (h for h in wide if h.row < best.row and not any(map(_DATE.search, h.columns.keys)))
+    row, columns, _ = header = next(above, best)
     if not (columns.paths["time"] or columns.paths["id"]) and any(map(_DATE.match, columns.keys)):
         raise InputError(
             f"has no header row (line {row} holds {listed(columns.keys, 5)}); "
@@ -47,9 +59,13 @@ def best_header(candidates: Iterable[Header]) -> Header:
     return header
 
 
+def _names(columns: Columns) -> list[str]:
+    return [name for name in columns.keys if name and not name.isdigit()]
+
+
 def _likeness(columns: Columns) -> tuple[bool, ...]:
     """A row of data has a date in it, and a title has no word for one."""
-    names = [name for name in columns.keys if name and not name.isdigit()]
+    names = _names(columns)
     has_time = any(len(name) < 40 and hints(name, TIME) for name in names)
     is_named = any(columns.paths[role] for role in ("time", "text", "id"))
     is_head = len(names) > 1 and not any(map(_DATE.search, names))

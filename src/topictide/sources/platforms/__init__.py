@@ -1,7 +1,7 @@
 """The records of known platforms as posts, and envelopes as the records in them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +9,16 @@ from topictide.sources.faults import RowError
 from topictide.sources.fields.choosing import is_like_a_post, leaves
 from topictide.sources.fields.columns import Columns
 from topictide.sources.options import InputOptions
-from topictide.sources.platforms import bluesky, chats, dumps, jetstream, mastodon, twitter
+from topictide.sources.platforms import (
+    bluesky,
+    chats,
+    discourse,
+    dumps,
+    jetstream,
+    mastodon,
+    papers,
+    twitter,
+)
 from topictide.sources.platforms.parts import not_a_post, objects
 from topictide.sources.record import Fields, Findings, Found, Record
 
@@ -41,7 +50,13 @@ _READERS: dict[str, _Reader] = {
     "sender_name timestamp_ms ...": chats.messenger,
     "senderName timestamp ...": chats.messenger,
     "type ts ...": chats.slack,
-    "id type date text from_id|actor|text_entities ...": chats.telegram,
+    "id type date from_id|actor|text_entities ...": chats.telegram,
+    "id type": chats.telegram,
+    "post_stream ...": discourse.topic,
+    "cooked topic_id created_at ...": discourse.post,
+    "abstract_inverted_index ...": papers.openalex,
+    "key|itemKey data|itemType ...": papers.zotero,
+    "issued title ...": papers.csl,
 }
 # Where an API's answer lists its records: {"status": "ok", "articles": [{...
 ENVELOPES = re.compile(
@@ -91,6 +106,11 @@ def holds_posts(record: Any, options: InputOptions, depth: int = 3) -> bool:
     return is_like_a_post(record) or bool(_other_lists(record, options, depth - 1))
 
 
+def is_side_part(keys: Container[Any], key: Any) -> bool:
+    """A Telegram account's pictures and sessions have dates and words too."""
+    return "about" in keys and chats.TELEGRAM_SIDES.fullmatch(str(key)) is not None
+
+
 def _named_lists(record: Fields, options: InputOptions) -> list[Any]:
     """A post may have such a list of its own."""
     lists = [v for key, v in record.items() if type(v) is list and ENVELOPES.fullmatch(str(key))]
@@ -104,7 +124,8 @@ def _other_lists(record: Fields, options: InputOptions, depth: int = 3) -> list[
     """The lists of posts, at any depth and by any name, in a record that is no post itself."""
     if not any(type(value) in (dict, list) for value in record.values()):
         return []
-    lists = [value for _, value in leaves(record) if type(value) is list and objects(value[:1])]
+    own = {key: value for key, value in record.items() if not is_side_part(record, key)}
+    lists = [value for _, value in leaves(own) if type(value) is list and objects(value[:1])]
     if not lists or Columns(tuple(record), options).are_enough:
         return []
     if is_like_a_post(record, without=r"\btitle\b"):  # a feed has a title and a date too

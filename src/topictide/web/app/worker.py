@@ -64,7 +64,7 @@ def _look(run: str | None, inputs: list[str], options: dict[str, Any]) -> Any:
     """Read the first records as a run would. The columns are told even if they are refused."""
     from topictide import slots
     from topictide.pipeline import reading
-    from topictide.records import Post, Skipped
+    from topictide.records import UNDATED, Post, Skipped
     from topictide.settings import Settings
     from topictide.sources import read_posts
     from topictide.store.database import Database
@@ -85,7 +85,11 @@ def _look(run: str | None, inputs: list[str], options: dict[str, Any]) -> Any:
     posts = [record for record in records if isinstance(record, Post)]
     skipped = [record for record in records if isinstance(record, Skipped)]
     rows = [
-        {"time": slots.to_datetime(post.time, settings.timezone).isoformat()}
+        {
+            "time": None
+            if post.time == UNDATED
+            else slots.to_datetime(post.time, settings.timezone).isoformat()
+        }
         | {
             "title": unescape((post.title or "")[:_LONGEST]),
             "text": unescape(post.text[:_LONGEST]),

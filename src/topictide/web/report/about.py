@@ -17,6 +17,7 @@ def basics(stories: Stories) -> dict[str, Any]:
     checks = validations.latest(stories)
     return {
         "settings": stories.settings.shown(),
+        "isUndated": stories.is_undated,
         "edits": [
             {"stories": change.stories, "sentence": change.sentence}
             for change in history.changes(stories, to_send_on=True)

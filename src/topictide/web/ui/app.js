@@ -43,7 +43,9 @@ async function openRun() {
   await start({ ...live, tools: toolsFor, failed: failure }, DESK_VIEWS);
   document.querySelector(".brand").textContent = run.title;
   document.querySelector("nav a[href='#subjects']").hidden = !run.subjects;
-  document.querySelector("footer").textContent = `Times are in ${run.settings.timezone}.`;
+  document.querySelector("footer").textContent = run.isUndated
+    ? ""
+    : `Times are in ${run.settings.timezone}.`;
   const told = JSON.parse(sessionStorage.getItem("told") ?? "[]");
   sessionStorage.removeItem("told");
   say("told", ...told.map((text) => h("p", text)));

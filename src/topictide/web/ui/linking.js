@@ -20,6 +20,7 @@ export function records(columns, rows = []) {
 export function linkSlots(data) {
   const [unit, slots] = [unitOf(data.settings.slot), records(data.slots)];
   const { digits, date, lead } = unit;
+  if (data.isUndated) Object.assign(unit, { noun: "run", per: "run" });
   const namesakes = groupBy(slots, (slot) => slot.start.slice(0, digits));
   slots.forEach((slot, place) => {
     const key = slot.start.slice(0, digits);
@@ -27,7 +28,7 @@ export function linkSlots(data) {
     const offset = namesakes.get(key).length > 1 ? slot.start.slice(19) : "";
     const when = joined([date(slot.start), offset], " ");
     const stretch = digits === 16 && !offset ? `${when}–${clockOf(slot.end)}` : lead + when;
-    const name = `${stretch}${slot.partial ? " (partial)" : ""}`;
+    const name = data.isUndated ? "all posts" : `${stretch}${slot.partial ? " (partial)" : ""}`;
     Object.assign(slot, { place, key: key + offset, date: when, name, rows: [] });
   });
   return { unit, slots };

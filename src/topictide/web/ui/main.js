@@ -3,7 +3,7 @@
 import { hideTip } from "./charts/tip.js";
 import { searchAddress } from "./links.js";
 import { main, render, searchBox, shown, startRouter } from "./router.js";
-import { useSource } from "./source.js";
+import { run, useSource } from "./source.js";
 import { aboutView } from "./views/about.js";
 import { compareView } from "./views/compare.js";
 import { hierarchyView } from "./views/hierarchy.js";
@@ -35,6 +35,7 @@ function search() {
 
 export async function start(given, moreViews = []) {
   await useSource(given);
+  document.body.classList.toggle("undated", run.isUndated);
   let typing;
   searchBox.addEventListener("input", () => {
     // A live source would search all the posts for each letter.

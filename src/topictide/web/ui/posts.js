@@ -40,7 +40,7 @@ export function picture(text) {
   return holder;
 }
 
-export const badge = ({ news }) => news && h(`span.badge.${news}`, NEWS[news]);
+export const badge = ({ news }) => news && !run.isUndated && h(`span.badge.${news}`, NEWS[news]);
 
 /** Keywords as the posts write them. The words of one name become that name, once. */
 export function asWritten(words, { spellings = {} }, { label, headline } = {}) {
@@ -98,7 +98,7 @@ export function postCard(post) {
     h(
       "p.byline",
       post.author && h("b", h("bdi", post.author)),
-      h("time", { datetime: post.time }, momentOf(post.time)),
+      !run.isUndated && h("time", { datetime: post.time }, momentOf(post.time)),
       post.sentiment && h("span", h(`i.dot.${SENTIMENT_HUES[post.sentiment]}`), post.sentiment),
     ),
     post.title && h("p.text", { dir: "auto" }, h("b", marked(post.title, post.marks))),

@@ -90,12 +90,14 @@ export function lane(axis, series, options) {
   const element = h(
     "div.lane",
     h("div.name", heading, headline && h("small", headline), extra),
-    strip(plot, top ?? peak.value),
+    !run.isUndated && strip(plot, top ?? peak.value),
     h(
       "div.size",
       h("b", series.estimated && "about ", which ? toPosts(size, which) : size),
-      h("span", `peak ${MEASURES[measure].format(peak.value)}, `),
-      h("span", peak.slot.name),
+      !run.isUndated && [
+        h("span", `peak ${MEASURES[measure].format(peak.value)}, `),
+        h("span", peak.slot.name),
+      ],
     ),
   );
   return Object.assign(element, { drawn: { series, measure, top: top ?? peak.value } });
@@ -191,16 +193,17 @@ export function board(
   };
   const element = h(
     "div.lanes-of-time",
-    h("div.ruler", h("div.lane", ruler(axis))),
+    !run.isUndated && h("div.ruler", h("div.lane", ruler(axis))),
     h("div.body", content),
   );
   return h(
     "div.board",
-    h(
-      "div.under",
-      h("div", h("p.caption", `${units}. ${note}`), legend(axis, keys)),
-      saveButtons(file),
-    ),
+    !run.isUndated &&
+      h(
+        "div.under",
+        h("div", h("p.caption", `${units}. ${note}`), legend(axis, keys)),
+        saveButtons(file),
+      ),
     element,
   );
 }

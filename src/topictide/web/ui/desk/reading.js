@@ -23,14 +23,18 @@ export function optionsIn(form, found) {
   const kept = ticked(form, "keep_field");
   const isChanged =
     `${kept.toSorted()}` !== `${found.kept.filter((name) => found.columns.includes(name)).sort()}`;
-  return { ...Object.fromEntries(given), keep_field: isChanged ? kept : undefined };
+  return { ...Object.fromEntries(given), keep_field: isChanged ? ["none", ...kept] : undefined };
 }
 
 export function readingChoices({ columns, roles, kept }, zones) {
   const each = columns.map((name) => [name, name]);
   const role = ([name, label]) => {
     const own = roles[name]?.length ? `${roles[name].join(", ")} (found)` : "None found";
-    return menu(`${name}_field`, label, [["", own], ...each]);
+    return menu(`${name}_field`, label, [
+      ["", own],
+      ...each,
+      ...(name === "time" ? [["none", "Do without"]] : []),
+    ]);
   };
   const used = Object.values(roles).flat();
   const others = columns.filter((name) => !used.includes(name));
@@ -68,7 +72,7 @@ export function firstRows({ fault, rows, kept, seen, isAll, skips, skipped, warn
   const hasAuthors = rows.some((row) => row.author);
   const head = ["Time", "Text", ...(hasAuthors ? ["Author"] : []), ...kept];
   const line = ({ time, title, text, author, fields }) => [
-    momentOf(time),
+    time ? momentOf(time) : "None",
     h("p.text", { dir: "auto" }, title && [h("b", title), " "], text),
     ...(hasAuthors ? [h("bdi", author)] : []),
     ...kept.map((name) => h("bdi", fields[name])),

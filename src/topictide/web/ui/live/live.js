@@ -18,7 +18,7 @@ function askedFor({ of, term, period }) {
 }
 
 async function testsOverTime() {
-  if (!run.subjects || run.totals.posts > TESTED_UNASKED) return [];
+  if (!run.subjects || run.isUndated || run.totals.posts > TESTED_UNASKED) return [];
   try {
     return [{ field: null, ...(await ask("tests")) }];
   } catch (error) {

@@ -33,16 +33,18 @@ export async function aboutView() {
     h("h1", "About this run"),
     h(
       "p.lead",
-      `Posts are grouped by ${run.unit.noun}, in the zone ${run.settings.timezone}. A story is a group of posts that share distinctive words, followed from one ${run.unit.noun} to the next. `,
+      run.isUndated
+        ? "A story is a group of posts that share distinctive words. "
+        : `Posts are grouped by ${run.unit.noun}, in the zone ${run.settings.timezone}. A story is a group of posts that share distinctive words, followed from one ${run.unit.noun} to the next. `,
       run.hindsight
         ? "This run was made with hindsight: its stories were found with all dates in view. "
-        : run.isSettled && "The stories were settled with all dates in view. ",
+        : run.isSettled && !run.isUndated && "The stories were settled with all dates in view. ",
       Object.keys(run.written).length > 0
         ? "A language model wrote the labels that the methods below list. Other labels, and all headlines, are taken from the posts: nobody has checked what they claim."
         : "Labels and headlines are taken from the posts themselves: nobody has checked what they claim.",
     ),
     figures([
-      slots.length > 0 && ["Period", capital(span(slots[0], slots.at(-1)))],
+      slots.length > 0 && !run.isUndated && ["Period", capital(span(slots[0], slots.at(-1)))],
       ["Records read", number(totals.posts + sum(account.skipped, ([, count]) => count))],
     ]),
     section(

@@ -40,6 +40,7 @@ export function historyNotes(story) {
   const splits = run.splits.filter((split) => split.from === story.id);
   const notes = [
     story.rows[0].slot.partial &&
+      !run.isUndated &&
       `This story began in a partial ${run.unit.noun}, so its id may change.`,
     ...editsOf(story).map(({ sentence }) => [h("b", "Edited. "), h("bdi", `${sentence}.`)]),
     ...run.splits
@@ -124,4 +125,4 @@ async function leadersBy(name, { subject: story, period, rows: course }) {
 }
 
 export const leadersSection = (page) =>
-  Promise.all(run.fields.map((name) => leadersBy(name, page)));
+  Promise.all((run.isUndated ? [] : run.fields).map((name) => leadersBy(name, page)));

@@ -66,7 +66,16 @@ export async function overviewView(route) {
     await source.slot(only);
     const why = `All stories fall in one ${run.unit.noun}, ${only.name}, so they have no course to draw. `;
     const first = run.subjectsLead && (await subjectsSection({ period, axis }, LEADING_SUBJECTS));
-    return [head, notice(why, only.partial && partialText()), first, frontPage(route, only)];
+    return [
+      head,
+      notice(
+        run.isUndated
+          ? "The posts have no times, so there is no timeline."
+          : [why, only.partial && partialText()],
+      ),
+      first,
+      frontPage(route, only),
+    ];
   }
   const none = !courses.length && !run.isUnfinished && notice(noStories(period));
   const page = { route, period, axis, courses, kinds };
@@ -80,7 +89,11 @@ export async function overviewView(route) {
 }
 
 async function subjectsSection(page, first) {
-  const more = h("a", { href: "#subjects" }, "See what changed, and for whom.");
+  const more = h(
+    "a",
+    { href: "#subjects" },
+    run.isUndated ? "See all, and how groups differ." : "See what changed, and for whom.",
+  );
   return section(
     ["Subjects ", h("span.id", number(run.subjects))],
     [SUBJECTS_NOTE, " ", more],
@@ -88,10 +101,8 @@ async function subjectsSection(page, first) {
   );
 }
 
-export const slotsFigure = (count) => [
-  capital(run.unit.noun) + (count === 1 ? "" : "s"),
-  number(count),
-];
+export const slotsFigure = (count) =>
+  !run.isUndated && [capital(run.unit.noun) + (count === 1 ? "" : "s"), number(count)];
 
 function noStories({ slots, posts }) {
   const reasons = new Set(slots.map((slot) => slot.why).filter(Boolean));

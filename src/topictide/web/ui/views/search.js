@@ -86,13 +86,14 @@ export async function searchView(route) {
         source.tools?.({ type: "term", id: text }),
         measureChoices(route),
       ),
-      figure({
-        axis,
-        series: [series],
-        title: series.name,
-        measure: route.measure,
-        note,
-      }),
+      !run.isUndated &&
+        figure({
+          axis,
+          series: [series],
+          title: series.name,
+          measure: route.measure,
+          note,
+        }),
       readAll(posts, { q: text }),
     ],
     hits.length > 0 &&

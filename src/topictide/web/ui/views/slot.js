@@ -104,6 +104,7 @@ export function frontPage(route, slot) {
   const card = (row) => storyCard(row, most);
   return [
     offered.length > 0 &&
+      !run.isUndated &&
       h("div.controls", choices(route, "only", [["", "All"], ...offered].map(option), filter)),
     !rows.length && notice(`No story here is marked ${quoted(NEWS[filter])}.`),
     paged("ol.stories.leading", news, card, { key, step, what: "stories" }),

@@ -43,7 +43,12 @@ export async function storyView(route) {
     [randomSection, termSection, leadersSection].map((part) => part(page)),
   );
   return [
-    subjectHead(page, [KINDS[story.kind], `story #${story.id}`, story.state]),
+    subjectHead(
+      page,
+      run.isUndated
+        ? [`Story #${story.id}`]
+        : [KINDS[story.kind], `story #${story.id}`, story.state],
+    ),
     story.subject && h("p.note", "Subject: ", subjectLink(story.subject)),
     historyNotes(story),
     columns(page, [
@@ -112,7 +117,7 @@ async function pageAbout(route, subject, asked) {
 function subjectHead({ route, subject, rows, asked, period, remark, hrefOf }, facts) {
   const [peak, posts] = [peakOf(rows), sum(rows, postsOf)];
   const headline = period.narrowed ? undefined : subject.headline;
-  const said = h("small", rowSaying(rows, headline).slot.name);
+  const said = !run.isUndated && h("small", rowSaying(rows, headline).slot.name);
   const inPeriod = asked.narrowed && [
     asked.own
       ? `Showing ${asked.name}, with ${number(asked.own)} of its ${counted(subject.posts, "post")}. `
@@ -122,7 +127,7 @@ function subjectHead({ route, subject, rows, asked, period, remark, hrefOf }, fa
   const whole = asked.own ? asked : period;
   const strands = subject.partCount ?? partsOn(period.axis, subject).length;
   return [
-    h("p.kicker", joined([...facts, spanOf(subject.rows)])),
+    h("p.kicker", joined([...facts, !run.isUndated && spanOf(subject.rows)])),
     h("h1", { dir: "auto" }, subject.label),
     h("p.lead", quotation(rows, headline, hrefOf), " ", said),
     figures([
@@ -130,7 +135,7 @@ function subjectHead({ route, subject, rows, asked, period, remark, hrefOf }, fa
       [`Of the ${whole.narrowed ? "period" : "run"}'s posts`, percent(posts / whole.posts)],
       slotsFigure(rows.length),
       strands > 1 && ["Strands", number(strands)],
-      [
+      !run.isUndated && [
         `Peak, with ${counted(peak.posts, "post")}`,
         h("a", { href: hrefOf(peak) }, capital(peak.slot.name)),
       ],
@@ -142,7 +147,12 @@ function subjectHead({ route, subject, rows, asked, period, remark, hrefOf }, fa
 }
 
 function columns(page, rest) {
-  return h("div.columns", courseSection(page), readingPanel(page), h("div.rest", rest));
+  return h(
+    "div.columns",
+    !run.isUndated && courseSection(page),
+    readingPanel(page),
+    h("div.rest", rest),
+  );
 }
 
 function courseSection({ route, subject, rows, asked, axis, chosen, hrefOf }) {
@@ -176,8 +186,8 @@ function strandSection({ route, subject: story, axis, period }) {
   const isAll = !(story.partCount > story.parts.length);
   const loose = isAll && sum(rowsOn(axis, story.rows), postsOf) - sum(parts, postsOf);
   return section(
-    "Chronology",
-    `Its largest strands, in the order of their peaks. ${loose ? `${counted(loose, "post is", "posts are")} in no strand.` : ""}`,
+    run.isUndated ? "Strands" : "Chronology",
+    `Its largest strands${run.isUndated ? "" : ", in the order of their peaks"}. ${loose ? `${counted(loose, "post is", "posts are")} in no strand.` : ""}`,
     board(
       axis,
       { title: `${story.label}: its strands`, units: unitsOf(route.measure) },

@@ -99,7 +99,7 @@ export async function subjectsView(route) {
     source.posts && h("p.onward", h("a", { href: "#trends" }, "Test a change, or a difference →")),
     chosen &&
       section(
-        "What changed, and for whom",
+        run.isUndated ? "How groups differ" : "What changed, and for whom",
         period.narrowed && "These tests are of the whole run.",
         contrasts.length > 1 && h("div.controls", chips("Test", contrasts.map(choice))),
         forest(chosen.rows, { title: chosen.name, note: chosen.assumptions.join(" ") }),

@@ -56,7 +56,7 @@ function paragraph(row) {
   }
   const quote = ({ words, post }, at) => {
     const { author, time } = post;
-    const source = h("small", author && [h("bdi", author), ", "], dayOf(time));
+    const source = h("small", h("bdi", author), !run.isUndated && [author && ", ", dayOf(time)]);
     return folded([h("bdi.text", words), source], postList([post]), `${key} ${at}`);
   };
   return [

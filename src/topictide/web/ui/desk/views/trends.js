@@ -28,7 +28,8 @@ function testForm({ level, by, adjust, unit }, before) {
       "div.entries",
       menu("level", "The shares of", levels, level),
       menu("by", "Compare groups of", [["", "None: change over time"], ...fields], by),
-      entry("before", "Before and after", { value: before, placeholder: "A date, or none" }),
+      !run.isUndated &&
+        entry("before", "Before and after", { value: before, placeholder: "A date, or none" }),
       menu("unit", "Posts are related by", [["", "Author, if known"], ...fields], unit),
     ),
     h("div.controls", tickBoxes("Adjust for", run.allFields.map(box)), h("button.primary", "Test")),
@@ -59,7 +60,9 @@ function testResults(route, options, { rows, assumptions, total }) {
 }
 
 export async function trendsView(route) {
-  const { by, unit, adjust, before: typed } = route.parameters;
+  const { unit, adjust, before: typed } = route.parameters;
+  const groups = run.allFields.filter((name) => !["author", "source"].includes(name));
+  const by = route.parameters.by ?? (run.isUndated ? groups[0] : undefined);
   const level = route.parameters.level === "story" || !run.subjects ? "story" : "subject";
   const date = slotsAround(typed, run.slots)?.date;
   const before =
