@@ -26,24 +26,13 @@ def test_the_chains_or_the_strands_match_the_labels(name):
     assert max(scoring.score(truth, posts, level)["f1"] for level in ("chain", "strand")) > 0.9
 
 
-_MERGES = pytest.mark.xfail(reason="the two quakes that overlap in time are one story", strict=True)
-
-
 @pytest.mark.parametrize(
-    ("name", "most"),
-    [pytest.param("like-events", 5, marks=_MERGES), ("consent-page", 4), ("person-search", 6)],
+    ("name", "most"), [("like-events", 5), ("consent-page", 4), ("person-search", 6)]
 )
 def test_no_story_holds_two_matters_and_all_posts_have_one(name, most):
     with topictide.track(CASES / f"stories/{name}.csv", keep_field="label", workers=1) as run:
         pairs = run.posts()["story", "label"].unique()
     assert len(pairs) == pairs["story"].drop_nulls().n_unique() <= most
-
-
-def test_a_later_event_of_one_kind_is_a_story_of_its_own():
-    with topictide.track(CASES / "stories/like-events.csv", keep_field="label", workers=1) as run:
-        posts = run.posts()
-    (story,) = posts.filter(label="italy")["story"].unique()
-    assert set(posts.filter(story=story)["label"]) == {"italy"}
 
 
 def test_a_story_without_a_chain_of_its_own_can_be_edited_and_keeps_its_id():

@@ -192,3 +192,15 @@ def test_a_notice_under_the_titles_of_several_stories_is_no_story():
         for day in range(12)
     ]
     assert all(slot[-1] == slot[day % 4 * 6] > 0 for day, slot in enumerate(settled(slots)))
+
+
+@pytest.mark.parametrize(("days", "stories"), [((4, 5, 6), 2), ((2, 3, 4), 1)])
+def test_words_that_never_meet_part_a_story_only_if_they_have_their_own_days(days, stories):
+    posts = invented.posts({"election": range(12), "comet": range(12)}, per_day=10)
+    for place, own in ("Valdoria", (2, 3, 4)), ("Sendara", days):
+        floods = invented.posts({"flood": own}, per_day=10, seed=len(place))
+        posts += [p | {"id": f"{place}{p['id']}", "text": f"{p['text']} {place}"} for p in floods]
+    found = topictide.track(posts, slot="1d", workers=1).posts()
+    of_places = [set(found.filter(pl.col("id").str.starts_with(p))["story"]) for p in "VS"]
+    assert [len(own) for own in of_places] == [1, 1]
+    assert len(of_places[0] | of_places[1]) == stories

@@ -58,6 +58,9 @@ class Parameters:
     floor: float = 0.25  # sum of anchors that a short post needs. 0.18 -> -0.002, 0.35 -> -0.014
     sticky: float = 1.5  # share added for a document's own chain. 0 -> -0.025
     rounds: int = 7  # of settling. None -> -0.035, 12 -> +0.001
+    # Standard errors by which a word's time differs from its story's, where words part that into
+    # like events. Never -> 0.000; Events2012's stories -0.001
+    own_time: float = 2.0
     fewest: int = 5  # posts in a story. It is a definition, and not measured
     short_post: int = 10  # features; a longer document counts as several. A unit, not measured
 

@@ -95,6 +95,30 @@ class Sample:
         moved = np.where(seeds < 0, -1, seeds + len(sizes))
         return np.where(stays, groups, moved), self.features["key"][words]
 
+    def parted(self, groups: np.ndarray, marks: Rows) -> np.ndarray:
+        """Return the key of the word by which each document leaves its group, or 0.
+
+        Like events share their wording, but each has a word, such as its place, that the others
+        never have. Synonyms exclude each other too, so one such word must have its own time.
+        """
+        leaves, p = np.zeros(len(groups), self.features["key"].dtype), self._p
+        order = groups.argsort(kind="stable")
+        ends = np.searchsorted(groups[order], np.arange(len(marks.starts)))
+        column_of = np.zeros(len(self.features), int)
+        for group in np.flatnonzero(np.diff(ends) >= 2 * p.fewest):
+            own = order[ends[group] : ends[group + 1]]
+            words, texts = marks.select(np.array([group])).columns, self.words.select(own)
+            has, column_of[words] = (
+                np.zeros((len(own), len(words) + 1), bool),
+                1 + np.arange(len(words)),
+            )
+            has[np.repeat(np.arange(len(own)), texts.lengths), column_of[texts.columns]] = True
+            column_of[words] = 0
+            events = _exclusive(has[:, 1:], self._places[own], p)
+            for word in events[1:]:
+                leaves[own[has[:, word + 1]]] = self.features["key"][words[word]]
+        return leaves
+
     def courses(self, groups: np.ndarray, n_groups: int) -> tuple[sparse.csr_array, np.ndarray]:
         """Return the groups' presence in each slot, and their burstiness.
 
@@ -171,3 +195,21 @@ class Sample:
         asking = np.flatnonzero(fits > p.chain_join)
         asking = asking[np.argsort(-fits[asking], kind="stable")]
         return stars(asking, hosts[asking], np.zeros(len(own), bool))
+
+
+def _exclusive(has: np.ndarray, slots: np.ndarray, p: Parameters) -> list[int]:
+    """Return words that never meet and are in nearly all documents, the earliest word first."""
+    sizes, times = has.sum(axis=0), slots - slots.mean()
+    order = np.argsort(-sizes, kind="stable")[: (sizes >= p.fewest).sum()]
+    shifts, spreads = times @ has, np.sqrt(sizes * (1 - sizes / len(has)) * times.var())
+    words = order[(np.abs(shifts) > p.own_time * spreads)[order] & (spreads[order] > 0)][
+        :1
+    ].tolist()
+    if not words:
+        return []
+    taken = has[:, words[0]]
+    for word in order[~has[taken].any(axis=0)[order]]:
+        if not (taken & has[:, word]).any():
+            words, taken = [*words, word], taken | has[:, word]
+    is_whole = (~taken).sum() * p.fewest < sizes[words].min()
+    return sorted(words, key=lambda word: shifts[word] / sizes[word]) if is_whole else []

@@ -177,6 +177,12 @@ def fit(slots: list[Documents], fewest: int, p: Parameters) -> Profiles:
                 moves[of_seed],
                 moves[groups],
             )
+        else:  # No join follows, which would undo it.
+            words = sample.parted(groups, weights)
+            of_seed = np.where(np.isin(of_seed, groups[words != 0]), -1, of_seed)
+            keys, places = np.unique(words[words != 0], return_inverse=True)
+            groups[words != 0] = len(stories) + places
+            stories = np.append(stories, 2 * SEEDED + (keys % SEEDED).astype(int))
     moves = vectors.joins(groups, burstiness)
     used = weights.used(len(sample.features))
     return Profiles(
