@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed import limits, million, runs, view
+from benchmarks.speed import limits, million, partitions, runs, view
 from benchmarks.speed.bench import Bench
 
 PARTS = {
@@ -16,6 +16,7 @@ PARTS = {
     "slot": runs.large_slot,
     "day": million.whole_day,
     "sequential": limits.sequential_share,
+    "partitions": partitions.two_partitions,
     "samplers": limits.samplers,
     "kernels": limits.released_samplers,
     "floors": limits.floors,

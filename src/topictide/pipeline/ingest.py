@@ -33,7 +33,7 @@ from topictide.pipeline.reading import (
     without_vectors,
 )
 from topictide.pipeline.spool import Spool
-from topictide.pipeline.workers import ProcessPool
+from topictide.pipeline.workers import ProcessPool, spreading
 from topictide.records import Account, Post, Skipped, advice_on
 from topictide.settings import (
     AUTO,
@@ -54,6 +54,7 @@ from topictide.store.database import Database
 from topictide.store.session import Session
 from topictide.text import embeddings
 from topictide.view.refresh import refresh
+from topictide.view.starmap import Starmap
 
 _MAX_WORKERS = 1024
 
@@ -200,8 +201,9 @@ class Call:
                 late.file(session, self.workers)
                 self._settle(session, spool, settle)
         self.listener.refreshing()
-        self._find_subjects(session, settle)
-        refresh(session)
+        with spreading(self.processes) as spread:
+            self._find_subjects(session, settle, spread)
+            refresh(session, spread)
         if waiting and not is_live:
             self.listener.changed(
                 f"{waiting:,} {'post' if waiting == 1 else 'posts'} came late, for slots that had "
@@ -220,15 +222,15 @@ class Call:
             else:
                 settling.place_waiting(session, spool, self.workers)
 
-    def _find_subjects(self, session: Session, again: bool) -> None:
+    def _find_subjects(self, session: Session, again: bool, spread: Starmap) -> None:
         with session.transaction():
             is_wanted = session.settings.subjects != NO_SUBJECTS
             if subjects.is_due(session) or (again and is_wanted):
                 work = carrying.Work(session)
-                subjects.fit_again(session)
+                subjects.fit_again(session, spread)
                 carrying.carry_within(work, session, posts.END, str(self.database))
             else:
-                subjects.score_new_posts(session)
+                subjects.score_new_posts(session, spread)
 
     def _model_again(self, session: Session, start: int, spool: Spool) -> None:
         """It is one transaction, so that no reader meets new ids with the old edits."""

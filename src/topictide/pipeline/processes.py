@@ -23,7 +23,7 @@ class Process:
 
     def __init__(self, warm_up: Callable[[], object]) -> None:
         """It starts on `warm_up` at once."""
-        self._is_closed = False
+        self._is_closed = self._is_warm = False
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -41,9 +41,11 @@ class Process:
             _send((warm_up, ()), self._calls)
 
     def wait_until_warm(self) -> None:
-        """Call it once, before `compute`."""
-        with suppress(*_LOST):
-            _receive(self._results)
+        """Call it before `compute`."""
+        if not self._is_warm:
+            with suppress(*_LOST):
+                _receive(self._results)
+        self._is_warm = True
 
     def compute(self, function: Callable[..., Any], *args: Any) -> Any:
         try:

@@ -23,6 +23,7 @@ from topictide.store.subjects import Fit
 from topictide.text import terms_of
 from topictide.topics.subjects import Code, Model, Passages, fit
 from topictide.vectors import unpacked
+from topictide.view.starmap import Starmap
 
 _SAMPLE, _SAMPLE_CHARACTERS = 20_000, 4_000_000  # passages, and their length
 _GROWTH = 1.5  # times its posts at the last fit, and a run's subjects are fitted again
@@ -91,16 +92,16 @@ def is_due(session: Session) -> bool:
     return posts > before.posts and posts >= _GROWTH * before.posts
 
 
-def score_new_posts(session: Session) -> None:
+def score_new_posts(session: Session, spread: Starmap) -> None:
     stored, last = session.subjects.fit(), session.texts.last_key()
     if stored.ids and stored.scored < last:
         model = Model(**session.subjects.model())
         with threadpool_limits(1):
-            session.subjects.add(_rows(session, Scorer(session), model, stored.ids, stored.scored))
+            session.subjects.add(_rows(session, model, stored.ids, stored.scored, spread))
         session.subjects.note(replace(stored, scored=last))
 
 
-def fit_again(session: Session) -> None:
+def fit_again(session: Session, spread: Starmap) -> None:
     """A subject keeps the id of its name in the codebook, or of the one that it is most like."""
     settings, scorer, store = session.settings, Scorer(session), session.subjects
     names: list[str] = []
@@ -114,7 +115,7 @@ def fit_again(session: Session) -> None:
             count = None if settings.subjects == AUTO else int(settings.subjects)
             model = fit(scorer.passages(*_sample(session))[0], count, codes, settings.seed)
         places = range(1, model.profiles.shape[1] + 1)
-        store.propose(_rows(session, scorer, model, places, 0) if places else ())
+        store.propose(_rows(session, model, places, 0, spread) if places else ())
     before, sizes, last = store.fit(), store.proposed_sizes(), session.texts.last_key()
     by_name = {name.casefold(): id for id, name in before.codes.items()}
     ids = {at: by_name[n.casefold()] for at, n in enumerate(names, 1) if n.casefold() in by_name}
@@ -213,8 +214,24 @@ def _code(scorer: Scorer, cells: Sequence[str]) -> Code:
 
 
 def _rows(
-    session: Session, scorer: Scorer, model: Model, ids: Sequence[int], after: int
+    session: Session, model: Model, ids: Sequence[int], after: int, spread: Starmap
 ) -> Iterator[tuple[Any, ...]]:
-    for keys, texts in session.texts.after(after):
-        rows = scorer.shares(model, texts, unpacked(_stored_vectors(session, keys)), ids)
-        yield from rows.with_columns(post=pl.Series(keys).gather(rows["post"])).iter_rows()
+    scorer = Scorer(session)
+    calls = (
+        (scorer, model, ids, keys, texts, unpacked(_stored_vectors(session, keys)))
+        for keys, texts in session.texts.after(after)
+    )
+    for rows in spread(_scored, calls):
+        yield from rows.iter_rows()
+
+
+def _scored(
+    scorer: Scorer,
+    model: Model,
+    ids: Sequence[int],
+    keys: list[int],
+    texts: list[str],
+    vectors: np.ndarray | None,
+) -> pl.DataFrame:
+    rows = scorer.shares(model, texts, vectors, ids)
+    return rows.with_columns(post=pl.Series(keys).gather(rows["post"]))

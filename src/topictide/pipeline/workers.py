@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from threading import Event
 from typing import Any, TypeVar
 
@@ -24,6 +24,7 @@ from topictide.text.corpus import Corpus, SlotTerms
 from topictide.topics import kernels, lda
 from topictide.topics.lda.runners import on_pool
 from topictide.topics.window import WindowFit, fit_lda, fit_window
+from topictide.view.starmap import Starmap
 
 T = TypeVar("T")
 
@@ -113,7 +114,13 @@ def executors_for(
             fit = partial(fit_window, runner=on_pool(_pool(workers, pools)))
             executors = dataclasses.replace(executors, fit=fit)
         if processes:
-            stack.enter_context(closing(processes)).expect(posts)
+            # A large job keeps them for the view, unless it fails.
+            stack.push(
+                lambda fault, *_: (
+                    processes.close() if fault or posts < POSTS_FOR_PROCESSES else None
+                )
+            )
+            processes.expect(posts)
         if processes and processes.processes:
             shared = pools.enter_context(SharedExecutor(processes.processes))
             executors = dataclasses.replace(executors, calls=shared, compute=shared.compute)
@@ -125,6 +132,27 @@ def executors_for(
                     executors, fits=shared, fit=partial(shared.compute, fit_window)
                 )
         yield executors
+
+
+@contextmanager
+def spreading(processes: ProcessPool) -> Iterator[Starmap]:
+    """Share calls with the processes that are running, and end those afterwards."""
+    if not processes.processes:
+        yield starmap
+        return
+    ahead = 2 * len(processes.processes) + 1
+    with SharedExecutor(processes.processes) as shared, closing(processes):
+
+        def spread(function: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+            waiting: deque[Future[T]] = deque()
+            for call in calls:
+                waiting.append(shared.submit(shared.compute, function, *call))
+                while len(waiting) > ahead or (waiting and waiting[0].done()):
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+
+        yield spread
 
 
 def lagging(items: Iterable[tuple[SlotPosts, T]], lag: int) -> Iterator[tuple[SlotPosts, T]]:

@@ -64,7 +64,7 @@ def valued(
 
     `text` is a hash, which copies share.
     """
-    for own, kept in tables.posts(stories, **among):
+    for own, kept in tables.posts(stories, in_full=False, **among):
         posts = own.select("post", "time", "slot", "chain", "strand", "story", "status")
         posts = posts.with_columns(own["is_counted"], text=evidence(stories, own, kept))
         for name, column in zip(by, columns_for(by), strict=True):

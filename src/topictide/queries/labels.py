@@ -5,7 +5,7 @@ import polars as pl
 from topictide.view import naming
 from topictide.view.labels import name_of
 from topictide.view.labels.phrases import Keywords
-from topictide.view.labels.reading import Group, drawn, weighed
+from topictide.view.labels.reading import Group, openings, samples_of, weighed
 from topictide.view.reader import View
 from topictide.view.unique_labels import unique_labels
 
@@ -55,7 +55,7 @@ def _renamed(view: View, rows: pl.DataFrame, keywords: dict[int, Keywords]) -> p
         for row, story, stems, texts, first, last in columns.rows()
         if row in keywords and not _is_borne_out(set(stems), keywords[row], texts)
     }
-    samples = drawn(view, "chain", groups)
+    samples = samples_of(openings(view, "chain", groups))
     names = [(row, *name_of(samples[row], keywords[row])[:2]) for row in groups]
     new = pl.DataFrame(names, rows["row", "name", "extras"].schema, orient="row")
     return rows.update(new, on="row", maintain_order="left")

@@ -13,6 +13,7 @@ from topictide.queries.stories import Stories
 # Added since the first release, so they give way to kept fields of the same name.
 _YOUNGER_THAN_KEPT_FIELDS = ("story", "strand", "subject")
 _PRIVATE = ("post", "platform", "is_counted")
+_UNSHOWN = ("part", "main", "fields")
 
 
 def needs_a_copy(table: str, where: Any, level: Any = None) -> bool:
@@ -52,22 +53,29 @@ def _batches(stories: Stories, table: str, filters: Filters | None) -> Iterator[
         yield from stories.session.tables.batches(table)
 
 
-def posts(stories: Stories, **among: Any) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
-    """Yield pieces of our own columns, each with the kept fields by their public names."""
-    last = (*_YOUNGER_THAN_KEPT_FIELDS, *_PRIVATE)
-    for stored, fields in stories.session.tables.posts(**stories.limited(among)):
-        taken = [name for name in stored.columns if name not in (*last, "part", "main")]
+def posts(
+    stories: Stories, *, in_full: bool = True, **among: Any
+) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
+    """Yield pieces of our own columns, each with the kept fields by their public names.
+
+    Not `in_full`, they lack topics, subjects and lists, which take as long to read as the rest.
+    """
+    last, read = (*_YOUNGER_THAN_KEPT_FIELDS, *_PRIVATE), stories.session.tables
+    taken = [c for c in read.read("posts", post=[]).columns if c not in (*last, *_UNSHOWN)]
+    for stored, fields in read.posts(
+        "posts" if in_full else "plain_posts", **stories.limited(among)
+    ):
         kept: dict[str, pl.Series] = {}
         for name, values in fields.items():
             column = kept_column(name, [*taken, *kept])
             kept[column] = values.alias(column)
         # A late post counts in its story, and in no chain or strand.
         recorded = pl.when(pl.col("status") != "late").then(pl.col("chain", "strand", "score"))
-        subject = pl.col("main").replace(stories.grouping.leaders)
-        yield (
-            stories.with_home(stored).with_columns(recorded, subject=subject).select(*taken, *last),
-            kept,
-        )
+        own = stories.with_home(stored).with_columns(recorded)
+        if in_full:
+            subject = pl.col("main").replace(stories.grouping.leaders)
+            own = own.with_columns(subject=subject).select(*taken, *last)
+        yield own, kept
 
 
 def kept_column(name: str, taken: Collection[str]) -> str:

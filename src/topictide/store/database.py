@@ -147,6 +147,7 @@ class Database:
     def writing(self) -> Iterator[Session]:
         with self._connected(to_write=True) as connection:
             connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute("PRAGMA cache_size = -16000")
             yield Session(connection)
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 logging.getLogger("topictide").warning(

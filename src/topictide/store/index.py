@@ -18,20 +18,20 @@ class Index(Queries):
         """Every post up to this one is in the index."""
         return self._meta.get("indexed", 0)
 
-    def add(self, keys: list[int], words: pl.DataFrame) -> None:
-        """Take the next posts, with each `text`'s words in order, as `words_of` gives them."""
-        distinct = words.select("word", "plain", "key", "parts").unique("word", maintain_order=True)
-        plain = distinct["plain"].to_list()
-        new = distinct.join(self._words(plain=plain), on="word", how="anti", maintain_order="left")
+    def add(self, keys: list[int], distinct: pl.DataFrame, texts: pl.DataFrame) -> None:
+        """Take the next posts: their distinct words, and each `text` as places among those."""
+        known = self._words(plain=distinct["plain"].to_list()).select("word", "number")
+        last = self._value("SELECT coalesce(max(number), 0) FROM words")
+        words = distinct.join(known, on="word", how="left", maintain_order="left")
+        is_new = words["number"].is_null()
+        words = words.with_columns(pl.col("number").fill_null(last + is_new.cum_sum().cast(int)))
         run = self._connection.executemany
-        run("INSERT INTO words (word, plain, key, parts) VALUES (?, ?, ?, ?)", new.iter_rows())
-        numbers = self._words(plain=plain).select("word", pl.col("number").cast(pl.String))
-        texts = (
-            words.join(numbers, on="word", maintain_order="left")
-            .group_by("text", maintain_order=True)
-            .agg(pl.col("number").str.join(" "))
-        )
-        rows = zip(pl.Series(keys).gather(texts["text"]), texts["number"], strict=True)
+        run("INSERT INTO words VALUES (?, ?, ?, ?, ?)", words.filter(is_new)[[*_WORDS]].iter_rows())
+        numbers = words["number"].cast(pl.String).gather(texts["word"].explode())
+        spaced = texts.select(pl.col("text").repeat_by(pl.col("word").list.len()).explode())
+        lines = spaced.with_columns(numbers).group_by("text", maintain_order=True)
+        found = lines.agg(pl.col("number").str.join(" "))
+        rows = zip(pl.Series(keys).gather(found["text"]), found["number"], strict=True)
         run("INSERT INTO post_words (rowid, numbers) VALUES (?, ?)", rows)
         self._meta.put("indexed", keys[-1])
 

@@ -28,7 +28,7 @@ _TOUCH_CELLS = "INSERT OR IGNORE INTO cells SELECT chain, slot FROM"
 _IN_CELLS = "(chain, slot) IN (SELECT chain, slot FROM cells)"
 _IS_WITHHELD = "post IN (SELECT post FROM withheld)"
 _IS_MADE = f"chain BETWEEN {MADE_STORIES} AND {SUBJECTS}"
-_AT_ONCE = 20_000  # posts
+_AT_ONCE = 10_000  # posts
 _OF_A_SUBJECT = 8  # passages tell it in a slot
 _MOST = 0.9  # of its posts are left to a chain that keeps its words in a slot
 

@@ -24,6 +24,11 @@ _QUERIES = {
             slot IS NOT NULL AS is_counted, {meta.PART} AS part, fields,
             (SELECT chain FROM members WHERE post = posts.post AND chain > {SUBJECTS}) AS main
         FROM posts LEFT JOIN assignments USING (post) {{where}} ORDER BY time, id, platform""",
+    "plain_posts": f"""
+        SELECT id, time, slot, iif(late, 'late', status) AS status, chain, score, sentiment, text,
+            title, author, source, coalesce(strand, late_strand) AS strand, post,
+            slot IS NOT NULL AS is_counted, {meta.PART} AS part, fields
+        FROM posts LEFT JOIN assignments USING (post) {{where}} ORDER BY time, id, platform""",
     "slots": f"SELECT slot, slot_end, posts, texts, partial FROM {_SLOTS} {{where}} ORDER BY slot",
     "slots_and_late": f"SELECT * FROM {_SLOTS} {{where}} ORDER BY slot",
     "modelled_slots": "SELECT slot, slot_end, posts, partial FROM slots {where} ORDER BY slot",
@@ -73,6 +78,7 @@ _QUERIES = {
     "part_shares": "SELECT {columns} FROM part_shares {where}",
     "share_totals": "SELECT chain, sum(share) AS share FROM part_shares {where} GROUP BY chain",
     "slot_shares": "SELECT * FROM slot_shares {where}",
+    "strand_keywords": "SELECT slot, strand, texts, keywords FROM strand_rows {where}",
     "strand_headlines": "SELECT slot, strand, headline FROM strand_rows {where}",
     "parts_by_subject": f"""
         SELECT own.chain, other.chain AS main, count(*) AS posts
@@ -129,9 +135,11 @@ class Tables(Zones):
             query += f" LIMIT {len(page)} OFFSET {page.start}"
         return self._frames(query, values)
 
-    def posts(self, **among: Any) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
+    def posts(
+        self, table: str = "posts", **among: Any
+    ) -> Iterator[tuple[pl.DataFrame, dict[str, pl.Series]]]:
         """Yield pieces of the posts, each with its kept fields by the names that the user gave."""
-        for posts in self.batches("posts", **among):
+        for posts in self.batches(table, **among):
             own = self._with_every_slot(posts.drop("fields"))
             yield own, self._kept_fields(posts["fields"])
 

@@ -6,7 +6,7 @@ from topictide import slots
 from topictide.store import ids
 from topictide.store.meta import FULL_TEXT, LISTED, PART, STRAND, Queries, to_json
 
-_CHARACTERS_PER_BATCH = 4_000_000
+_CHARACTERS_PER_BATCH = 2_000_000
 
 
 class Texts(Queries):

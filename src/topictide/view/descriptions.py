@@ -1,6 +1,7 @@
 """Keywords, headlines and typical posts for rows whose posts are no longer the model's."""
 
 import dataclasses
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -35,11 +36,20 @@ def describe_again(
     session: Session, undescribed: Undescribed, *, in_contrast: bool = False
 ) -> Described:
     """All slots are done at once, which is quick. `in_contrast`, a word that all have is none."""
+    segments = session.tables.read("boilerplate")["segment"].to_list()
+    return described(undescribed, session.settings.stopwords, segments, in_contrast)
+
+
+def described(
+    undescribed: Undescribed,
+    stopwords: Sequence[str],
+    boilerplate: list[str],
+    in_contrast: bool = False,
+) -> Described:
     rows, posts = undescribed
     places = {row: place for place, row in enumerate(dict.fromkeys(rows))}
     group_of_post = np.array([places[row] for row in rows])
-    segments = session.tables.read("boilerplate")["segment"].to_list()
-    slot = standalone_terms(posts.full_texts, session.settings.stopwords, segments)
+    slot = standalone_terms(posts.full_texts, stopwords, boilerplate)
     # One text can be in several rows, and is then a document in each. Each row numbers its own,
     # so that ties fall alike whichever rows are described with it.
     firsts, document_of_post = _numbered(group_of_post, slot.document_of_post)
@@ -52,23 +62,23 @@ def describe_again(
     zipf = slot.features.zipf[slot.features.stem_of_term].astype(float)
     rarity = _COMMONEST - zipf.clip(_RAREST, _COMMONEST - 0.5)
     vectors = Vectors(slot, rarity * _exclusive(slot, groups) if in_contrast else rarity)
-    described, typicality = describe_chains(vectors, Lines(posts), groups, on_one_page=False)
+    told, typicality = describe_chains(vectors, Lines(posts), groups, on_one_page=False)
     scores = typicality[document_of_post]
-    typical = [[posts.ids[post] for post in own] for own in described.typical]
+    typical = [[posts.ids[post] for post in own] for own in told.typical]
     media = (
         most_shared(c, group_of_post, scores, len(places)) for c in (posts.links, posts.images)
     )
-    examples, keywords = [ids[0] for ids in typical], map(to_json, described.keywords)
-    columns = keywords, described.headlines, examples, map(to_json, typical), *media
+    examples, keywords = [ids[0] for ids in typical], map(to_json, told.keywords)
+    columns = keywords, told.headlines, examples, map(to_json, typical), *media
     terms, weights = (
-        vectors.vocabulary[described.top_terms.indices],
-        described.top_terms.data.tolist(),
+        vectors.vocabulary[told.top_terms.indices],
+        told.top_terms.data.tolist(),
     )
     return Described(
         [(*words, *row) for words, row in zip(zip(*columns, strict=True), places, strict=True)],
         [
             (terms[entry], weights[entry], *row)
-            for row, edges in zip(places, pairwise(described.top_terms.indptr), strict=True)
+            for row, edges in zip(places, pairwise(told.top_terms.indptr), strict=True)
             for entry in range(*edges)
         ],
         list(zip(scores.round(4).tolist(), posts.keys, (part for _, part in rows), strict=True)),

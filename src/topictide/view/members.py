@@ -1,11 +1,12 @@
 """Refresh which posts are in which story, and describe anew the rows that have other posts."""
 
 from hashlib import blake2b
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from topictide.store.session import Session
 from topictide.store.undescribed import Undescribed
 from topictide.view.grouping import Grouping, defined_posts
+from topictide.view.starmap import Starmap
 
 if TYPE_CHECKING:
     from topictide.view.descriptions import Described
@@ -21,7 +22,7 @@ class Touched(NamedTuple):
     since: int | None  # the first slot whose own posts have changed
 
 
-def refresh(session: Session, old: Grouping, new: Grouping) -> Touched:
+def refresh(session: Session, old: Grouping, new: Grouping, spread: Starmap) -> Touched:
     members, written = session.members, session.view.written()
     hidden_before, hidden = old.chains_of(*old.hidden), new.chains_of(*new.hidden)
     members.begin(new.part_of_strand, new.moved, new.excluded, hidden)
@@ -40,7 +41,7 @@ def refresh(session: Session, old: Grouping, new: Grouping) -> Touched:
         members.touch_all_new_words()
     first_slots, strands = members.recount(), members.withhold_strands()
     members.sum_shares()
-    _describe(session)
+    _describe(session, spread)
 
     first_slots |= dict.fromkeys(differing(old.leaders, new.leaders), _FROM_THE_START)
     stories: dict[int, int] = {}
@@ -63,13 +64,16 @@ def _has_new_boilerplate(session: Session) -> bool:
     return is_new
 
 
-def _describe(session: Session) -> None:
-    def describe_again(posts: Undescribed) -> "Described":
-        from topictide.view import descriptions  # SciPy is slow to import.
-
-        return descriptions.describe_again(session, posts)
-
-    for rows in session.members.undescribed():
-        session.members.describe(*describe_again(rows))
+def _describe(session: Session, spread: Starmap) -> None:
+    unwanted = session.settings.stopwords, session.tables.read("boilerplate")["segment"].to_list()
+    calls = ((rows, *unwanted) for rows in session.members.undescribed())
+    for described in spread(_described, calls):
+        session.members.describe(*described)
     if strands := session.members.undescribed_strands():
-        session.members.describe_strands(describe_again(strands).words)
+        session.members.describe_strands(_described(strands, *unwanted).words)
+
+
+def _described(posts: Undescribed, *unwanted: Any) -> "Described":
+    from topictide.view import descriptions  # SciPy is slow to import.
+
+    return descriptions.described(posts, *unwanted)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import starmap
 
 from topictide.store.database import Database
 from topictide.store.session import Session
+from topictide.view.starmap import Starmap
 
 
-def refresh(session: Session) -> None:
+def refresh(session: Session, spread: Starmap = starmap) -> None:
     """Every write ends with this. It is one transaction, or a part of the caller's."""
     if session.view.are_current():
         return
@@ -19,13 +21,13 @@ def refresh(session: Session) -> None:
     with session.transaction():
         if not session.view.exist():
             session.view.create()
-        search.catch_up(session)
+        search.catch_up(session, spread)
         old, new = Grouping.stored(session), Grouping.of_edits(session)
         session.meta.put("grouping", new)
-        touched, view = members.refresh(session, old, new), View(session)
-        relabelled = stories.refresh(view, old, touched)
+        touched, view = members.refresh(session, old, new, spread), View(session)
+        relabelled = stories.refresh(view, old, touched, spread)
         subjects.refresh(view, set(touched.stories))
-        strands.refresh(View(session), touched, relabelled)
+        strands.refresh(View(session), touched, relabelled, spread)
         session.view.mark_current()
 
 

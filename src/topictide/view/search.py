@@ -1,11 +1,13 @@
 """Which posts match a query: by the index, and by reading those that it does not hold yet."""
 
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 import polars as pl
 
 from topictide.store.edits import Edit
 from topictide.store.session import Session
+from topictide.view.starmap import Starmap
 
 if TYPE_CHECKING:
     from topictide.text.search.query import Query
@@ -31,15 +33,13 @@ def matching_posts(session: Session, query: "Query") -> pl.DataFrame:
     return pl.concat(pieces).rename({"text": "post"})
 
 
-def catch_up(session: Session) -> None:
+def catch_up(session: Session, spread: Starmap = starmap) -> None:
     """Look through the new posts, for the index and for the defined stories."""
     last = session.texts.last_key()
     # A private copy is searched too seldom for an index to pay.
     if session.index.last_key() < last and not session.is_copy:
-        from topictide.text.search.words import words_of
-
-        for keys, texts in session.texts.after(session.index.last_key()):
-            session.index.add(keys, words_of(texts))
+        for found in spread(_indexed, session.texts.after(session.index.last_key())):
+            session.index.add(*found)
     session.index.count_authors()
     for edit in (edit for edit in session.edits.stored() if edit.has_matches):
         until, found = session.edits.matches(edit.edit)
@@ -47,6 +47,15 @@ def catch_up(session: Session) -> None:
             for keys, texts in session.texts.after(until):
                 found += [keys[place] for place in matched_by(edit, texts)]
             session.edits.keep_matches(edit.edit, last, found)
+
+
+def _indexed(keys: list[int], texts: list[str]) -> tuple[list[int], pl.DataFrame, pl.DataFrame]:
+    from topictide.text.search.words import words_of
+
+    words = words_of(texts)
+    distinct = words.select("word", "plain", "key", "parts").unique("word", maintain_order=True)
+    places = pl.col("word").cast(pl.Enum(distinct["word"])).to_physical()
+    return keys, distinct, words.group_by("text", maintain_order=True).agg(places)
 
 
 def matched_by(definition: Edit, texts: list[str]) -> list[int]:

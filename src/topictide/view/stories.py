@@ -9,12 +9,13 @@ from topictide.view import news
 from topictide.view.grouping import Grouping
 from topictide.view.members import Touched, differing
 from topictide.view.reader import View
+from topictide.view.starmap import Starmap
 from topictide.view.unique_labels import family, unique_labels
 
 _COLUMNS = ("story", "slot", "posts", "texts", "authors", "rank", "event")
 
 
-def refresh(view: View, old: Grouping, touched: Touched) -> set[int]:
+def refresh(view: View, old: Grouping, touched: Touched, spread: Starmap) -> set[int]:
     """Return the stories that have other posts or another label."""
     changed = {story for story in touched.stories if story < SUBJECTS}
     families = set(view.facts("family", changed)["family"])
@@ -26,7 +27,7 @@ def refresh(view: View, old: Grouping, touched: Touched) -> set[int]:
         if touched.since is not None and story_facts.has_new_stream(view):
             changed.update(standing["story"])
         view.session.view.delete("stories", story=[*changed])
-        story_facts.store(view, standing.filter(pl.col("story").is_in(changed)))
+        story_facts.store(view, standing.filter(pl.col("story").is_in(changed)), spread)
 
     before, given = old.given_names, view.grouping.given_names
     renamed = differing(before, given) | (changed & (before.keys() | given.keys()))

@@ -1,22 +1,27 @@
 """Refresh the stored strands: their dates, words, stories and labels."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
+from topictide.store.samples import Opening
 from topictide.view.members import Touched
 from topictide.view.reader import View
+from topictide.view.starmap import Starmap
 from topictide.view.unique_labels import unique_labels
 
 _MOST = 0.5  # of a story's posts
-_AT_ONCE = 2_000  # strands whose posts are in memory
+_AT_ONCE = 1_000  # strands whose posts are in memory
 
 
-def refresh(view: View, touched: Touched, stories: set[int]) -> None:
+def refresh(view: View, touched: Touched, stories: set[int], spread: Starmap) -> None:
     """`stories` have other posts or labels, on which those of their strands depend."""
     tables, stored, changed = view.session.tables, view.session.view, sorted(touched.strands)
     stories = stories | set(tables.read("strands", "story", strand=changed)["story"].drop_nulls())
     stored.delete("strands", strand=changed)
-    for start in range(0, len(changed), _AT_ONCE):
-        stored.insert("strands", _summed(view, changed[start : start + _AT_ONCE])[0])
+    pieces = ((tables.read("strand_rows", strand=ids),) for ids in _pieces(changed))
+    for summed in spread(_summed, pieces):
+        stored.insert("strands", summed)
 
     # The new rows have no story yet.
     wanted = {"story": [*stories]}, {"story": None}, {"strand": [*touched.moved_strands]}
@@ -26,14 +31,27 @@ def refresh(view: View, touched: Touched, stories: set[int]) -> None:
     stored.update("strands", moved.select("strand", "story"))
     stories.update(moved["story"].drop_nulls(), moved["old"].drop_nulls())
     for among in [*stories], None:
-        _relabel(view, among)
+        _relabel(view, among, spread)
 
 
-def _summed(view: View, ids: list[int]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Return a row for each of these strands, and their terms."""
+def _pieces(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE))
+
+
+def _summed(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each strand of these rows of the timeline."""
     from topictide.view import naming
 
-    rows = view.session.tables.read("strand_rows", strand=ids)
+    return (
+        naming.extents("strand", rows)
+        .join(rows.group_by("strand").agg(pl.sum("texts"), chain=pl.last("part")), on="strand")
+        .join(naming.described("strand", rows, _terms(rows)), on="strand")
+    )
+
+
+def _terms(rows: pl.DataFrame) -> pl.DataFrame:
+    from topictide.view import naming
+
     # Only the order of a slot's keywords is stored. Whole numbers add up the same in any order.
     order = pl.int_range(pl.len()).over("slot", "strand")
     weights = (
@@ -44,28 +62,29 @@ def _summed(view: View, ids: list[int]) -> tuple[pl.DataFrame, pl.DataFrame]:
         .group_by("strand", "term")
         .sum()
     )
-    terms = naming.pooled(weights, "strand")
-    summed = (
-        naming.extents("strand", rows)
-        .join(rows.group_by("strand").agg(pl.sum("texts"), chain=pl.last("part")), on="strand")
-        .join(naming.described("strand", rows, terms), on="strand")
-    )
-    return summed, terms
+    return naming.pooled(weights, "strand")
 
 
-def _name(view: View, ids: list[int]) -> None:
+def _evidence(view: View, ids: list[int]) -> tuple[pl.DataFrame, list[Opening]]:
+    from topictide.view.labels.reading import Group, openings
+
+    rows = view.session.tables.read("strand_keywords", strand=ids)
+    texts = rows.group_by("strand").agg(pl.sum("texts")).rows()
+    return rows, openings(view, "strand", {id: Group([id], count) for id, count in texts})
+
+
+def _names(rows: pl.DataFrame, drawn: list[Opening]) -> pl.DataFrame:
     from topictide.view.labels import name_of
-    from topictide.view.labels.reading import strand_samples, weighed
+    from topictide.view.labels.reading import samples_of, weighed
 
-    summed, terms = _summed(view, ids)
-    samples = strand_samples(view, dict(summed["strand", "texts"].rows()))
-    keywords = weighed(terms, "strand")
+    samples, keywords = samples_of(drawn), weighed(_terms(rows), "strand")
+    ids = rows["strand"].unique().sort()
     names = [(id, *name_of(samples[id], keywords.get(id, []))[:2]) for id in ids]
     schema = pl.Schema({"strand": pl.Int64(), "name": pl.String(), "extras": pl.List(pl.String)})
-    view.session.view.update("strands", pl.DataFrame(names, schema, orient="row"))
+    return pl.DataFrame(names, schema, orient="row")
 
 
-def _relabel(view: View, stories: list[int] | None) -> None:
+def _relabel(view: View, stories: list[int] | None, spread: Starmap) -> None:
     """No two strands of a story have one label, and a mere part has not the story's."""
     wholes = view.facts("posts label name extras", stories or [])
 
@@ -77,8 +96,8 @@ def _relabel(view: View, stories: list[int] | None) -> None:
     # A strand that is the whole of its story goes by the same name.
     is_whole, rows = pl.col("posts").eq_missing(pl.col("posts_of_story")), read()
     if unnamed := rows.filter(~is_whole, pl.col("name").is_null())["strand"].to_list():
-        for start in range(0, len(unnamed), _AT_ONCE):
-            _name(view, unnamed[start : start + _AT_ONCE])
+        for names in spread(_names, (_evidence(view, ids) for ids in _pieces(unnamed))):
+            view.session.view.update("strands", names)
         rows = read()
     spare = rows.filter(is_whole, pl.col("name").is_not_null())
     view.session.view.update("strands", spare.select("strand", name=None, extras=None))

@@ -10,8 +10,9 @@ from scipy.special import gammaln
 from scipy.stats import chi2
 
 from topictide.topics.lda import fit_topics, long_documents, simd
-from topictide.topics.lda.counts import Counts, add_counts
+from topictide.topics.lda.counts import Counts, add_counts, group_starts
 from topictide.topics.lda.draws import generators
+from topictide.topics.lda.exchange import Pools
 from topictide.topics.lda.long_documents import LongDocumentSampler
 from topictide.topics.lda.sampler import Conditions
 from topictide.topics.lda.short_posts import ShortPostSampler
@@ -87,6 +88,7 @@ def p_value(kernel, docs, live, n_topics=None, beta=0.3, beta_sum=None, others=(
     alpha[list(live)] = list(live.values())
     terms, of_topic, amounts = np.array(others, np.int32).reshape(-1, 3).T
     fixed = add_counts(Counts(terms, of_topic.astype(np.uint16), amounts))
+    pools = Pools(fixed.topics.repeat(fixed.amounts), group_starts(terms.repeat(amounts), n_terms))
     table = fixed.as_topic_term(n_topics, n_terms).toarray()[list(live)].T.astype(float)
     expected = posterior(docs, np.array(list(live.values())), beta, beta_sum, table)
 
@@ -101,7 +103,7 @@ def p_value(kernel, docs, live, n_topics=None, beta=0.3, beta_sum=None, others=(
     rng = np.random.default_rng(0)
     for seeds in rng.integers(2**64, size=(SAMPLES, SWEEPS_BETWEEN_SAMPLES), dtype=np.uint64):
         sizes = fixed.topic_sizes(width) + np.bincount(topics, minlength=width).astype(np.int32)
-        given = Conditions(n_topics, alpha, np.float32(beta), np.float32(beta_sum), fixed, sizes)
+        given = Conditions(n_topics, alpha, np.float32(beta), np.float32(beta_sum), pools, sizes)
         topics = sampler.sweep(topics, given, seeds)
         cells = pair * len(live) + np.searchsorted(list(live), topics)
         seen[tuple(np.bincount(cells, minlength=(pair.max() + 1) * len(live)).tolist())] += 1
@@ -137,7 +139,9 @@ def test_streams_that_take_many_terms_in_turn_follow_the_posterior(n_topics):
     seen, topics = dict.fromkeys(expected, 0), np.zeros(len(tokens), np.uint16)
     for seeds in np.random.default_rng(0).integers(2**64, size=(SAMPLES // copies, 40), dtype="u8"):
         sizes = np.bincount(topics, minlength=len(priors)).astype(np.int32)
-        given = Conditions(n_topics, priors, *np.float32([beta, 1e8]), Counts.empty(), sizes)
+        given = Conditions(
+            n_topics, priors, *np.float32([beta, 1e8]), Pools.empty(3 * copies), sizes
+        )
         topics = sampler.sweep(topics, given, seeds)
         for own in topics.reshape(copies, -1):
             seen[tuple(np.bincount(pair * 2 + own, minlength=12).tolist())] += 1
@@ -178,7 +182,7 @@ def test_a_kernel_compiled_for_one_width_draws_the_same_topics(monkeypatch):
 
 def test_a_term_too_common_for_narrow_counts():
     # Beside a post-mate in topic 0, a token joins it only if the count of 40,000 does not wrap.
-    others = Counts(np.zeros(1, np.int32), np.zeros(1, np.uint16), np.array([40_000], np.int32))
+    others = Pools(np.zeros(40_000, np.uint16), np.array([0, 40_000]))
     sizes = np.zeros(simd.LANES, np.int32)
     sizes[:2] = 40_050, 50
     alpha = np.full(simd.LANES, 1e-6, np.float32)

@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from collections import Counter
 from contextlib import contextmanager
 
 import numpy as np
@@ -12,7 +13,6 @@ from scipy.sparse import csr_array
 
 from topictide import TopictideError
 from topictide.topics.lda import TopicModel, fit_topics, main_topics
-from topictide.topics.lda.counts import add_counts
 from topictide.topics.lda.heldout import FixedTopics
 from topictide.topics.lda.partition import Partition
 from topictide.topics.lda.priors import Priors, learn_priors
@@ -118,21 +118,34 @@ def test_where_partitions_run_does_not_change_the_result(runner):
     assert np.array_equal(here.alpha, there.alpha)
 
 
-def test_the_changes_that_partitions_report_add_up_to_the_model():
-    docs, *_ = planted(100, 8)
-    reports = []
+@pytest.mark.parametrize(("length", "n_topics"), [(8, 300), (400, 5)])
+def test_each_partition_is_told_just_the_others_counts(length, n_topics):
+    (tokens, offsets), *_ = planted(100, length)
+    checked = []
+
+    def table(terms, topics):
+        return Counter(zip(terms.tolist(), topics.tolist(), strict=True))
 
     @contextmanager
-    def recording_runner(partitions):
+    def checking_runner(partitions):
         def call_all(method, *args):
-            results = [method(partition, *args) for partition in partitions]
-            reports.extend([] if method is Partition.assignments else results)
-            return results
+            topics = [partition.assignments() for partition in partitions]
+            whole, ends = np.concatenate(topics), np.cumsum([0, *map(len, topics)])
+            for at, partition in enumerate(partitions if method is Partition.sweep else ()):
+                own = np.isin(np.arange(len(tokens)), range(*ends[at : at + 2]))
+                terms, told = np.unique(tokens[own]), partition.place.others(args[0].topics)
+                rest = ~own & np.isin(tokens, terms)
+                right = table(tokens[rest], whole[rest])
+                assert table(terms.repeat(np.diff(told.starts)), told.topics) == right
+                assert np.array_equal(args[0].sizes[:n_topics], np.bincount(whole, None, n_topics))
+                checked.append(at)
+            return [method(partition, *args) for partition in partitions]
 
         yield call_all
 
-    model = fit_topics(*docs, N_TERMS, **OPTIONS, partitions=3, runner=recording_runner)
-    assert (add_counts(*reports).as_topic_term(5, N_TERMS) != model.topic_term).nnz == 0
+    options = OPTIONS | {"sweeps": 4, "n_topics": n_topics, "partitions": 3}
+    fit_topics(tokens, offsets, N_TERMS, **options, runner=checking_runner)
+    assert checked == [0, 1, 2] * 4
 
 
 @pytest.mark.parametrize("n_topics", [8, 1000])

@@ -117,7 +117,7 @@ def _posts(
 ) -> tuple[pl.DataFrame, dict[str, pl.Series]]:
     """Return the counted posts, and the fields that the options name."""
     pieces, columns = [], dict[str, list[pl.Series]]()
-    for own, kept in tables.posts(stories):
+    for own, kept in tables.posts(stories, in_full=False):
         found = {
             name: own[name].cast(pl.Int64)
             if name in _TIMES and name not in kept

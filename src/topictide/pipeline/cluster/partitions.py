@@ -1,4 +1,4 @@
-"""AD-LDA on a cluster: partitions stay on their workers, and only their changes travel."""
+"""AD-LDA on a cluster: partitions stay on their workers, and only their topics travel."""
 
 import itertools
 import uuid

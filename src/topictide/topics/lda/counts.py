@@ -1,4 +1,4 @@
-"""Sparse term-topic counts, and differences between them."""
+"""Sparse term-topic counts."""
 
 from typing import NamedTuple, Self
 
@@ -9,22 +9,15 @@ from topictide.topics.kernels import kernel
 
 
 class Counts(NamedTuple):
-    """Cells of a term x topic table, at 10 bytes each. Amounts may be negative."""
+    """Cells of a term x topic table."""
 
     terms: np.ndarray  # int32
     topics: np.ndarray  # uint16
     amounts: np.ndarray  # int32
 
     @classmethod
-    def empty(cls) -> Self:
-        return cls.of_tokens(np.empty(0, np.int32), np.empty(0, np.uint16))
-
-    @classmethod
     def of_tokens(cls, terms: np.ndarray, topics: np.ndarray) -> Self:
         return cls(terms, topics, np.ones(len(terms), np.int32))
-
-    def negated(self) -> "Counts":
-        return self._replace(amounts=-self.amounts)
 
     def topic_sizes(self, n_topics: int) -> np.ndarray:
         return np.bincount(self.topics, self.amounts, n_topics).astype(np.int32)

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from topictide.errors import TopictideError
-from topictide.topics.lda.counts import Counts, add_counts
+from topictide.topics.lda.counts import Counts, add_counts, group_starts
+from topictide.topics.lda.exchange import pooled
 from topictide.topics.lda.model import TopicModel, checked_documents
 from topictide.topics.lda.partition import Partition
 from topictide.topics.lda.priors import MAX_PRIOR, MIN_PRIOR, Priors, learn_priors
@@ -50,13 +51,13 @@ def fit_topics(
     parts = _split(tokens, offsets, n_terms, int(n_topics), partitions, seed)
     alone = len(parts) == 1
     with (runner if runner and not alone else on_threads(1))(parts) as call_all:
-        changes = Counts.empty() if alone else add_counts(*call_all(Partition.start))
+        reports, places = [] if alone else call_all(Partition.report), [p.place for p in parts]
         for done, pause in pairwise([0, *pauses, sweeps]):
             if alone:
                 call_all(Partition.sweep_alone, pause - done, priors)
             else:
                 for _ in range(done, pause):
-                    changes = add_counts(*call_all(Partition.sweep, changes, priors))
+                    reports = call_all(Partition.sweep, pooled(reports, places), priors)
             topics = np.concatenate(call_all(Partition.assignments))
             if pause < sweeps:
                 priors = learn_priors(priors, tokens, offsets, n_terms, topics)
@@ -85,14 +86,9 @@ def _split(
     shares = np.linspace(0, len(tokens), min(partitions, n_docs) + 1)[1:-1]
     cuts = np.unique(np.searchsorted(offsets, shares))
     cuts = cuts[(offsets[cuts] > 0) & (offsets[cuts] < len(tokens))]
-    term_counts = np.bincount(tokens, minlength=n_terms)
-    return [
-        Partition(
-            tokens[offsets[first] : offsets[last]],
-            offsets[first : last + 1] - offsets[first],
-            term_counts,
-            n_topics,
-            [*seed, number],
-        )
-        for number, (first, last) in enumerate(pairwise([0, *cuts, n_docs]))
-    ]
+    starts, taken, parts = group_starts(tokens, n_terms), np.zeros(n_terms, np.int64), []
+    for number, (first, last) in enumerate(pairwise([0, *cuts, n_docs])):
+        own = tokens[offsets[first] : offsets[last]], offsets[first : last + 1] - offsets[first]
+        parts.append(Partition(*own, starts, taken, n_topics, [*seed, number]))
+        taken = taken + np.bincount(own[0], minlength=n_terms)
+    return parts

@@ -13,6 +13,7 @@ from topictide.topics.kernels import kernel
 from topictide.topics.lda import simd
 from topictide.topics.lda.counts import group_order, group_starts
 from topictide.topics.lda.draws import generators
+from topictide.topics.lda.exchange import gathered
 from topictide.topics.lda.sampler import Conditions
 from topictide.topics.lda.simd import LANES
 
@@ -37,6 +38,8 @@ class LongDocumentSampler:
         self._group_starts = group_starts(groups, 0)
         turns = (self._group_starts[groups] + steps).astype(np.int32)
         self._order = group_order(turns, group_starts(turns, 0))
+        self._turn_of_token = np.empty_like(self._order)
+        self._turn_of_token[self._order] = np.arange(len(tokens), dtype=np.uint32)
         self._n_terms = n_terms
         self._terms = np.concatenate([tokens[self._order], np.zeros(_GROUP, np.int32)])
         self._rows = rows[self._order].astype(np.uint8)
@@ -44,21 +47,18 @@ class LongDocumentSampler:
         _measure_batches(self._terms, turns[self._order], np.full(n_terms, len(tokens)), self._room)
 
     def sweep(self, topics: np.ndarray, given: Conditions, seeds: np.ndarray) -> np.ndarray:
-        width, others = len(given.alpha), given.others
+        width = len(given.alpha)
         term_topic = simd.aligned_zeros(self._n_terms * width)
-        term_topic.reshape(-1, width)[others.terms, others.topics] = others.amounts
         scratch = tuple(simd.aligned_zeros(rows * width) for rows in (_GROUP, _GROUP, _GROUP, 1, 2))
         scratch += (np.zeros(_GROUP, np.uint32),)
         schedule = (self._terms.view(np.uint32), self._rows, self._room, self._group_starts)
-        in_turn = topics[self._order]
+        in_turn = gathered(topics, self._order)
         unroll = len(topics) >= _UNROLL_FROM_TOKENS and width <= _UNROLL_UP_TO_VECTORS * LANES
         vectors = (0,) * (width // LANES if unroll else 0)
         _sweep(
             in_turn, schedule, term_topic, given, _SLACK_SHARE, generators(seeds), scratch, vectors
         )
-        topics = np.empty_like(topics)
-        topics[self._order] = in_turn
-        return topics
+        return gathered(in_turn, self._turn_of_token)
 
 
 @kernel
@@ -87,7 +87,7 @@ def _sweep(
     vectors: tuple[int, ...],
 ) -> None:
     terms, rows, room, starts = schedule
-    n_topics, alpha, beta, beta_sum, _, sizes = given
+    n_topics, alpha, beta, beta_sum, others, sizes = given
     # For each token of a batch, `running` sums its weights down 16 columns of topics and
     # `ends` sums those columns from left to right.
     doc_topic, running, ends, bounds, uniforms, proposed = scratch
@@ -139,6 +139,9 @@ def _sweep(
 
     for i in range(len(topics)):
         term_topic[terms[i] * width + topics[i]] += one
+    for term in range(len(others.starts) - 1):
+        for i in range(others.starts[term], others.starts[term + 1]):
+            term_topic[index(term * width + others.topics[index(i)])] += one
     for sweep in range(len(states)):
         state, bounded = states[sweep], 0
         for group in range(len(starts) - 1):

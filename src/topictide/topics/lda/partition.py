@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from topictide.topics.lda import simd
-from topictide.topics.lda.counts import Counts, add_counts
+from topictide.topics.lda.counts import group_order, group_starts
+from topictide.topics.lda.exchange import Place, Pools, Report, gathered
 from topictide.topics.lda.long_documents import LongDocumentSampler
 from topictide.topics.lda.priors import Priors
 from topictide.topics.lda.sampler import Conditions, Sampler
@@ -20,7 +21,7 @@ _NANOSECONDS_PER_CALL = 3e8  # Python sees Ctrl-C only between calls to a kernel
 
 
 class Partition:
-    """Documents, their tokens' topics, a generator, and a copy of the other partitions' counts.
+    """Documents, their tokens' topics, and a generator.
 
     Its state follows from its arguments and the calls made on it. So it can be pickled between
     calls, and a lost one is rebuilt by repeating the later calls on any earlier copy.
@@ -30,76 +31,60 @@ class Partition:
         self,
         tokens: np.ndarray,
         offsets: np.ndarray,
-        term_counts: np.ndarray,
+        term_starts: np.ndarray,
+        taken: np.ndarray,
         n_topics: int,
         seed: Sequence[int],
     ) -> None:
-        """`term_counts` gives each term's frequency in all the partitions together."""
-        self._n_terms, self._n_topics = len(term_counts), n_topics
+        """`term_starts` are of all partitions' tokens, of which earlier ones have `taken` some."""
+        self._n_terms, self._n_topics = len(taken), n_topics
         # Terms are numbered afresh, so that time and memory follow those used here.
-        self._terms = np.flatnonzero(np.bincount(tokens)).astype(np.int32)
-        self._tokens, self._offsets = self._own_numbers()[tokens], offsets
-        self._kernel, self._token_cost = _choose_kernel(offsets, term_counts[self._terms], n_topics)
+        counts = np.bincount(tokens, minlength=len(taken))
+        terms = np.flatnonzero(counts)
+        self._tokens, self._offsets = ((counts > 0).cumsum(dtype=np.int32) - 1)[tokens], offsets
+        starts, ends = term_starts[terms], term_starts[terms + 1]
+        self.place = Place(starts, starts + taken[terms], starts + (taken + counts)[terms], ends)
+        self._kernel, self._token_cost = _choose_kernel(offsets, ends - starts, n_topics)
         self._rng = np.random.default_rng(seed)
         self._topics = self._rng.integers(n_topics, size=len(tokens), dtype=np.uint16)
-        self._others = Counts.empty()
-        self._other_sizes = np.zeros(simd.padded(n_topics), np.int32)
-        self._reported = Counts.empty()
+        self._sizes = np.bincount(self._topics, minlength=simd.padded(n_topics)).astype(np.int32)
 
     def assignments(self) -> np.ndarray:
         return self._topics
 
-    def start(self) -> Counts:
-        """Return the counts of the random start, as the first of this partition's changes."""
-        self._reported = add_counts(Counts.of_tokens(self._terms[self._tokens], self._topics))
-        return self._reported
+    def report(self) -> Report:
+        return Report(gathered(self._topics, self._by_term), self._sizes)
 
-    def sweep(self, changes: Counts, priors: Priors) -> Counts:
-        """Take in the sum of all partitions' last changes, sweep once, and return its own."""
-        width = len(self._other_sizes)
-        self._other_sizes += changes.topic_sizes(width) - self._reported.topic_sizes(width)
-        self._others = add_counts(
-            self._others, self._on_own_terms(changes), self._on_own_terms(self._reported).negated()
-        )
-        before = self._topics
-        self.sweep_alone(1, priors)
-        moved = np.flatnonzero(before != self._topics)
-        terms = self._terms[self._tokens[moved]]
-        self._reported = add_counts(
-            Counts.of_tokens(terms, self._topics[moved]),
-            Counts.of_tokens(terms, before[moved]).negated(),
-        )
-        return self._reported
+    def sweep(self, whole: Report, priors: Priors) -> Report:
+        """Sweep once, against the other partitions as they were when all last reported."""
+        self._sweep(1, priors, self.place.others(whole.topics), whole.sizes - self._sizes)
+        return self.report()
 
     def sweep_alone(self, sweeps: int, priors: Priors) -> None:
         """Sweep with no exchange: all that the only partition of a corpus has to do."""
+        self._sweep(sweeps, priors, Pools.empty(len(self.place.starts)), np.zeros_like(self._sizes))
+
+    def _sweep(self, sweeps: int, priors: Priors, others: Pools, other_sizes: np.ndarray) -> None:
         if len(self._tokens) == 0:
             return
-        width = len(self._other_sizes)
-        alpha = simd.aligned_zeros(width)
+        alpha = simd.aligned_zeros(len(self._sizes))
         alpha[: self._n_topics] = priors.alpha
         beta, beta_sum = np.float32(priors.beta), np.float32(priors.beta * self._n_terms)
         seeds = self._rng.integers(2**64, size=sweeps, dtype=np.uint64)
         per_call = max(1, int(_NANOSECONDS_PER_CALL / (self._token_cost * len(self._tokens))))
+        given = Conditions(self._n_topics, alpha, beta, beta_sum, others, self._sizes + other_sizes)
         for done in range(0, sweeps, per_call):
-            sizes = self._other_sizes + np.bincount(self._topics, minlength=width).astype(np.int32)
-            given = Conditions(self._n_topics, alpha, beta, beta_sum, self._others, sizes)
             self._topics = self._sampler.sweep(self._topics, given, seeds[done : done + per_call])
+        self._sizes = given.sizes - other_sizes
 
     @cached_property
     def _sampler(self) -> Sampler:
         """Built on first use, which is after the partition has been sent to its worker."""
-        return self._kernel(self._tokens, self._offsets, len(self._terms))
+        return self._kernel(self._tokens, self._offsets, len(self.place.starts))
 
-    def _own_numbers(self) -> np.ndarray:
-        numbers = np.full(self._n_terms, -1, np.int32)
-        numbers[self._terms] = np.arange(len(self._terms))
-        return numbers
-
-    def _on_own_terms(self, counts: Counts) -> Counts:
-        terms = self._own_numbers()[counts.terms]
-        used = np.flatnonzero(terms >= 0)
-        return Counts(terms[used], counts.topics[used], counts.amounts[used])
+    @cached_property
+    def _by_term(self) -> np.ndarray:
+        return group_order(self._tokens, group_starts(self._tokens, 0))
 
 
 def _choose_kernel(

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from topictide.topics.lda.counts import Counts
+from topictide.topics.lda.exchange import Pools
 
 
 class Conditions(NamedTuple):
@@ -14,8 +14,8 @@ class Conditions(NamedTuple):
     alpha: np.ndarray  # float32
     beta: np.float32
     beta_sum: np.float32  # Over the whole vocabulary, which a partition may hold only part of.
-    others: Counts  # The tokens of the other partitions, from `add_counts`.
-    sizes: np.ndarray  # int32: tokens per topic in all partitions. The kernel overwrites it.
+    others: Pools  # The tokens of the other partitions.
+    sizes: np.ndarray  # int32: tokens per topic in all partitions. The kernel keeps it up to date.
 
 
 class Sampler(Protocol):

@@ -21,6 +21,7 @@ from topictide.topics.kernels import kernel
 from topictide.topics.lda import simd
 from topictide.topics.lda.counts import group_order, group_starts
 from topictide.topics.lda.draws import generators
+from topictide.topics.lda.exchange import copy_runs, gathered
 from topictide.topics.lda.sampler import Conditions
 from topictide.topics.lda.simd import LANES
 from topictide.topics.lda.streams import STREAMS, Schedule, schedule
@@ -55,11 +56,7 @@ class ShortPostSampler:
 
     def sweep(self, topics: np.ndarray, given: Conditions, seeds: np.ndarray) -> np.ndarray:
         n_tokens, width = len(topics), given.n_topics + 1
-        pools, pool_starts = self._pools(topics, given)
-        # One array holds all that a topic can be drawn from, so that a draw is just an index:
-        # the posts, then a pool for each term, then every topic once.
-        every_topic = (np.arange(width + LANES) % given.n_topics).astype(np.uint16)
-        topics = np.concatenate([topics, pools, every_topic])
+        topics, pool_starts = self._with_pools(topics, given)
         # Narrow counts keep more of the streams' rows in the first-level cache.
         count_type = np.int16 if np.diff(pool_starts).max() < 2**15 else np.int32
         scratch = _Scratch(
@@ -71,20 +68,23 @@ class ShortPostSampler:
             np.zeros(width, np.float32),
             np.zeros(width),
         )
-        _sweep(topics, self._schedule, n_tokens + pool_starts, given, generators(seeds), scratch)
+        _sweep(topics, self._schedule, pool_starts, given, generators(seeds), scratch)
         return topics[:n_tokens].copy()
 
-    def _pools(self, topics: np.ndarray, given: Conditions) -> tuple[np.ndarray, np.ndarray]:
-        """List the topics of each term's tokens: this partition's, then those of the others."""
-        own, starts, others = topics[self._by_term], self._term_starts, given.others
-        if not len(others.terms):
-            return own, starts
-        sizes = np.bincount(others.terms, others.amounts, len(starts) - 1).astype(np.int64)
-        stretches = np.column_stack([np.diff(starts), sizes]).ravel()
-        is_own = np.tile([True, False], len(sizes)).repeat(stretches)
-        pools = np.empty(len(is_own), np.uint16)
-        pools[is_own], pools[~is_own] = own, others.topics.repeat(others.amounts)
-        return pools, np.append(0, stretches.cumsum()[1::2])
+    def _with_pools(self, topics: np.ndarray, given: Conditions) -> tuple[np.ndarray, np.ndarray]:
+        """Return one array of all that a topic can be drawn from, and where its pools start.
+
+        It has the posts, then a pool for each term with the own tokens first, then every topic.
+        """
+        own, others = self._term_starts, given.others
+        starts = len(topics) + own + others.starts
+        whole = np.empty(starts[-1] + given.n_topics + 1 + LANES, np.uint16)
+        whole[: len(topics)] = topics
+        copy_runs(gathered(topics, self._by_term), own[:-1], np.diff(own), whole, starts[:-1])
+        later = starts[:-1] + np.diff(own)
+        copy_runs(others.topics, others.starts[:-1], np.diff(others.starts), whole, later)
+        whole[starts[-1] :] = np.arange(len(whole) - starts[-1]) % given.n_topics
+        return whole, starts
 
 
 @kernel

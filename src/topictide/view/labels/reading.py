@@ -1,10 +1,11 @@
 """Fetch from a run what its stories and strands are named by."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import polars as pl
 
-from topictide.store.samples import Stride
+from topictide.store.samples import Opening, Stride
 from topictide.view.labels.phrases import Keywords
 from topictide.view.labels.samples import CHARACTERS, TEXTS, Sample, samples
 from topictide.view.reader import View
@@ -20,34 +21,29 @@ class Group(NamedTuple):
     times: tuple[int, int] = _ALWAYS
 
 
-def story_samples(view: View, texts: dict[int, int]) -> dict[int, Sample]:
-    """Draw a sample of each story, given how many texts it has."""
-    return drawn(view, "chain", {id: Group(view.chains_of(id), n) for id, n in texts.items()})
+def openings(view: View, level: str, groups: dict[int, Group]) -> list[Opening]:
+    """Draw some posts of each group of chains, or of each strand."""
 
-
-def strand_samples(view: View, texts: dict[int, int]) -> dict[int, Sample]:
-    return drawn(view, "strand", {id: Group([id], count) for id, count in texts.items()})
-
-
-def drawn(view: View, level: str, groups: dict[int, Group]) -> dict[int, Sample]:
-    def by(steps: dict[int, int]) -> dict[int, Sample]:
+    def by(steps: dict[int, int]) -> list[Opening]:
         strides = (
             Stride(key, part, step, *groups[key].times)
             for key, step in steps.items()
             for part in groups[key].parts
         )
-        found = view.session.samples.openings(level, strides, CHARACTERS)
-        return samples((opening.group, opening) for opening in found)
+        return view.session.samples.openings(level, strides, CHARACTERS) if steps else []
 
     steps = {
         key: max(step for step in _STEPS if step == 1 or group.texts >= step * TEXTS)
         for key, group in groups.items()
     }
-    found = by(steps)
     # Texts that differ only in their numbers have one score, and are all drawn or none.
-    if missed := {key: 1 for key in steps if key not in found and steps[key] > 1}:
-        found |= by(missed)
-    return {key: found.get(key, Sample([], [])) for key in steps}
+    found = by(steps)
+    missed = steps.keys() - {opening.group for opening in found}
+    return found + by({key: 1 for key in missed if steps[key] > 1})
+
+
+def samples_of(drawn: list[Opening]) -> defaultdict[int, Sample]:
+    return defaultdict(lambda: Sample([], []), samples((one.group, one) for one in drawn))
 
 
 def weighed(terms: pl.DataFrame, key: str) -> dict[int, Keywords]:

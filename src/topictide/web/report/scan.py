@@ -36,7 +36,9 @@ def field_column(field: str) -> str:
 def take(stories: Stories, by: Sequence[str] | None) -> Scan:
     """Without `by`, authors are a field if they are few enough to be outlets."""
     fields = ["author"] if by is None else list(by)
-    pieces = [_piece(stories, own, kept, fields) for own, kept in tables.posts(stories)]
+    pieces = [
+        _piece(stories, own, kept, fields) for own, kept in tables.posts(stories, in_full=False)
+    ]
     posts = stories.placed(pl.concat(pieces))
     # A reader's dates can part a slot that is longer than a day.
     day, first = (zones.wall_clock(posts[name]).dt.date() for name in ("time", "slot"))
@@ -44,7 +46,7 @@ def take(stories: Stories, by: Sequence[str] | None) -> Scan:
     if by is None and not 2 <= posts[field_column("author")].n_unique() <= MOST_VALUES:
         posts, fields = posts.drop(field_column("author")), []
     draw = np.random.default_rng(stories.settings.seed).permutation(len(posts))
-    members = stories.of_posts(posts["post"].to_list()).select("post", "story")
+    members = stories.read("members", None, columns="post chain").select("post", "story")
     is_withheld = pl.col("post").is_in(stories.withheld.implode())
     return Scan(posts.with_columns(draw=draw, is_withheld=is_withheld), members, fields)
 
