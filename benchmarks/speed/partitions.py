@@ -2,6 +2,7 @@
 
 import pickle
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,6 +13,7 @@ import numpy as np
 
 from benchmarks.lda import cases, trials
 from benchmarks.speed.bench import Bench, Row
+from topictide.pipeline.cluster.changes import Link
 from topictide.topics.lda import fit_topics
 from topictide.topics.lda.partition import Partition
 from topictide.topics.lda.runners import CallAll, on_threads
@@ -59,7 +61,11 @@ class Meter:
 
     def __init__(self) -> None:
         self.sweeps: dict[str, list[float]] = {"sequential": [], "slowest": [], "received": []}
-        self.sent, self._ended = 0.0, 0.0
+        self.sent, self._ended, self._links = 0.0, 0.0, defaultdict[int, Link](Link)
+
+    def _megabytes(self, line: int, report: Any) -> float:
+        """As it would travel to or from a cluster's worker."""
+        return len(pickle.dumps(self._links[line].sent(report))) / 1e6
 
     @contextmanager
     def __call__(self, partitions: list[Partition]) -> Iterator[CallAll]:
@@ -70,10 +76,10 @@ class Meter:
                 results.append(method(partition, *args))
                 spent[number] = time.process_time() - began
             if method is Partition.sweep:
-                figures = 1000 * between, 1000 * max(spent.values()), len(pickle.dumps(args)) / 1e6
+                figures = 1000 * between, 1000 * max(spent.values()), self._megabytes(-1, args[0])
                 for own, figure in zip(self.sweeps.values(), figures, strict=True):
                     own.append(figure)
-                self.sent = len(pickle.dumps(results)) / 1e6
+                self.sent = sum(self._megabytes(*each) for each in enumerate(results))
             self._ended = time.process_time()
             return results
 

@@ -17,7 +17,7 @@ from tests.invented import post
         (None, "no such file"),
         ("", "empty"),
         ("time,colour\n2021-03-01,red\n", "--text-field"),
-        ("text,colour\nriver flood,red\n", "--time-field"),
+        ("text,time\nriver flood,\n", "--time-field"),
         ("time,text\nsoon,river flood\n", "--time-format"),
         ("time,text\n", "no "),
     ],

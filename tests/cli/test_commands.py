@@ -130,5 +130,6 @@ def test_a_closed_pipe_is_no_error(name, run_file, posts_file):
     with os.fdopen(writer) as pipe:
         command = [sys.executable, "-m", "topictide", name, *args]
         ended = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE)
-    complaints = [line for line in ended.stderr.splitlines() if b"reading text from" not in line]
+    said = ended.stderr.splitlines()
+    complaints = [line for line in said if b": reading " not in line and b": keeping " not in line]
     assert (ended.returncode, complaints) == (0, [])

@@ -126,7 +126,7 @@ def test_processes_give_the_tables_of_one_worker(monkeypatch, started, count, op
 @pytest.mark.slow
 def test_a_process_starts_while_the_input_is_read_and_ends_if_that_fails(monkeypatch, started):
     def posts():
-        yield from POSTS
+        yield from POSTS * (1_100 // len(POSTS) + 1)  # more than are looked at ahead
         assert len(started) == 1
         raise OSError("the source broke")
 

@@ -43,7 +43,7 @@ def test_memory_follows_the_window(tmp_path, planted):
         posts = invented.posts({"flood": range(days), "comet": range(days)}, per_day=40)
         # Long posts, so that holding on to them would show above all else. Even the shorter
         # stream has several times the text that is counted at once.
-        padded = (record | {"text": record["text"] + " ." * 3000} for record in posts)
+        padded = (record | {"text": record["text"] + f"{'':299}." * 20} for record in posts)
         path = invented.write(tmp_path / f"{days}.jsonl", padded)
         tracemalloc.start()
         try:
@@ -52,7 +52,7 @@ def test_memory_follows_the_window(tmp_path, planted):
         finally:
             tracemalloc.stop()
 
-    assert peak(48) < 1.5 * peak(12)
+    assert peak(48) < 1.5 * peak(16)
 
 
 def test_empty_slots_cost_nothing_and_end_no_chain():

@@ -204,7 +204,7 @@ def test_a_kept_fields_name_reaches_no_terminal_with_its_codes(cli, tmp_path):
         assert ended.status == ("other" in args), ended.err
         assert {"\x1b", "\x9b"}.isdisjoint(ended.out + ended.err), args
     piped = command("", "export", "a.tide", "posts")
-    assert piped.stdout.partition("\n")[0].endswith(",desk\ufffd[2J\ufffd2J")
+    assert ",desk\ufffd[2J\ufffd2J," in piped.stdout.partition("\n")[0]
 
 
 @pytest.mark.slow

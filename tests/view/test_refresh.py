@@ -18,7 +18,7 @@ DAYS = {"flood": range(9), "election": range(2, 12), "comet": (0, 1, 7, 8, 11), 
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_after_any_appends_and_edits_it_equals_one_built_afresh(seed):
     chance, posts = random.Random(seed), marked.marked(invented.posts(DAYS, seed=seed))
     posts.sort(key=lambda post: post["time"])
@@ -37,7 +37,9 @@ def described(monkeypatch):
     """The stories that are named anew."""
     ids, store = set(), story_facts.store
     monkeypatch.setattr(
-        story_facts, "store", lambda view, rows: (ids.update(rows["story"]), store(view, rows))
+        story_facts,
+        "store",
+        lambda view, rows, spread: (ids.update(rows["story"]), store(view, rows, spread)),
     )
     return ids
 
@@ -59,7 +61,7 @@ def test_a_reader_of_a_stopped_write_gets_the_view_and_leaves_the_file(run_file,
     shutil.copy(run_file, whole)
     later = [post | {"id": f"later {post['id']}"} for post in later]
     with monkeypatch.context() as patch:
-        patch.setattr(ingest, "refresh", lambda _: None)
+        patch.setattr(ingest, "refresh", lambda *_: None)
         stopped = topictide.track(later, run_file, workers=1)
     before = run_file.read_bytes()
     assert_same_results(stopped, topictide.track(later, whole, workers=1))

@@ -57,6 +57,19 @@ def to_posts(
     converter.required.check()
 
 
+def _head(records: Iterator[Record]) -> list[Record]:
+    """Take the first records, and fewer if they are long."""
+    head, size = [], 0
+    for row, record in islice(records, _HEAD_RECORDS):
+        head.append((row, record))
+        cells = record.fields if isinstance(record, Found) else record
+        if not isinstance(cells, str):
+            size += sum(len(cell) for cell in cells.values() if type(cell) is str)
+        if size > _HELD_BYTES and len(head) >= _SAMPLE:
+            break
+    return head
+
+
 class Converter:
     """Turns the records of one input into posts, one record at a time."""
 
@@ -76,11 +89,12 @@ class Converter:
 
     def look_ahead(self, records: Iterator[Record]) -> Iterator[Record]:
         """Choose the columns by the first records, and refuse what can't be posts."""
-        head, first_ids = list(islice(records, _HEAD_RECORDS)), list[Any]()
+        head, first_ids = _head(records), list[Any]()
         tables = (record for _, record in head if isinstance(record, Mapping))
         self._notes.columns |= dict.fromkeys(map(as_text, next(tables, ())))
         records = as_answers(head, records, self._options, self._source)
-        head = list(islice(records, _HEAD_RECORDS))
+        head = _head(records)
+        is_cut = bool(more := list(islice(records, 1)))
         plain = [record for _, record in head[:_SAMPLE] if isinstance(record, Mapping)]
         known = sum(isinstance(record, Found) for _, record in head[:_SAMPLE])
         sample = Sample(plain, self._options) if len(plain) > known else None
@@ -111,7 +125,7 @@ class Converter:
             self._is_undated, self.required.unseen = True, []
             advice = "if it has one, name it with --time-field"
             warn(self._source, f"no time column found, so there will be no timeline; {advice}")
-        self.required.check(may_come_later=len(head) == _HEAD_RECORDS)
+        self.required.check(may_come_later=is_cut)
         self._ids.inspect(first_ids)
         if sample:
             columns = self.reader_for(sample.keys).columns
@@ -121,7 +135,7 @@ class Converter:
             self._notes.chosen.setdefault(str(columns), self._source)
         if kept:
             self._notes.chosen.setdefault(f"keeping {listed(kept)} to compare by", self._source)
-        return chain(head, records)
+        return chain(head, more, records)
 
     def _choose_groups(self, layout: str, keys: tuple[Any, ...], head: list[Record]) -> None:
         """Once for each set of columns, so that a field isn't kept from only some files."""

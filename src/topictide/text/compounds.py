@@ -6,6 +6,7 @@ import polars as pl
 from topictide.text.languages import chinese, korean
 from topictide.text.languages.spellings import unaccented
 from topictide.text.languages.word_lists import word_list
+from topictide.text.word_cache import WordCache
 
 _SHORTEST = 10  # letters. Shorter words are too often names, such as "Bern-anke"
 _SHORTEST_PART, _MOST_PARTS = 4, 3
@@ -16,24 +17,22 @@ _PARTS = pl.Schema({"owner": pl.UInt32, "part": pl.String})
 
 def parts_of(terms: pl.Series) -> pl.DataFrame:
     """Return each `part` of these lower-case terms, by the place of its `owner` among them."""
-    found = [_by_frequency(terms)]
+    places = terms.str.contains(rf"^\p{{Latin}}{{{_SHORTEST},40}}$").arg_true()
+    known = _LONG_WORDS.of(long := terms.gather(places))
+    rows = [(place, part) for place, term in zip(places, long, strict=True) for part in known[term]]
     for pattern, parts in (f"[{chinese.HAN}]", chinese.parts), (korean.HANGUL, korean.parts):
         places = terms.str.contains(pattern).arg_true()
         pairs = zip(places, terms.gather(places), strict=True)
-        rows = [(place, part) for place, term in pairs for part in parts(term)]
-        found.append(pl.DataFrame(rows, _PARTS, orient="row"))
-    return pl.concat(found).sort("owner", maintain_order=True)
+        rows += [(place, part) for place, term in pairs for part in parts(term)]
+    return pl.DataFrame(sorted(rows, key=lambda row: row[0]), _PARTS, orient="row")
 
 
-def _by_frequency(terms: pl.Series) -> pl.DataFrame:
+def _by_frequency(terms: pl.Series) -> list[tuple[str, ...]]:
     """Take the fewest parts, and of those the commonest, as Koehn and Knight (2003) do.
 
     All are words of one language, and commoner than the whole. One at least is not English.
     """
-    owners = terms.str.contains(rf"^\p{{Latin}}{{{_SHORTEST},40}}$").arg_true()
-    if not len(owners):
-        return _PARTS.to_frame()
-    rest = unaccented(terms.gather(owners))
+    owners, rest = np.arange(len(terms)), unaccented(terms)
     uses, _, is_native = _looked_up(rest)
     begun = pl.DataFrame({"owner": owners, "rest": rest, "whole": uses})
     begun = begun.filter((uses == 0) | (is_native & (uses < _EVERYDAY))).with_columns(
@@ -52,7 +51,11 @@ def _by_frequency(terms: pl.Series) -> pl.DataFrame:
         ended = _with_word(begun.with_columns(word=left)).filter("is_native")
         done.append(ended.sort("merit", "part").unique("owner", keep="last"))
         begun = begun.join(ended, on="owner", how="anti")
-    return pl.concat(done).select("owner", "part").explode("part").drop_nulls()
+    found = dict(pl.concat(done)["owner", "part"].rows())
+    return [tuple(found.get(owner, ())) for owner in range(len(terms))]
+
+
+_LONG_WORDS = WordCache(_by_frequency)
 
 
 def _with_word(splits: pl.DataFrame) -> pl.DataFrame:

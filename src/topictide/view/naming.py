@@ -5,9 +5,9 @@ import polars as pl
 from topictide.answers import Period
 from topictide.records import KEYWORDS
 from topictide.text.lexicon import stems
+from topictide.text.word_cache import WordCache
 from topictide.text.words import split_words, to_terms
 from topictide.view.reader import View
-from topictide.view.word_cache import WordCache
 
 _SUBJECT_TERMS = 4
 _BUSIEST_SLOTS = 8

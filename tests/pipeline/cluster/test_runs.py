@@ -73,7 +73,7 @@ def test_few_windows_are_in_flight(dask, posts, monkeypatch):
     assert max(in_flight) == 2 * sum(dask.client.nthreads().values()) + 2
 
 
-def test_only_count_differences_travel_each_sweep(dask, monkeypatch):
+def test_only_changes_travel_each_sweep(dask, monkeypatch):
     # Two subjects with no term in common: once they are apart, hardly a token moves.
     tokens = np.random.default_rng(0).integers(500, size=(2, 20_000)) + np.array([[0], [500]])
     corpus = tokens.ravel(), np.arange(0, 40_001, 50), 1000

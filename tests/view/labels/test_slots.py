@@ -3,7 +3,7 @@ import polars as pl
 import topictide
 from tests import invented
 from topictide.queries import labels
-from topictide.view.word_cache import WordCache
+from topictide.text.word_cache import WordCache
 
 
 def test_slots_that_are_labelled_together_have_the_labels_of_each_alone():

@@ -99,7 +99,7 @@ def test_the_first_rows_are_shown_as_a_run_reads_them(serve, tmp_path):
     rows[3]["When"] = "some day"
     server = serve(tmp_path)
     batch = server.upload("in/a.csv", as_csv(rows))
-    options = {"text_field": "Said", "keep_field": ["Desk"], "timezone": "Asia/Tokyo"}
+    options = {"text_field": "Said", "keep_field": ["none", "Desk"], "timezone": "Asia/Tokyo"}
     seen = server.do("look", batch=batch, options=options)
     assert seen["columns"] == [*rows[0]] and seen["roles"]["time"] == ["When"]
     assert (seen["seen"], seen["skips"]) == (40, 1) and "some day" in seen["skipped"][0][2]

@@ -1,4 +1,4 @@
-"""AD-LDA on a cluster: partitions stay on their workers, and only their topics travel."""
+"""AD-LDA on a cluster: partitions stay on their workers, and only their changes travel."""
 
 import itertools
 import uuid
@@ -8,6 +8,7 @@ from typing import Any
 
 from topictide.errors import TopictideError
 from topictide.pipeline.cluster import remote
+from topictide.pipeline.cluster.changes import Held, Link
 from topictide.pipeline.cluster.connection import Connection
 from topictide.topics.lda.partition import Partition
 from topictide.topics.lda.runners import CallAll
@@ -25,17 +26,19 @@ class OnWorkers:
     def __call__(self, partitions: list[Partition]) -> Iterator[CallAll]:
         key = uuid.uuid4().hex
         placed = self._place(len(partitions))
+        outward, inward = Link(), [Link() for _ in partitions]
 
         def call_all(method: Callable[..., Any], *args: Any) -> list[Any]:
-            replies = self._ask(list(placed), remote.call_held, key, remote.pack(method, *args))
+            call = remote.pack(Held.call, method, *map(outward.sent, args))
+            replies = self._ask(list(placed), remote.call_held, key, call)
             results: dict[int, Any] = {}
             for address, numbers in placed.items():
                 results.update(zip(numbers, remote.unpack(replies[address]), strict=True))
-            return [results[number] for number in range(len(partitions))]
+            return [link.received(results[number]) for number, link in enumerate(inward)]
 
         try:
             for address, numbers in placed.items():
-                packed = remote.pack(*(partitions[number] for number in numbers))
+                packed = remote.pack(*(Held(partitions[number]) for number in numbers))
                 self._ask([address], remote.hold, key, self._connection.lease.key, packed)
             yield call_all
         finally:

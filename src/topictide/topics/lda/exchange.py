@@ -1,7 +1,7 @@
 """What partitions tell each other: the topics of their tokens, term by term.
 
-That takes two bytes a token and only copying. The changed counts of tweets take as many bytes,
-and sorting and summing them took as long as the sweep itself.
+Threads share them, so that takes only copying. To sort and sum changed counts would take as long
+as the sweep itself.
 """
 
 from functools import reduce

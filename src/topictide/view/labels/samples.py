@@ -14,8 +14,8 @@ from topictide.text.languages.unspaced import with_spaces
 from topictide.text.languages.vietnamese import JOINER, with_whole_words
 from topictide.text.lexicon import is_english_verb, stems, zipf_of
 from topictide.text.stopwords import is_always_stopword
+from topictide.text.word_cache import WordCache
 from topictide.text.words import _WORD, prose, to_terms
-from topictide.view.word_cache import WordCache
 
 TEXTS = 80  # of a group are read, about
 CHARACTERS = 280  # of each
