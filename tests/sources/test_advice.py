@@ -40,6 +40,11 @@ REFUSALS = {
     "a page": ({"a": PAGE}, r"its name lacks \.html", {"a.html": PAGE}),
     "zone": ({"a": TABLE.replace("-04", "-04 09:00 IST")}, "--timezone", "--timezone Asia/Kolkata"),
     "no header": ({"a": TABLE.partition("\n")[2]}, "add one that names", {"a": TABLE}),
+    "only texts": (
+        {"a": f"{TEXT}\n{TEXT} yine\n"},
+        "add a line that names",
+        {"a": f"text\n{TEXT}"},
+    ),
     "a tar": ({"a": tarred()}, "unpack it, and name the folder", {"a/a.csv": TABLE}),
     "two zips": (
         {"a": zipped({"b.zip": zipped({"a.csv": TABLE})})},

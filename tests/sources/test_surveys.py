@@ -100,3 +100,20 @@ def test_none_keeps_only_what_is_named_and_the_model_reads_no_field(read):
     assert read(rows, keep_field=("none", "serial"))[0].fields == {"serial": "n0"}
     bare = topictide.track(rows, keep_field="none", workers=1).posts()
     assert topictide.track(rows, workers=1).posts().select(bare.columns).equals(bare)
+
+
+def test_a_later_export_with_more_columns_gives_the_same_posts_and_no_name_is_an_author(read):
+    rows = [{"Title": "Ms", "Name": "Ann Lind"} | row for row in answers()]
+    first, later = read(rows), read([row | {"Finished": "yes"} for row in rows])
+    assert [post.id for post in first] == [post.id for post in later]
+    assert (len(first), first[0].title, "Lind" in str(first)) == (45, None, False)
+
+
+def test_surveymonkeys_second_header_and_a_length_of_time(read):
+    table = (
+        "Respondent ID,Time taken,Which boats?,,Tell us more\n,,Ferry,Other,Open-Ended Response\n"
+        "1,1200,Ferry,my own small boat,The crew are kind\n2,1650,,,Mend the roof now\n"
+    )
+    assert [(post.time, post.fields["question"]) for post in read(table)] == [
+        (UNDATED, question) for question in ("Which boats? Other", "Tell us more", "Tell us more")
+    ]

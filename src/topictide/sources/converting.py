@@ -8,9 +8,9 @@ from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from topictide.records import PRIVATE, UNDATED, Post, Skipped
-from topictide.sources.faults import InputError, RowError, listed, warn
+from topictide.sources.faults import InputError, RowError, listed, quoted, warn
 from topictide.sources.fields.cells import as_text, mended
-from topictide.sources.fields.choosing import Sample
+from topictide.sources.fields.choosing import Sample, is_prose
 from topictide.sources.fields.columns import RequiredFields, first_value, layout_of
 from topictide.sources.fields.entities import find_hashtags
 from topictide.sources.fields.groups import group_value, repeating
@@ -122,6 +122,7 @@ class Converter:
         if not first_ids:
             raise InputError("has no readable record (row {}: {}); see --format".format(*head[0]))
         if self.required.unseen == [("time", "")] and not self._options.needs_times:
+            self._refuse_a_post_as_a_header()
             self._is_undated, self.required.unseen = True, []
             advice = "if it has one, name it with --time-field"
             warn(self._source, f"no time column found, so there will be no timeline; {advice}")
@@ -136,6 +137,15 @@ class Converter:
         if kept:
             self._notes.chosen.setdefault(f"keeping {listed(kept)} to compare by", self._source)
         return chain(head, more, records)
+
+    def _refuse_a_post_as_a_header(self) -> None:
+        """Without a date, only the length of a name shows that the header is missing."""
+        for name in self._choice.get("text", [])[:1]:
+            if is_prose(name) and name.count(" ") > 2:
+                raise InputError(
+                    f"has no header row (its first holds {quoted(name)}); add a line that names "
+                    "the columns, or if that is a name, give it to --text-field"
+                )
 
     def _choose_groups(self, layout: str, keys: tuple[Any, ...], head: list[Record]) -> None:
         """Once for each set of columns, so that a field isn't kept from only some files."""

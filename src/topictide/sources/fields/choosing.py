@@ -33,6 +33,7 @@ _OTHER_TIME = (
     rf"{_ASIDE}|collect|retriev|scrap|crawl|fetch|export|generat|updat|modif|edit|birth"
     r"|version|closed|solved|expir|\bdue\b|added|access|saved|download|index|deposit|archiv|harvest"
 )
+_NO_TIME = r"birth|born|duration|elapsed|spent|time taken|seconds|minutes|income|salary"
 _OWN_TIME = rf"^(?!.*(?:{_OTHER_TIME})).*(?:{TIME})|^updated(?: label)?$"  # the last is Atom's
 _ID = r"^(?:ut|eid|cid|issue ?key|(?:ticket|speech|data|node) ?id|ut unique wos id)$"
 _AUTHORS = (
@@ -133,7 +134,7 @@ class Sample:
             name
             for name, cells in self._cells.items()
             # Any count, id or version may pass for a time.
-            if len(cells) * 2 >= rows and not hints(name, "birth|born")
+            if len(cells) * 2 >= rows and not hints(name, _NO_TIME)
             if (hints(name, TIME) and "?" not in name) or re.search(r"\d\D.{5}", cells[0])
             if _are_times(cells[:20])
         ]

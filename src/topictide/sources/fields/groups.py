@@ -21,7 +21,7 @@ PERSONAL = (
     r"|post ?(?:al )?code|birth|passw|token|secret|contact|itude|coord|location|recipient|names?\b"
 )
 _NO_GROUP = (
-    rf"{PERSONAL}|\b(?:ids?|num|number|total|at|utc|date|time|timestamp|ms|notes?|bio)\b|url|link"
+    rf"{PERSONAL}|\b(?:ids?|num|number|total|at|utc|date|time|timestamp|ms|notes?|remarks?|bio)\b|url|link"
     r"|(?:count|likes|shares|retweets|replies|views|votes|followers|comments|confidence)$|duration"
 )
 # An address, a link, markup, a telephone number, a measurement, a date or a clock.

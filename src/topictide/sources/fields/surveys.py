@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from hashlib import blake2b
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 from topictide.sources.faults import listed
@@ -18,6 +18,7 @@ from topictide.sources.record import NOT_A_POST, Fields, Record
 _ASKS = re.compile(r"[?？؟]|^(?:Q|QID|Question ?|Frage ?)\d", re.IGNORECASE)
 _RESPONDENT = r"^(?:respon\w+|participant|submission)(?: ?(?:id|no|number))$|^respondent$"
 _ABOUT_THEM = rf"^(?:\w+ ){{0,2}}(?:{PERSONAL})\w*$|\byour (?:\w+ )?(?:{PERSONAL}|email)"
+_QUALTRICS = frozenset(("start date", "end date", "recorded date", "response id", "response type"))
 _ZONE = re.compile(r'"timeZone": *"([^"]+)"')
 
 
@@ -32,7 +33,7 @@ def as_answers(
     if zones:
         records = ((row, _in_zones(record, zones)) for row, record in records)
     columns, layout = Columns(keys, options), layout_of(keys)
-    if columns.is_named["text"] or not rows:
+    if columns.is_named["text"] or columns.is_named["title"] or not rows:
         return records
     remembered = notes.choices.get(f"survey {layout}")
     if not remembered and layout not in notes.choices:
@@ -54,9 +55,14 @@ def _further_headers(head: list[Record]) -> tuple[dict[Any, str], dict[Any, str]
         cells = {key: cell for key, cell in row.items() if isinstance(cell, str)}
         if any(cell.startswith('{"ImportId"') for cell in cells.values()):
             zones = {key: zone[1] for key, cell in cells.items() if (zone := _ZONE.search(cell))}
-        elif {"start date", "response id"} <= {cell.strip().lower() for cell in cells.values()}:
+        elif len(_QUALTRICS.intersection(cell.strip().lower() for cell in cells.values())) > 1:
             labels = {key: " ".join(cell.split()) for key, cell in cells.items()}
-        elif "Open-Ended Response" not in cells.values():
+        elif "Open-Ended Response" in cells.values():
+            # A question's further columns have no heading, which is then their number.
+            asked = accumulate(row, lambda last, key: last if f"{key}0".isdecimal() else key)
+            pairs = zip(row, asked, strict=True)
+            labels = {key: f"{own} {row[key] or ''}".strip() for key, own in pairs if key != own}
+        else:
             break
         del head[0]
     return labels, zones
@@ -70,7 +76,8 @@ def _in_zones(record: Any, zones: dict[Any, str]) -> Any:
 
 def _open_questions(rows: list[Fields], columns: Columns, labels: dict[Any, str]) -> list[str]:
     """None, unless the names show that this is a survey."""
-    if columns.is_text_sure or columns.paths["title"]:
+    usual = columns.paths["title"] + columns.paths["text"] * columns.is_text_sure
+    if any(_is_open([row.get(key) for row in rows]) for key, *_ in usual):
         return []
     names = {key: labels.get(key) or key for key in columns.keys if isinstance(key, str)}
     found = [
@@ -101,18 +108,17 @@ def _answers(
 ) -> Iterator[Record]:
     """The respondent is the author, so that one person's answers don't count as independent."""
     ids = columns.paths["id"] + [(key,) for key in columns.keys if hints(str(key), _RESPONDENT)]
-    dropped = {*questions, *(path[0] for path in ids)}
+    dropped = {*questions, *(path[0] for path in ids + columns.any_text)}
     dropped -= {path[0] for paths in columns.kept.values() for path in paths}
     for row, record in records:
         if not isinstance(record, Mapping):
             yield row, record
             continue
-        names = (as_text(first_value(record, paths)) for paths in (columns.paths["author"], ids))
-        who = next((name.strip() for name in names if name and "@" not in name), "")
-        cells = [as_text(cell).strip() for cell in record.values()]
-        who = who or blake2b(ascii(sorted(cells)).encode(), digest_size=5).hexdigest()
-        shared = {key: cell for key, cell in record.items() if key not in dropped}
         given = [key for key in questions if as_text(record.get(key)).strip() not in MISSING_WORDS]
+        # Only its answers, so that a later export with more columns gives the same posts.
+        said = ascii(sorted(as_text(record[key]).split() for key in given)).encode()
+        who = as_text(first_value(record, ids)).strip() or blake2b(said, digest_size=5).hexdigest()
+        shared = {key: cell for key, cell in record.items() if key not in dropped}
         for key in given:
             own = {"text (an answer)": record[key], "author (its respondent)": who}
             id = dict.fromkeys(options.fields_for("id"), f"{who}/{key}")

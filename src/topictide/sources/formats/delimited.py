@@ -44,7 +44,7 @@ def records_of(
         elif len(cells) > width and "".join(cells[width:]).strip():
             advice = f"put quotes around text that holds {delimiter!r}"
             yield row, f"more cells than the header; {advice}"
-        elif any(map(str.strip, cells)):
+        elif any(map(str.strip, cells)) and cells != ["```"]:
             yield row, dict(zip_longest(names, cells[:width]))
 
 

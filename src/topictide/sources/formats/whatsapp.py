@@ -8,7 +8,7 @@ from topictide.sources.faults import check_length
 from topictide.sources.platforms.parts import not_a_post, written
 from topictide.sources.record import Found, Record
 
-_DATE = r"\d{1,4}\u200f?[./-] ?\d\d?\u200f?[./-] ?\d{1,4}\.?"
+_DATE = r"\d{1,4}\u200f?[./-]\s?\d\d?\u200f?[./-]\s?\d{1,4}\.?"
 # A phone puts its language's words for the time of day before the clock, or after it.
 _WORDS = r"(?:\s?[^\s\d:\]–-]{1,12}+){0,3}"
 _CLOCK = rf"{_WORDS}\s?\d\d?(?:[:.]|\sh\s)\d\d(?:[:.]\d\d)?{_WORDS}"
@@ -24,7 +24,7 @@ _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2068\u2069]")
 # Its caption follows on the next line.
 _ATTACHMENT = re.compile(
     r"\A\u200e?(?:[A-Z]{3}-\d{8}-WA\d+\.\w* \([^()\n]*\)|.*\.\w{3,4} \([^()\n]* "
-    r"(?:attached|angehängt|adjunto|anexado|joint|bijgevoegd|allegato)\))$",
+    r"(?:attached|angehängt|adjunto|anexado|joint|bijgevoegd|allegato)\)) *$",
     re.MULTILINE,
 )
 _OPTION = re.compile(r"(?m)^\u200e?[A-ZÀ-ÞА-Я]{4,}\s?: (.*) \(\u200e?\d+\s\w+\)$")
