@@ -21,9 +21,10 @@ from benchmarks.metered import Metered
 from benchmarks.speed import day
 from benchmarks.speed.bench import Bench, Row
 from topictide import text
-from topictide.pipeline import describe, workers
+from topictide.pipeline import describe, subjects, workers
 from topictide.topics.lda import simd
 from topictide.topics.lda.draws import generators
+from topictide.view import members, search, story_facts, strands
 
 _SWEEPS = trials.SWEEPS
 
@@ -76,7 +77,7 @@ def floors(bench: Bench) -> Iterator[Row]:
 
 
 def sequential_share(bench: Bench) -> Iterator[Row]:
-    """What is left of the day's first tenth without the calls that a cluster's workers take."""
+    """What is left of the day's first tenth without the calls that other processes take."""
     texts, spent = day.distinct_texts(bench.corpora), Counter[str]()
     slots = day.slots(texts, round(bench.slots / 10), day.POSTS_PER_SLOT)
     stream = day.write(bench.scratch / "tenth.jsonl", slots)
@@ -100,6 +101,10 @@ def sequential_share(bench: Bench) -> Iterator[Row]:
             (text, "terms_of_slots"),
             (describe, "slot_rows"),
             (workers, "fit_window"),
+            *((subjects, name) for name in ("_fitted", "_scored")),
+            *((module, "_described") for module in (members, story_facts)),
+            (search, "_indexed"),
+            (strands, "_summed"),
         ):
             stack.enter_context(mock.patch.object(owner, name, timed(getattr(owner, name))))
         total = _seconds(run)

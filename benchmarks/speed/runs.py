@@ -3,6 +3,7 @@
 import compileall
 import gzip
 import itertools
+import os
 import random
 import shutil
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import topictide
-from benchmarks.metered import Cost
+from benchmarks.metered import Cost, Metered
 from benchmarks.quality.systems import time_topictide
 from benchmarks.speed import day
 from benchmarks.speed.bench import Bench, Row
@@ -20,14 +21,26 @@ _ALONE = "--workers", "1"
 
 
 def whole_runs(bench: Bench) -> Iterator[Row]:
+    def report(**environment: str) -> Cost:
+        """Of the run that has just been made."""
+        command = "-m", "topictide", "report", bench.scratch / "run.tide"
+        alone = os.environ | {"POLARS_MAX_THREADS": "1"} | environment
+        return Metered(*command, environment=alone).finish()[1]
+
     for name in ("health_tweets", "wire_2011"):
         run = partial(bench.run, bench.corpus(name))
-        trials = [partial(run, *_ALONE), partial(run, "--workers", "2")]
+        trials = [partial(run, "--workers", "2"), partial(run, *_ALONE), report]
         if bench.release:
-            trials.append(partial(run, *_ALONE, PYTHONPATH=str(bench.release / "src")))
-        one, two, *released = bench.in_turn(*trials)
-        for old in released:
-            yield Row(f"`{name}`, CPU s with one worker: now, the release", one.cpu, old.cpu)
+            old = {"PYTHONPATH": str(bench.release / "src")}
+            trials += [partial(run, *_ALONE, **old), partial(report, **old)]
+        two, one, page, *released = bench.in_turn(*trials)
+        if released:
+            yield Row(f"`{name}`, CPU s of `run`: now, the release", one.cpu, released[0].cpu)
+            yield Row(f"`{name}`, CPU s of `report`: now, the release", page.cpu, released[1].cpu)
+            both = one.cpu + page.cpu, released[0].cpu + released[1].cpu
+            yield Row(f"`{name}`, CPU s of both: now, the release", *both)
+            peaks = one.megabytes, released[0].megabytes
+            yield Row(f"`{name}`, peak MB of `run`: now, the release", *peaks)
         yield Row(f"`{name}`, wall s: one worker, two", one.wall, two.wall)
         yield Row(f"`{name}`, CPU s: two workers, one", two.cpu, one.cpu)
 

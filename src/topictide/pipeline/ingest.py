@@ -192,17 +192,25 @@ class Call:
         if not is_live:  # A live stream chooses its own moments for that.
             erasing.finish(session)
         waiting = session.late.count_unfiled()
-        with closing(Spool()) as spool:
-            if waiting and (start := late.first_to_reopen(session, is_live=is_live)) is not None:
-                self._model_again(session, start, spool)
-                waiting = 0
-            else:
+        with ExitStack() as stack:
+            spool = stack.enter_context(closing(Spool()))
+            start = late.first_to_reopen(session, is_live=is_live) if waiting else None
+            if start is None:
                 self._model(session, spool)
                 late.file(session, self.workers)
+            else:
+                self._model_again(session, start, spool)
+                waiting = 0
+            spread = stack.enter_context(spreading(self.processes))
+            is_wanted = settle and session.settings.subjects != NO_SUBJECTS
+            # Subjects need no stories, so another process fits them meanwhile.
+            fits = (
+                subjects.fitting(session, spread) if is_wanted or subjects.is_due(session) else None
+            )
+            if start is None:
                 self._settle(session, spool, settle)
-        self.listener.refreshing()
-        with spreading(self.processes) as spread:
-            self._find_subjects(session, settle, spread)
+            self.listener.refreshing()
+            self._find_subjects(session, fits, spread)
             refresh(session, spread)
         if waiting and not is_live:
             self.listener.changed(
@@ -222,12 +230,11 @@ class Call:
             else:
                 settling.place_waiting(session, spool, self.workers)
 
-    def _find_subjects(self, session: Session, again: bool, spread: Starmap) -> None:
+    def _find_subjects(self, session: Session, fits: Iterator[Any] | None, spread: Starmap) -> None:
         with session.transaction():
-            is_wanted = session.settings.subjects != NO_SUBJECTS
-            if subjects.is_due(session) or (again and is_wanted):
+            if fits:
                 work = carrying.Work(session)
-                subjects.fit_again(session, spread)
+                subjects.keep(session, next(fits), spread)
                 carrying.carry_within(work, session, posts.END, str(self.database))
             else:
                 subjects.score_new_posts(session, spread)

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from topictide.pipeline.passages import spans
 from topictide.pipeline.single_texts import single_terms
 from topictide.records import SUBJECTS
-from topictide.settings import AUTO, NO_EMBEDDINGS, NO_SUBJECTS
+from topictide.settings import NO_EMBEDDINGS, NO_SUBJECTS, Settings
 from topictide.store.session import Session
 from topictide.store.subjects import Fit
 from topictide.text import terms_of
@@ -101,20 +101,31 @@ def score_new_posts(session: Session, spread: Starmap) -> None:
         session.subjects.note(replace(stored, scored=last))
 
 
-def fit_again(session: Session, spread: Starmap) -> None:
-    """A subject keeps the id of its name in the codebook, or of the one that it is most like."""
-    settings, scorer, store = session.settings, Scorer(session), session.subjects
-    names: list[str] = []
+def fitting(session: Session, spread: Starmap) -> Iterator[Model]:
+    """Begin to fit the subjects. The one model comes when it is asked for."""
+    sample = ([], None) if session.settings.subjects == NO_SUBJECTS else _sample(session)
+    return spread(_fitted, [(Scorer(session), session.settings, *sample)])
+
+
+def _fitted(
+    scorer: Scorer, settings: Settings, texts: list[str], vectors: np.ndarray | None
+) -> Model:
+    codes = [_code(scorer, cells) for _, cells in _codebook(settings)]
+    count = settings.subjects if isinstance(settings.subjects, int) else None
     # BLAS splits its sums by thread, so its results would depend on the machine's cores.
     with threadpool_limits(1):
-        if settings.subjects == NO_SUBJECTS:
-            model = fit(scorer.passages([])[0], None, [], settings.seed)
-        else:
-            names = [name for name, _ in settings.codebook]
-            codes = [_code(scorer, cells) for _, cells in settings.codebook]
-            count = None if settings.subjects == AUTO else int(settings.subjects)
-            model = fit(scorer.passages(*_sample(session))[0], count, codes, settings.seed)
-        places = range(1, model.profiles.shape[1] + 1)
+        return fit(scorer.passages(texts, vectors)[0], count, codes, settings.seed)
+
+
+def _codebook(settings: Settings) -> Sequence[tuple[str, Sequence[str]]]:
+    return () if settings.subjects == NO_SUBJECTS else settings.codebook
+
+
+def keep(session: Session, model: Model, spread: Starmap) -> None:
+    """A subject keeps the id of its name in the codebook, or of the one that it is most like."""
+    settings, store = session.settings, session.subjects
+    names, places = [name for name, _ in _codebook(settings)], range(1, model.profiles.shape[1] + 1)
+    with threadpool_limits(1):
         store.propose(_rows(session, model, places, 0, spread) if places else ())
     before, sizes, last = store.fit(), store.proposed_sizes(), session.texts.last_key()
     by_name = {name.casefold(): id for id, name in before.codes.items()}

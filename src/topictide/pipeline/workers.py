@@ -31,6 +31,7 @@ T = TypeVar("T")
 # A process takes a second or two to start, which a smaller job would not win back.
 POSTS_FOR_PROCESSES = 10_000
 _FULL_SLOT = 10_000  # posts
+_CALLS_AHEAD = 4  # keep a process busy for a few seconds
 _MOST_PROCESSES = 3  # More would wait for the tracker.
 
 
@@ -140,19 +141,20 @@ def spreading(processes: ProcessPool) -> Iterator[Starmap]:
     if not processes.processes:
         yield starmap
         return
-    ahead = 2 * len(processes.processes) + 1
+    ahead = _CALLS_AHEAD + len(processes.processes)
     with SharedExecutor(processes.processes) as shared, closing(processes):
 
         def spread(function: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> Iterator[T]:
-            waiting: deque[Future[T]] = deque()
-            for call in calls:
-                waiting.append(shared.submit(shared.compute, function, *call))
-                while len(waiting) > ahead or (waiting and waiting[0].done()):
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
+            begun = (shared.submit(shared.compute, function, *call) for call in calls)
+            return _in_order(deque(islice(begun, ahead)), begun)
 
         yield spread
+
+
+def _in_order(waiting: deque[Future[T]], others: Iterator[Future[T]]) -> Iterator[T]:
+    while waiting:
+        waiting.extend(islice(others, 1))
+        yield waiting.popleft().result()
 
 
 def lagging(items: Iterable[tuple[SlotPosts, T]], lag: int) -> Iterator[tuple[SlotPosts, T]]:

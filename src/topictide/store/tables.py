@@ -78,7 +78,6 @@ _QUERIES = {
     "part_shares": "SELECT {columns} FROM part_shares {where}",
     "share_totals": "SELECT chain, sum(share) AS share FROM part_shares {where} GROUP BY chain",
     "slot_shares": "SELECT * FROM slot_shares {where}",
-    "strand_keywords": "SELECT slot, strand, texts, keywords FROM strand_rows {where}",
     "strand_headlines": "SELECT slot, strand, headline FROM strand_rows {where}",
     "parts_by_subject": f"""
         SELECT own.chain, other.chain AS main, count(*) AS posts

@@ -232,7 +232,7 @@ CREATE TABLE strands (
     peak_slot INTEGER NOT NULL,
     peak_posts INTEGER NOT NULL,
     label TEXT,
-    name TEXT, -- null for one that is the whole of its story, and goes by that one's
+    name TEXT, -- one that is the whole of its story goes by that one's instead
     extras TEXT,
     keywords TEXT,
     headline TEXT NOT NULL

@@ -17,12 +17,17 @@ _FROM_THE_START = -(2**62)
 
 class Touched(NamedTuple):
     stories: dict[int, int]  # each with the first slot in which it has changed
-    strands: set[int]  # those whose posts or words have changed
-    moved_strands: set[int]  # those that have been split off, or put back
     since: int | None  # the first slot whose own posts have changed
 
 
-def refresh(session: Session, old: Grouping, new: Grouping, spread: Starmap) -> Touched:
+class Placed(NamedTuple):
+    strands: set[int]  # those whose posts or words have changed
+    moved_strands: set[int]  # those that have been split off, or put back
+    since: int | None
+
+
+def place(session: Session, old: Grouping, new: Grouping) -> Placed:
+    """Afterwards each strand has its posts and words."""
     members, written = session.members, session.view.written()
     hidden_before, hidden = old.chains_of(*old.hidden), new.chains_of(*new.hidden)
     members.begin(new.part_of_strand, new.moved, new.excluded, hidden)
@@ -39,16 +44,27 @@ def refresh(session: Session, old: Grouping, new: Grouping, spread: Starmap) -> 
 
     if written.since is not None and _has_new_boilerplate(session):
         members.touch_all_new_words()
-    first_slots, strands = members.recount(), members.withhold_strands()
+    strands = members.withhold_strands()
+    if undescribed := members.undescribed_strands():
+        members.describe_strands(_described(undescribed, *_unwanted(session)).words)
+    return Placed(strands | written.strands, moved_strands, written.since)
+
+
+def recount(
+    session: Session, old: Grouping, new: Grouping, since: int | None, spread: Starmap
+) -> Touched:
+    members, unwanted = session.members, _unwanted(session)
+    first_slots = members.recount()
     members.sum_shares()
-    _describe(session, spread)
+    for described in spread(_described, ((rows, *unwanted) for rows in members.undescribed())):
+        members.describe(*described)
 
     first_slots |= dict.fromkeys(differing(old.leaders, new.leaders), _FROM_THE_START)
     stories: dict[int, int] = {}
     for part, slot in first_slots.items():
         for story in old.story_of(part), new.story_of(part):
             stories[story] = min(stories.get(story, slot), slot)
-    return Touched(stories, strands | written.strands, moved_strands, written.since)
+    return Touched(stories, since)
 
 
 def differing(old: dict[int, _Value], new: dict[int, _Value]) -> set[int]:
@@ -64,13 +80,8 @@ def _has_new_boilerplate(session: Session) -> bool:
     return is_new
 
 
-def _describe(session: Session, spread: Starmap) -> None:
-    unwanted = session.settings.stopwords, session.tables.read("boilerplate")["segment"].to_list()
-    calls = ((rows, *unwanted) for rows in session.members.undescribed())
-    for described in spread(_described, calls):
-        session.members.describe(*described)
-    if strands := session.members.undescribed_strands():
-        session.members.describe_strands(_described(strands, *unwanted).words)
+def _unwanted(session: Session) -> tuple[Any, ...]:
+    return session.settings.stopwords, session.tables.read("boilerplate")["segment"].to_list()
 
 
 def _described(posts: Undescribed, *unwanted: Any) -> "Described":

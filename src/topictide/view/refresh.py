@@ -24,10 +24,13 @@ def refresh(session: Session, spread: Starmap = starmap) -> None:
         search.catch_up(session, spread)
         old, new = Grouping.stored(session), Grouping.of_edits(session)
         session.meta.put("grouping", new)
-        touched, view = members.refresh(session, old, new, spread), View(session)
+        placed, view = members.place(session, old, new), View(session)
+        # Other processes name strands while this one counts.
+        described = strands.describing(view, placed.strands, spread)
+        touched = members.recount(session, old, new, placed.since, spread)
         relabelled = stories.refresh(view, old, touched, spread)
         subjects.refresh(view, set(touched.stories))
-        strands.refresh(View(session), touched, relabelled, spread)
+        strands.refresh(View(session), placed, described, relabelled)
         session.view.mark_current()
 
 

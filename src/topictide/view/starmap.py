@@ -3,5 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-# As `itertools.starmap`. The calls are pure, so other processes may make them, and a little ahead.
+# As `itertools.starmap`. The calls are pure, so other processes may make them.
+# The first few may begin at once, before any result is asked for.
 Starmap = Callable[[Callable[..., Any], Iterable[tuple[Any, ...]]], Iterator[Any]]

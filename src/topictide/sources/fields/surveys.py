@@ -59,7 +59,9 @@ def _further_headers(head: list[Record]) -> tuple[dict[Any, str], dict[Any, str]
             labels = {key: " ".join(cell.split()) for key, cell in cells.items()}
         elif "Open-Ended Response" in cells.values():
             # A question's further columns have no heading, which is then their number.
-            asked = accumulate(row, lambda last, key: last if f"{key}0".isdecimal() else key)
+            asked: Iterator[Any] = accumulate(
+                row, lambda last, key: last if f"{key}0".isdecimal() else key
+            )
             pairs = zip(row, asked, strict=True)
             labels = {key: f"{own} {row[key] or ''}".strip() for key, own in pairs if key != own}
         else:
