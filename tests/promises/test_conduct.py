@@ -38,7 +38,10 @@ def test_an_automatic_slot_is_then_fixed():
 
 
 @pytest.mark.slow
-def test_memory_follows_the_window(tmp_path, planted):
+def test_memory_follows_the_window(tmp_path, planted, monkeypatch):
+    # The subjects' sample grows up to its limit, so both streams must be past that.
+    monkeypatch.setattr("topictide.pipeline.subjects._SAMPLE_CHARACTERS", 400_000)
+
     def peak(days):
         posts = invented.posts({"flood": range(days), "comet": range(days)}, per_day=40)
         # Long posts, so that holding on to them would show above all else. Even the shorter

@@ -234,7 +234,8 @@ class Call:
         with session.transaction():
             if fits:
                 work = carrying.Work(session)
-                subjects.keep(session, next(fits), spread)
+                (model,) = fits  # Running it out lets go of the sample.
+                subjects.keep(session, model, spread)
                 carrying.carry_within(work, session, posts.END, str(self.database))
             else:
                 subjects.score_new_posts(session, spread)
