@@ -1,5 +1,6 @@
 """All that the page can ask for and do. It knows nothing of HTTP."""
 
+import operator
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
@@ -33,7 +34,7 @@ class Desk:
         self.folder, self.uploads = folder, uploads.Uploads(folder.path)
         self._job: tuple[str, Job] | None = None
         self._answers: OrderedDict[bytes, bytes] = OrderedDict()
-        self._lock, self._last = threading.Lock(), None
+        self._lock = threading.Lock()
         self._open: dict[Path, Database] = {}
 
     def close(self) -> None:
@@ -78,7 +79,7 @@ class Desk:
             if key in self._answers:
                 self._answers.move_to_end(key)
                 return self._answers[key]
-        call = self._apart if name in SLOW else _here
+        call = self._apart if name in SLOW else operator.call
         found = call(answer, self._database(run), name, given)
         if revision and name not in UNCACHED and revision == self._revision(run):
             with self._lock:
@@ -106,7 +107,7 @@ class Desk:
     def act(self, run: str, name: str, given: dict[str, Any]) -> Any:
         if name not in actions.ACTIONS:
             raise TopictideError(f"the app can't do {name!r:.60}")
-        call = self._apart if actions.is_slow(name, given) else _here
+        call = self._apart if actions.is_slow(name, given) else operator.call
         return call(actions.act, self._database(run), name, given)
 
     def look(self, batch: str, options: dict[str, Any], run: str | None = None) -> dict[str, Any]:
@@ -149,10 +150,6 @@ def _allowed(options: dict[str, Any]) -> dict[str, Any]:
     if unknown := options.keys() - _OPTIONS:
         raise TopictideError(f"the app takes no option {min(unknown)!r:.60}")
     return options
-
-
-def _here(function: Callable[..., Any], *given: Any) -> Any:
-    return function(*given)
 
 
 def _caught(function: Callable[..., Any], *given: Any) -> Any:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import msgspec
 import polars as pl
 
 from topictide.answers import Period, Row
@@ -14,7 +13,7 @@ from topictide.records import SENTIMENTS, SUBJECTS
 from topictide.web.app.answers.selecting import selection
 from topictide.web.app.answers.shapes import cards, facts, lanes
 from topictide.web.report import contents
-from topictide.web.report.selection import NEWS
+from topictide.web.report.selection import NEWS, spellings
 
 _DRAWN, _STRANDS, _STORIES_OF_A_SUBJECT = 8, 60, 30
 _POSTS_SEEN = 2_000  # to tell a story's subject, or a subject's stories
@@ -117,7 +116,6 @@ def subjects(stories: Stories) -> Row:
     ids, sizes = [one.id for one in listed], stories.slots["posts"].to_list()
     mains = stories.story_slots("posts", ids).select("story", "place", "posts")
     posts = {(id, place): count for id, place, count in mains.rows()}
-    spellings = dict(stories.facts("spellings", ids).rows())
     rows = [
         (one.id, place, posts.get((one.id, place), 0), round(share * sizes[place], 3))
         for one in listed
@@ -126,8 +124,8 @@ def subjects(stories: Stories) -> Row:
     return {
         "subjects": [
             {name: value for name, value in one._asdict().items() if name != "course"}
-            | {"spellings": msgspec.json.decode(spellings[one.id] or "{}")}
-            for one in listed
+            | {"spellings": written}
+            for one, written in zip(listed, spellings(stories, ids), strict=True)
         ],
         "rows": dict(
             zip(("subject", "place", "posts", "shares"), zip(*rows, strict=True), strict=False)

@@ -1,6 +1,7 @@
 // The source of the app: each view asks the server for what it shows.
 
 import { linkSlots, linkSubjects, records } from "../linking.js";
+import { whose } from "../links.js";
 import { run } from "../source.js";
 import { groupBy } from "../wording.js";
 import { coursesOf, learnParts, learnStories, learnStrand, placed, slotCounts } from "./known.js";
@@ -11,7 +12,7 @@ const WINDOWS_AT_A_TIME = 6;
 
 function askedFor({ of, term, period }) {
   return {
-    ...(of && { [of.type === "strand" ? "strand" : "story"]: of.id }),
+    ...(of && whose(of)),
     term,
     ...period?.asked,
   };
